@@ -1,0 +1,58 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+const forbid = (message, ...group) => ({ group, message });
+const imports = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
+
+const commands = forbid('Imports go commands → cli | mcp → core.', '**/commands/**');
+const doors = forbid('Imports go commands → cli | mcp → core.', '**/cli/**', '**/mcp/**');
+const simulator = forbid('Only the demo knows of the simulator.', '**/simulator/**');
+const terminal = forbid('Only the CLI talks to a terminal.', '@oclif/*', 'inquirer');
+const mcpServer = forbid('Only src/mcp serves MCP.', '@modelcontextprotocol/sdk/server/*');
+
+export default defineConfig(
+  { ignores: ['dist', '.cache'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['src/**/*.ts'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  { files: ['test/**/*.ts'], extends: [typescript.configs.recommended] },
+  {
+    files: ['src/core/**'],
+    rules: {
+      ...imports(commands, doors, simulator, terminal, mcpServer),
+      'no-console': 'error',
+      'no-restricted-properties': [
+        'error',
+        { object: 'process', property: 'env', message: 'Declare a setting in core/settings.' },
+        { object: 'process', property: 'stdout', message: 'The core never prints.' },
+        { object: 'process', property: 'stderr', message: 'The core never prints.' },
+        { object: 'process', property: 'exit', message: 'Throw a UnifiError.' },
+      ],
+    },
+  },
+  { files: ['src/core/settings/settings.ts'], rules: { 'no-restricted-properties': 'off' } },
+  {
+    files: ['src/mcp/**'],
+    rules: imports(commands, simulator, terminal, forbid('Doors stay apart.', '**/cli/**')),
+  },
+  { files: ['src/cli/**'], rules: imports(commands, mcpServer) },
+  {
+    files: ['src/simulator/**'],
+    rules: imports(forbid('The fake shares no code with the client it checks.', '**/core/**')),
+  },
+);

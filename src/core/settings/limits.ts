@@ -1,0 +1,32 @@
+import { megabytes, positiveCount, setting } from './settings.ts';
+
+export const MAX_CONTROLLERS = setting(
+  'UNIFI_MAX_CONTROLLERS',
+  positiveCount,
+  '50000',
+  'Controllers in the registry or in one file.',
+);
+export const MAX_INPUT_BYTES = setting(
+  'UNIFI_MAX_INPUT_MB',
+  megabytes,
+  '20',
+  'Size of an input file or JSON argument.',
+);
+export const MAX_INPUT_DEPTH = setting(
+  'UNIFI_MAX_INPUT_DEPTH',
+  positiveCount,
+  '64',
+  'Nesting of an input file or JSON argument.',
+);
+export const MAX_REPLY_BYTES = setting(
+  'UNIFI_MAX_REPLY_MB',
+  megabytes,
+  '128',
+  'Size of one API reply, after decompression. Downloads stream and are exempt.',
+);
+export const MAX_PAGES = setting(
+  'UNIFI_MAX_PAGES',
+  positiveCount,
+  '10000',
+  'Pages in one listing.',
+);

@@ -1,0 +1,114 @@
+import { readFileSync } from 'node:fs';
+import { parseEnv } from 'node:util';
+import * as z from 'zod';
+import { messageOf, UnifiError } from '../errors.ts';
+
+/** One environment variable. The files beside this one declare them, area by area. */
+export interface Setting<T = unknown> {
+  name: string;
+  description: string;
+  schema: z.ZodType<T>;
+  /** The default, written as a user would write it. */
+  fallback?: string;
+}
+
+export function setting<T>(
+  name: string,
+  schema: z.ZodType<T>,
+  fallback: string,
+  description: string,
+): Setting<T> {
+  return { name, schema, fallback, description };
+}
+
+export function optionalSetting<T>(
+  name: string,
+  schema: z.ZodType<T>,
+  description: string,
+): Setting<T | undefined> {
+  return { name, schema: schema.optional(), description };
+}
+
+export const text = z.string();
+export const flag = z.stringbool();
+export const count = z.coerce.number().int().nonnegative();
+export const positiveCount = z.coerce.number().int().positive();
+export const megabytes = z.coerce
+  .number()
+  .positive()
+  .transform((size) => Math.floor(size * 1024 * 1024));
+export const commaList = z.string().transform((list) =>
+  list
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean),
+);
+
+export const ENV_FILE = optionalSetting(
+  'UNIFI_ENV_FILE',
+  text,
+  'A .env file to read settings from. The environment wins over it.',
+);
+
+type Environment = Record<string, string | undefined>;
+
+export class Settings {
+  readonly #environment: Environment;
+  readonly #byUpperCase: Map<string, string | undefined>;
+  readonly #parsed = new Map<Setting, unknown>();
+
+  constructor(environment: Environment) {
+    this.#environment = environment;
+    this.#byUpperCase = new Map(
+      Object.entries(environment).map(([name, value]) => [name.toUpperCase(), value]),
+    );
+  }
+
+  static fromProcess(): Settings {
+    const path = new Settings(process.env).get(ENV_FILE);
+    return new Settings({ ...(path ? readEnvFile(path) : {}), ...process.env });
+  }
+
+  /** A copy in which flags override the environment. */
+  with(overrides: Environment): Settings {
+    return new Settings({ ...this.#environment, ...overrides });
+  }
+
+  get<T>(wanted: Setting<T>): T {
+    if (!this.#parsed.has(wanted)) this.#parsed.set(wanted, this.#parse(wanted));
+    return this.#parsed.get(wanted) as T;
+  }
+
+  isSet({ name }: Setting): boolean {
+    return this.#raw(name) !== undefined;
+  }
+
+  /** A variable that the user named, as in `env:NAME`. */
+  variable(name: string): string | undefined {
+    return Object.hasOwn(this.#environment, name) ? this.#environment[name] : undefined;
+  }
+
+  #raw(name: string): string | undefined {
+    return (this.#environment[name] ?? this.#byUpperCase.get(name))?.trim() || undefined;
+  }
+
+  #parse<T>({ name, schema, fallback, description }: Setting<T>): T {
+    const parsed = schema.safeParse(this.#raw(name) ?? fallback);
+    if (parsed.success) return parsed.data;
+    // The value is left out: it may be a secret in the wrong variable.
+    const problem = parsed.error.issues[0]?.message ?? 'invalid value';
+    throw new UnifiError('invalid_setting', `${name}: ${problem}.`, {
+      hint: `Correct or unset it. ${description}`,
+    });
+  }
+}
+
+function readEnvFile(path: string): Environment {
+  try {
+    return parseEnv(readFileSync(path, 'utf8')) as Environment;
+  } catch (error) {
+    throw new UnifiError('invalid_setting', `${ENV_FILE.name}: ${messageOf(error)}`, {
+      hint: 'Name a readable .env file, or unset the variable.',
+    });
+  }
+}

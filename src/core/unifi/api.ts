@@ -1,0 +1,170 @@
+// What tools may ask of the vendor's APIs. Every failure is a UnifiError that names the controller.
+import type { Readable } from 'node:stream';
+import type { Endpoint } from '../http/endpoint.ts';
+import type { JsonObject } from '../values.ts';
+import type { Client, Device, Host, SiteIdentity, SiteStatus } from './model.ts';
+
+export type Platform = 'unifi-os' | 'self-hosted';
+export type Application = 'network' | 'protect' | 'innerspace';
+
+/** A key, a login, or both. */
+export interface Credential {
+  apiKey?: string;
+  username?: string;
+  password?: string;
+}
+
+/** A way in. `revision` changes with anything here, so state kept for it is never stale. */
+export interface Connection extends Endpoint {
+  id: string;
+  revision: string;
+  name: string;
+  type: 'local' | 'cloud';
+  /** Overrides detection, which a reverse proxy can disturb. */
+  platform: Platform | null;
+  /** Decrypts on demand, and throws if the key is lost. */
+  credential(): Credential;
+}
+
+/** What a console can do by this way in. Probed once and remembered. */
+export interface Capabilities {
+  platform: Platform;
+  integration: boolean;
+  classic: boolean;
+  networkVersion: string | null;
+  probedAt: number;
+}
+
+export interface ConsoleRef {
+  /** The cloud's host id; null for a local controller, which is its own console. */
+  hostId: string | null;
+  /** For messages: the controller's name, or `controller/console`. */
+  title: string;
+  capabilities: Capabilities | null;
+  onProbed(capabilities: Capabilities): void;
+}
+
+export interface Login {
+  cookies: Record<string, string>;
+  csrfToken: string | null;
+}
+
+/** Keeps logins between runs, because logging in often locks an account. */
+export interface LoginStore {
+  load(connection: Connection): Promise<Login | undefined>;
+  /** Remembers rotated cookies or a new CSRF token, in the background. */
+  update(connection: Connection, login: Login): void;
+  /** Replaces `rejected` by calling `logIn`, unless another process has just done so. */
+  renew(
+    connection: Connection,
+    rejected: Login | undefined,
+    logIn: () => Promise<Login>,
+  ): Promise<Login>;
+}
+
+/** The bounds of one call. */
+export interface CallScope {
+  /** Aborting ends every request and wait at once, and they reject with the signal's reason. */
+  signal: AbortSignal;
+  /** False while reading or planning: a request that changes anything is then a fault. */
+  mayWrite: boolean;
+}
+
+export type Query = Record<string, string | number | boolean | string[] | undefined>;
+
+export interface ApiRequest {
+  method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  /** Below the API's base, with a leading slash and its variable parts already encoded. */
+  path: string;
+  query?: Query;
+  /** Sent as JSON. */
+  body?: unknown;
+  /** Sent as it is, in place of `body`. */
+  upload?: { contentType: string; bytes: Uint8Array };
+  /**
+   * What repeating it would do. A GET is a `read` and the rest are `write` unless stated. A write
+   * is repeated only when it certainly was not processed.
+   */
+  effect?: 'read' | 'idempotent' | 'write';
+  /** Statuses beside 429 with which this API promises that nothing was processed. */
+  unprocessedStatuses?: number[];
+}
+
+export interface Download {
+  contentType: string | null;
+  length: number | null;
+  /** Errors if the reply is cut off. */
+  body: Readable;
+}
+
+export interface JsonApi {
+  /** The parsed reply, envelope and all; null where it is empty. */
+  request(request: ApiRequest): Promise<unknown>;
+  download(request: ApiRequest): Promise<Download>;
+}
+
+/** Part of a list. Without a limit, all of it. */
+export interface Window {
+  offset?: number | undefined;
+  limit?: number | undefined;
+}
+
+export interface Page<Row> {
+  offset: number;
+  limit: number | null;
+  count: number;
+  totalCount: number;
+  data: Row[];
+}
+
+export interface IntegrationApi extends JsonApi {
+  /** An `offset`/`limit` listing, with the pages after the first fetched in parallel. */
+  list(path: string, window?: Window, query?: Query): Promise<Page<JsonObject>>;
+}
+
+export interface ClassicApi extends JsonApi {
+  /** The `data` of a `{meta, data}` envelope. */
+  rows(request: ApiRequest): Promise<JsonObject[]>;
+}
+
+/** One console, reached directly or through the cloud connector. */
+export interface ConsoleApi {
+  capabilities(): Promise<Capabilities>;
+  sites(): Promise<SiteIdentity[]>;
+  devices(site: SiteIdentity, window?: Window): Promise<Page<Device>>;
+  clients(site: SiteIdentity, window?: Window): Promise<Page<Client>>;
+  /** Lists every site in `sites`, and reads the status of those that `wanted` accepts. */
+  status(
+    wanted: (site: SiteIdentity) => boolean,
+  ): Promise<{ version: string | null; sites: SiteIdentity[]; statuses: SiteStatus[] }>;
+
+  /** Paths start at `/v1`. Throws `unsupported`, naming what is needed, where there is no way in. */
+  integration(application?: Application): IntegrationApi;
+  /** `/v1/sites/{uuid}`, finding the UUID if the site came from another API. */
+  sitePath(site: SiteIdentity): Promise<string>;
+  /** Paths start at `/api`, `/v2` or `/dl`. Throws `unsupported` likewise. */
+  classic: ClassicApi;
+  /** Any path below an application's prefix, with this controller's credentials. */
+  raw(application: Application): JsonApi;
+}
+
+export interface CloudSite {
+  hostId: string;
+  status: SiteStatus;
+  raw: JsonObject;
+}
+
+export interface CloudDevice {
+  hostId: string;
+  hostName: string | null;
+  device: Device;
+  raw: JsonObject;
+}
+
+/** A cloud account. Paths start at `/v1`, and each API has its own rate limit. */
+export interface CloudApi extends JsonApi {
+  hosts(): Promise<Host[]>;
+  sites(): Promise<CloudSite[]>;
+  /** Network devices and others, of the named hosts or of all. */
+  devices(hostIds?: string[]): Promise<CloudDevice[]>;
+}

@@ -1,0 +1,88 @@
+// The one model of a UniFi network. Its shapes are the Integration API's; the classic API is
+// translated into them. Vendor objects keep their unknown fields, and what is unknown is null.
+
+/** A site under each of its names. Only the short name is known to all three APIs. */
+export interface SiteIdentity {
+  /** The name in classic paths, such as `default`. Unique within a console. */
+  shortName: string;
+  /** The label that people know. */
+  name: string;
+  /** The Integration API's id. It repeats across consoles. */
+  uuid: string | null;
+  /** Site Manager's `siteId`, or the classic API's `_id`. */
+  legacyId: string | null;
+  /** Tells that two routes lead to the same site. */
+  gatewayMac: string | null;
+}
+
+export interface Device {
+  [field: string]: unknown;
+  id: string | null;
+  name: string | null;
+  model: string | null;
+  /** Lower case, with colons. */
+  macAddress: string | null;
+  ipAddress: string | null;
+  /** `ONLINE`, `OFFLINE`, `UPDATING` and so on. New values are to be expected. */
+  state: string | null;
+  firmwareVersion: string | null;
+  firmwareUpdatable: boolean | null;
+  /** Any of `gateway`, `switching` and `accessPoint`. */
+  features: string[];
+}
+
+export interface Client {
+  [field: string]: unknown;
+  id: string | null;
+  name: string | null;
+  /** `WIRED`, `WIRELESS`, `VPN`, `TELEPORT` or a newer kind. */
+  type: string | null;
+  macAddress: string | null;
+  ipAddress: string | null;
+  connectedAt: string | null;
+  uplinkDeviceId: string | null;
+}
+
+/** A machine behind a cloud account. */
+export interface Host {
+  id: string;
+  name: string;
+  mac: string | null;
+  online: boolean | null;
+  /** When it last connected to the cloud or dropped off, as an ISO time. */
+  stateChangedAt: string | null;
+  osVersion: string | null;
+  networkVersion: string | null;
+  /** Such as `network` and `protect`; null where the cloud does not say. */
+  applications: string[] | null;
+  raw: Record<string, unknown>;
+}
+
+export interface Uplink {
+  name: string;
+  up: boolean | null;
+  /** Whether traffic leaves by it now. */
+  active: boolean | null;
+  isp: string | null;
+  ip: string | null;
+  latencyMs: number | null;
+  availabilityPercent: number | null;
+}
+
+/** What a site reports of itself: the facts from which its health is judged. */
+export interface SiteStatus {
+  site: SiteIdentity;
+  /** Adopted devices only. One that is updating or provisioning is not offline. */
+  devicesTotal: number | null;
+  devicesOffline: number | null;
+  /** The offline devices by name; null where only counts are known. */
+  offlineDevices: { name: string; mac: string | null; gateway: boolean }[] | null;
+  /** True when the site has gateways and all are offline. */
+  gatewayOffline: boolean;
+  clients: number | null;
+  /** Whether the site reaches the internet; null without a gateway or a way to ask. */
+  wanUp: boolean | null;
+  uplinks: Uplink[];
+  /** Set when this one site could not be read though its console answered. */
+  failure?: { code: string; message: string };
+}
