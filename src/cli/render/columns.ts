@@ -1,0 +1,50 @@
+import { valueAt } from '../../core/fields.ts';
+import { isObject } from '../../core/values.ts';
+import { isScalar } from './format.ts';
+import type { Column } from './view.ts';
+
+const MOST_GUESSED = 6;
+const SAMPLED_ROWS = 100;
+
+export function toColumn<Row>(column: string | Column<Row>): Column<Row> {
+  if (typeof column !== 'string') return column;
+  const header = column.replace(/([a-z\d])([A-Z])/g, '$1 $2').replace(/[._]+/g, ' ');
+  return { header: header.trim().toUpperCase(), value: (row) => valueAt(row, column) };
+}
+
+/** For rows that no view describes: the name, then the first few plain fields. */
+export function guessColumns<Row>(rows: readonly Row[]): (string | Column<Row>)[] {
+  const entries = rows
+    .slice(0, SAMPLED_ROWS)
+    .flatMap((row) => (isObject(row) ? Object.entries(row) : []));
+  const plain = new Set(entries.filter(([, value]) => isScalar(value)).map(([name]) => name));
+  if (plain.size === 0) return [{ header: 'VALUE', value: (row) => row, wrap: true }];
+  return [...new Set(plain.has('name') ? ['name', ...plain] : plain)].slice(0, MOST_GUESSED);
+}
+
+/** Leads a list that was merged across the fleet with where each row came from. */
+export function withOrigin<Row>(
+  columns: readonly (string | Column<Row>)[],
+  rows: readonly Row[],
+): Column<Row>[] {
+  const own = columns.map(toColumn);
+  const shown = new Set(own.map(({ header }) => header.toLowerCase()));
+  const origin = ['controller', 'console', 'site'].filter(
+    (field) =>
+      !shown.has(field) &&
+      rows.some((row) => typeof valueAt(row, field) === 'string') &&
+      (field !== 'console' || consoleMatters(rows)),
+  );
+  return [...origin.map((field) => toColumn<Row>(field)), ...own];
+}
+
+/** A local controller is its one console, so naming both would say the same thing twice. */
+function consoleMatters(rows: readonly unknown[]): boolean {
+  const firstConsoles = new Map<unknown, unknown>();
+  return rows.some((row) => {
+    const [controller, name] = [valueAt(row, 'controller'), valueAt(row, 'console')];
+    if (typeof name !== 'string') return false;
+    if (!firstConsoles.has(controller)) firstConsoles.set(controller, name);
+    return firstConsoles.get(controller) !== name;
+  });
+}

@@ -1,0 +1,107 @@
+import { toColumn } from './columns.ts';
+import { formatValue, NOTHING } from './format.ts';
+import { fit, GAP, type Measured } from './layout.ts';
+import { paint } from './paint.ts';
+import { safe } from './safe.ts';
+import type { Column, Screen, Tone } from './view.ts';
+import { clip, widthOf } from './width.ts';
+
+/** cli-table3's layout is quadratic in its rows, so it is given a few at a time. */
+const ROWS_PER_CHUNK = 20;
+/** Even so it is too slow past this many rows, which then get one line each. */
+const MOST_WRAPPED_ROWS = 2000;
+/** In a pipe, one huge cell overhangs its column rather than padding every other row. */
+const WIDEST_PADDING = 100;
+
+/** UUIDs, MACs, IP addresses, fingerprints and plain numbers. */
+const IDENTIFIER = /^[\da-f:./-]+$/i;
+
+interface Filled extends Measured {
+  /** The header, then one for each row. */
+  cells: string[];
+  toneAt: (index: number) => Tone | undefined;
+  align: 'left' | 'right';
+}
+
+/** A borderless table, with no final newline. Every cell is made safe to print. */
+export async function table<Row>(
+  rows: readonly Row[],
+  columns: readonly (string | Column<Row>)[],
+  screen: Screen,
+): Promise<string> {
+  const filled = columns
+    .map((column) => fill(toColumn(column), rows))
+    .filter(({ optional, cells }) => !optional || cells.slice(1).some((cell) => cell !== NOTHING));
+  if (rows.length === 0 || filled.length === 0) return '';
+  const shown = screen.width === null ? filled : fit(filled, screen.width);
+  const draw = screen.width !== null && rows.length <= MOST_WRAPPED_ROWS ? drawWrapped : drawLines;
+  const lines = await draw(shown, rows.length + 1, screen);
+  return lines.map((line) => line.trimEnd()).join('\n');
+}
+
+function fill<Row>(column: Column<Row>, rows: readonly Row[]): Filled {
+  const values = rows.map((row) => safe(formatValue(column.value(row))));
+  const cells = [safe(column.header), ...values];
+  const kind = values.every((value) => IDENTIFIER.test(value)) ? 'id' : 'text';
+  return {
+    cells,
+    width: cells.reduce((widest, cell) => Math.max(widest, widthOf(cell)), 1),
+    kind: column.wrap ? 'prose' : kind,
+    optional: column.optional ?? false,
+    align: column.align ?? 'left',
+    toneAt: (index) => (index === 0 ? 'dim' : column.tone?.(rows[index - 1] as Row)),
+  };
+}
+
+function drawLines(columns: Filled[], count: number, screen: Screen): string[] {
+  const drawCell = ({ cells, width, align, toneAt }: Filled, index: number) => {
+    const whole = cells[index] ?? '';
+    const text = screen.width === null ? whole : clip(whole, width);
+    const room = screen.width === null ? Math.min(width, WIDEST_PADDING) : width;
+    const padding = ' '.repeat(Math.max(0, room - widthOf(text)));
+    const painted = paint(toneAt(index), text, screen);
+    return align === 'right' ? padding + painted : painted + padding;
+  };
+  return Array.from({ length: count }, (_, index) =>
+    columns.map((column) => drawCell(column, index)).join(' '.repeat(GAP)),
+  );
+}
+
+const BORDERS = ['top', 'bottom'].flatMap((edge) => [
+  edge,
+  `${edge}-left`,
+  `${edge}-mid`,
+  `${edge}-right`,
+]);
+const RULES = ['left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid'];
+
+async function drawWrapped(columns: Filled[], count: number, screen: Screen): Promise<string[]> {
+  const [{ default: Table }, { default: wrap }] = await Promise.all([
+    import('cli-table3'),
+    import('wrap-ansi'),
+  ]);
+  const drawCell = ({ cells, width, kind, toneAt }: Filled, index: number) => {
+    const text = cells[index] ?? '';
+    const wraps = kind === 'prose' && index > 0 && widthOf(text) > width;
+    return (wraps ? wrap(text, width, { hard: true }).split('\n') : [text])
+      .map((line) => paint(toneAt(index), clip(line, width), screen))
+      .join('\n');
+  };
+  const chunks: string[] = [];
+  for (let first = 0; first < count; first += ROWS_PER_CHUNK) {
+    const chunk = new Table({
+      chars: {
+        ...Object.fromEntries([...BORDERS, ...RULES].map((name) => [name, ''])),
+        middle: ' '.repeat(GAP),
+      },
+      style: { 'padding-left': 0, 'padding-right': 0, head: [], border: [], compact: true },
+      colWidths: columns.map(({ width }) => width),
+      colAligns: columns.map(({ align }) => align),
+    });
+    for (let index = first; index < Math.min(count, first + ROWS_PER_CHUNK); index++) {
+      chunk.push(columns.map((column) => drawCell(column, index)));
+    }
+    chunks.push(chunk.toString());
+  }
+  return chunks.flatMap((chunk) => chunk.split('\n'));
+}

@@ -1,0 +1,38 @@
+import { fold, nearest } from '../nearest.ts';
+
+/** The columns that a file may have, and the ways that people spell them. */
+export class Columns {
+  readonly names: string[];
+  readonly #bySpelling = new Map<string, string>();
+
+  constructor(spellings: Record<string, readonly string[]>) {
+    this.names = Object.keys(spellings);
+    for (const [name, others] of Object.entries(spellings)) {
+      for (const other of others) this.#bySpelling.set(bare(other), name);
+    }
+    for (const name of this.names) this.#bySpelling.set(bare(name), name);
+  }
+
+  /** The column that a header means: `API Key` and `apiKey` both give `api_key`. */
+  nameOf(header: string): string | undefined {
+    return this.#bySpelling.get(bare(header));
+  }
+
+  describeUnknown(header: string): string {
+    const [spelling = ''] = nearest(bare(header), [...this.#bySpelling.keys()], 1);
+    const guess = this.#bySpelling.get(spelling);
+    const advice = guess ? `did you mean ${guess}?` : `the columns are ${this.names.join(', ')}`;
+    // With no space after its colon, a YAML key runs on into its value, which may be a secret.
+    return `unknown column "${header.replace(/([:=]).+/s, '$1…').slice(0, 60)}"; ${advice}`;
+  }
+}
+
+function bare(header: string): string {
+  return fold(header).replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/** A record as the file has it, before its headers are matched to columns. */
+export interface RawRow {
+  line: number;
+  cells: [header: string, value: unknown][];
+}

@@ -1,0 +1,114 @@
+import * as yaml from 'js-yaml';
+import { UnifiError } from '../errors.ts';
+import { MAX_INPUT_BYTES, MAX_INPUT_DEPTH } from '../settings/limits.ts';
+import type { Settings } from '../settings/settings.ts';
+import { checkDepth, checkSize, tooDeep } from './limits.ts';
+import { placeOf } from './text.ts';
+
+const { EVENT_ID } = yaml;
+
+/** What a value counts for, beside its text, when aliases are measured against the size limit. */
+const BYTES_PER_VALUE = 8;
+
+/** Only what is plainly a number becomes one: `007`, `12e345` and a long run of digits are ids. */
+function plainOnly(tag: yaml.ScalarTagDefinition<number>): yaml.ScalarTagDefinition<number> {
+  return {
+    ...tag,
+    resolve: (scalar, ...rest) =>
+      /^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(scalar)
+        ? tag.resolve(scalar, ...rest)
+        : yaml.NOT_RESOLVED,
+  };
+}
+
+const TEXT = yaml.FAILSAFE_SCHEMA.withTags(yaml.nullCoreTag, yaml.mergeTag);
+const SCHEMAS = {
+  text: TEXT,
+  typed: TEXT.withTags(yaml.boolCoreTag, plainOnly(yaml.intCoreTag), plainOnly(yaml.floatCoreTag)),
+};
+
+export interface YamlDocument {
+  value: unknown;
+  /** Where each item begins, in the top-level list or the list under a top-level key. */
+  itemOffsets: (listKey: string | undefined) => number[];
+}
+
+export function readYaml(
+  text: string,
+  source: string,
+  settings: Settings,
+  scalars: keyof typeof SCHEMAS,
+): YamlDocument {
+  const { events, documents } = load(text, source, settings, SCHEMAS[scalars]);
+  const [value = null, ...others] = documents;
+  if (others.some((other) => other !== null)) {
+    throw new UnifiError('invalid_input', `${source} holds more than one YAML document.`, {
+      hint: 'Remove the --- lines between them.',
+    });
+  }
+  if (events.some(({ type }) => type === EVENT_ID.ALIAS)) checkExpansion(value, source, settings);
+  checkDepth(value, source, settings);
+  return { value, itemOffsets: (listKey) => itemOffsets(text, events, listKey) };
+}
+
+function load(text: string, source: string, settings: Settings, schema: yaml.Schema) {
+  try {
+    // The parser counts scalars as levels too. checkDepth holds the exact limit.
+    const events = yaml.parseEvents(text, { maxDepth: settings.get(MAX_INPUT_DEPTH) + 2 });
+    const maxTotalMergeKeys = Math.ceil(settings.get(MAX_INPUT_BYTES) / BYTES_PER_VALUE);
+    const documents = yaml.constructFromEvents(events, { source: text, schema, maxTotalMergeKeys });
+    return { events, documents };
+  } catch (error) {
+    if (!(error instanceof yaml.YAMLException)) throw error;
+    if (error.reason.includes('maxDepth')) throw tooDeep(source, settings);
+    // A reason may go on to quote an alias or a tag, which is how an unquoted password can look.
+    const reason = error.reason.replace(/( ["!]|: ).*/s, '');
+    const place = error.mark ? ` at ${placeOf(text, error.mark.position)}` : '';
+    throw new UnifiError('invalid_input', `${source} is not valid YAML${place}: ${reason}.`, {
+      hint: 'Indent with spaces, and put quotes around a value that holds any of : # * & ! @ %.',
+    });
+  }
+}
+
+/** A few lines of aliases can stand for gigabytes, so the size limit applies to what they mean. */
+function checkExpansion(root: unknown, source: string, settings: Settings): void {
+  const expanded = `${source}, with its aliases expanded,`;
+  const pending = [root];
+  let bytes = 0;
+  while (pending.length > 0) {
+    const value = pending.pop();
+    if (typeof value === 'string') bytes += value.length;
+    else if (typeof value === 'object' && value !== null) {
+      if (!Array.isArray(value)) bytes += Object.keys(value).join('').length;
+      for (const child of Object.values(value)) {
+        bytes += BYTES_PER_VALUE;
+        pending.push(child);
+      }
+    }
+    checkSize(bytes, expanded, settings);
+  }
+}
+
+function itemOffsets(text: string, events: yaml.Event[], listKey: string | undefined): number[] {
+  const offsets: number[] = [];
+  const listDepth = listKey === undefined ? 1 : 2;
+  let inList = listKey === undefined;
+  let depth = 0;
+  let topLevelNodes = 0;
+  for (const event of events) {
+    if (event.type === EVENT_ID.DOCUMENT) continue;
+    if (event.type === EVENT_ID.POP) {
+      depth--;
+      continue;
+    }
+    if (listKey !== undefined && depth === 1 && topLevelNodes++ % 2 === 0) {
+      inList = event.type === EVENT_ID.SCALAR && yaml.getScalarValue(text, event) === listKey;
+    }
+    if (inList && depth === listDepth) {
+      if (event.type === EVENT_ID.ALIAS) offsets.push(event.anchorStart);
+      else offsets.push(event.type === EVENT_ID.SCALAR ? event.valueStart : event.start);
+    }
+    if (event.type === EVENT_ID.MAPPING || event.type === EVENT_ID.SEQUENCE) depth++;
+  }
+  return offsets;
+}

@@ -1,0 +1,47 @@
+import { distance } from 'fastest-levenshtein';
+
+// Unicode does not treat these as a letter and an accent, but people who type them do.
+const PLAIN_LETTERS: Record<string, string> = {
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ð: 'd',
+  þ: 'th',
+  ı: 'i',
+};
+
+/** The accent- and case-blind form of a text: `Café Müller` gives `cafe muller`. */
+export function fold(text: string): string {
+  return text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\u0300-\u036f]/g, '')
+    .replace(/[ßæœøłđðþı]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
+    .normalize('NFC');
+}
+
+/** The candidates that someone who typed `wanted` may have meant, likeliest first. */
+export function nearest(wanted: string, candidates: readonly string[], most = 5): string[] {
+  const typed = fold(wanted.trim());
+  if (!typed) return [];
+  return [...new Set(candidates)]
+    .map((candidate) => ({ candidate, cost: costOf(typed, fold(candidate)) }))
+    .filter(({ cost }) => cost < Infinity)
+    .sort((a, b) => a.cost - b.cost)
+    .slice(0, most)
+    .map(({ candidate }) => candidate);
+}
+
+/** The slips between two texts. One inside the other ranks between one slip and two. */
+function costOf(typed: string, candidate: string): number {
+  const gap = Math.abs(typed.length - candidate.length);
+  if (candidate.includes(typed) || (candidate.length >= 3 && typed.includes(candidate))) {
+    return (2 * gap) / (gap + 1);
+  }
+  const allowed = typed.length < 3 ? 1 : Math.max(2, Math.floor(typed.length / 3));
+  const slips = gap > allowed ? Infinity : distance(typed, candidate);
+  return slips <= allowed ? slips : Infinity;
+}
