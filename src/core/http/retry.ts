@@ -1,0 +1,68 @@
+// Whether a request may be repeated, and how long to wait first.
+import { MAX_RETRIES, RETRY_BACKOFF_FACTOR, RETRY_TOTAL_TIMEOUT } from '../settings/http.ts';
+import type { Settings } from '../settings/settings.ts';
+import { Dropped, type Reply } from './exchange.ts';
+
+export interface RetryRules {
+  /** `never` is for logins, where even a refused attempt counts towards a lockout. */
+  repeat: 'freely' | 'if-unprocessed' | 'never';
+  /** Statuses beside 429 that promise that nothing was processed. */
+  unprocessedStatuses?: number[] | undefined;
+}
+
+const FIRST_WAIT_MS = 250;
+const PASSING_STATUSES = [500, 502, 503, 504];
+
+/** What `Retry-After` asks for, in seconds; it may be a number or a date. */
+export function retryAfterSeconds({ headers }: Reply): number | undefined {
+  const text = String(headers['retry-after']);
+  const seconds = /^\d+(\.\d+)?$/.test(text)
+    ? Number(text)
+    : (Date.parse(text) - Date.now()) / 1000;
+  return Number.isNaN(seconds) ? undefined : Math.max(0, seconds);
+}
+
+/** The retries of one request. */
+export class Retries {
+  readonly #rules: RetryRules;
+  readonly #settings: Settings;
+  readonly #startedAt = performance.now();
+  #made = 0;
+
+  constructor(rules: RetryRules, settings: Settings) {
+    this.#rules = rules;
+    this.#settings = settings;
+  }
+
+  /** The milliseconds to wait before another attempt, or undefined if this reply is final. */
+  afterReply(reply: Reply): number | undefined {
+    const { status } = reply;
+    const unprocessed = status === 429 || this.#rules.unprocessedStatuses?.includes(status);
+    if (!unprocessed && !PASSING_STATUSES.includes(status)) return undefined;
+    const asked = retryAfterSeconds(reply);
+    if (asked === undefined) return this.#spend(!unprocessed, this.#backoff());
+    // The vendor rounds Retry-After down, so coming back on the dot is refused again.
+    return this.#spend(!unprocessed, asked * 1000 + 500 + Math.random() * 500);
+  }
+
+  /** A refusal, a timeout or a bad certificate would only happen again, so those are final. */
+  afterError(error: unknown): number | undefined {
+    if (!(error instanceof Dropped)) return undefined;
+    return this.#spend(error.sent, error.stale ? 0 : this.#backoff());
+  }
+
+  #backoff(): number {
+    const longest = FIRST_WAIT_MS * this.#settings.get(RETRY_BACKOFF_FACTOR) ** this.#made;
+    return longest * (0.5 + Math.random() / 2);
+  }
+
+  #spend(maybeProcessed: boolean, waitMs: number): number | undefined {
+    const { repeat } = this.#rules;
+    if (repeat === 'never' || (maybeProcessed && repeat !== 'freely')) return undefined;
+    if (this.#made >= this.#settings.get(MAX_RETRIES)) return undefined;
+    const seconds = (performance.now() - this.#startedAt + waitMs) / 1000;
+    if (seconds > this.#settings.get(RETRY_TOTAL_TIMEOUT)) return undefined;
+    this.#made++;
+    return waitMs;
+  }
+}
