@@ -1,0 +1,77 @@
+import { LRUCache } from 'lru-cache';
+import type { BreakerState } from '../http/breaker.ts';
+import { Transport, type TransportOptions } from '../http/transport.ts';
+import { SharedWork } from '../http/waiting.ts';
+import type { CallScope, CloudApi, Connection, ConsoleApi, ConsoleRef, LoginStore } from './api.ts';
+import { cloudClient } from './cloud.ts';
+import { ConsoleClient, type ConsoleState } from './console.ts';
+import { connectionKey, consoleKey, Link } from './link.ts';
+import { Session } from './session.ts';
+
+export interface ClientsOptions extends TransportOptions {
+  logins: LoginStore;
+}
+
+/**
+ * Hands out cheap handles, one per call, and holds what they share: connections, limits,
+ * breakers, logins and probes. All of it is bounded, and keyed by the connection's revision.
+ */
+export class Clients {
+  readonly #options: ClientsOptions;
+  readonly #transport: Transport;
+  readonly #consoles = new LRUCache<string, ConsoleState>({
+    maxSize: 20_000,
+    sizeCalculation: () => 1,
+  });
+
+  constructor(options: ClientsOptions) {
+    this.#options = options;
+    this.#transport = new Transport(options);
+  }
+
+  console(connection: Connection, ref: ConsoleRef, scope: CallScope): ConsoleApi {
+    const key = consoleKey(connection, ref.hostId);
+    let state = this.#consoles.get(key);
+    if (!state) {
+      const session = new Session(this.#options.logins);
+      state = { session, probing: new SharedWork(), capabilities: null };
+      this.#consoles.set(key, state);
+    }
+    return new ConsoleClient(this.#link(connection, ref.hostId, ref.title, scope), ref, state);
+  }
+
+  cloud(connection: Connection, scope: CallScope): CloudApi {
+    return cloudClient(this.#link(connection, null, connection.name, scope));
+  }
+
+  /** Forgets a console's probe, breaker and refused password, so that the next call tries afresh. */
+  refresh(connection: Connection, hostId: string | null = null): void {
+    const key = consoleKey(connection, hostId);
+    this.#transport.breakers.reset(key);
+    const state = this.#consoles.get(key);
+    if (!state) return;
+    state.capabilities = null;
+    state.session.forgive();
+  }
+
+  /** The consoles whose last call got no answer. Every other breaker is closed. */
+  breakers(): BreakerState[] {
+    return this.#transport.breakers.list();
+  }
+
+  /** Closes a controller's idle connections now. Requests under way finish first. */
+  release(connection: Connection): void {
+    this.#transport.release(connectionKey(connection));
+  }
+
+  /** Ends every connection, and fails whatever is still under way as interrupted. */
+  close(): Promise<void> {
+    this.#transport.close();
+    return Promise.resolve();
+  }
+
+  #link(connection: Connection, hostId: string | null, title: string, scope: CallScope): Link {
+    const { settings } = this.#options;
+    return new Link({ transport: this.#transport, settings, connection, hostId, title, scope });
+  }
+}

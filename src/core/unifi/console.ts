@@ -1,0 +1,191 @@
+// One console for the length of one call. It picks the API; no tool has to.
+import { UnifiError } from '../errors.ts';
+import type { SharedWork } from '../http/waiting.ts';
+import type { JsonObject } from '../values.ts';
+import type { Application, Capabilities, ClassicApi, ConsoleApi, ConsoleRef } from './api.ts';
+import type { IntegrationApi, JsonApi, Platform, Window } from './api.ts';
+import { classicClient, classicDevice, classicSite } from './decode/classic.ts';
+import { number, object } from './decode/fields.ts';
+import { integrationClient, integrationDevice, integrationSite } from './decode/integration.ts';
+import { jsonApi, type Link } from './link.ts';
+import type { SiteIdentity } from './model.ts';
+import { allByOffset, windowOf } from './paging.ts';
+import { FRESH_FOR_MS, probe } from './probe.ts';
+import type { Session } from './session.ts';
+import { readStatus } from './status.ts';
+import { classicSitePath, WaysIn } from './ways-in.ts';
+
+const PAGE_SIZE = 200;
+
+/** What calls to one console share. */
+export interface ConsoleState {
+  session: Session;
+  probing: SharedWork<Capabilities>;
+  capabilities: Capabilities | null;
+}
+
+function fresh(capabilities: Capabilities | null): Capabilities | undefined {
+  return capabilities && Date.now() - capabilities.probedAt < FRESH_FOR_MS
+    ? capabilities
+    : undefined;
+}
+
+export class ConsoleClient implements ConsoleApi {
+  readonly #link: Link;
+  readonly #ways: WaysIn;
+  readonly #ref: ConsoleRef;
+  readonly #state: ConsoleState;
+  #capabilities: Capabilities | undefined;
+  #sites: SiteIdentity[] | undefined;
+
+  constructor(link: Link, ref: ConsoleRef, state: ConsoleState) {
+    this.#link = link;
+    this.#ways = new WaysIn(link, state.session);
+    this.#ref = ref;
+    this.#state = state;
+    this.#capabilities = fresh(ref.capabilities);
+  }
+
+  async capabilities(): Promise<Capabilities> {
+    if (this.#capabilities) return this.#capabilities;
+    const state = this.#state;
+    const found =
+      fresh(state.capabilities) ??
+      (await state.probing.run(this.#link.scope.signal, () => probe(this.#ways)));
+    state.capabilities = found;
+    return this.#remember(found);
+  }
+
+  async sites(): Promise<SiteIdentity[]> {
+    const sites = (await this.capabilities()).integration
+      ? (await this.integration().list('/v1/sites')).data.map(integrationSite)
+      : (await this.classic.rows({ path: '/api/self/sites' })).map(classicSite);
+    return (this.#sites = sites.filter((site) => site !== null));
+  }
+
+  devices(site: SiteIdentity, window: Window = {}) {
+    return this.#list(
+      site,
+      window,
+      ['/devices', integrationDevice],
+      ['/stat/device', classicDevice],
+    );
+  }
+
+  clients(site: SiteIdentity, window: Window = {}) {
+    return this.#list(site, window, ['/clients', integrationClient], ['/stat/sta', classicClient]);
+  }
+
+  async status(wanted: (site: SiteIdentity) => boolean) {
+    const capabilities = await this.capabilities();
+    return readStatus({ api: this, ways: this.#ways, capabilities }, wanted);
+  }
+
+  integration(application: Application = 'network'): IntegrationApi {
+    const api = jsonApi(async (call) =>
+      this.#ways.integration(await this.#integrationPlatform(application), application, call),
+    );
+    const { title, settings } = this.#link;
+    return {
+      ...api,
+      list: (path, window = {}, query = {}) =>
+        allByOffset({ title, settings, pageSize: PAGE_SIZE }, window, async (offset, limit) => {
+          const page = object(await api.request({ path, query: { ...query, offset, limit } }));
+          return { rows: page.data, total: number(page.totalCount), offset: number(page.offset) };
+        }),
+    };
+  }
+
+  async sitePath(site: SiteIdentity): Promise<string> {
+    await this.#integrationPlatform('network');
+    if (site.uuid) return `/v1/sites/${encodeURIComponent(site.uuid)}`;
+    const sites = this.#sites ?? (await this.sites());
+    const match = sites.find(({ shortName }) => shortName === site.shortName);
+    if (match?.uuid) return this.sitePath(match);
+    const choices = sites.slice(0, 20).map(({ name, shortName }) => `${name} (${shortName})`);
+    throw new UnifiError('not_found', `${this.#link.title}: there is no site "${site.name}".`, {
+      hint: `Its sites ${sites.length > 20 ? 'include' : 'are'}: ${choices.join(', ') || 'none'}.`,
+    });
+  }
+
+  get classic(): ClassicApi {
+    return {
+      ...jsonApi(async (call) => this.#ways.raw(await this.#classicPlatform(), 'network', call)),
+      rows: async (call) => this.#ways.classicRows(await this.#classicPlatform(), call),
+    };
+  }
+
+  raw(application: Application): JsonApi {
+    return jsonApi(async (call) =>
+      this.#ways.raw(await this.#platformOf(application), application, call),
+    );
+  }
+
+  #remember(capabilities: Capabilities): Capabilities {
+    if (!this.#capabilities) this.#ref.onProbed(capabilities);
+    return (this.#capabilities = capabilities);
+  }
+
+  async #list<Row>(
+    site: SiteIdentity,
+    window: Window,
+    [path, decode]: [string, (row: JsonObject) => Row],
+    [classicPath, translate]: [string, (row: JsonObject) => Row],
+  ) {
+    if ((await this.capabilities()).integration) {
+      const page = await this.integration().list((await this.sitePath(site)) + path, window);
+      return { ...page, data: page.data.map(decode) };
+    }
+    const rows = await this.classic.rows({ path: classicSitePath(site) + classicPath });
+    return windowOf(rows.map(translate), window);
+  }
+
+  /** Only Network is probed: a recorder has Protect without it. */
+  async #platformOf(application: Application): Promise<Platform> {
+    const { hostId, connection } = this.#link;
+    if (hostId !== null) return 'unifi-os';
+    if (application === 'network') return (await this.capabilities()).platform;
+    const platform = connection.platform ?? this.#ref.capabilities?.platform ?? 'unifi-os';
+    if (platform === 'unifi-os') return platform;
+    throw this.#unsupported(
+      `a self-hosted controller has no ${application} application`,
+      'Choose a UniFi OS console that runs it.',
+    );
+  }
+
+  async #integrationPlatform(application: Application): Promise<Platform> {
+    const { hostId, connection } = this.#link;
+    const update = `\`unifi controller update ${connection.name}\``;
+    if (!this.#link.apiKey()) {
+      throw this.#unsupported(
+        'this needs the Integration API, and so an API key',
+        `Create a key on a UniFi OS console (Network 9 or later), and save it with ${update}.`,
+      );
+    }
+    if (application !== 'network') return this.#platformOf(application);
+    const { integration, platform } = await this.capabilities();
+    if (integration) return platform;
+    const check =
+      hostId === null ? ` If it is, the key was refused: replace it with ${update}.` : '';
+    throw this.#unsupported(
+      'this needs the Integration API, which does not answer here',
+      `The console must be on Network 9 or later.${check}`,
+    );
+  }
+
+  async #classicPlatform(): Promise<Platform> {
+    const { classic, platform } = await this.capabilities();
+    if (classic) return platform;
+    const { hostId, connection } = this.#link;
+    throw this.#unsupported(
+      'this needs the classic API, which does not answer to the API key',
+      hostId === null
+        ? `Save a local admin's login as well, with \`unifi controller update ${connection.name}\`.`
+        : "Add the console as a local controller, with a local admin's login.",
+    );
+  }
+
+  #unsupported(problem: string, hint: string): UnifiError {
+    return new UnifiError('unsupported', `${this.#link.title}: ${problem}.`, { hint });
+  }
+}

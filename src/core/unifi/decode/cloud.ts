@@ -1,0 +1,116 @@
+// Site Manager's rows. `reportedState`, `meta` and `statistics` vary by firmware.
+import type { JsonObject } from '../../values.ts';
+import type { CloudDevice, CloudSite } from '../api.ts';
+import type { Host, Uplink } from '../model.ts';
+import { boolean, isoTime, mac, number, object, objects, sum, text, texts } from './fields.ts';
+
+export function cloudHost(row: JsonObject): Host | null {
+  const id = text(row.id);
+  if (!id) return null;
+  const reported = object(row.reportedState);
+  const hardware = object(reported.hardware);
+  const state = text(reported.state);
+  const controllers = objects(reported.controllers).filter((app) => app.isInstalled !== false);
+  const named = texts(
+    controllers.length > 0 ? controllers.map((app) => app.name) : object(row.userData).controllers,
+  );
+  const selfHosted = row.type === 'network-server';
+  const network = selfHosted ? reported : controllers.find((app) => app.name === 'network');
+  const applications = selfHosted ? ['network'] : named;
+  return {
+    id,
+    name: text(reported.name) ?? text(reported.hostname) ?? text(hardware.name) ?? id,
+    // A console's id starts with its MAC.
+    mac: mac(reported.mac) ?? mac(hardware.mac) ?? mac(/^([0-9A-F]{12})[0-9A-F]+:/.exec(id)?.[1]),
+    online: state === null ? null : state.toLowerCase() === 'connected',
+    stateChangedAt: isoTime(row.lastConnectionStateChange),
+    osVersion: selfHosted ? null : (text(hardware.firmwareVersion) ?? text(reported.version)),
+    networkVersion: text(network?.version),
+    applications: applications.length > 0 ? applications : null,
+    raw: row,
+  };
+}
+
+export function cloudSite(row: JsonObject): CloudSite | null {
+  const meta = object(row.meta);
+  const hostId = text(row.hostId);
+  const legacyId = text(row.siteId);
+  const shortName = text(meta.name) ?? legacyId;
+  if (!hostId || !shortName) return null;
+
+  const statistics = object(row.statistics);
+  const counts = object(statistics.counts);
+  const gateways = number(counts.gatewayDevice) ?? 0;
+  const name = text(meta.desc) ?? shortName;
+  const links = uplinks(statistics, gateways > 0);
+  const known = links.map(({ up }) => up);
+  const allDown = known.length > 0 && known.every((up) => up === false);
+  return {
+    hostId,
+    raw: row,
+    status: {
+      site: { shortName, name, uuid: null, legacyId, gatewayMac: mac(meta.gatewayMac) },
+      devicesTotal: number(counts.totalDevice),
+      devicesOffline: number(counts.offlineDevice),
+      offlineDevices: null,
+      gatewayOffline: gateways > 0 && (number(counts.offlineGatewayDevice) ?? 0) >= gateways,
+      clients: sum([counts.wifiClient, counts.wiredClient]),
+      wanUp: known.includes(true) || (allDown ? false : null),
+      uplinks: links,
+    },
+  };
+}
+
+/** Newer firmware lists each link under `wans`; older gives one provider and one figure. */
+function uplinks(statistics: JsonObject, hasGateway: boolean): Uplink[] {
+  const listed = Object.entries(object(statistics.wans));
+  if (listed.length > 0) return listed.map(([name, link]) => uplink(name, object(link)));
+  const { wanUptime } = object(statistics.percentages);
+  return hasGateway ? [uplink('WAN', { wanUptime, ispInfo: statistics.ispInfo })] : [];
+}
+
+function uplink(name: string, link: JsonObject): Uplink {
+  const availabilityPercent = number(link.wanUptime);
+  // An average says how the link is now only when it was always up, or never.
+  const always = availabilityPercent === 100 || availabilityPercent === 0;
+  return {
+    name,
+    up: boolean(link.portUp) === false ? false : always ? availabilityPercent === 100 : null,
+    active: null,
+    isp: text(object(link.ispInfo).name),
+    ip: text(link.externalIp),
+    latencyMs: null,
+    availabilityPercent,
+  };
+}
+
+const UPDATABLE = new Map<unknown, boolean>([
+  ['upToDate', false],
+  ['updateAvailable', true],
+]);
+
+/** The devices in one host's group. */
+export function cloudDevices(group: JsonObject): CloudDevice[] {
+  const hostId = text(group.hostId);
+  if (!hostId) return [];
+  return objects(group.devices).map((raw) => {
+    const offered = text(raw.updateAvailable);
+    const state = text(raw.status)?.replace(/([a-z])([A-Z])/g, '$1_$2');
+    const device = {
+      id: text(raw.id),
+      name: text(raw.name),
+      model: text(raw.model),
+      macAddress: mac(raw.mac),
+      ipAddress: text(raw.ip),
+      state: state?.toUpperCase() ?? null,
+      firmwareVersion: text(raw.version),
+      firmwareUpdatable: offered ? true : (UPDATABLE.get(raw.firmwareStatus) ?? null),
+      features: [],
+      availableFirmwareVersion: offered,
+      productLine: text(raw.productLine),
+      isConsole: boolean(raw.isConsole),
+      adopted: boolean(raw.isManaged),
+    };
+    return { hostId, hostName: text(group.hostName), device, raw };
+  });
+}

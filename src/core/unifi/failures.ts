@@ -1,0 +1,198 @@
+// What a reply means when it is not the one hoped for. Each sender has an error shape of its own.
+import { UnifiError, type ErrorCode } from '../errors.ts';
+import type { Reply } from '../http/exchange.ts';
+import { retryAfterSeconds } from '../http/retry.ts';
+import { isObject } from '../values.ts';
+import { object, text } from './decode/fields.ts';
+
+/** A reply with its body parsed: null where it is empty, undefined where it is not JSON. */
+export interface Answer extends Reply {
+  json: unknown;
+}
+
+/** The request that a failure is about. */
+export interface Asked {
+  title: string;
+  /** The controller's name, for commands in hints. */
+  name: string;
+  /** Such as `GET /v1/sites`. */
+  what: string;
+  by: 'key' | 'login' | 'connector';
+  /** To keep out of messages, since a reply may echo them. */
+  secrets: (string | null | undefined)[];
+}
+
+export function parseReply(reply: Reply): Answer {
+  try {
+    return { ...reply, json: reply.text.trim() === '' ? null : JSON.parse(reply.text) };
+  } catch {
+    return { ...reply, json: undefined };
+  }
+}
+
+export function isHtml({ json, text: body }: Answer): boolean {
+  return json === undefined && body.trimStart().startsWith('<');
+}
+
+/** The classic API can put an error inside a 200. */
+export function succeeded({ status, json }: Answer): boolean {
+  return status < 300 && json !== undefined && object(object(json).meta).rc !== 'error';
+}
+
+export function vendorError({ json }: Answer): { code: string | null; message: string | null } {
+  const body = object(json);
+  const inner = isObject(body.error) ? body.error : body;
+  const classic = text(object(body.meta).msg);
+  const bare = typeof body.error === 'string' ? body.error : null;
+  return {
+    code: classic ?? text(inner.code) ?? text(body.errorCode) ?? text(body.name) ?? bare,
+    message: classic ?? text(inner.message) ?? bare,
+  };
+}
+
+type Verdict = [code: ErrorCode, meaning: string, hint: string];
+
+const CHECK_TARGET = 'Check the id or name. If it is right, this version may lack the feature.';
+const NOT_FOUND: Verdict = ['not_found', 'not found', CHECK_TARGET];
+const STARTING: Verdict = [
+  'unavailable',
+  'starting or unavailable',
+  'Try again in a minute or two. If it lasts, check that the application is running.',
+];
+const NO_PERMISSION: Verdict = [
+  'forbidden',
+  'not permitted',
+  'Give the account or key a role and scope that allow this.',
+];
+
+const CLASSIC_VERDICTS = new Map<string | null, Verdict>([
+  [
+    'api.err.NoSiteContext',
+    ['not_found', 'no such site, or no access to it', 'See the sites with `unifi site list`.'],
+  ],
+  ['api.err.NoPermission', NO_PERMISSION],
+  ['api.err.UnknownDevice', ['not_found', 'no such device', 'See `unifi device list`.']],
+  ['api.err.UnknownStation', ['not_found', 'no such client', 'See `unifi client list`.']],
+  ['api.err.IdInvalid', NOT_FOUND],
+  ['api.err.NotFound', NOT_FOUND],
+]);
+
+export function needsLogin(answer: Answer): boolean {
+  const { code } = vendorError(answer);
+  return code === 'api.err.LoginRequired' || (answer.status === 401 && !CLASSIC_VERDICTS.has(code));
+}
+
+export function updateHint({ name, by }: Asked): string {
+  return `Save a working ${by === 'login' ? 'login' : 'key'} with \`unifi controller update ${name}\`.`;
+}
+
+function judge(answer: Answer, asked: Asked): Verdict {
+  const { status } = answer;
+  const special = CLASSIC_VERDICTS.get(vendorError(answer).code) ?? judgeConnector(answer, asked);
+  if (special) return special;
+  if (needsLogin(answer)) {
+    const credential = asked.by === 'login' ? 'login' : 'API key';
+    return ['auth', `the ${credential} was refused`, updateHint(asked)];
+  }
+  if (status === 403) return NO_PERMISSION;
+  if (status === 404) return NOT_FOUND;
+  if (status === 408) return ['timeout', 'the request timed out', 'Try again.'];
+  if (status === 409) return ['conflict', 'in conflict', 'Read the current state first.'];
+  if (status === 429) {
+    const seconds = retryAfterSeconds(answer);
+    const wait = seconds === undefined ? 'a minute' : `${Math.ceil(seconds) + 1} s`;
+    return ['rate_limited', 'too many requests', `Try again in ${wait}.`];
+  }
+  if (status >= 300 && status < 400) {
+    const hint = 'Redirects are not followed. If the controller has moved, save its new address.';
+    return ['bad_response', `redirected to ${redirectTarget(answer)}`, hint];
+  }
+  if ([502, 503, 504].includes(status) || (isHtml(answer) && (status < 300 || status >= 500))) {
+    return STARTING;
+  }
+  if (status >= 500) return ['api_error', 'it failed', 'Try again. If it lasts, see its own log.'];
+  if (status < 300 && answer.json === undefined) {
+    return ['bad_response', 'the reply is not JSON', checkAddress(asked.name)];
+  }
+  return ['api_error', 'the request was refused', 'Check the values given.'];
+}
+
+const FIRMWARE_HINT =
+  'The cloud connector needs a console on UniFi OS 5.0.3 or later. Update it, or add it as a local controller.';
+
+/** Only the cloud's own errors count here, not an application's that it passed on. */
+function judgeConnector(answer: Answer, { by }: Asked): Verdict | undefined {
+  if (by !== 'connector') return undefined;
+  const { code, message } = vendorError(answer);
+  const words = `${code ?? ''} ${message ?? ''}`;
+  const fromCloud = 'httpStatusCode' in object(answer.json);
+  if (answer.status === 408 || (fromCloud && /offline|not.?connected|disconnected/i.test(words))) {
+    const hint = "Check the console's power and internet connection.";
+    return ['console_offline', 'the cloud cannot reach the console', hint];
+  }
+  if (!fromCloud) return undefined;
+  if (/firmware|5\.0\.3/i.test(words)) {
+    return ['unsupported', "the console's firmware is too old for the connector", FIRMWARE_HINT];
+  }
+  if (answer.status === 403) {
+    const hint =
+      "Use the console owner's key or an organisation key, with write access for changes. Check too that the console's id is whole and that it runs this application.";
+    return ['forbidden', 'the cloud does not let this key through to the console', hint];
+  }
+  return undefined;
+}
+
+export function consoleOffline(reply: Reply, asked: Asked): UnifiError | undefined {
+  if (reply.status < 400) return undefined;
+  const error = failure(parseReply(reply), asked);
+  return error.code === 'console_offline' ? error : undefined;
+}
+
+export function connectorUnsupported(title: string): UnifiError {
+  const message = `${title}: the Network application does not answer through the cloud connector.`;
+  return new UnifiError('unsupported', message, { hint: FIRMWARE_HINT });
+}
+
+/** Without the query, which may hold a token. */
+function redirectTarget({ headers }: Answer): string {
+  return (text(headers.location) ?? 'nowhere').replace(/[?#].*/, '').slice(0, 200);
+}
+
+function checkAddress(name: string): string {
+  return `Check that the address is the controller's: \`unifi doctor --controller ${name}\`.`;
+}
+
+export function failure(answer: Answer, asked: Asked, verdict = judge(answer, asked)): UnifiError {
+  const [code, meaning, hint] = verdict;
+  const hide = (words: string) =>
+    asked.secrets.reduce<string>(
+      // Blanking a very short secret would give it away, and garble the rest.
+      (rest, secret) => (secret && secret.length > 3 ? rest.replaceAll(secret, '[secret]') : rest),
+      words,
+    );
+  const quote = (words: string | null) => words && hide(words).replace(/\s+/g, ' ').slice(0, 300);
+  const vendor = vendorError(answer);
+  const said = quote(vendor.message ?? vendor.code);
+  const evidence = `${asked.what} gave ${answer.status}${said ? `: ${said}` : ''}`;
+  const body = object(answer.json);
+  return new UnifiError(code, `${asked.title}: ${hide(meaning)} (${evidence}).`, {
+    hint,
+    status: answer.status,
+    details: {
+      http_status: answer.status,
+      vendor_code: quote(vendor.code),
+      trace_id: quote(text(body.traceId) ?? text(body.requestId)),
+    },
+  });
+}
+
+export function starting(answer: Answer, asked: Asked): UnifiError {
+  return failure(answer, asked, STARTING);
+}
+
+/** Well-formed JSON that is not what this API sends. */
+export function nonsense(title: string, problem: string): UnifiError {
+  return new UnifiError('bad_response', `${title}: ${problem}.`, {
+    hint: "Try again. If it lasts, check that the address is the controller's with `unifi doctor`.",
+  });
+}

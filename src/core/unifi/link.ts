@@ -1,0 +1,174 @@
+// One call's line to one console or cloud account: from an API request to HTTP and back.
+import { UnifiError } from '../errors.ts';
+import type { Peer, Transport } from '../http/transport.ts';
+import type { Settings } from '../settings/settings.ts';
+import type { ApiRequest, CallScope, Connection, Credential, Download, Query } from './api.ts';
+import { number, text } from './decode/fields.ts';
+import { consoleOffline, failure, parseReply, succeeded } from './failures.ts';
+import type { Answer, Asked } from './failures.ts';
+import { limitsFor } from './rate-limits.ts';
+
+/** A request with what only the clients themselves ask for. */
+export interface Call extends ApiRequest {
+  /** Goes before `path`, and is left out of messages. */
+  base?: string;
+  stream?: boolean;
+  /** Never repeated. */
+  once?: boolean;
+  /** The answer can be done without, so it gets one short try. */
+  optional?: boolean;
+}
+
+/** Adds credentials to a call, and gives its answer only if it succeeded. */
+export type Sender = (call: Call) => Promise<Answer>;
+
+const OPTIONAL_PATIENCE_SECONDS = 5;
+// A cloud account's one pool carries the requests for all of its consoles.
+const POOL_SIZE = { local: 4, cloud: 128 };
+
+export function connectionKey({ id, revision }: Connection): string {
+  return `${id}@${revision}`;
+}
+
+export function consoleKey(connection: Connection, hostId: string | null): string {
+  return `${connectionKey(connection)}/${hostId ?? ''}`;
+}
+
+export interface LinkOptions {
+  transport: Transport;
+  settings: Settings;
+  connection: Connection;
+  hostId: string | null;
+  title: string;
+  scope: CallScope;
+}
+
+export class Link {
+  readonly settings: Settings;
+  readonly connection: Connection;
+  readonly hostId: string | null;
+  readonly title: string;
+  readonly scope: CallScope;
+  readonly #transport: Transport;
+  readonly #peer: Peer;
+  #credential: Credential | undefined;
+
+  constructor({ transport, settings, connection, hostId, title, scope }: LinkOptions) {
+    this.settings = settings;
+    this.connection = connection;
+    this.hostId = hostId;
+    this.title = title;
+    this.scope = scope;
+    this.#transport = transport;
+    this.#peer = {
+      endpoint: connection,
+      title,
+      poolKey: connectionKey(connection),
+      poolSize: POOL_SIZE[connection.type],
+      breakerKey: consoleKey(connection, hostId),
+    };
+  }
+
+  get credential(): Credential {
+    return (this.#credential ??= this.connection.credential());
+  }
+
+  readonly apiKey = (): string | undefined => this.credential.apiKey;
+
+  get hasLogin(): boolean {
+    const { username, password } = this.credential;
+    return this.connection.type === 'local' && Boolean(username && password);
+  }
+
+  readonly sendWithKey: Sender = async (call) => {
+    const key = this.apiKey();
+    if (!key) {
+      throw new UnifiError('auth', `${this.title}: no API key is saved.`, {
+        hint: `Save one with \`unifi controller update ${this.connection.name}\`.`,
+      });
+    }
+    const answer = await this.send(call, { 'x-api-key': key });
+    if (!succeeded(answer)) throw failure(answer, this.asked(call, 'key'));
+    return answer;
+  };
+
+  /** The answer, whatever its status. It carries no credential but those in `headers`. */
+  async send(call: Call, headers: Record<string, string> = {}): Promise<Answer> {
+    const method = call.method ?? 'GET';
+    const effect = call.effect ?? (method === 'GET' ? 'read' : 'write');
+    if (effect !== 'read' && !this.scope.mayWrite) {
+      throw new UnifiError('internal', `${this.title}: ${method} ${call.path} was not sent.`, {
+        hint: 'A read or a preview tried to change something. This is a fault in unifi; report it.',
+      });
+    }
+    const path = checkedPath((call.base ?? '') + call.path);
+    const body = call.upload?.bytes ?? (JSON.stringify(call.body) as string | undefined);
+    const safety = effect === 'write' ? 'if-unprocessed' : 'freely';
+    const reply = await this.#transport.send(
+      this.#peer,
+      {
+        method,
+        path: path + queryString(call.query),
+        body,
+        stream: call.stream,
+        headers: {
+          accept: call.stream ? '*/*' : 'application/json',
+          'accept-encoding': call.stream ? 'identity' : 'gzip',
+          'user-agent': 'unifi-fleet',
+          ...(body && { 'content-type': call.upload?.contentType ?? 'application/json' }),
+          ...headers,
+        },
+      },
+      {
+        signal: this.scope.signal,
+        limits: limitsFor(path, this),
+        repeat: call.once || call.optional ? 'never' : safety,
+        unprocessedStatuses: call.unprocessedStatuses,
+        patienceSeconds: call.optional ? OPTIONAL_PATIENCE_SECONDS : undefined,
+        absence: this.hostId ? (sent) => consoleOffline(sent, this.asked(call, 'key')) : undefined,
+      },
+    );
+    return parseReply(reply);
+  }
+
+  asked(call: Call, by: 'key' | 'login', secrets: Asked['secrets'] = []): Asked {
+    const { apiKey, password } = this.credential;
+    const relayed = this.hostId !== null || call.path.startsWith('/v1/connector/');
+    return {
+      title: this.title,
+      name: this.connection.name,
+      what: `${call.method ?? 'GET'} ${call.path}`,
+      by: relayed ? 'connector' : by,
+      secrets: [apiKey, password, ...secrets],
+    };
+  }
+}
+
+/** The public face of a sender. */
+export function jsonApi(send: Sender) {
+  return {
+    request: async (call: Call): Promise<unknown> => (await send(call)).json,
+    download: async (call: Call): Promise<Download> => {
+      const { headers, stream } = await send({ ...call, stream: true });
+      if (!stream) throw new Error('A successful download has a stream.');
+      const length = headers['content-encoding'] ? null : number(headers['content-length']);
+      return { contentType: text(headers['content-type']), length, body: stream };
+    },
+  };
+}
+
+/** An id of `..` survives encoding, and would take the credential to another API or console. */
+function checkedPath(path: string): string {
+  if (/^\/[!-~]*$/.test(path) && !/[#\\]|\/(\.|%2e){1,2}([/?]|$)/i.test(path)) return path;
+  throw new UnifiError('invalid_input', `${JSON.stringify(path)} is not a valid API path.`, {
+    hint: 'Check the ids given. A path has no spaces, backslashes, "#", "." or ".." parts.',
+  });
+}
+
+function queryString(query: Query = {}): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) =>
+    [value ?? []].flat().map((item): [string, string] => [name, String(item)]),
+  );
+  // Not every server reads "+" as a space, and filters have spaces.
+  return pairs.length > 0 ? `?${String(new URLSearchParams(pairs)).replaceAll('+', '%20')}` : '';
+}

@@ -1,0 +1,113 @@
+// Finds out what a console is and which of its APIs the saved credentials open.
+import { hasCode, UnifiError } from '../errors.ts';
+import type { Capabilities, Platform } from './api.ts';
+import { object, text } from './decode/fields.ts';
+import { connectorUnsupported, nonsense, starting } from './failures.ts';
+import type { Link } from './link.ts';
+import { classicSitePath, type WaysIn } from './ways-in.ts';
+
+export const FRESH_FOR_MS = 60 * 60_000;
+/** What was concluded from a passing fault is looked at again much sooner. */
+const DOUBTFUL_FOR_MS = 60_000;
+
+/** The console answered, and the answer was no. Asking again would change nothing. */
+function isRefusal(error: unknown): error is UnifiError {
+  if (hasCode(error, 'auth', 'forbidden', 'not_found', 'bad_response', 'unsupported')) return true;
+  return hasCode(error, 'api_error') && (error.status ?? 0) < 500;
+}
+
+/** UniFi OS serves its own page for a path that no application claims, as it does at start-up. */
+function isWebPage(error: unknown): error is UnifiError {
+  return hasCode(error, 'unavailable') && error.status === 200;
+}
+
+/** The result, or the error if it is the controller's doing and not the caller's abort. */
+export async function orError<T>(link: Link, attempt: Promise<T>): Promise<T | UnifiError> {
+  try {
+    return await attempt;
+  } catch (error) {
+    if (link.scope.signal.aborted || !(error instanceof UnifiError)) throw error;
+    return error;
+  }
+}
+
+export async function probe(ways: WaysIn): Promise<Capabilities> {
+  const { link } = ways;
+  if (!link.apiKey() && !link.hasLogin) {
+    throw new UnifiError('auth', `${link.title}: no API key or login is saved.`, {
+      hint: `Save one with \`unifi controller update ${link.connection.name}\`.`,
+    });
+  }
+  const known = link.hostId === null ? link.connection.platform : 'unifi-os';
+  if (!link.apiKey()) return probeClassic(ways, known ?? (await detect(link)) ?? 'unifi-os');
+
+  // Keys nearly always mean UniFi OS, and an answer there saves asking what it is.
+  let platform = known ?? 'unifi-os';
+  let version = await integrationVersion(ways, platform);
+  if (version instanceof UnifiError && !known && (await detect(link)) === 'self-hosted') {
+    platform = 'self-hosted';
+    version = await integrationVersion(ways, platform);
+  }
+  if (version instanceof UnifiError) return probeWithoutIntegration(ways, platform, version);
+
+  const found = { platform, integration: true, networkVersion: version, probedAt: Date.now() };
+  // A login is not spent on finding out: every controller has the classic API for one.
+  if (link.hasLogin) return { ...found, classic: true };
+  const sites = ways.classicRows(platform, { path: '/api/self/sites', optional: true });
+  const outcome = await orError(link, sites);
+  if (!(outcome instanceof UnifiError)) return { ...found, classic: true };
+  const settled = isRefusal(outcome) || isWebPage(outcome);
+  const probedAt = settled ? found.probedAt : found.probedAt - FRESH_FOR_MS + DOUBTFUL_FOR_MS;
+  return { ...found, classic: false, probedAt };
+}
+
+/** Null where the front page is neither platform's, as behind some reverse proxies. */
+async function detect(link: Link): Promise<Platform | null> {
+  const call = { path: '/' };
+  const answer = await link.send(call, { accept: 'text/html, */*' });
+  if (answer.status >= 500) throw starting(answer, link.asked(call, 'key'));
+  if (answer.status === 200) return 'unifi-os';
+  return text(answer.headers.location)?.includes('/manage') ? 'self-hosted' : null;
+}
+
+/** The Network version, or the reason why the Integration API is closed. */
+async function integrationVersion(ways: WaysIn, platform: Platform) {
+  const { link } = ways;
+  const info = await orError(link, ways.integration(platform, 'network', { path: '/v1/info' }));
+  if (isRefusal(info) || isWebPage(info)) return info;
+  if (info instanceof UnifiError) throw info;
+  return (
+    text(object(info.json).applicationVersion) ??
+    nonsense(link.title, 'what answers is not the UniFi Network API')
+  );
+}
+
+async function probeWithoutIntegration(ways: WaysIn, platform: Platform, closed: UnifiError) {
+  const { link } = ways;
+  if (link.hasLogin) return probeClassic(ways, platform);
+  if (platform === 'self-hosted') {
+    throw new UnifiError('auth', `${link.title}: this self-hosted controller refused the key.`, {
+      hint: `Most take no API keys. Save a login with \`unifi controller update ${link.connection.name}\`.`,
+      status: closed.status,
+      cause: closed,
+    });
+  }
+  if (closed.code !== 'not_found') throw closed;
+
+  const classic = await orError(link, probeClassic(ways, platform));
+  if (!(classic instanceof UnifiError)) return classic;
+  if (!isRefusal(classic)) throw classic;
+  if (link.hostId !== null) throw connectorUnsupported(link.title);
+  throw new UnifiError('unsupported', `${link.title}: no Network API answers to a key here.`, {
+    hint: 'Check the address and port. Keys need Network 9 or later; an older one needs a login.',
+    status: closed.status,
+  });
+}
+
+async function probeClassic(ways: WaysIn, platform: Platform): Promise<Capabilities> {
+  const [site] = await ways.classicRows(platform, { path: '/api/self/sites' });
+  const path = `${classicSitePath({ shortName: text(site?.name) ?? 'default' })}/stat/sysinfo`;
+  const info = await orError(ways.link, ways.classicRows(platform, { path, optional: true }));
+  const networkVersion = info instanceof UnifiError ? null : text(info[0]?.version);
+  return { platform, integration: false, classic: true, networkVersion, probedAt: Date.now() };
+}

@@ -1,0 +1,50 @@
+// Where each API is on each platform, and which credential opens it.
+import { isObject, type JsonObject } from '../values.ts';
+import type { Application, Platform } from './api.ts';
+import { nonsense } from './failures.ts';
+import type { Answer } from './failures.ts';
+import type { Call, Link } from './link.ts';
+import type { Session } from './session.ts';
+
+export class WaysIn {
+  readonly link: Link;
+  readonly #session: Session;
+
+  constructor(link: Link, session: Session) {
+    this.link = link;
+    this.#session = session;
+  }
+
+  integration(platform: Platform, application: Application, call: Call): Promise<Answer> {
+    const base = `${this.#prefix(platform, application)}/integration`;
+    return this.link.sendWithKey({ ...call, base });
+  }
+
+  /** Any path of an application. A login opens more than a key does, bar the Integration API. */
+  raw(platform: Platform, application: Application, call: Call): Promise<Answer> {
+    const { link } = this;
+    const based = { ...call, base: this.#prefix(platform, application) };
+    const byKey = !link.hasLogin || (call.path.startsWith('/integration/') && link.apiKey());
+    return byKey ? link.sendWithKey(based) : this.#session.send(link, platform, based);
+  }
+
+  async classicRows(platform: Platform, call: Call): Promise<JsonObject[]> {
+    const { json } = await this.raw(platform, 'network', call);
+    // v2 paths have no envelope.
+    const rows = isObject(json) ? json.data : json;
+    if (Array.isArray(rows)) return rows.filter(isObject);
+    throw nonsense(this.link.title, `the reply to ${call.path} is not a list`);
+  }
+
+  #prefix(platform: Platform, application: Application): string {
+    const { hostId } = this.link;
+    if (hostId === null) return platform === 'unifi-os' ? `/proxy/${application}` : '';
+    const id = encodeURIComponent(hostId).replaceAll('%3A', ':');
+    return `/v1/connector/consoles/${id}/proxy/${application}`;
+  }
+}
+
+/** `/api/s/{name}`, below which a site's classic paths are. */
+export function classicSitePath({ shortName }: { shortName: string }): string {
+  return `/api/s/${encodeURIComponent(shortName)}`;
+}
