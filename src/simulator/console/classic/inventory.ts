@@ -1,0 +1,177 @@
+import { Refusal } from '../../server/messages.ts';
+import {
+  bareMac,
+  connectedClients,
+  isAdopted,
+  isDown,
+  legacyId,
+  livePorts,
+  portNumbers,
+  reading,
+  seconds,
+  uplinksOf,
+} from '../../state/facts.ts';
+import type { Client, Device, DeviceState, Site } from '../../state/types.ts';
+import type { ConsoleModule } from '../context.ts';
+import { classic, classicSite, rows } from './api.ts';
+import { uptimeStats } from './health.ts';
+
+const STATES: Record<DeviceState, number> = {
+  OFFLINE: 0,
+  ONLINE: 1,
+  PENDING_ADOPTION: 2,
+  UPDATING: 4,
+  GETTING_READY: 5,
+  CONNECTION_INTERRUPTED: 6,
+  ADOPTING: 7,
+  DELETING: 8,
+  ISOLATED: 11,
+};
+
+const TYPES = { gateway: 'udm', switch: 'usw', ap: 'uap' };
+
+const basicDevice = (device: Device) => ({
+  mac: device.mac,
+  name: device.name,
+  type: TYPES[device.kind],
+  model: device.modelCode,
+  state: STATES[device.state],
+  adopted: isAdopted(device),
+  disabled: false,
+});
+
+function fullDevice(site: Site, device: Device) {
+  const parent = site.devices.find(({ id }) => id === device.uplink?.deviceId);
+  const uplink = parent && {
+    type: 'wire',
+    uplink_mac: parent.mac,
+    uplink_device_name: parent.name,
+    uplink_remote_port: device.uplink?.port,
+  };
+  const live = livePorts(site, device);
+  return {
+    _id: legacyId(device.id),
+    site_id: site.legacyId,
+    ...basicDevice(device),
+    ip: device.ip,
+    serial: bareMac(device.mac),
+    version: device.firmware,
+    upgradable: device.upgradeTo !== null,
+    ...(device.upgradeTo !== null && { upgrade_to_firmware: device.upgradeTo }),
+    model_in_eol: false,
+    x_authkey: `sim-authkey-${device.id.slice(-12)}`,
+    ...(isDown(device)
+      ? {
+          last_seen: seconds(site.createdAt) - reading(device.id, 600, 20_000),
+          last_uplink: uplink,
+        }
+      : { last_seen: seconds(Date.now()), uptime: seconds(Date.now() - device.startedAt), uplink }),
+    port_table: portNumbers(device).map((port) => ({
+      port_idx: port,
+      name: `Port ${port}`,
+      up: live.has(port),
+      speed: live.has(port) ? 1000 : 0,
+      is_uplink: parent !== undefined && port === device.ports,
+      port_poe: device.kind === 'switch',
+      ...(device.kind === 'switch' && { poe_mode: 'auto', poe_enable: live.has(port) }),
+    })),
+    port_overrides: [],
+    ...(device.kind === 'gateway' && !isDown(device) && wanFields(site)),
+  };
+}
+
+function wanFields(site: Site): Record<string, unknown> {
+  const fields: Record<string, unknown> = { uptime_stats: uptimeStats(site) };
+  for (const [index, { up, ip, active, latencyMs }] of uplinksOf(site).entries()) {
+    const name = `eth${8 + index}`;
+    const port = { name, ifname: name, enable: true, up, ...(up && { ip, latency: latencyMs }) };
+    fields[`wan${index + 1}`] = { ...port, is_uplink: active };
+    if (active) fields.uplink = { ...port, type: 'wire' };
+  }
+  return fields;
+}
+
+const knownClient = (site: Site, client: Client) => ({
+  _id: legacyId(client.id),
+  site_id: site.legacyId,
+  mac: client.mac,
+  name: client.name,
+  hostname: client.hostname,
+  is_wired: client.type !== 'WIRELESS',
+  is_guest: client.guest,
+  blocked: client.blocked,
+  last_ip: client.ip,
+  first_seen: seconds(client.connectedAt) - reading(client.id, 0, 90) * 86_400,
+  last_seen: seconds(client.connected ? Date.now() : client.connectedAt),
+});
+
+function stations(site: Site, clients: Client[]) {
+  const macs = new Map(site.devices.map(({ id, mac }) => [id, mac]));
+  return clients.map((client) => {
+    const mac = client.uplink ? macs.get(client.uplink.deviceId) : undefined;
+    return {
+      ...knownClient(site, client),
+      ip: client.ip,
+      network: client.guest ? 'Guest' : 'Office',
+      assoc_time: seconds(client.connectedAt),
+      uptime: seconds(Date.now() - client.connectedAt),
+      ...(client.type === 'WIRELESS'
+        ? { essid: client.ssid, ap_mac: mac, signal: -reading(client.id, 42, 78) }
+        : { sw_mac: mac, sw_port: client.uplink?.port }),
+    };
+  });
+}
+
+/** The classic API knows a MAC in lower case with colons, and in no other spelling. */
+export function withMac<T extends { mac: string }>(things: T[], mac: unknown, code: string): T {
+  const thing = things.find((candidate) => candidate.mac === mac);
+  if (!thing) throw new Refusal(400, 'Unknown MAC', code);
+  return thing;
+}
+
+export const classicInventory: ConsoleModule = {
+  api: classic,
+  routes: [
+    {
+      on: 'GET /s/{site}/stat/device-basic',
+      handle: (call) => rows(classicSite(call).devices.map(basicDevice)),
+    },
+    {
+      on: 'GET /s/{site}/stat/device',
+      handle: (call) => {
+        const site = classicSite(call);
+        return rows(site.devices.map((device) => fullDevice(site, device)));
+      },
+    },
+    {
+      on: 'GET /s/{site}/stat/device/{mac}',
+      handle: (call) => {
+        const site = classicSite(call);
+        const device = withMac(site.devices, call.param('mac'), 'api.err.UnknownDevice');
+        return rows([fullDevice(site, device)]);
+      },
+    },
+    {
+      on: 'GET /s/{site}/stat/sta',
+      handle: (call) => {
+        const site = classicSite(call);
+        return rows(stations(site, connectedClients(site)));
+      },
+    },
+    {
+      on: 'GET /s/{site}/stat/sta/{mac}',
+      handle: (call) => {
+        const site = classicSite(call);
+        const client = withMac(connectedClients(site), call.param('mac'), 'api.err.UnknownStation');
+        return rows(stations(site, [client]));
+      },
+    },
+    {
+      on: 'GET /s/{site}/rest/user',
+      handle: (call) => {
+        const site = classicSite(call);
+        return rows(site.clients.map((client) => knownClient(site, client)));
+      },
+    },
+  ],
+};

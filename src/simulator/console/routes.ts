@@ -1,0 +1,22 @@
+import { classicConfiguration } from './classic/configuration.ts';
+import { classicInventory } from './classic/inventory.ts';
+import { classicSites } from './classic/sites.ts';
+import { classicV2 } from './classic/api.ts';
+import type { ConsoleModule } from './context.ts';
+import { networkClients } from './network/clients.ts';
+import { networkConfiguration } from './network/configuration.ts';
+import { networkDevices } from './network/devices.ts';
+import { networkSites } from './network/sites.ts';
+
+/** Everything that a console's applications serve, directly and through the connector. */
+export const consoleModules: ConsoleModule[] = [
+  networkSites,
+  networkDevices,
+  networkClients,
+  networkConfiguration,
+  classicSites,
+  classicInventory,
+  classicConfiguration,
+  // Listed without routes, so that a v2 path is refused in v2's own words.
+  { api: classicV2, routes: [] },
+];

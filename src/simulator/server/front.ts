@@ -1,0 +1,35 @@
+import { createServer as createHttpServer, type RequestListener, type Server } from 'node:http';
+import { createServer as createHttpsServer } from 'node:https';
+import type { Socket } from 'node:net';
+import type { Certificate } from './certificates.ts';
+import type { Traffic } from './traffic.ts';
+
+/**
+ * Speaks TLS and HTTP on the sockets that ports accept. There is one server for each certificate
+ * rather than each port, which is what lets thousands of controllers start quickly.
+ */
+export class Front {
+  readonly #servers = new Map<Certificate | null, Server>();
+  readonly #targets = new Map<number | undefined, string>();
+  readonly #listener: RequestListener;
+
+  constructor(traffic: Traffic) {
+    this.#listener = (request, response) => {
+      void traffic.handle(this.#targets.get(request.socket.localPort) ?? '', request, response);
+    };
+  }
+
+  /** Serves a socket as the named controller; without a certificate, in plain HTTP. */
+  serve(socket: Socket, target: string, certificate: Certificate | null): void {
+    this.#targets.set(socket.localPort, target);
+    let server = this.#servers.get(certificate);
+    if (!server) {
+      server = certificate
+        ? createHttpsServer({ key: certificate.key, cert: certificate.cert }, this.#listener)
+        : createHttpServer(this.#listener);
+      server.keepAliveTimeout = 75_000;
+      this.#servers.set(certificate, server);
+    }
+    server.emit('connection', socket);
+  }
+}

@@ -1,0 +1,123 @@
+// A site's settings, kept in the Integration API's own shapes. The classic API renders them too.
+import { slot } from './slot.ts';
+import type { Site } from './types.ts';
+
+export interface Entity {
+  [field: string]: unknown;
+  id: string;
+  metadata: { origin: string };
+}
+
+export interface Network extends Entity {
+  management: string;
+  name: string;
+  enabled: boolean;
+  vlanId: number;
+  default: boolean;
+  isolationEnabled?: boolean;
+  ipv4Configuration?: { hostIpAddress: string; prefixLength: number; dhcpConfiguration?: object };
+}
+
+export interface WifiBroadcast extends Entity {
+  type: string;
+  name: string;
+  enabled: boolean;
+  hideName: boolean;
+  clientIsolationEnabled: boolean;
+  network?: { type: string; networkId?: string };
+  securityConfiguration: { type: string; passphrase?: string };
+}
+
+const userDefined = () => ({ origin: 'USER_DEFINED' });
+
+export const networksOf = slot('networks', (_: Site, random): Network[] =>
+  [
+    { name: 'Default', vlanId: 1, prefix: '10.0' },
+    { name: 'Office', vlanId: 20, prefix: '10.20' },
+    { name: 'Guest', vlanId: 30, prefix: '10.30' },
+  ].map(({ name, vlanId, prefix }) => ({
+    management: 'GATEWAY',
+    id: random.uuid(),
+    name,
+    enabled: true,
+    vlanId,
+    default: vlanId === 1,
+    metadata: vlanId === 1 ? { origin: 'SYSTEM_DEFINED', configurable: true } : userDefined(),
+    isolationEnabled: name === 'Guest',
+    cellularBackupEnabled: name !== 'Guest',
+    internetAccessEnabled: true,
+    mdnsForwardingEnabled: false,
+    ipv4Configuration: {
+      autoScaleEnabled: false,
+      hostIpAddress: `${prefix}.0.1`,
+      prefixLength: 16,
+      dhcpConfiguration: {
+        mode: 'SERVER',
+        ipAddressRange: { start: `${prefix}.0.6`, stop: `${prefix}.255.254` },
+        leaseTimeSeconds: 86_400,
+        pingConflictDetectionEnabled: true,
+      },
+    },
+  })),
+);
+
+export const wifiOf = slot('wifi', (site: Site, random): WifiBroadcast[] =>
+  [
+    { name: 'Staff', vlanId: 20 },
+    { name: 'Guest', vlanId: 30 },
+  ].map(({ name, vlanId }) => {
+    const networkId = networksOf(site).find((network) => network.vlanId === vlanId)?.id;
+    return {
+      type: 'STANDARD',
+      id: random.uuid(),
+      name,
+      enabled: true,
+      metadata: userDefined(),
+      network: networkId ? { type: 'SPECIFIC', networkId } : { type: 'NATIVE' },
+      securityConfiguration: {
+        type: 'WPA2_PERSONAL',
+        passphrase: `sim-passphrase-${random.hex(10)}`,
+        fastRoamingEnabled: false,
+      },
+      broadcastingFrequenciesGHz: [2.4, 5],
+      multicastToUnicastConversionEnabled: false,
+      clientIsolationEnabled: name === 'Guest',
+      hideName: false,
+      uapsdEnabled: false,
+      channel2gLockedTo6: false,
+      dtimPeriod2gLockedTo3: false,
+      arpProxyEnabled: false,
+      bssTransitionEnabled: true,
+      advertiseDeviceName: false,
+    };
+  }),
+);
+
+export const dnsPoliciesOf = slot('dns-policies', (_: Site, random): Entity[] =>
+  [
+    { type: 'A_RECORD', domain: 'nas.office.example', ipv4Address: '10.20.0.5' },
+    { type: 'CNAME_RECORD', domain: 'files.office.example', targetDomain: 'nas.office.example' },
+  ].map((record) => ({
+    ...record,
+    id: random.uuid(),
+    enabled: true,
+    ttlSeconds: 3600,
+    metadata: userDefined(),
+  })),
+);
+
+export const vpnServersOf = slot('vpn-servers', (_: Site, random): Entity[] => [
+  {
+    type: 'WIREGUARD',
+    id: random.uuid(),
+    name: 'Remote staff',
+    enabled: true,
+    metadata: userDefined(),
+  },
+]);
+
+export const deviceTagsOf = slot('device-tags', (site: Site, random): Entity[] => {
+  const deviceIds = site.devices.filter(({ kind }) => kind === 'ap').map(({ id }) => id);
+  if (deviceIds.length === 0) return [];
+  return [{ id: random.uuid(), name: 'Indoor', deviceIds, metadata: userDefined() }];
+});

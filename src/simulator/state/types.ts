@@ -1,0 +1,131 @@
+// The fleet as plain JSON data. Each API renders its own view of it on every request, so a change
+// made here shows in all of them at once. Times are milliseconds since 1970.
+import type { Faults } from './faults.ts';
+
+export interface Fleet {
+  accounts: Account[];
+  consoles: Console[];
+}
+
+/** Something on which an API area can keep state of its own; see `slot`. */
+export interface Owner {
+  seed: string;
+  createdAt: number;
+  slots: Record<string, unknown>;
+}
+
+export interface Account extends Owner {
+  name: string;
+  apiKey: string;
+  /** The names of its consoles. */
+  consoles: string[];
+  /** The largest page that Site Manager gives, whatever is asked for. */
+  pageSize: number;
+  faults: Faults;
+}
+
+export interface Console extends Owner {
+  name: string;
+  displayName: string;
+  kind: 'unifi-os' | 'self-hosted';
+  model: string;
+  mac: string;
+  hostId: string;
+  hardwareId: string;
+  osVersion: string;
+  networkVersion: string;
+  /** Such as `network` and `protect`. */
+  applications: string[];
+  /** Null on a self-hosted controller, which has no keys. */
+  apiKey: string | null;
+  username: string;
+  password: string;
+  logins: Login[];
+  /** When the latest logins were attempted. */
+  loginTimes: number[];
+  sites: Site[];
+  faults: Faults;
+}
+
+export interface Login {
+  token: string;
+  csrfToken: string;
+  expiresAt: number;
+}
+
+export interface Site extends Owner {
+  /** The Integration API's id. */
+  id: string;
+  /** The classic API's `_id`, and Site Manager's `siteId`. */
+  legacyId: string;
+  shortName: string;
+  name: string;
+  timezone: string;
+  /** In order of preference: traffic leaves by the first that is up. */
+  uplinks: Uplink[];
+  devices: Device[];
+  clients: Client[];
+}
+
+export interface Uplink {
+  id: string;
+  isp: string;
+  ip: string;
+  up: boolean;
+  latencyMs: number;
+}
+
+export type DeviceKind = 'gateway' | 'switch' | 'ap';
+
+export type DeviceState =
+  | 'ONLINE'
+  | 'OFFLINE'
+  | 'PENDING_ADOPTION'
+  | 'UPDATING'
+  | 'GETTING_READY'
+  | 'ADOPTING'
+  | 'DELETING'
+  | 'CONNECTION_INTERRUPTED'
+  | 'ISOLATED';
+
+export interface Device {
+  id: string;
+  name: string;
+  kind: DeviceKind;
+  /** As the Integration API and Site Manager name it. */
+  model: string;
+  /** As the classic API names it. */
+  modelCode: string;
+  mac: string;
+  ip: string;
+  state: DeviceState;
+  firmware: string;
+  /** The newer firmware on offer, if any. */
+  upgradeTo: string | null;
+  startedAt: number;
+  ports: number;
+  uplink: Attachment | null;
+}
+
+/** What a device or client hangs from. A wireless client has no port. */
+export interface Attachment {
+  deviceId: string;
+  port: number | null;
+}
+
+export interface Client {
+  id: string;
+  name: string;
+  hostname: string;
+  type: 'WIRED' | 'WIRELESS' | 'VPN';
+  /** The Integration API does not show it for a VPN client. */
+  mac: string;
+  ip: string;
+  ssid: string | null;
+  guest: boolean;
+  /** A client that is not connected shows only among the classic API's known clients. */
+  connected: boolean;
+  blocked: boolean;
+  connectedAt: number;
+  uplink: Attachment | null;
+}

@@ -1,0 +1,226 @@
+// Judges requests and replies by the vendor's OpenAPI specs, which are not part of the project.
+// Where they are absent, guard a test with `it.skipIf(!haveSpecs)`.
+import { existsSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import addFormats from 'ajv-formats';
+
+const shared = fileURLToPath(new URL('../../../shared/', import.meta.url));
+
+export const haveSpecs = existsSync(`${shared}api/network.json`);
+
+const readShared = (path) => JSON.parse(readFileSync(shared + path, 'utf8'));
+
+/** For example `readSample('site-manager/hosts/get_ucore.json')`. */
+export const readSample = (path) => readShared(`samples/${path}`);
+
+function memoize(make) {
+  const made = new Map();
+  return (key) => made.get(key) ?? made.set(key, make(key)).get(key);
+}
+
+/** `site-manager`, `network`, `network-9`, `protect`, `mobility`, `carrier` or `innerspace`. */
+export const readSpec = memoize((name) => readShared(`api/${name}.json`));
+
+const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+
+const lookUp = (spec, ref) =>
+  ref
+    .split('/')
+    .slice(1)
+    .reduce((node, key) => node[decodeURIComponent(key)], spec);
+
+const resolved = (spec, node) => (node?.$ref ? resolved(spec, lookUp(spec, node.$ref)) : node);
+
+/** Turns an OpenAPI schema into JSON Schema, with the definitions that it needs and no others. */
+function toJsonSchema(spec, root) {
+  const $defs = {};
+  const ids = new Map();
+
+  function define(ref) {
+    if (!ids.has(ref)) {
+      const id = `d${ids.size}`;
+      ids.set(ref, id);
+      $defs[id] = convert(lookUp(spec, ref));
+    }
+    return { $ref: `#/$defs/${ids.get(ref)}` };
+  }
+
+  // A variant extends its union, so within `allOf` a union stands for its common fields alone.
+  // A variant's field replaces the union's field of the same name.
+  function flatten(schema) {
+    const { allOf = [], discriminator, ...own } = resolved(spec, schema);
+    const parts = [...allOf.map(flatten), own];
+    return Object.assign({}, ...parts, {
+      properties: Object.assign({}, ...parts.map((part) => part.properties)),
+      required: [...new Set(parts.flatMap((part) => part.required ?? []))],
+    });
+  }
+
+  function union({ propertyName, mapping }) {
+    const oneOf = Object.entries(mapping).map(([tag, $ref]) => {
+      const variant = flatten({ $ref });
+      // The firewall's protocol names are upper case in the mapping but lower case in the enum.
+      const listed = variant.properties[propertyName]?.enum ?? [];
+      const spelling = listed.find((value) => String(value).toUpperCase() === tag) ?? tag;
+      variant.properties[propertyName] = { enum: [...new Set([tag, spelling])] };
+      return convert(variant);
+    });
+    return { type: 'object', required: [propertyName], discriminator: { propertyName }, oneOf };
+  }
+
+  function convert(schema) {
+    if (typeof schema !== 'object') return schema;
+    if (schema.discriminator?.mapping && !schema.oneOf) return union(schema.discriminator);
+    const extendsUnion = schema.allOf?.some((part) => resolved(spec, part).discriminator);
+    const { $ref, nullable, ...result } = extendsUnion ? flatten(schema) : schema;
+    delete result.discriminator;
+    if ($ref) Object.assign(result, define($ref));
+    if (result.properties) result.properties = mapValues(result.properties, convert);
+    for (const key of ['items', 'additionalProperties', 'not']) {
+      if (key in result) result[key] = convert(result[key]);
+    }
+    for (const key of ['allOf', 'anyOf', 'oneOf', 'prefixItems']) {
+      if (key in result) result[key] = result[key].map(convert);
+    }
+    // Some numeric enums list their values as strings.
+    if (result.enum && ['integer', 'number'].includes(result.type)) {
+      result.enum = result.enum.map(Number);
+    }
+    return nullable ? { anyOf: [{ type: 'null' }, result] } : result;
+  }
+
+  return { ...convert(root), $defs };
+}
+
+const ajvFor = memoize((coerceTypes) =>
+  addFormats(
+    new Ajv2020({
+      strict: false,
+      logger: false,
+      validateSchema: false,
+      allErrors: true,
+      discriminator: true,
+      unicodeRegExp: false,
+      coerceTypes,
+    }),
+  ),
+);
+
+const validators = new WeakMap();
+
+function schemaProblems(spec, schema, value, where, coerceTypes: false | 'array' = false) {
+  if (!validators.has(schema)) {
+    // Wrapped in an object, since ajv can coerce only a value that has a parent.
+    const wrapped = toJsonSchema(spec, { properties: { value: schema } });
+    validators.set(schema, ajvFor(coerceTypes).compile(wrapped));
+  }
+  const validate = validators.get(schema);
+  if (validate({ value })) return [];
+  return validate.errors.map(
+    ({ instancePath, message }) => `${instancePath.replace('/value', where)} ${message}`,
+  );
+}
+
+/** Which spec covers a path, and the path as that spec writes it. Null for the classic API. */
+function locate({ path, networkVersion }) {
+  const connector = /^\/v1\/connector\/consoles\/[^/]+(?:\/proxy)?(\/.*)$/.exec(path);
+  const local = connector ? `/proxy${connector[1]}` : path;
+  const [, app, rest] = /^\/proxy\/(network|protect|innerspace)\/integration(.*)$/.exec(local) ?? [];
+  if (app) {
+    const old = app === 'network' && networkVersion?.startsWith('9.');
+    return { name: old ? 'network-9' : app, path: rest };
+  }
+  if (!/^\/(v1|ea)\//.test(local)) return null;
+  return { name: /^\/v1\/(mobility|carrier)\//.exec(path)?.[1] ?? 'site-manager', path };
+}
+
+const templatesOf = memoize((name) =>
+  Object.keys(readSpec(name).paths)
+    // A literal segment wins over a parameter.
+    .sort((a, b) => a.split('{').length - b.split('{').length)
+    .map((template) => ({
+      template,
+      pattern: new RegExp(
+        `^${template.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)').replace(/\*(\w+)/, '(?<$1>.+)')}$`,
+      ),
+    })),
+);
+
+function operationFor(request, { name, path }) {
+  const spec = readSpec(name);
+  for (const { template, pattern } of templatesOf(name)) {
+    const match = pattern.exec(path);
+    const operation = match && spec.paths[template][request.method.toLowerCase()];
+    if (!operation) continue;
+    const parameters = [spec.paths[template], operation]
+      .flatMap((holder) => holder.parameters ?? [])
+      .map((parameter) => resolved(spec, parameter));
+    return { spec, operation, parameters, path: mapValues(match.groups ?? {}, decodeURIComponent) };
+  }
+  return null;
+}
+
+function judge(request, problemsOf): string[] {
+  const place = locate(request);
+  if (!place) return [];
+  const found = operationFor(request, place);
+  const problems = found ? problemsOf(found) : [`is not in ${place.name}.json`];
+  return problems.map((problem) => `${request.method} ${request.path}: ${problem}`);
+}
+
+function parameterProblems({ spec, parameters, path }, query) {
+  const given = { path, query };
+  const unknown = Object.keys(query)
+    .filter((name) => !parameters.some((known) => known.in === 'query' && known.name === name))
+    .map((name) => `query ${name} is not a parameter`);
+  const wrong = parameters.flatMap(({ in: place, name, required, schema }) => {
+    if (!(place in given)) return [];
+    const value = given[place][name];
+    if (value === undefined) return required ? [`${place} ${name} is required`] : [];
+    return schemaProblems(spec, schema, value, `${place} ${name}`, 'array');
+  });
+  return [...unknown, ...wrong];
+}
+
+function bodyProblems({ spec, operation }, body) {
+  const expected = resolved(spec, operation.requestBody);
+  if (body === undefined) return expected?.required ? ['a body is required'] : [];
+  if (!expected) return ['takes no body'];
+  const schema = expected.content['application/json']?.schema;
+  return schema ? schemaProblems(spec, schema, body, 'body') : [];
+}
+
+/**
+ * How a request departs from its spec, in path, query and body. It takes an entry of the
+ * simulator's log, or `{method, path, query?, body?, networkVersion?}`. Classic paths have no spec.
+ */
+export const requestViolations = (request): string[] =>
+  judge(request, (found) => [
+    ...parameterProblems(found, request.query ?? {}),
+    ...bodyProblems(found, request.body),
+  ]);
+
+/** For `expect(specViolations(simulator.requests)).toEqual([])`. Empty without the specs. */
+export const specViolations = (requests): string[] =>
+  haveSpecs ? [...new Set<string>(requests.flatMap(requestViolations))] : [];
+
+/** How the reply to a request departs from its spec. An error is judged where it has a schema. */
+export const replyViolations = (request, { status, body }): string[] =>
+  judge(request, ({ spec, operation }) => {
+    const response = resolved(spec, operation.responses[status]);
+    if (!response) return status < 400 ? [`does not answer ${status}`] : [];
+    const schema = response.content?.['application/json']?.schema;
+    if (!schema) return [];
+    return schemaProblems(spec, schema, JSON.parse(JSON.stringify(body ?? null)), 'reply');
+  });
+
+/** Judges every successful reply from now on. The list that it returns grows as they are sent. */
+export function watchReplies(simulator): string[] {
+  const violations: string[] = [];
+  simulator.transform((reply, request) => {
+    if (haveSpecs && reply.status < 300) violations.push(...replyViolations(request, reply));
+  });
+  return violations;
+}
