@@ -35,13 +35,12 @@ export function nearest(wanted: string, candidates: readonly string[], most = 5)
     .map(({ candidate }) => candidate);
 }
 
-/** The slips between two texts. One inside the other ranks between one slip and two. */
+/** The slips between two texts. A part of a candidate ranks between one slip and two. */
 function costOf(typed: string, candidate: string): number {
   const gap = Math.abs(typed.length - candidate.length);
-  if (candidate.includes(typed) || (candidate.length >= 3 && typed.includes(candidate))) {
-    return (2 * gap) / (gap + 1);
-  }
+  if (candidate.includes(typed)) return (2 * gap) / (gap + 1);
   const allowed = typed.length < 3 ? 1 : Math.max(2, Math.floor(typed.length / 3));
   const slips = gap > allowed ? Infinity : distance(typed, candidate);
-  return slips <= allowed ? slips : Infinity;
+  if (slips <= allowed) return slips;
+  return candidate.length >= 3 && typed.includes(candidate) ? gap : Infinity;
 }

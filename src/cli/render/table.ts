@@ -10,6 +10,8 @@ import { clip, widthOf } from './width.ts';
 const ROWS_PER_CHUNK = 20;
 /** Even so it is too slow past this many rows, which then get one line each. */
 const MOST_WRAPPED_ROWS = 2000;
+/** Wrapping is quadratic too, and nobody reads more than this in one cell of a terminal. */
+const LONGEST_CELL = 1000;
 /** In a pipe, one huge cell overhangs its column rather than padding every other row. */
 const WIDEST_PADDING = 100;
 
@@ -30,7 +32,7 @@ export async function table<Row>(
   screen: Screen,
 ): Promise<string> {
   const filled = columns
-    .map((column) => fill(toColumn(column), rows))
+    .map((column) => fill(toColumn(column), rows, screen))
     .filter(({ optional, cells }) => !optional || cells.slice(1).some((cell) => cell !== NOTHING));
   if (rows.length === 0 || filled.length === 0) return '';
   const shown = screen.width === null ? filled : fit(filled, screen.width);
@@ -39,8 +41,12 @@ export async function table<Row>(
   return lines.map((line) => line.trimEnd()).join('\n');
 }
 
-function fill<Row>(column: Column<Row>, rows: readonly Row[]): Filled {
-  const values = rows.map((row) => safe(formatValue(column.value(row))));
+function fill<Row>(column: Column<Row>, rows: readonly Row[], screen: Screen): Filled {
+  const values = rows.map((row) => {
+    const text = safe(formatValue(column.value(row)));
+    const tooLong = screen.width !== null && text.length > LONGEST_CELL;
+    return tooLong ? `${text.slice(0, LONGEST_CELL)}…` : text;
+  });
   const cells = [safe(column.header), ...values];
   const kind = values.every((value) => IDENTIFIER.test(value)) ? 'id' : 'text';
   return {
