@@ -1,5 +1,5 @@
 // Finds out what a console is and which of its APIs the saved credentials open.
-import { hasCode, UnifiError } from '../errors.ts';
+import { UnifiError } from '../errors.ts';
 import type { Capabilities, Platform } from './api.ts';
 import { object, text } from './decode/fields.ts';
 import { connectorUnsupported, nonsense, starting } from './failures.ts';
@@ -11,14 +11,14 @@ export const FRESH_FOR_MS = 60 * 60_000;
 const DOUBTFUL_FOR_MS = 60_000;
 
 /** The console answered, and the answer was no. Asking again would change nothing. */
-function isRefusal(error: unknown): error is UnifiError {
-  if (hasCode(error, 'auth', 'forbidden', 'not_found', 'bad_response', 'unsupported')) return true;
-  return hasCode(error, 'api_error') && (error.status ?? 0) < 500;
+function isRefusal({ code, status = 0 }: UnifiError): boolean {
+  if (code === 'api_error') return status < 500;
+  return ['auth', 'forbidden', 'not_found', 'bad_response', 'unsupported'].includes(code);
 }
 
 /** UniFi OS serves its own page for a path that no application claims, as it does at start-up. */
-function isWebPage(error: unknown): error is UnifiError {
-  return hasCode(error, 'unavailable') && error.status === 200;
+function isWebPage({ code, status }: UnifiError): boolean {
+  return code === 'unavailable' && status === 200;
 }
 
 /** The result, or the error if it is the controller's doing and not the caller's abort. */
@@ -74,8 +74,10 @@ async function detect(link: Link): Promise<Platform | null> {
 async function integrationVersion(ways: WaysIn, platform: Platform) {
   const { link } = ways;
   const info = await orError(link, ways.integration(platform, 'network', { path: '/v1/info' }));
-  if (isRefusal(info) || isWebPage(info)) return info;
-  if (info instanceof UnifiError) throw info;
+  if (info instanceof UnifiError) {
+    if (isRefusal(info) || isWebPage(info)) return info;
+    throw info;
+  }
   return (
     text(object(info.json).applicationVersion) ??
     nonsense(link.title, 'what answers is not the UniFi Network API')

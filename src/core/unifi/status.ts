@@ -68,7 +68,7 @@ function classicRows({ ways, capabilities }: Reader, call: Call) {
 async function classicSummaries(reader: Reader): Promise<Summary[]> {
   const rows = await classicRows(reader, { path: '/api/stat/sites' });
   if (!(rows instanceof UnifiError)) return summarise(rows);
-  if (!hasCode(rows, 'not_found', 'forbidden', 'api_error')) throw rows as UnifiError;
+  if (!['not_found', 'forbidden', 'api_error'].includes(rows.code)) throw rows;
   return (await reader.api.sites()).map((site) => ({ site: { ...site }, health: undefined }));
 }
 
