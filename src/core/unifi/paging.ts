@@ -110,7 +110,9 @@ export async function allByOffset(
     const count = Math.ceil((end - start) / step);
     checkPageCount(count, listing);
     const offsets = Array.from({ length: count - 1 }, (_, index) => start + (index + 1) * step);
-    parts.push(...(await inParallel(offsets, (at) => readRange(at, Math.min(at + step, end)))));
+    // The last range is left open, since rows that arrive meanwhile push others past the end.
+    const endOf = (offset: number) => (offset + step < end ? offset + step : stop);
+    parts.push(...(await inParallel(offsets, (offset) => readRange(offset, endOf(offset)))));
   }
 
   const rows = parts.flat().filter(isObject);
