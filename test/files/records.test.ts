@@ -119,6 +119,17 @@ test('YAML may share values through anchors and nest its labels', async () => {
   ]);
 });
 
+test('padding in JSON is dropped, except from a secret', async () => {
+  const text = '[{"name": " a ", "api_key": " b "}]';
+  expect(await valuesOf(text, 'a.json')).toEqual([{ name: 'a', api_key: ' b ' }]);
+});
+
+test('a YAML list that is too long is refused before it is parsed', async () => {
+  const text = 'data:\n- name: a\n  labels:\n  - x\n- name: b\nerrors:\n- c\n';
+  expect(await read(text, 'a.yaml', { maxRows: 2 })).toHaveLength(2);
+  expect((await refusal(`${text}[`, 'a.yaml', { maxRows: 1 })).code).toBe('limit_exceeded');
+});
+
 test('JSON and YAML records know their lines', async () => {
   const json = '{"errors": [1,\n2],\n"data": [\n{"name": "a,[\\""},\n\n{"name":\n"b"}]}';
   expect(await linesOf(json, 'a.json')).toEqual([4, 6]);
@@ -152,6 +163,7 @@ test.each([
   ['a.csv', 'name,api_key\na,hunter2"x\n', 'line 2: a cell holds a quote'],
   ['a.csv', 'name,url\na,b\nname,url\n', 'line 3: the header is repeated'],
   ['a.csv', 'acme,https://a,hunter2\nname,url,api_key\n', 'line 1: this looks like a row'],
+  ['a.csv', '```csv\nname\na\n```\n', 'line 4: this is a Markdown fence'],
   ['a.csv', 'acme,https://a,hunter2\n', 'has no header row'],
   ['a.csv', '\uFEFF\r\n', 'is empty'],
   ['a.json', '[\n{"name": "a"},\n"hunter2"]', 'line 3: expected named fields'],

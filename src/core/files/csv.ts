@@ -33,7 +33,9 @@ export function readCsv(
   const problems: RowProblem[] = [];
   for (const { line, cells } of body) {
     const stray = cells.findIndex((cell, index) => cell && !header.cells[index]);
-    if (stray !== -1) {
+    if (cells[0] === '```') {
+      problems.push({ line, message: 'this is a Markdown fence, not a row; remove it' });
+    } else if (stray !== -1) {
       const advice = `name the column, or put quotes around a value that holds ${JSON.stringify(start.delimiter)}`;
       problems.push({ line, message: `cell ${stray + 1} has no header; ${advice}` });
     } else if (cells.length > 1 && header.cells.every((name, index) => name === cells[index])) {

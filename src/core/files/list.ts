@@ -36,6 +36,20 @@ export async function readList(
   return { rows, problems };
 }
 
+/** The items of a YAML file's first block list, told by their dashes. Parsing millions takes seconds. */
+export function countYamlItems(text: string): number {
+  const first = /^( *)- +\S/m.exec(text);
+  if (!first) return 0;
+  const indent = first[1]?.length ?? 0;
+  const itemOrEnd = new RegExp(`^ {${indent}}(-) +[^\\s#]|^ {0,${indent}}[^\\s#-]`, 'gm');
+  let count = 0;
+  for (const [, dash] of text.slice(first.index).matchAll(itemOrEnd)) {
+    if (!dash) break;
+    count++;
+  }
+  return count;
+}
+
 function findList(value: unknown, source: string): { key?: string; items: unknown[] } {
   if (Array.isArray(value)) return { items: value };
   const lists = Object.entries(isObject(value) ? value : {}).flatMap(([key, items]) =>

@@ -1,8 +1,9 @@
+import { isSecretField } from '../redact.ts';
 import type { Settings } from '../settings/settings.ts';
 import { isObject, type JsonObject } from '../values.ts';
 import { Columns, type RawRow } from './columns.ts';
 import { admit, formatOf } from './document.ts';
-import { readList } from './list.ts';
+import { countYamlItems, readList } from './list.ts';
 import { rowErrors, tooManyRows, type RowProblem } from './row-errors.ts';
 
 export { rowErrors, type RowProblem };
@@ -38,6 +39,10 @@ export async function readRecords(
   const content = admit(text, source, settings);
   const format = formatOf(content, source);
   const matcher = new Matcher(options);
+
+  if (format === 'yaml' && countYamlItems(content) > maxRows) {
+    throw tooManyRows(source, maxRows, options.maxRowsSetting);
+  }
 
   let table;
   if (format === 'csv') {
@@ -91,9 +96,7 @@ class Matcher {
         const message = `${name ?? header} has too many digits for a number; put it in quotes`;
         this.problems.push({ line, message });
       }
-      const value = composed(
-        typeof cell === 'number' || typeof cell === 'boolean' ? String(cell) : cell,
-      );
+      const value = tidyCell(cell, name ?? header);
       if (name) values[name] = value;
       else extra.push([header.normalize(), value]);
     }
@@ -124,6 +127,12 @@ class Matcher {
     }
     return name;
   }
+}
+
+/** Padding is dropped, except from a secret that JSON or YAML has quoted with it. */
+function tidyCell(cell: unknown, column: string): unknown {
+  if (typeof cell === 'number' || typeof cell === 'boolean') return String(cell);
+  return composed(typeof cell === 'string' && !isSecretField(column) ? cell.trim() : cell);
 }
 
 /** macOS may save é as two characters, which would then never match a typed é. */
