@@ -84,9 +84,8 @@ export class Simulator {
         const owner = required(owners.get(name), name);
         simulator.#add(controller, owner, saved?.certificate ?? (await certificateOf(certificate)));
         await simulator.revive(name);
+        if (controller.dead) await simulator.kill(name);
       }
-      // Last, so that no other controller is given a dead one's port.
-      for (const { name, dead } of controllers) if (dead) await simulator.kill(name);
     } catch (error) {
       await simulator.close();
       throw error;
@@ -216,7 +215,7 @@ export class Simulator {
   /** Closes a controller's port, so that connections are refused. The connector still works. */
   async kill(controller: string): Promise<void> {
     const { port, plainPort } = this.#endpoint(controller);
-    await Promise.all([port.close(), plainPort?.close()]);
+    await Promise.all([port.refuse(), plainPort?.refuse()]);
   }
 
   async revive(controller: string): Promise<void> {
@@ -225,7 +224,10 @@ export class Simulator {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#endpoints.keys()].map((name) => this.kill(name)));
+    const ports = [...this.#endpoints.values()].flatMap(({ port, plainPort }) =>
+      plainPort ? [port, plainPort] : [port],
+    );
+    await Promise.all(ports.map((port) => port.close()));
   }
 }
 

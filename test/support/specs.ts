@@ -50,7 +50,8 @@ function toJsonSchema(spec, root) {
   // A variant extends its union, so within `allOf` a union stands for its common fields alone.
   // A variant's field replaces the union's field of the same name.
   function flatten(schema) {
-    const { allOf = [], discriminator, ...own } = resolved(spec, schema);
+    const { allOf = [], ...own } = resolved(spec, schema);
+    delete own.discriminator;
     const parts = [...allOf.map(flatten), own];
     return Object.assign({}, ...parts, {
       properties: Object.assign({}, ...parts.map((part) => part.properties)),
@@ -77,7 +78,11 @@ function toJsonSchema(spec, root) {
     const { $ref, nullable, ...result } = extendsUnion ? flatten(schema) : schema;
     delete result.discriminator;
     if ($ref) Object.assign(result, define($ref));
-    if (result.properties) result.properties = mapValues(result.properties, convert);
+    if (result.properties) {
+      // The Network 9 spec never says that an object is one.
+      result.type ??= 'object';
+      result.properties = mapValues(result.properties, convert);
+    }
     for (const key of ['items', 'additionalProperties', 'not']) {
       if (key in result) result[key] = convert(result[key]);
     }
@@ -127,7 +132,8 @@ function schemaProblems(spec, schema, value, where, coerceTypes: false | 'array'
 function locate({ path, networkVersion }) {
   const connector = /^\/v1\/connector\/consoles\/[^/]+(?:\/proxy)?(\/.*)$/.exec(path);
   const local = connector ? `/proxy${connector[1]}` : path;
-  const [, app, rest] = /^\/proxy\/(network|protect|innerspace)\/integration(.*)$/.exec(local) ?? [];
+  const [, app, rest] =
+    /^\/proxy\/(network|protect|innerspace)\/integration(.*)$/.exec(local) ?? [];
   if (app) {
     const old = app === 'network' && networkVersion?.startsWith('9.');
     return { name: old ? 'network-9' : app, path: rest };

@@ -32,6 +32,7 @@ const REGIONS = ['north', 'south', 'east', 'west'];
 export function sizedFleet(size: FleetSize = {}): FleetSpec {
   const { controllers = 1, sites, devices, clients, seed, latency, hanging = 0 } = size;
   const { kind = 'key' } = size;
+  const slow = latency === undefined ? {} : { latencyMs: latency };
   const hung = hanging < 1 ? Math.round(hanging * controllers) : hanging;
   const hungAmongFirst = (count: number) => Math.floor((count * hung) / controllers);
   const consoles = Array.from({ length: controllers }, (_, index): ConsoleSpec => ({
@@ -41,9 +42,9 @@ export function sizedFleet(size: FleetSize = {}): FleetSpec {
     sites,
     devices,
     clients,
-    faults: { latencyMs: latency, hang: hungAmongFirst(index + 1) > hungAmongFirst(index) },
+    faults: { ...slow, ...(hungAmongFirst(index + 1) > hungAmongFirst(index) && { hang: true }) },
   }));
   if (kind !== 'cloud') return { seed, consoles };
-  const account = { name: 'cloud', consoles, plainHttp: true, faults: { latencyMs: latency } };
+  const account = { name: 'cloud', consoles, plainHttp: true, faults: slow };
   return { seed, accounts: [account] };
 }

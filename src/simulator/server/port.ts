@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type AddressInfo, type Socket } from 'node:net';
+import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 
 export interface ConnectionCounts {
   /** Accepted since the start. */
@@ -9,12 +9,15 @@ export interface ConnectionCounts {
   peak: number;
 }
 
-/** A loopback port that can be closed and opened again under the same number. */
+const HOST = '127.0.0.1';
+
+/** A loopback port that can refuse connections and open again under the same number. */
 export class Port {
   number = 0;
   readonly connections: ConnectionCounts = { total: 0, open: 0, peak: 0 };
   readonly #sockets = new Set<Socket>();
   readonly #server;
+  #reservation: Socket | undefined;
 
   constructor(accept: (socket: Socket) => void) {
     this.#server = createServer({ noDelay: true }, (socket) => {
@@ -33,11 +36,29 @@ export class Port {
 
   async open(): Promise<void> {
     if (this.#server.listening) return;
-    await once(this.#server.listen(this.number, '127.0.0.1'), 'listening');
+    this.#reservation?.destroy();
+    await once(this.#server.listen(this.number, HOST), 'listening');
     this.number = (this.#server.address() as AddressInfo).port;
   }
 
+  /**
+   * Stops listening. A connection of our own stays open on the port, or the system could hand the
+   * number to another program, which would then get the requests meant for a dead controller.
+   */
+  async refuse(): Promise<void> {
+    if (!this.#server.listening) return;
+    const closed = this.close();
+    const stub = createServer((socket) => socket.on('error', () => socket.destroy()).resume());
+    await once(stub.listen(this.number, HOST), 'listening');
+    const reservation = connect(this.number, HOST).on('error', () => reservation.destroy());
+    this.#reservation = reservation;
+    await once(stub, 'connection');
+    stub.close();
+    await closed;
+  }
+
   async close(): Promise<void> {
+    this.#reservation?.destroy();
     if (!this.#server.listening) return;
     const closed = once(this.#server.close(), 'close');
     this.disconnect();

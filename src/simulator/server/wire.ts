@@ -48,8 +48,8 @@ export async function sendReply(response: ServerResponse, reply: Reply, faults: 
   if (stream) {
     response.writeHead(status, headers);
     if (!faults.cutOff) return pipeline(Readable.from(stream), response);
-    for await (const first of stream) return cutOff(response, first);
-    return cutOff(response, NO_BYTES);
+    cutOff(response, await buffer(Readable.from(stream).take(1)));
+    return;
   }
   const text = typeof body === 'string' ? body : JSON.stringify(body);
   const bytes = faults.gzip ? gzipSync(text) : Buffer.from(text);

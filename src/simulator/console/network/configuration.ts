@@ -74,12 +74,15 @@ export const networkConfiguration: ConsoleModule = {
     list('wifi/broadcasts', wifiOf, wifiOverview, [
       ...COMMON,
       ...['type', 'broadcastingFrequenciesGHz', 'securityConfiguration.type'],
-      ...['network.type', 'network.networkId'],
+      ...['network.type', 'network.networkId', 'hotspotConfiguration.type'],
+      ...['type', 'deviceIds', 'deviceTagIds'].map((field) => `broadcastingDeviceFilter.${field}`),
     ]),
     one('wifi/broadcasts', wifiOf),
     {
       ...list('dns/policies', dnsPoliciesOf, whole, [
-        ...['id', 'type', 'domain', 'ipv4Address', 'ipv6Address', 'targetDomain', 'ttlSeconds'],
+        ...['id', 'type', 'enabled', 'domain', 'ipv4Address', 'ipv6Address', 'targetDomain'],
+        ...['mailServerDomain', 'text', 'serverDomain', 'ipAddress', 'ttlSeconds', 'priority'],
+        ...['service', 'protocol', 'port', 'weight'],
       ]),
       when: since('10.1'),
     },

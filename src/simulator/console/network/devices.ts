@@ -18,6 +18,12 @@ const RADIOS = [
   { wlanStandard: '802.11ax', frequencyGHz: 5, channelWidthMHz: 80, channel: 36 },
 ];
 
+/** Network 9 gives a frequency as a string. */
+const radiosOn = (network10: boolean) =>
+  RADIOS.map((radio) =>
+    network10 ? radio : { ...radio, frequencyGHz: String(radio.frequencyGHz) },
+  );
+
 const FEATURES = { gateway: ['switching', 'gateway'], switch: ['switching'], ap: ['accessPoint'] };
 
 const FILTERABLE = [
@@ -66,7 +72,7 @@ function ports(site: Site, device: Device) {
   });
 }
 
-const details = (site: Site, device: Device, hasLags: boolean) => ({
+const details = (site: Site, device: Device, network10: boolean) => ({
   ...identity(device),
   ...firmware(device),
   adoptedAt: iso(site.createdAt - reading(device.id, 100, 700) * 86_400_000),
@@ -74,18 +80,18 @@ const details = (site: Site, device: Device, hasLags: boolean) => ({
   configurationId: device.id.replaceAll('-', '').slice(-16),
   ...(device.uplink && { uplink: { deviceId: device.uplink.deviceId } }),
   ...(device.kind === 'ap'
-    ? { features: { accessPoint: {} }, interfaces: { radios: RADIOS } }
+    ? { features: { accessPoint: {} }, interfaces: { radios: radiosOn(network10) } }
     : {
-        features: { switching: hasLags ? { lags: [] } : {} },
+        features: { switching: network10 ? { lags: [] } : {} },
         interfaces: { ports: ports(site, device) },
       }),
 });
 
-function statistics(device: Device) {
+function statistics(device: Device, network10: boolean) {
   if (isDown(device)) return { interfaces: {} };
   const now = Date.now();
   const load = reading(device.id, 5, 90) / 100;
-  const radios = RADIOS.map(({ frequencyGHz }) => ({
+  const radios = radiosOn(network10).map(({ frequencyGHz }) => ({
     frequencyGHz,
     txRetriesPct: reading(device.id, 1, 12),
   }));
@@ -129,7 +135,10 @@ export const networkDevices: ConsoleModule = {
     },
     {
       on: 'GET /v1/sites/{siteId}/devices/{deviceId}/statistics/latest',
-      handle: (call) => json(statistics(byId(call, 'deviceId', adopted(networkSite(call))))),
+      handle: (call) => {
+        const device = byId(call, 'deviceId', adopted(networkSite(call)));
+        return json(statistics(device, isNetwork10(call)));
+      },
     },
   ],
 };
