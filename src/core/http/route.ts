@@ -9,7 +9,8 @@ import { environmentProxy, openTunnel, parseProxy, TunnelRefused } from './proxy
 
 export interface RouteOptions {
   settings: Settings;
-  addressOverride?: AddressOverride | undefined;
+  /** It may give undefined, to leave a name alone. */
+  addressOverride?: ((hostname: string) => ReturnType<AddressOverride> | undefined) | undefined;
 }
 
 export interface Route {
@@ -29,11 +30,12 @@ export function routeTo(endpoint: Endpoint, { settings, addressOverride }: Route
   const secure = url.protocol === 'https:';
   const hostname = bareHost(url.hostname);
   const ownPort = Number(url.port) || (secure ? 443 : 80);
-  const { host, port } = addressOverride?.(hostname) ?? { host: hostname, port: ownPort };
+  const overridden = addressOverride?.(hostname);
+  const { host, port } = overridden ?? { host: hostname, port: ownPort };
 
   let proxy = endpoint.proxy ? parseProxy(endpoint.proxy) : null;
   // Plain HTTP and overridden names lead to this machine, which a shared proxy cannot reach.
-  if (!proxy && secure && !addressOverride) proxy = environmentProxy(host, port, settings);
+  if (!proxy && secure && !overridden) proxy = environmentProxy(host, port, settings);
 
   const through = proxy ? ` through the proxy ${proxy.host}` : '';
   const description = `${url.hostname}:${ownPort}${through}`;

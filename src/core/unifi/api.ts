@@ -68,6 +68,8 @@ export interface CallScope {
   signal: AbortSignal;
   /** False while reading or planning: a request that changes anything is then a fault. */
   mayWrite: boolean;
+  /** When `signal` will time out, in epoch milliseconds, so that extras give up before then. */
+  endsAt?: number | undefined;
 }
 
 export type Query = Record<string, string | number | boolean | string[] | undefined>;

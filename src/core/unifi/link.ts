@@ -124,7 +124,7 @@ export class Link {
         limits: limitsFor(path, this),
         repeat: call.once || call.optional ? 'never' : safety,
         unprocessedStatuses: call.unprocessedStatuses,
-        patienceSeconds: call.optional ? OPTIONAL_PATIENCE_SECONDS : undefined,
+        patienceSeconds: call.optional ? patienceSeconds(this.scope) : undefined,
         absence: this.hostId ? (sent) => consoleOffline(sent, this.asked(call, 'key')) : undefined,
       },
     );
@@ -155,6 +155,12 @@ export function jsonApi(send: Sender) {
       return { contentType: text(headers['content-type']), length, body: stream };
     },
   };
+}
+
+/** Leaves most of the call's time for the requests that it cannot do without. */
+function patienceSeconds({ endsAt = Infinity }: CallScope): number {
+  const share = (endsAt - Date.now()) / 3 / 1000;
+  return Math.max(0.1, Math.min(OPTIONAL_PATIENCE_SECONDS, share));
 }
 
 /** An id of `..` survives encoding, and would take the credential to another API or console. */

@@ -14,8 +14,11 @@ const LOGIN_PATH: Record<Platform, string> = {
   'self-hosted': '/api/login',
 };
 
+const MINUTE_MS = 60_000;
+/** Of one request, while others running beside it keep rotating the CSRF token. */
+const MOST_ATTEMPTS = 5;
 /** How long a refusal stands in for further attempts, which would only bring on a lockout. */
-const PAUSE_MS = { auth: 15 * 60_000, rate_limited: 3 * 60_000 };
+const PAUSE_MS = { auth: 15 * MINUTE_MS, rate_limited: 3 * MINUTE_MS };
 
 export class Session {
   readonly #store: LoginStore;
@@ -23,6 +26,7 @@ export class Session {
   #login: Login | undefined;
   /** Counts logins, to tell a new one from the same one with rotated cookies. */
   #generation = 0;
+  #loggedInAt = 0;
   #refusal: { error: UnifiError; until: number } | undefined;
 
   constructor(store: LoginStore) {
@@ -30,29 +34,38 @@ export class Session {
   }
 
   async send(link: Link, platform: Platform, call: Call): Promise<Answer> {
-    const first = this.#login ?? (await this.#obtain(link, platform));
-    const generation = this.#generation;
-    let login = first;
-    let answer = await this.#sendAs(login, link, call);
+    let login = this.#login ?? (await this.#obtain(link, platform, call));
+    let renewed = false;
+    // Each refusal here comes before the request is processed, so even a write can be sent again.
+    for (let attempt = 1; ; attempt++) {
+      const generation = this.#generation;
+      const answer = await this.#sendAs(login, link, call);
+      if (succeeded(answer)) return answer;
 
-    // Either refusal comes before the request is processed, so even a write can be sent again.
-    if (lacksCsrfToken(answer, call) && this.#login && this.#login.csrfToken !== first.csrfToken) {
-      login = this.#login;
-      answer = await this.#sendAs(login, link, call);
+      const latest = this.#login ?? login;
+      const staleToken = mayLackCsrfToken(answer, call);
+      if (staleToken && latest.csrfToken !== login.csrfToken && attempt < MOST_ATTEMPTS) {
+        login = latest;
+      } else if (!renewed && (needsLogin(answer) || (staleToken && !this.#loggedInLately()))) {
+        login = generation === this.#generation ? await this.#obtain(link, platform, call) : latest;
+        renewed = true;
+      } else {
+        const secrets = [login.csrfToken, ...Object.values(login.cookies)];
+        const error = failure(answer, link.asked(call, 'login', secrets));
+        if (needsLogin(answer)) this.#refusal = { error, until: Date.now() + MINUTE_MS };
+        throw error;
+      }
     }
-    if (needsLogin(answer) || lacksCsrfToken(answer, call)) {
-      const renewed = generation === this.#generation ? undefined : this.#login;
-      login = renewed ?? (await this.#obtain(link, platform));
-      answer = await this.#sendAs(login, link, call);
-      if (needsLogin(answer)) throw this.#pause(failure(answer, asked(link, call, login)));
-    }
-    if (!succeeded(answer)) throw failure(answer, asked(link, call, login));
-    return answer;
   }
 
   /** Lets the next request try the password again. */
   forgive(): void {
     this.#refusal = undefined;
+  }
+
+  /** A 403 so soon after a login is about the account's role, which another would not change. */
+  #loggedInLately(): boolean {
+    return Date.now() - this.#loggedInAt < MINUTE_MS;
   }
 
   async #sendAs(login: Login, link: Link, call: Call): Promise<Answer> {
@@ -74,12 +87,12 @@ export class Session {
   }
 
   /** The stored login at first; after that, a replacement for the current one. */
-  #obtain(link: Link, platform: Platform): Promise<Login> {
+  #obtain(link: Link, platform: Platform, { optional }: Call): Promise<Login> {
     const { connection, scope } = link;
     return this.#obtaining.run(scope.signal, async () => {
       if (this.#refusal && this.#refusal.until > Date.now()) throw this.#refusal.error;
       const stored = this.#login ? undefined : await this.#store.load(connection);
-      const logIn = () => this.#logIn(link, platform);
+      const logIn = () => this.#logIn(link, platform, optional);
       const login =
         stored ??
         (await abortable(this.#store.renew(connection, this.#login, logIn), scope.signal));
@@ -89,7 +102,7 @@ export class Session {
     });
   }
 
-  async #logIn(link: Link, platform: Platform): Promise<Login> {
+  async #logIn(link: Link, platform: Platform, optional?: boolean): Promise<Login> {
     const { username, password } = link.credential;
     const call: Call = {
       method: 'POST',
@@ -97,9 +110,11 @@ export class Session {
       body: { username, password },
       effect: 'read',
       once: true,
+      optional,
     };
     const answer = await link.send(call);
     if (!succeeded(answer)) throw this.#pause(loginFailure(answer, link.asked(call, 'login')));
+    this.#loggedInAt = Date.now();
     const login = absorb({ cookies: {}, csrfToken: null }, answer);
     if (Object.keys(login.cookies).length > 0) return login;
     throw nonsense(link.title, 'the login was answered without a session cookie');
@@ -113,12 +128,8 @@ export class Session {
   }
 }
 
-function asked(link: Link, call: Call, login: Login): Asked {
-  return link.asked(call, 'login', [login.csrfToken, ...Object.values(login.cookies)]);
-}
-
 /** UniFi OS answers a stale token with 403; Network's own 403 is about the account's role. */
-function lacksCsrfToken(answer: Answer, { method = 'GET' }: Call): boolean {
+function mayLackCsrfToken(answer: Answer, { method = 'GET' }: Call): boolean {
   if (answer.status !== 403 || method === 'GET') return false;
   return !vendorError(answer).code?.startsWith('api.err.NoPermission');
 }

@@ -35,7 +35,7 @@ const FEATURES = new Map([
 
 export function classicDevice(row: JsonObject): Device {
   const state = number(row.state);
-  const uplink = object(row.uplink);
+  const uplink = object(row.uplink ?? row.last_uplink);
   const features = new Set(FEATURES.get(text(row.type) ?? ''));
   if (objects(row.radio_table).length > 0) features.add('accessPoint');
   return {
