@@ -259,6 +259,18 @@ describe('replies', () => {
     expect([length, (await failureOf(body.toArray())).code]).toEqual([100, 'unreachable']);
   });
 
+  test('a write that waits for an abandoned download is not failed by it', async () => {
+    const server = await serve(({ method }, response) =>
+      method === 'GET' ? response.write('part') : json(response, 'done'),
+    );
+    const api = apiAt(server.url);
+    const downloads = await Promise.all([1, 2, 3, 4].map(() => api.download(GET)));
+    const write = api.request(POST);
+    await new Promise(setImmediate);
+    downloads[0].body.destroy();
+    expect(await write).toBe('done');
+  });
+
   test.each([
     ['<!doctype html>', 200, 'unavailable'],
     ['<html>Bad Gateway</html>', 502, 'unavailable'],

@@ -131,6 +131,15 @@ describe('proxies', () => {
     await vi.waitFor(() => expect(proxy.open.size).toBe(0), 10_000);
   });
 
+  test('a tunnel to a silent controller times out and is closed', async () => {
+    const server = await silentServer();
+    const { url: proxy } = await connectProxy(server.port);
+    const environment = { UNIFI_REQUEST_TIMEOUT: '0.3' };
+    const error = await failureOf(get(`https://127.0.0.1:${server.port}`, { proxy, environment }));
+    expect(error.code).toBe('timeout');
+    await vi.waitFor(() => expect(server.open.size).toBe(0), 10_000);
+  });
+
   test.each([
     ['*', 'a.example.com', true],
     ['example.com', 'a.example.com', true],

@@ -150,6 +150,7 @@ describe('probing', () => {
   test.each([
     ['/proxy/network/integration', 404, 'unifi-os'],
     ['/integration', 302, 'self-hosted'],
+    ['/integration', 404, 'self-hosted'],
   ])('a controller with nothing but %s is read', async (base, frontPage, platform) => {
     const page = (data, totalCount = data.length) => ({ data, totalCount });
     const replies = {
@@ -159,7 +160,8 @@ describe('probing', () => {
       [`${base}/v1/sites/u/clients`]: page([{}], 17),
     };
     const server = await serve(({ path }, response) => {
-      if (path === '/') return response.writeHead(frontPage, { location: '/manage' }).end();
+      if (path === '/' && frontPage === 302)
+        return response.writeHead(frontPage, { location: '/manage' }).end();
       json(response, replies[path] ?? {}, path in replies ? 200 : 404);
     });
     const api = consoleOf(makeClients(), connectionTo(server.url));

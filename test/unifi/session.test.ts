@@ -96,3 +96,18 @@ test('a login answered with a web page is not a wrong password', async () => {
   expect((await failureOf(open().sites())).code).toBe('unavailable');
   expect(await open().sites()).toHaveLength(1);
 });
+
+test('a wrong platform is not a wrong password', async () => {
+  const { api, connection } = await reach('self-hosted');
+  connection.platform = 'unifi-os';
+  expect((await failureOf(api.sites())).hint).toContain('platform');
+});
+
+test("a reverse proxy's unreadable cookie is passed over", async () => {
+  const { api, simulator } = await reach('login');
+  simulator.transform(({ headers = {}, ...reply }) => {
+    const cookies = [headers['set-cookie'] ?? [], `huge=${'x'.repeat(5000)}`].flat();
+    return { ...reply, headers: { ...headers, 'set-cookie': cookies } };
+  });
+  expect(await api.sites()).toHaveLength(1);
+});

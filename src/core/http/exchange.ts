@@ -102,7 +102,8 @@ export async function exchange(pool: Pool, request: HttpRequest, bounds: Bounds)
 function relay(body: Readable, headers: IncomingHttpHeaders, fail: (error: unknown) => Error) {
   const stream = headers['content-encoding'] === 'gzip' ? createGunzip() : new PassThrough();
   body.on('error', (error) => stream.destroy(fail(error)));
-  stream.once('close', () => body.destroy());
+  // At once, so that a connection with half a reply on it is never lent to the next request.
+  stream.once('close', () => body.readableEnded || fail(undefined));
   // A failure may come before the caller listens; reading the stream then reports it.
   stream.on('error', () => undefined);
   return body.pipe(stream);

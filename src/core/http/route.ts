@@ -42,10 +42,14 @@ export function routeTo(endpoint: Endpoint, { settings, addressOverride }: Route
   return { secure, hostname, host, port, proxy, description };
 }
 
+/** Node gives each of a name's addresses 250 ms, which a satellite link never makes. */
+export const PATIENT_DIALLING = { autoSelectFamilyAttemptTimeout: 1500 };
+
 /** A TCP connection along the route, with nothing sent on it. */
 export async function openTcp(route: Route, signal: AbortSignal): Promise<net.Socket> {
   if (route.proxy) return openTunnel(route.proxy, route, signal);
-  return ready(net.connect({ host: route.host, port: route.port }), 'connect', signal);
+  const socket = net.connect({ host: route.host, port: route.port, ...PATIENT_DIALLING });
+  return ready(socket, 'connect', signal);
 }
 
 /** Waits for `event`, and leaves no socket behind if it never comes. */

@@ -6,7 +6,7 @@ import { UnifiError } from '../errors.ts';
 import { formatFingerprint, parseFingerprint } from './address.ts';
 import type { Endpoint } from './endpoint.ts';
 import { openTunnel } from './proxy.ts';
-import { openTcp, ready, type Route } from './route.ts';
+import { openTcp, PATIENT_DIALLING, ready, type Route } from './route.ts';
 
 /** PEM text, or the system's roots, or none where a pin decides. */
 export type Roots = string;
@@ -32,6 +32,7 @@ export async function handshake(route: Route, roots: Roots, signal: AbortSignal)
     ...(route.proxy && { socket: await openTunnel(route.proxy, route, signal) }),
     host: route.host,
     port: route.port,
+    ...PATIENT_DIALLING,
     ...(!isIP(route.hostname) && { servername: route.hostname }),
     secureContext: contextFor(roots),
     rejectUnauthorized: false,

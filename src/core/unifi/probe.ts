@@ -44,9 +44,14 @@ export async function probe(ways: WaysIn): Promise<Capabilities> {
   // Keys nearly always mean UniFi OS, and an answer there saves asking what it is.
   let platform = known ?? 'unifi-os';
   let version = await integrationVersion(ways, platform);
-  if (version instanceof UnifiError && !known && (await detect(link)) === 'self-hosted') {
-    platform = 'self-hosted';
-    version = await integrationVersion(ways, platform);
+  if (version instanceof UnifiError && !known) {
+    const detected = await detect(link);
+    const unprefixed =
+      detected === 'unifi-os' ? version : await integrationVersion(ways, 'self-hosted');
+    if (detected === 'self-hosted' || !(unprefixed instanceof UnifiError)) {
+      platform = 'self-hosted';
+      version = unprefixed;
+    }
   }
   if (version instanceof UnifiError) return probeWithoutIntegration(ways, platform, version);
 

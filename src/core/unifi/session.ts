@@ -148,13 +148,14 @@ function loginFailure(answer: Answer, asked: Asked): UnifiError {
   if (isHtml(answer) && status !== 404 && (status < 300 || status >= 400)) {
     return starting(answer, asked);
   }
+  // A self-hosted controller wants a login even for UniFi OS's login path.
+  if (status === 404 || code === 'api.err.LoginRequired') {
+    const hint = 'Check the address and port. Behind a reverse proxy, set its platform.';
+    return failure(answer, asked, ['bad_response', 'no UniFi login is at this address', hint]);
+  }
   if ([400, 401, 403].includes(status) || code === 'api.err.Invalid') {
     const meaning = 'the username or password was refused';
     return failure(answer, asked, ['auth', meaning, updateHint(asked)]);
-  }
-  if (status === 404) {
-    const hint = 'Check the address and port. Behind a reverse proxy, set its platform.';
-    return failure(answer, asked, ['bad_response', 'no UniFi login is at this address', hint]);
   }
   return failure(answer, asked);
 }
@@ -164,7 +165,11 @@ function absorb(login: Login, { headers }: Answer): Login {
   const lines = [headers['set-cookie'] ?? []].flat();
   const set = getSetCookies(new Headers(lines.map((line) => ['set-cookie', line])));
   const fresh = Object.fromEntries(
-    set.filter(({ name, value }) => name && value).map(({ name, value }) => [name, value]),
+    // A cookie that undici cannot parse comes as null.
+    set
+      .filter(Boolean)
+      .filter(({ name, value }) => name && value)
+      .map(({ name, value }) => [name, value]),
   );
   const csrfToken =
     text(headers['x-updated-csrf-token']) ??
