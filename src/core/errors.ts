@@ -109,3 +109,7 @@ export function toUnifiError(error: unknown): UnifiError {
 export function interrupted(): UnifiError {
   return new UnifiError('interrupted', 'Interrupted.');
 }
+
+export function invalid(message: string, hint: string): UnifiError {
+  return new UnifiError('invalid_input', message, { hint });
+}

@@ -30,3 +30,9 @@ export const MAX_PAGES = setting(
   '10000',
   'Pages in one listing.',
 );
+export const MAX_INLINE_FILE_BYTES = setting(
+  'UNIFI_MAX_INLINE_FILE_MB',
+  megabytes,
+  '4',
+  'Size of a file returned inside a result, as over MCP.',
+);

@@ -105,7 +105,7 @@ export class Settings {
 
 function readEnvFile(path: string): Environment {
   try {
-    return parseEnv(readFileSync(path, 'utf8')) as Environment;
+    return parseEnv(readFileSync(path, 'utf8'));
   } catch (error) {
     throw new UnifiError('invalid_setting', `${ENV_FILE.name}: ${messageOf(error)}`, {
       hint: 'Name a readable .env file, or unset the variable.',

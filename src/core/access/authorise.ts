@@ -1,0 +1,66 @@
+// The one place that decides who may use a tool. Which sites they may reach is decided by `Fleet`.
+import { UnifiError } from '../errors.ts';
+import { matchesGlob } from '../glob.ts';
+import type { Door } from '../pipeline/caller.ts';
+import type { ToolEntry } from '../pipeline/catalogue.ts';
+import { READ_ONLY } from '../settings/access.ts';
+import type { Settings } from '../settings/settings.ts';
+import { isLimited, leastRoleFor, type Principal, roleAllows, type Scope } from './principal.ts';
+
+/** A caller needs these to find its way at all, so module and tool limits pass over them. */
+const ALWAYS_IN_SCOPE = new Set(['controller_selection', 'server', 'discovery']);
+
+export interface Standing {
+  principal: Principal;
+  door: Door;
+  settings: Settings;
+}
+
+export function mayUse(tool: ToolEntry, standing: Standing): boolean {
+  return refusalOf(tool, standing) === undefined;
+}
+
+export function refusalOf(
+  tool: ToolEntry,
+  { principal, door, settings }: Standing,
+): UnifiError | undefined {
+  if (tool.mutates && settings.get(READ_ONLY)) {
+    return new UnifiError('read_only', `${tool.name} makes changes, and this is read-only mode.`, {
+      hint: `Whoever runs unifi can unset ${READ_ONLY.name} or drop --read-only.`,
+    });
+  }
+  if (tool.localOnly && door !== 'cli') {
+    return new UnifiError('local_only', `${tool.name} runs from the command line only.`, {
+      hint: `Ask the operator to run \`unifi ${tool.command ?? `tools call ${tool.name}`}\`.`,
+    });
+  }
+  if (!roleAllows(principal.role, tool.tier)) {
+    const needed = leastRoleFor(tool.tier);
+    return new UnifiError(
+      'forbidden',
+      `${tool.name} needs the ${needed} role, and this caller's role is ${principal.role}.`,
+      { hint: `Ask a fleet-admin for a token with the ${needed} role.` },
+    );
+  }
+  if (!inScope(tool, principal.scope)) {
+    return new UnifiError('forbidden', `This token does not cover ${tool.name}.`, {
+      hint: `Ask a fleet-admin for a token that allows it, or its module, ${tool.module}.`,
+    });
+  }
+  if (tool.tier === 'fleet-admin' && !tool.honoursScope && isLimited(principal)) {
+    return new UnifiError('forbidden', `A limited token cannot use ${tool.name}.`, {
+      hint: 'It acts on the whole installation, so it needs a fleet-admin without limits.',
+    });
+  }
+  return undefined;
+}
+
+function inScope(tool: ToolEntry, scope: Scope): boolean {
+  if (ALWAYS_IN_SCOPE.has(tool.module) && !tool.mutates) return true;
+  const names = [tool.name, ...tool.aliases];
+  const byModule = (pattern: string) => matchesGlob(tool.module, pattern);
+  const byName = (pattern: string) => names.some((name) => matchesGlob(name, pattern));
+  if (scope.denyModules.some(byModule) || scope.denyTools.some(byName)) return false;
+  if (!scope.allowModules && !scope.allowTools) return true;
+  return (scope.allowModules ?? []).some(byModule) || (scope.allowTools ?? []).some(byName);
+}

@@ -1,0 +1,31 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, UnifiError } from './errors.ts';
+import type { Runtime } from './runtime.ts';
+
+/** The user's own choices, in `config.json`. Each reader checks the shape of its value. */
+export async function readPreference(runtime: Runtime, name: string): Promise<unknown> {
+  // Loading conf costs as much as starting Node, and most runs have no file to read.
+  if (!existsSync(join(runtime.directories.config, 'config.json'))) return undefined;
+  return (await open(runtime)).get(name);
+}
+
+export async function writePreference(runtime: Runtime, name: string, value: unknown) {
+  const preferences = await open(runtime);
+  if (value === undefined) preferences.delete(name);
+  else preferences.set(name, value);
+}
+
+async function open({ directories }: Runtime) {
+  const { default: Conf } = await import('conf');
+  mkdirSync(directories.config, { recursive: true, mode: 0o700 });
+  try {
+    return new Conf({ cwd: directories.config, configFileMode: 0o600 });
+  } catch (cause) {
+    const path = join(directories.config, 'config.json');
+    throw new UnifiError('file_error', `${path} cannot be read: ${messageOf(cause)}`, {
+      hint: 'Correct it or delete it. It holds preferences, not controllers.',
+      cause,
+    });
+  }
+}

@@ -1,0 +1,15 @@
+// A released migration never changes: add another. Columns keep to types that SQLite and PostgreSQL
+// share: times are epoch milliseconds in a bigint, flags are 0 or 1, and JSON is text. Encrypted
+// data goes in a column named `sealed`, beside a key named `id`, where key rotation finds it.
+import type { Migration } from 'kysely';
+import { registry, type RegistryTables } from './0001-registry.ts';
+import { tokens, type TokenTables } from './0002-tokens.ts';
+import { audit, type AuditTables } from './0003-audit.ts';
+
+export type Tables = RegistryTables & TokenTables & AuditTables;
+
+export const MIGRATIONS: Record<string, Migration> = {
+  '0001-registry': registry,
+  '0002-tokens': tokens,
+  '0003-audit': audit,
+};
