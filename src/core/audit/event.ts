@@ -1,0 +1,39 @@
+import type { Principal, Tier } from '../access/principal.ts';
+import type { Door } from '../pipeline/caller.ts';
+import type { JsonObject } from '../values.ts';
+
+export type AuditResult = 'attempt' | 'success' | 'error' | 'dry_run' | 'denied';
+
+/** What happened, already redacted. The log adds the time and the chain's fields. */
+export interface AuditEvent {
+  /** Shared by a call's attempt and its outcome. */
+  callId: string;
+  /** The call or rollout that this one is a part of. */
+  parentId?: string | undefined;
+  eventType: 'tool_call' | 'denied' | 'admin' | 'system';
+  /** The tool's name, or a system event such as `server_start`. */
+  operation: string;
+  tier?: Tier;
+  /** Absent where the caller could not be identified. */
+  principal?: Principal | undefined;
+  door: Door;
+  sessionId?: string | undefined;
+  where?: AuditPlace | undefined;
+  parameters?: JsonObject;
+  result: AuditResult;
+  error?: { code: string; message: string };
+  details?: JsonObject | undefined;
+  durationMs?: number;
+}
+
+/** Names are for people; the ids decide whether a limited caller may see the record. */
+export interface AuditPlace {
+  controller: string;
+  controllerId?: string;
+  console?: string | null;
+  consoleId?: string;
+  /** The label that people know. */
+  site?: string;
+  /** The site's short name. */
+  siteId?: string;
+}

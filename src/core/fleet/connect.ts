@@ -1,0 +1,47 @@
+import type { Service } from '../runtime.ts';
+import { storeService } from '../store/service.ts';
+import { vaultService } from '../store/vault.ts';
+import type { Connection } from '../unifi/api.ts';
+import type { Clients } from '../unifi/clients.ts';
+import type { Controller } from './model.ts';
+
+export const clientsService: Service<Clients> = {
+  async open(runtime) {
+    const [{ Clients }, { StoredLogins }] = await Promise.all([
+      import('../unifi/clients.ts'),
+      import('./logins.ts'),
+    ]);
+    const logins = new StoredLogins(
+      await runtime.use(storeService),
+      await runtime.use(vaultService),
+    );
+    const { settings, addressOverride } = runtime;
+    return new Clients({ settings, logins, addressOverride });
+  },
+  close: (clients) => clients.close(),
+};
+
+export function connectionOf(controller: Controller): Connection {
+  const { id, revision, name, type, url, fingerprint, ca, insecure, platform } = controller;
+  const trust = { fingerprint, ca, insecure };
+  const credential = () => controller.secrets();
+  return {
+    id,
+    revision,
+    name,
+    type,
+    url,
+    ...trust,
+    platform,
+    proxy: proxyOf(controller),
+    credential,
+  };
+}
+
+/** The proxy's password is stored with the secrets, apart from its address. */
+function proxyOf(controller: Controller): string | null {
+  if (!controller.proxy?.includes('@')) return controller.proxy;
+  const proxy = new URL(controller.proxy);
+  proxy.password = controller.secrets().proxyPassword ?? '';
+  return proxy.href;
+}

@@ -1,0 +1,23 @@
+import { createHash } from 'node:crypto';
+import type { ControllerConfig } from '../model.ts';
+
+/** A controller in the words of a controllers file, less its secrets. */
+export function describeController(name: string, config: ControllerConfig, url: string) {
+  const auth = [config.hasApiKey && 'key', config.username && 'login'].filter(Boolean).join('+');
+  return {
+    name,
+    display_name: config.displayName,
+    type: config.type,
+    url,
+    auth,
+    username: config.username,
+    fingerprint: config.fingerprint,
+    ca_sha256: config.ca && createHash('sha256').update(config.ca).digest('hex'),
+    insecure: config.insecure,
+    proxy: config.proxy,
+    platform: config.platform,
+    default_site: config.defaultSite,
+    labels: config.labels,
+    enabled: config.enabled,
+  };
+}

@@ -1,0 +1,113 @@
+// Works out what a controller would become, and refuses what would put its credential at risk.
+import { isDeepStrictEqual } from 'node:util';
+import { invalid } from '../../errors.ts';
+import { fold } from '../../nearest.ts';
+import { diffFields } from '../../pipeline/diff.ts';
+import type { Step } from '../../pipeline/plan.ts';
+import { REDACTED } from '../../redact.ts';
+import { withoutBlanks } from '../../values.ts';
+import { addressOf, BLANK_CONFIG } from '../environment.ts';
+import type { Controller, ControllerConfig, Secrets } from '../model.ts';
+import { nextConfig, refuseWeakening } from './config.ts';
+import { describeController } from './describe.ts';
+import type { ControllerFields } from './fields.ts';
+import { checkCredential, type Editor, givenSecrets, storedSecrets } from './secrets.ts';
+
+export interface Draft {
+  name: string;
+  existing: Pick<Controller, 'id' | 'revision' | 'config'> | undefined;
+  config: ControllerConfig;
+  /** Undefined where the stored ones stay. */
+  secrets: Secrets | undefined;
+}
+
+/** `Café Müller` becomes `cafe-muller`, and keeps its spelling as the display name. */
+export function slugOf(name: string): string {
+  if (/^[a-z0-9][a-z0-9_-]{0,62}$/.test(name)) return name;
+  const slug = fold(name)
+    .replace(/['’]/g, '')
+    .replace(/[^a-z0-9_]+/g, '-')
+    .slice(0, 63)
+    .replace(/^[-_]+|-+$/g, '');
+  if (slug) return slug;
+  throw invalid(
+    `"${name}" cannot be made into a name.`,
+    'Use Latin letters or digits in the name, and put the rest in display_name.',
+  );
+}
+
+/** The step that makes a controller match `fields`; undefined if it already does. */
+export function draftController(
+  typedName: string,
+  fields: ControllerFields,
+  existing: Controller | undefined,
+  editor: Editor,
+): Step<Draft> | undefined {
+  const name = existing?.name ?? slugOf(typedName);
+  const before = existing?.config ?? { ...BLANK_CONFIG, displayName: typedName };
+  const { proxyPassword, ...config } = nextConfig(before, fields);
+  if (editor.caller.door !== 'cli') refuseWeakening(before, config, existing !== undefined);
+
+  const stored = existing && storedSecrets(existing);
+  // The credential was given for one address, and for a proxy that a remote caller did not choose.
+  const moved =
+    config.url !== before.url ||
+    config.type !== before.type ||
+    (editor.caller.door !== 'cli' && config.proxy !== before.proxy);
+  const given = givenSecrets(fields, editor);
+  const kept = moved ? {} : stored;
+  const restated = Object.keys(given).length > 0;
+  if (existing && moved && !restated) {
+    throw invalid(
+      `A new address for ${name} needs its credential again.`,
+      'Add --api-key-file, or --username and --password-file.',
+    );
+  }
+
+  let secrets: Secrets | undefined;
+  if (!existing || restated || (kept && config.proxy !== before.proxy) || proxyPassword) {
+    const password =
+      proxyPassword ?? (config.proxy === before.proxy ? stored?.proxyPassword : undefined);
+    secrets = withoutBlanks({ ...kept, ...given, proxyPassword: password });
+    checkCredential(config, secrets);
+    config.username = secrets.username ?? null;
+    config.hasApiKey = secrets.apiKey !== undefined;
+    if (secrets.apiKey !== stored?.apiKey) config.accountId = null;
+    if (!moved && isDeepStrictEqual(secrets, stored)) secrets = undefined;
+  }
+
+  const shown = (of: ControllerConfig) =>
+    describeController(name, of, addressOf(of, editor.settings));
+  const diff = diffFields(existing ? shown(before) : {}, shown(config));
+  for (const [field, key] of SECRET_FIELDS) {
+    if (secrets && secrets[key] !== stored?.[key]) {
+      diff.push({
+        field,
+        from: stored?.[key] ? REDACTED : null,
+        to: secrets[key] ? REDACTED : null,
+      });
+    }
+  }
+  if (diff.length === 0 && !secrets) return undefined;
+  return {
+    summary: `${existing ? 'Update' : 'Register'} ${name}`,
+    target: { controller: name, name },
+    diff: existing ? diff : diff.filter(({ field, to }) => !isUnremarkable(field, to, name)),
+    precondition: existing?.revision,
+    data: {
+      name,
+      existing: existing && { id: existing.id, revision: existing.revision, config: before },
+      config,
+      secrets,
+    },
+  };
+}
+
+const SECRET_FIELDS = [
+  ['api_key', 'apiKey'],
+  ['password', 'password'],
+  ['proxy_password', 'proxyPassword'],
+] as const;
+
+const isUnremarkable = (field: string, value: unknown, name: string) =>
+  value === false || value === name || field === 'enabled' || field === 'auth';

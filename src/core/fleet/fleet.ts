@@ -1,0 +1,210 @@
+import { UnifiError } from '../errors.ts';
+import { fold, nearest } from '../nearest.ts';
+import type { Runtime } from '../runtime.ts';
+import type { CallScope, CloudApi, CloudSite, ConsoleApi } from '../unifi/api.ts';
+import type { Labels } from '../values.ts';
+import { clientsService, connectionOf } from './connect.ts';
+import { carries, consoleLabels, siteLabels } from './labels.ts';
+import {
+  type Console,
+  type Controller,
+  LOCAL_CONSOLE,
+  presentConsoles,
+  presentSites,
+  type Site,
+  type Target,
+  targetOfConsole,
+  titleOf,
+} from './model.ts';
+import { matchConsoles } from './names.ts';
+import { type Registry, registryService } from './registry.ts';
+import type { Roster } from './roster.ts';
+
+interface FleetParts {
+  runtime: Runtime;
+  registry: Registry;
+  roster: Roster;
+  /** The labels that the caller is limited to. */
+  scope: Labels;
+  bounds: CallScope;
+}
+
+/**
+ * The fleet as one caller sees it. What lies outside the caller's labels is not forbidden but
+ * absent, so that no count, suggestion or error gives it away.
+ */
+export class Fleet {
+  readonly #parts: FleetParts;
+
+  private constructor(parts: FleetParts) {
+    this.#parts = parts;
+  }
+
+  static async open(runtime: Runtime, scope: Labels, bounds: CallScope): Promise<Fleet> {
+    const registry = await runtime.use(registryService);
+    return new Fleet({ runtime, registry, roster: await registry.current(), scope, bounds });
+  }
+
+  /** The same fleet, with requests under other bounds. */
+  within(bounds: Partial<CallScope>): Fleet {
+    return new Fleet({ ...this.#parts, bounds: { ...this.#parts.bounds, ...bounds } });
+  }
+
+  get runtime(): Runtime {
+    return this.#parts.runtime;
+  }
+
+  get registry(): Registry {
+    return this.#parts.registry;
+  }
+
+  get defaultController(): Controller | undefined {
+    const controller = this.#parts.roster.defaultController;
+    return controller && this.#seesController(controller) ? controller : undefined;
+  }
+
+  /** Disabled ones included. */
+  controllers(): Controller[] {
+    return [...this.#parts.roster.controllers.values()].filter((c) => this.#seesController(c));
+  }
+
+  consoles(controller: Controller): Console[] {
+    return presentConsoles(controller).filter((console) => this.#seesConsole(console));
+  }
+
+  sites(console: Console): Site[] {
+    return presentSites(console).filter((site) => this.sees(site));
+  }
+
+  sees(site: Site): boolean {
+    return carries(siteLabels(site), this.#parts.scope);
+  }
+
+  /** Whether the caller may do what concerns every site on a console. */
+  coversConsole(console: Console): boolean {
+    return this.#seesConsole(console) && presentSites(console).every((site) => this.sees(site));
+  }
+
+  coversController(controller: Controller): boolean {
+    const consoles = presentConsoles(controller);
+    // An account holds more than its consoles: subscribers, workspaces, and hosts yet to be seen.
+    const labelled = controller.type === 'local' || carries(controller.labels, this.#parts.scope);
+    return labelled && consoles.every((console) => this.coversConsole(console));
+  }
+
+  get limited(): boolean {
+    return Object.keys(this.#parts.scope).length > 0;
+  }
+
+  /** By its exact name. */
+  findController(name: string): Controller | undefined {
+    const controller = this.#parts.roster.controllers.get(name);
+    return controller && this.#seesController(controller) ? controller : undefined;
+  }
+
+  /** By its name or display name. */
+  controller(name: string): Controller {
+    const controller = this.findController(name) ?? this.#byDisplayName(name);
+    if (controller) return controller;
+    const names = this.controllers().map((known) => known.name);
+    const similar = nearest(name, names);
+    throw new UnifiError('not_found', `There is no controller named "${name}".`, {
+      hint:
+        similar.length > 0 ? `Did you mean ${similar.join(', ')}?` : 'See `unifi controller list`.',
+    });
+  }
+
+  /** What `--controller` accepts: a controller, a console's own name, or `controller/console`. */
+  named(name: string): Target {
+    const console = this.findController(name) ? undefined : this.#consoleNamed(name);
+    const target = console ? targetOfConsole(console) : { controller: this.controller(name) };
+    if (target.controller.enabled) return target;
+    throw new UnifiError('not_found', `The controller ${target.controller.name} is disabled.`, {
+      hint: `Enable it with \`unifi controller update ${target.controller.name} --enabled\`.`,
+    });
+  }
+
+  async api(console: Console): Promise<ConsoleApi> {
+    const { runtime, registry, bounds } = this.#parts;
+    const clients = await runtime.use(clientsService);
+    return clients.console(
+      connectionOf(console.controller),
+      {
+        hostId: console.id === LOCAL_CONSOLE ? null : console.id,
+        title: titleOf(targetOfConsole(console)),
+        capabilities: console.capabilities,
+        onProbed: (capabilities) => registry.learnCapabilities(console, capabilities),
+      },
+      bounds,
+    );
+  }
+
+  async cloud(controller: Controller): Promise<CloudApi> {
+    const clients = await this.#parts.runtime.use(clientsService);
+    return clients.cloud(connectionOf(controller), this.#parts.bounds);
+  }
+
+  /** Asks a console for its sites, remembers them, and returns those that the caller sees. */
+  async refreshSites(console: Console): Promise<Site[]> {
+    this.registry.learnSites(console, await (await this.api(console)).sites());
+    return this.sites(console);
+  }
+
+  /** The same for every console of a cloud account, in requests that grow with pages alone. */
+  async refreshAccount(controller: Controller): Promise<Map<Site, CloudSite>> {
+    const cloud = await this.cloud(controller);
+    const [hosts, cloudSites] = await Promise.all([cloud.hosts(), cloud.sites()]);
+    this.registry.learnHosts(controller, hosts);
+
+    const byHost = new Map<string, CloudSite[]>(hosts.map((host) => [host.id, []]));
+    for (const cloudSite of cloudSites) byHost.get(cloudSite.hostId)?.push(cloudSite);
+    const seen = new Map<Site, CloudSite>();
+    for (const console of presentConsoles(controller)) {
+      const listed = byHost.get(console.id) ?? [];
+      const identities = listed.map(({ status }) => status.site);
+      this.registry.learnSites(console, identities);
+      for (const cloudSite of listed) {
+        const site = console.sites.get(cloudSite.status.site.shortName);
+        if (site && this.sees(site)) seen.set(site, cloudSite);
+      }
+    }
+    return seen;
+  }
+
+  async refresh(controller: Controller): Promise<void> {
+    const local = controller.consoles.get(LOCAL_CONSOLE);
+    await (local ? this.refreshSites(local) : this.refreshAccount(controller));
+  }
+
+  #seesConsole(console: Console): boolean {
+    const sites = presentSites(console);
+    return sites.length > 0
+      ? sites.some((site) => this.sees(site))
+      : carries(consoleLabels(console), this.#parts.scope);
+  }
+
+  #seesController(controller: Controller): boolean {
+    if (!this.limited) return true;
+    const labelled = controller.type === 'cloud' && carries(controller.labels, this.#parts.scope);
+    return labelled || this.consoles(controller).length > 0;
+  }
+
+  #byDisplayName(name: string): Controller | undefined {
+    const wanted = fold(name);
+    const found = this.controllers().filter(
+      (controller) => controller.name === wanted || fold(controller.displayName) === wanted,
+    );
+    return found.length === 1 ? found[0] : undefined;
+  }
+
+  #consoleNamed(name: string): Console | undefined {
+    const [, account = '', rest = ''] = /^([^/]+)\/(.+)$/.exec(name) ?? [];
+    const controller = this.findController(account);
+    const found = controller
+      ? matchConsoles(this.consoles(controller), rest)
+      : this.controllers()
+          .flatMap((known) => this.consoles(known))
+          .filter((console) => console.alias === name);
+    return found.length === 1 ? found[0] : undefined;
+  }
+}

@@ -1,0 +1,135 @@
+// Asks the selected part of the fleet how it is. Silence is an answer too.
+import { hasCode } from '../../errors.ts';
+import type { Context } from '../../pipeline/context.ts';
+import type { CloudSite } from '../../unifi/api.ts';
+import type { SiteStatus } from '../../unifi/model.ts';
+import {
+  type Console,
+  type Controller,
+  LOCAL_CONSOLE,
+  runsNetwork,
+  type Target,
+  targetOfConsole,
+  targetOfSite,
+} from '../model.ts';
+import { siteFrom } from '../registry.ts';
+import type { Selector, SweepRequest } from '../selection.ts';
+import { type Failure, Sweep, type Turn } from '../sweep.ts';
+import { type Finding, judgeFailure, judgeStatus } from './judge.ts';
+
+/** More host ids than this would make too long a URL, so every device is listed instead. */
+const HOSTS_IN_A_QUERY = 20;
+
+export interface Observation {
+  target: Target;
+  finding: Finding;
+  /** When the state began, where the vendor says. */
+  since?: number | undefined;
+}
+
+export async function checkHealth(context: Context, request: SweepRequest): Promise<Observation[]> {
+  const sweep = await Sweep.of(context, request);
+  const { selector } = sweep;
+  const answers = await sweep.run((controller) => {
+    const local = controller.consoles.get(LOCAL_CONSOLE);
+    return local
+      ? sweep.ask(targetOfConsole(local), (turn) => checkConsole(turn, selector, local))
+      : sweep.ask({ controller }, (turn) => checkAccount(turn, selector, controller));
+  });
+  const observations = [
+    ...answers.flatMap((answer) => answer ?? []),
+    ...sweep.failures.flatMap((failure) => silent(selector, failure)),
+  ];
+  if (observations.length === 0 && selector.narrowed) throw selector.nothingSelected();
+  return observations;
+}
+
+async function checkConsole(
+  { fleet }: Turn,
+  selector: Selector,
+  console: Console,
+): Promise<Observation[]> {
+  const api = await fleet.api(console);
+  const { version, sites, statuses } = await api.status((identity) =>
+    selector.selects(siteFrom(console, identity)),
+  );
+  const withGateway = new Map(statuses.map(({ site }) => [site.shortName, site]));
+  const identities = sites.map((site) => withGateway.get(site.shortName) ?? site);
+  fleet.registry.learnSites(console, identities);
+  if (sites.length === 0) {
+    const failure = {
+      code: 'no_sites',
+      message: 'It answers, but lists no site for this credential',
+    };
+    return [{ target: targetOfConsole(console), finding: judgeFailure(failure, version) }];
+  }
+  return statuses.map((status) => ({
+    target: targetOfSite(siteFrom(console, status.site)),
+    finding: judgeStatus(status, version),
+  }));
+}
+
+/** Site Manager's own lists tell it all, so no console is asked. */
+async function checkAccount(turn: Turn, selector: Selector, controller: Controller) {
+  const reported = await turn.fleet.refreshAccount(controller);
+  turn.extend();
+  const consoles = selector.consoles(controller);
+  const offlineByHost = await offlineDevices(turn, controller, [...reported.values()]);
+
+  return consoles.flatMap((console): Observation[] => {
+    const version = console.facts?.networkVersion ?? null;
+    if (console.facts?.online === false) {
+      const failure = { code: 'console_offline', message: 'Console is not connected to the cloud' };
+      const since = Date.parse(console.facts.stateChangedAt ?? '') || undefined;
+      const finding = judgeFailure(failure, version);
+      return lastKnown(selector, console).map((target) => ({ target, finding, since }));
+    }
+    return selector.sites(console).flatMap((site) => {
+      const status = reported.get(site)?.status;
+      if (!status) return [];
+      // The cloud lists devices by console, so on a shared one they may be another site's.
+      const names = console.sites.size === 1 ? offlineByHost.get(console.id) : undefined;
+      const named = { ...status, offlineDevices: status.offlineDevices ?? names ?? null };
+      return { target: targetOfSite(site), finding: judgeStatus(named, version) };
+    });
+  });
+}
+
+async function offlineDevices({ fleet }: Turn, controller: Controller, sites: CloudSite[]) {
+  const troubled = sites.filter(({ status }) => status.devicesOffline);
+  const hostIds = [...new Set(troubled.map((site) => site.hostId))];
+  const byHost = new Map<string, NonNullable<SiteStatus['offlineDevices']>>();
+  if (hostIds.length === 0) return byHost;
+  const cloud = await fleet.cloud(controller);
+  const devices = await cloud
+    .devices(hostIds.length <= HOSTS_IN_A_QUERY ? hostIds : undefined)
+    // The counts stand without the names.
+    .catch((error: unknown) => (hasCode(error, 'interrupted') ? Promise.reject(error) : []));
+  for (const { hostId, device, raw } of devices) {
+    if (device.state !== 'OFFLINE' || (raw.productLine ?? 'network') !== 'network') continue;
+    const offline = byHost.get(hostId) ?? [];
+    offline.push({
+      name: device.name ?? device.macAddress ?? 'unnamed',
+      mac: device.macAddress,
+      gateway: device.features.includes('gateway'),
+    });
+    byHost.set(hostId, offline);
+  }
+  return byHost;
+}
+
+/** A row for each site last known, or one for the controller where none is. */
+function silent(selector: Selector, { target, error }: Failure): Observation[] {
+  const consoles = selector.consoles(target.controller).filter(runsNetwork);
+  const targets = consoles.flatMap((console) => lastKnown(selector, console));
+  return (consoles.length > 0 ? targets : [target]).map((known) => {
+    const { facts, capabilities } = known.console ?? {};
+    const version = capabilities?.networkVersion ?? facts?.networkVersion ?? null;
+    return { target: known, finding: judgeFailure(error, version) };
+  });
+}
+
+function lastKnown(selector: Selector, console: Console): Target[] {
+  const anySite = [...console.sites.values()].some((site) => site.present);
+  return anySite ? selector.sites(console).map(targetOfSite) : [targetOfConsole(console)];
+}

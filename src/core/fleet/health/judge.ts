@@ -1,0 +1,95 @@
+// From what a site reports, or from its silence, to a state and a reason in words.
+import { listed } from '../../choose.ts';
+import type { SiteStatus } from '../../unifi/model.ts';
+
+/** Worst first. */
+export const HEALTH_STATES = ['down', 'degraded', 'unknown', 'ok'] as const;
+export type Health = (typeof HEALTH_STATES)[number];
+
+export interface Finding {
+  health: Health;
+  /** A stable word; null when all is well. */
+  reason: string | null;
+  detail: string | null;
+  devices_online: number | null;
+  devices_total: number | null;
+  clients: number | null;
+  wan: 'up' | 'backup' | 'down' | null;
+  version: string | null;
+}
+
+const NAMED_DEVICES = 5;
+const NOTHING_KNOWN = { devices_online: null, devices_total: null, clients: null, wan: null };
+
+export function judgeStatus(status: SiteStatus, version: string | null): Finding {
+  if (status.failure) return judgeFailure(status.failure, version);
+  const { devicesTotal, devicesOffline, clients } = status;
+  const problems = problemsOf(status);
+  const counted = devicesTotal !== null && devicesOffline !== null;
+  const facts = {
+    devices_online: counted ? devicesTotal - devicesOffline : null,
+    devices_total: devicesTotal,
+    clients,
+    wan: wanOf(status),
+    version,
+  };
+  const [worst] = problems;
+  if (worst) {
+    const detail = problems.map((problem) => problem.words).join('; ');
+    return { health: worst.health, reason: worst.reason, detail, ...facts };
+  }
+  return counted
+    ? { health: 'ok', reason: null, detail: null, ...facts }
+    : { health: 'unknown', reason: 'no_data', detail: 'It reports no device counts', ...facts };
+}
+
+function problemsOf(status: SiteStatus): { health: Health; reason: string; words: string }[] {
+  const { gatewayOffline, wanUp, uplinks, devicesOffline, devicesTotal, offlineDevices } = status;
+  const problems: ReturnType<typeof problemsOf> = [];
+  const deadUplinks = uplinks.filter((uplink) => uplink.up === false).map((uplink) => uplink.name);
+
+  if (gatewayOffline) {
+    problems.push({ health: 'down', reason: 'gateway_offline', words: 'Gateway offline' });
+  } else if (wanUp === false) {
+    problems.push({ health: 'degraded', reason: 'wan_down', words: 'No internet connection' });
+  } else if (deadUplinks.length > 0) {
+    const backup = wanOf(status) === 'backup' ? ', on the backup line' : '';
+    const words = `${deadUplinks.join(' and ')} down${backup}`;
+    problems.push({ health: 'degraded', reason: 'wan_down', words });
+  }
+  if (devicesOffline) {
+    const names = (offlineDevices ?? []).map((device) => device.name);
+    const which = names.length > 0 ? `: ${listed(names, NAMED_DEVICES)}` : '';
+    const words = `${devicesOffline} of ${devicesTotal ?? '?'} devices offline${which}`;
+    problems.push({ health: 'degraded', reason: 'device_offline', words });
+  }
+  return problems;
+}
+
+function wanOf({
+  gatewayOffline,
+  wanUp,
+  uplinks: [primary, ...others],
+}: SiteStatus): Finding['wan'] {
+  if (gatewayOffline || wanUp === false) return 'down';
+  if (primary?.up === false && others.some((uplink) => uplink.up)) return 'backup';
+  return wanUp ? 'up' : null;
+}
+
+/** Trouble on our side says nothing about the site, so it is unknown rather than down. */
+const NOT_CHECKED = new Set([
+  'deadline',
+  'interrupted',
+  'rate_limited',
+  'credential_key',
+  'store_error',
+]);
+const REASONS: Record<string, string> = { timeout: 'unreachable', forbidden: 'auth' };
+
+export function judgeFailure(
+  { code, message }: { code: string; message: string },
+  version: string | null,
+): Finding {
+  const health = NOT_CHECKED.has(code) ? 'unknown' : 'down';
+  return { health, reason: REASONS[code] ?? code, detail: message, ...NOTHING_KNOWN, version };
+}

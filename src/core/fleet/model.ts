@@ -1,0 +1,121 @@
+// Controller → console → site. These refer to each other, so they never go into a result whole.
+import type { Endpoint } from '../http/endpoint.ts';
+import type { Capabilities, Credential, Platform } from '../unifi/api.ts';
+import type { Host, SiteIdentity } from '../unifi/model.ts';
+import type { Labels } from '../values.ts';
+
+/** All that is stored of a controller in the clear. */
+export interface ControllerConfig extends Omit<Endpoint, 'url'> {
+  displayName: string;
+  type: 'local' | 'cloud';
+  /** Null for a cloud account at the usual address, which a setting gives. */
+  url: string | null;
+  platform: Platform | null;
+  username: string | null;
+  hasApiKey: boolean;
+  /** The cloud account whose key this controller shares. */
+  accountId: string | null;
+  defaultSite: string | null;
+  labels: Labels;
+  enabled: boolean;
+}
+
+export interface Secrets extends Credential {
+  proxyPassword?: string;
+}
+
+/** A way in: an address and a credential. */
+export interface Controller extends ControllerConfig {
+  id: string;
+  name: string;
+  url: string;
+  /** Changes with the address, the trust or the credential, and not with names or labels. */
+  revision: string;
+  /** False for the one that environment variables describe. */
+  registered: boolean;
+  config: ControllerConfig;
+  secrets(): Secrets;
+  consoles: Map<string, Console>;
+}
+
+/** The id of a local controller's one console. */
+export const LOCAL_CONSOLE = 'local';
+
+export type ConsoleFacts = Omit<Host, 'id' | 'raw'>;
+
+export interface Console {
+  controller: Controller;
+  /** The cloud's host id, or `LOCAL_CONSOLE`. */
+  id: string;
+  /** A name of its own, which `--controller` accepts. */
+  alias: string | null;
+  ownLabels: Labels;
+  /** What the cloud last said of it. */
+  facts: ConsoleFacts | null;
+  capabilities: Capabilities | null;
+  present: boolean;
+  /** By short name, including those no longer present. */
+  sites: Map<string, Site>;
+}
+
+export interface Site extends SiteIdentity {
+  console: Console;
+  ownLabels: Labels;
+  present: boolean;
+}
+
+export interface Target {
+  controller: Controller;
+  console?: Console;
+  site?: Site;
+}
+
+export function newConsole(controller: Controller, id: string): Console {
+  const unknown = { alias: null, facts: null, capabilities: null };
+  return { controller, id, ...unknown, ownLabels: {}, present: true, sites: new Map() };
+}
+
+export function targetOfConsole(console: Console): Target & { console: Console } {
+  return { controller: console.controller, console };
+}
+
+export function targetOfSite(site: Site): Required<Target> {
+  return { ...targetOfConsole(site.console), site };
+}
+
+export const presentConsoles = ({ consoles }: Controller) =>
+  [...consoles.values()].filter((console) => console.present);
+
+export const presentSites = ({ sites }: Console) =>
+  [...sites.values()].filter((site) => site.present);
+
+/** Null for a local controller, which is its own console. */
+export function consoleName(console: Console): string | null {
+  return console.id === LOCAL_CONSOLE ? null : (console.alias ?? console.facts?.name ?? console.id);
+}
+
+/** A recorder, say, has no Network application and so no sites. */
+export function runsNetwork({ facts }: Console): boolean {
+  return facts?.applications?.includes('network') ?? true;
+}
+
+/** The id by which its own way in knows a site. Any command's `--site` accepts it. */
+export function siteIdOf(site: Site): string {
+  const [first, second] =
+    site.console.id === LOCAL_CONSOLE ? [site.uuid, site.legacyId] : [site.legacyId, site.uuid];
+  return first ?? second ?? site.shortName;
+}
+
+/** A target in the words that results and plans use. */
+export function placeOf({ controller, console, site }: Target) {
+  return {
+    controller: controller.name,
+    console: console ? consoleName(console) : null,
+    ...(site && { site: site.name }),
+  };
+}
+
+/** `controller`, `controller/console` or `controller/console/site`. */
+export function titleOf(target: Target): string {
+  return Object.values(placeOf(target)).filter(Boolean).join('/');
+}

@@ -1,0 +1,47 @@
+// How what people type is matched to consoles and sites.
+import { fold } from '../nearest.ts';
+import { normaliseMac } from '../unifi/identifiers.ts';
+import { type Console, consoleName, LOCAL_CONSOLE, presentSites, type Site } from './model.ts';
+
+export function matchConsoles(consoles: Console[], query: string): Console[] {
+  const byId = consoles.filter((console) => fold(console.id) === fold(query));
+  if (byId.length > 0) return byId;
+  const [wanted, mac] = [fold(query), normaliseMac(query)];
+  return consoles.filter(
+    (console) =>
+      namesOf(console).some((name) => fold(name) === wanted) ||
+      (mac !== null && console.facts?.mac === mac),
+  );
+}
+
+export function matchesSite(site: Site, query: string): boolean {
+  const wanted = fold(query);
+  const own = [site.name, site.shortName, site.uuid, site.legacyId];
+  if (own.some((name) => name !== null && fold(name) === wanted)) return true;
+  // Every gateway calls its one site "Default", so people know that site by the console's name.
+  const borrowed = namesOf(site.console).some((name) => sameWords(name, query));
+  return borrowed && presentSites(site.console).length <= 1;
+}
+
+/** The name to suggest for a site: its own, unless that is the one that every console uses. */
+export function knownAs(site: Site): string {
+  const { console } = site;
+  const generic = fold(site.name) === 'default' && presentSites(console).length === 1;
+  return generic ? (consoleName(console) ?? console.controller.name) : site.name;
+}
+
+function namesOf({ id, controller, alias, facts }: Console): string[] {
+  if (id === LOCAL_CONSOLE) return [controller.name, controller.displayName];
+  return [alias, facts?.name].filter((name) => typeof name === 'string');
+}
+
+/** A host id is opaque, but a name that looks like one is worth trying as one. */
+export function looksLikeHostId(text: string): boolean {
+  return /^([0-9a-f]{12,200}:\d{1,20}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})$/i.test(text);
+}
+
+/** `Harbour Dental` and `harbour-dental` are one name. */
+export function sameWords(one: string, other: string): boolean {
+  const words = (name: string) => fold(name).replace(/[\s_-]+/g, ' ');
+  return words(one) === words(other);
+}

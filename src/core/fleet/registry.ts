@@ -1,0 +1,140 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { Service } from '../runtime.ts';
+import type { Settings } from '../settings/settings.ts';
+import { storeService } from '../store/service.ts';
+import type { Store, Writer } from '../store/store.ts';
+import { type Vault, vaultService } from '../store/vault.ts';
+import type { Capabilities } from '../unifi/api.ts';
+import type { Host, SiteIdentity } from '../unifi/model.ts';
+import { type Console, type Controller, newConsole, type Site } from './model.ts';
+import { loadRoster, readProperty, type Roster } from './roster.ts';
+import { saveAnchor, saveConsole, saveProperty, saveSite } from './rows.ts';
+
+/** Changes with every edit, which tells other processes to read the roster again. */
+const REVISION = 'registry_revision';
+
+/** The whole roster, whoever is asking. Tools see it through `Fleet`, which applies their scope. */
+export class Registry {
+  readonly #store: Store;
+  readonly #vault: Vault;
+  readonly #settings: Settings;
+  #loaded: { revision: string | undefined; roster: Promise<Roster> } | undefined;
+
+  constructor(store: Store, vault: Vault, settings: Settings) {
+    this.#store = store;
+    this.#vault = vault;
+    this.#settings = settings;
+  }
+
+  async current(): Promise<Roster> {
+    const revision = await readProperty(this.#store.read, REVISION);
+    if (!this.#loaded || this.#loaded.revision !== revision) {
+      const roster = this.#load();
+      this.#loaded = { revision, roster };
+      roster.catch(() => (this.#loaded = undefined));
+    }
+    return this.#loaded.roster;
+  }
+
+  /** One transaction that changes controllers, consoles or sites. */
+  async edit<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
+    // What was learned goes first, since the edit may be about it.
+    await this.#store.flush();
+    return this.#store.write(async (writer) => {
+      await saveProperty(writer, REVISION, randomUUID());
+      return work(writer);
+    });
+  }
+
+  learnCapabilities(console: Console, capabilities: Capabilities): void {
+    console.capabilities = capabilities;
+    // Another process can probe for itself, so this is not worth its reading the roster again.
+    this.#store.writeLater((writer) =>
+      saveConsole(writer, console, { capabilities: JSON.stringify(capabilities) }),
+    );
+  }
+
+  /** Takes an account's whole list of hosts. */
+  learnHosts(controller: Controller, hosts: Host[]): void {
+    const listed = new Set(hosts.map((host) => host.id));
+    const changed = [...controller.consoles.values()].filter((c) => c.present && !listed.has(c.id));
+    for (const console of changed) console.present = false;
+    for (const { id, raw, ...facts } of hosts) {
+      const console = controller.consoles.get(id) ?? newConsole(controller, id);
+      if (console.present && isDeepStrictEqual(console.facts, facts)) continue;
+      controller.consoles.set(id, Object.assign(console, { facts, present: true }));
+      changed.push(console);
+    }
+    this.#saveLater(changed, (writer, console) =>
+      saveConsole(writer, console, {
+        facts: JSON.stringify(console.facts),
+        present: Number(console.present),
+      }),
+    );
+  }
+
+  /** Takes a console's whole list of sites. */
+  learnSites(console: Console, identities: SiteIdentity[]): void {
+    const listed = new Set(identities.map((identity) => identity.shortName));
+    const changed = [...console.sites.values()].filter(
+      (s) => s.present && !listed.has(s.shortName),
+    );
+    for (const site of changed) site.present = false;
+    for (const identity of identities) {
+      const known = console.sites.get(identity.shortName);
+      const site = siteFrom(console, identity);
+      if (known && sameSite(known, site)) continue;
+      console.sites.set(site.shortName, Object.assign(known ?? site, site));
+      changed.push(site);
+    }
+    this.#saveLater(changed, saveSite);
+  }
+
+  #saveLater<Item>(items: Item[], save: (writer: Writer, item: Item) => Promise<unknown>): void {
+    if (items.length === 0) return;
+    this.#store.writeLater(async (writer) => {
+      for (const item of items) await save(writer, item);
+      await saveProperty(writer, REVISION, randomUUID());
+    });
+  }
+
+  async #load(): Promise<Roster> {
+    await this.#store.flush();
+    const roster = await loadRoster(this.#store.read, this.#vault, this.#settings);
+    const unregistered = roster.controllers.get('default');
+    if (unregistered?.registered === false) {
+      this.#store.writeLater((writer) => saveAnchor(writer, unregistered));
+    }
+    return roster;
+  }
+}
+
+/** A site as just listed, with its labels and the ids that other APIs have given it. */
+export function siteFrom(console: Console, identity: SiteIdentity): Site {
+  const known = console.sites.get(identity.shortName);
+  return {
+    console,
+    shortName: identity.shortName,
+    name: identity.name,
+    uuid: identity.uuid ?? known?.uuid ?? null,
+    legacyId: identity.legacyId ?? known?.legacyId ?? null,
+    gatewayMac: identity.gatewayMac ?? known?.gatewayMac ?? null,
+    ownLabels: known?.ownLabels ?? {},
+    present: true,
+  };
+}
+
+function sameSite(one: Site, other: Site): boolean {
+  const fields = ['name', 'uuid', 'legacyId', 'gatewayMac', 'present'] as const;
+  return fields.every((field) => one[field] === other[field]);
+}
+
+export const registryService: Service<Registry> = {
+  open: async (runtime) =>
+    new Registry(
+      await runtime.use(storeService),
+      await runtime.use(vaultService),
+      runtime.settings,
+    ),
+};

@@ -1,0 +1,90 @@
+import { UnifiError } from '../errors.ts';
+import type { Labels } from '../values.ts';
+import type { Fleet } from './fleet.ts';
+import { carries, consoleLabels, siteLabels } from './labels.ts';
+import { type Console, type Controller, presentSites, type Site } from './model.ts';
+import { matchConsoles, matchesSite } from './names.ts';
+import { noControllers } from './resolve-controller.ts';
+
+/** A part of the fleet, and how long to wait for it. With nothing set, all of it. */
+export interface SweepRequest {
+  controllers?: string[] | undefined;
+  console?: string | undefined;
+  site?: string | undefined;
+  labels?: Labels | undefined;
+  timeoutSeconds?: number | undefined;
+  deadlineSeconds?: number | undefined;
+}
+
+/** Decides what a request covers, within the caller's scope. Labels select sites. */
+export class Selector {
+  /** Those that may have a selected site. */
+  readonly controllers: Controller[];
+  readonly #fleet: Fleet;
+  readonly #request: SweepRequest;
+  readonly #labels: Labels;
+  /** Whole controllers, and consoles that were named in a controller's place. */
+  readonly #named: Set<Controller | Console> | undefined;
+
+  constructor(fleet: Fleet, request: SweepRequest) {
+    this.#fleet = fleet;
+    this.#request = request;
+    this.#labels = request.labels ?? {};
+    const targets = request.controllers?.map((name) => fleet.named(name));
+    this.#named = targets && new Set(targets.map((one) => one.console ?? one.controller));
+
+    const asked = targets
+      ? [...new Set(targets.map((target) => target.controller))]
+      : fleet.controllers().filter((controller) => controller.enabled);
+    if (asked.length === 0) throw noControllers();
+    this.controllers = asked.filter(
+      (controller) =>
+        // An account's consoles are not known until it is asked, and they inherit its labels.
+        (controller.type === 'cloud' && carries(controller.labels, this.#labels)) ||
+        this.consoles(controller).length > 0,
+    );
+    if (this.controllers.length === 0) throw this.nothingSelected();
+  }
+
+  /** Those that may have a selected site, by what is stored. */
+  consoles(controller: Controller): Console[] {
+    const visible = this.#fleet.consoles(controller);
+    const { console: query } = this.#request;
+    return (query === undefined ? visible : matchConsoles(visible, query)).filter(
+      (console) =>
+        (this.#named?.has(controller) !== false || this.#named.has(console)) &&
+        (carries(consoleLabels(console), this.#labels) || this.sites(console).length > 0),
+    );
+  }
+
+  sites(console: Console): Site[] {
+    return presentSites(console).filter((site) => this.selects(site));
+  }
+
+  selects(site: Site): boolean {
+    const { site: query } = this.#request;
+    return (
+      this.#fleet.sees(site) &&
+      carries(siteLabels(site), this.#labels) &&
+      (query === undefined || matchesSite(site, query))
+    );
+  }
+
+  /** Whether anything narrows the request below whole controllers. */
+  get narrowed(): boolean {
+    const { site, console } = this.#request;
+    return site !== undefined || console !== undefined || Object.keys(this.#labels).length > 0;
+  }
+
+  nothingSelected(): UnifiError {
+    const { site, console } = this.#request;
+    const terms = [
+      ...Object.entries(this.#labels).map(([name, value]) => `the label ${name}=${value}`),
+      ...(console === undefined ? [] : [`the console "${console}"`]),
+      ...(site === undefined ? [] : [`the name "${site}"`]),
+    ];
+    return new UnifiError('not_found', `No site matches ${terms.join(' and ')}.`, {
+      hint: 'See the sites and their labels with `unifi site list --all-controllers`.',
+    });
+  }
+}

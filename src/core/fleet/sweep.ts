@@ -1,0 +1,168 @@
+import { setMaxListeners } from 'node:events';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { type ErrorCode, interrupted, toUnifiError, UnifiError } from '../errors.ts';
+import type { Context } from '../pipeline/context.ts';
+import { SWEEP_CONCURRENCY, SWEEP_DEADLINE, SWEEP_TIMEOUT } from '../settings/fleet.ts';
+import { timerMs } from '../values.ts';
+import { clientsService, connectionOf } from './connect.ts';
+import type { Fleet } from './fleet.ts';
+import { type Controller, placeOf, type Target, titleOf } from './model.ts';
+import { Selector, type SweepRequest } from './selection.ts';
+
+/** An AI client gives up on a call after about a minute. */
+const MCP_DEADLINE_SECONDS = 60;
+const LONGEST_MESSAGE = 500;
+
+export interface Failure {
+  target: Target;
+  error: UnifiError;
+}
+
+/** An entry in a result's `errors`. */
+export interface FailureRow {
+  controller: string;
+  console: string | null;
+  site?: string;
+  code: ErrorCode;
+  message: string;
+}
+
+/** One console's share of a sweep. */
+export interface Turn {
+  /** Its requests end with the turn. */
+  fleet: Fleet;
+  signal: AbortSignal;
+  /** Starts the timeout afresh, for a console with many sites that keeps answering. */
+  extend: () => void;
+}
+
+/** Asks many consoles at once, bounded by concurrency, a timeout each and a deadline for all. */
+export class Sweep {
+  readonly fleet: Fleet;
+  readonly selector: Selector;
+  readonly failures: Failure[] = [];
+  readonly #context: Context;
+  readonly #request: SweepRequest;
+  readonly #limit: LimitFunction;
+  readonly #running = new Set<AbortController>();
+  readonly #progress = { done: 0, total: 0 };
+  #stopped: UnifiError | undefined;
+
+  private constructor(context: Context, fleet: Fleet, request: SweepRequest) {
+    this.fleet = fleet;
+    this.selector = new Selector(fleet, request);
+    this.#context = context;
+    this.#request = request;
+    this.#limit = pLimit(context.settings.get(SWEEP_CONCURRENCY));
+  }
+
+  static async of(context: Context, request: SweepRequest): Promise<Sweep> {
+    return new Sweep(context, await context.fleet(), request);
+  }
+
+  /** Failures in the contract's shape, in a stable order. */
+  get errors(): FailureRow[] {
+    return this.failures
+      .toSorted((one, other) => (titleOf(one.target) < titleOf(other.target) ? -1 : 1))
+      .map(({ target, error }) => ({
+        ...placeOf(target),
+        code: error.code,
+        message: error.message.slice(0, LONGEST_MESSAGE),
+      }));
+  }
+
+  /**
+   * Visits every selected controller; `visit` does its asking through `ask`. An interruption or
+   * the deadline ends it early, with what has arrived.
+   */
+  async run<T>(visit: (controller: Controller) => Promise<T>): Promise<T[]> {
+    const { signal, settings, caller } = this.#context;
+    const seconds =
+      this.#request.deadlineSeconds ??
+      settings.get(SWEEP_DEADLINE) ??
+      (caller.door === 'cli' ? undefined : MCP_DEADLINE_SECONDS);
+    const deadline =
+      seconds === undefined
+        ? undefined
+        : setTimeout(() => this.#stop(pastDeadline(seconds)), timerMs(seconds));
+    const interrupt = () => this.#stop(interrupted());
+    if (signal.aborted) interrupt();
+    signal.addEventListener('abort', interrupt);
+    try {
+      return await Promise.all(this.selector.controllers.map(visit));
+    } finally {
+      clearTimeout(deadline);
+      signal.removeEventListener('abort', interrupt);
+    }
+  }
+
+  /** Runs `work` in its turn. A failure is noted against `target`, and gives undefined. */
+  ask<T>(target: Target, work: (turn: Turn) => Promise<T>): Promise<T | undefined> {
+    this.#progress.total += 1;
+    return this.#limit(async () => {
+      try {
+        if (this.#stopped) throw this.#stopped;
+        return await this.#takeTurn(target, work);
+      } catch (error) {
+        this.failures.push({ target, error: toUnifiError(error) });
+        return undefined;
+      } finally {
+        this.#progress.done += 1;
+        this.#context.progress({ ...this.#progress });
+      }
+    });
+  }
+
+  async #takeTurn<T>(target: Target, work: (turn: Turn) => Promise<T>): Promise<T> {
+    const seconds = this.#request.timeoutSeconds ?? this.#context.settings.get(SWEEP_TIMEOUT);
+    const turn = new AbortController();
+    const { signal } = turn;
+    setMaxListeners(0, signal);
+    const timer = setTimeout(() => turn.abort(timedOut(target, seconds)), timerMs(seconds));
+    this.#running.add(turn);
+    try {
+      return await new Promise<T>((resolve, reject) => {
+        signal.addEventListener('abort', () => reject(signal.reason as Error));
+        const bounded = () => this.fleet.within({ signal, endsAt: Date.now() + timerMs(seconds) });
+        const extend = () => {
+          timer.refresh();
+          current.fleet = bounded();
+        };
+        const current = { fleet: bounded(), signal, extend };
+        work(current).then(resolve, reject);
+      });
+    } catch (error) {
+      // Requests that were running beside the one that failed.
+      turn.abort(error);
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      this.#running.delete(turn);
+      await this.#release(target.controller);
+    }
+  }
+
+  /** Thousands of idle TLS sockets would cost a command more memory than all its data. */
+  async #release(controller: Controller): Promise<void> {
+    const { runtime } = this.#context;
+    if (runtime.longLived || controller.type === 'cloud') return;
+    (await runtime.use(clientsService)).release(connectionOf(controller));
+  }
+
+  #stop(reason: UnifiError): void {
+    this.#stopped ??= reason;
+    for (const turn of this.#running) turn.abort(reason);
+  }
+}
+
+function timedOut(target: Target, seconds: number): UnifiError {
+  return new UnifiError('timeout', `${titleOf(target)} did not answer within ${seconds} s.`, {
+    hint: `Run \`unifi doctor ${target.controller.name}\`, or allow longer with --timeout.`,
+  });
+}
+
+function pastDeadline(seconds: number): UnifiError {
+  return new UnifiError('deadline', `Not checked before the deadline of ${seconds} s.`, {
+    hint: 'Allow longer with --deadline.',
+  });
+}

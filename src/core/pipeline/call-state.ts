@@ -1,0 +1,145 @@
+import { type Principal, roleAllows } from '../access/principal.ts';
+import { UnifiError } from '../errors.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import type { Target } from '../fleet/model.ts';
+import { Selector, type SweepRequest } from '../fleet/selection.ts';
+import { redact } from '../redact.ts';
+import type { Runtime } from '../runtime.ts';
+import { storeService } from '../store/service.ts';
+import type { JsonObject } from '../values.ts';
+import type { Caller, CallRequest, Outcome } from './caller.ts';
+import type { ToolEntry } from './catalogue.ts';
+import type { Context, Contexts, TargetKind } from './context.ts';
+import type { Controls } from './controls.ts';
+import { inlineFile } from './inline-file.ts';
+import type { Trail } from './trail.ts';
+import type { Arguments } from './validate.ts';
+
+interface CallParts extends Arguments {
+  runtime: Runtime;
+  caller: Caller;
+  request: CallRequest;
+  principal: Principal;
+  trail: Trail;
+  entry: ToolEntry;
+  callTool: (runtime: Runtime, caller: Caller, request: CallRequest) => Promise<Outcome>;
+}
+
+interface Bounds {
+  /** True only while a confirmed and audited plan is being applied. */
+  mayWrite?: boolean;
+  signal?: AbortSignal;
+}
+
+/** One validated and authorised call, and the contexts that it hands to its tool. */
+export class Call {
+  readonly runtime: Runtime;
+  readonly caller: Caller;
+  readonly trail: Trail;
+  readonly entry: ToolEntry;
+  readonly given: JsonObject;
+  readonly input: JsonObject;
+  readonly controls: Controls;
+  readonly #parts: CallParts;
+  #fleet: Promise<Fleet> | undefined;
+
+  constructor(parts: CallParts) {
+    this.runtime = parts.runtime;
+    this.caller = parts.caller;
+    this.trail = parts.trail;
+    this.entry = parts.entry;
+    this.given = parts.given;
+    this.input = parts.input;
+    this.controls = parts.controls;
+    this.#parts = parts;
+  }
+
+  get selection(): SweepRequest {
+    const { controller, controllers, console_id, site_id, labels } = this.controls;
+    const named = [...(controller ? [controller] : []), ...(controllers ?? [])];
+    return {
+      controllers: named.length > 0 ? named : undefined,
+      console: console_id,
+      site: site_id,
+      labels,
+      timeoutSeconds: this.controls.timeout_seconds,
+      deadlineSeconds: this.controls.deadline_seconds,
+    };
+  }
+
+  context({ mayWrite = false, signal = this.#parts.request.signal }: Bounds = {}): Context {
+    const { runtime, caller, principal, request, trail, callTool } = this.#parts;
+    return {
+      runtime,
+      settings: runtime.settings,
+      caller,
+      principal,
+      callId: trail.callId,
+      signal,
+      store: () => runtime.use(storeService),
+      fleet: async () => {
+        this.#fleet ??= Fleet.open(runtime, principal.scope.labels, { signal, mayWrite: false });
+        return (await this.#fleet).within({ signal, mayWrite });
+      },
+      progress: (progress) => request.onProgress?.(progress),
+      emit: request.onRow && ((row) => request.onRow?.(redact(row))),
+      deliver: (file) => (request.onFile ?? inlineFile(runtime.settings))(file),
+      reveal: async (what) => {
+        this.allowRevealing(what);
+        if (!trail.attempted) await trail.attempt();
+      },
+      call: async (tool, input, options) => {
+        // The person has answered for the whole, and is not asked again for its parts.
+        const unattended = { ...caller, prompt: undefined, countersign: undefined };
+        const outcome = await callTool(runtime, unattended, {
+          tool,
+          arguments: input,
+          signal: options?.signal ?? signal,
+          readsOnly: !mayWrite,
+          parentId: options?.parentId ?? trail.callId,
+        });
+        return outcome.result;
+      },
+    };
+  }
+
+  /** The context that the tool's kind of target promises. */
+  async contextFor(target: Target | undefined, bounds?: Bounds): Promise<Contexts[TargetKind]> {
+    const context = this.context(bounds);
+    if (this.entry.target === 'fleet') return { ...context, selection: this.selection };
+    if (!target) return context;
+    const fleet = await context.fleet();
+    if (target.console) return { ...context, ...target, api: await fleet.api(target.console) };
+    const { controller } = target;
+    if (this.entry.target === 'account') {
+      return { ...context, controller, cloud: await fleet.cloud(controller) };
+    }
+    const sites = async () => {
+      await fleet.refresh(controller);
+      const controllers = [this.controls.controller ?? controller.name];
+      const selector = new Selector(fleet, { ...this.selection, controllers });
+      return selector.consoles(controller).flatMap((console) => selector.sites(console));
+    };
+    return { ...context, controller, sites };
+  }
+
+  /** Makes the next context read the registry again. */
+  forgetFleet(): void {
+    this.#fleet = undefined;
+  }
+
+  /** Throws unless this caller, by this route, may be given what is not redacted. */
+  allowRevealing(what: string): void {
+    if (this.#parts.request.readsOnly) {
+      throw new UnifiError('forbidden', `A plain read cannot reveal ${what}.`, {
+        hint: `Call ${this.entry.name} by its own name, or through call_write_tool.`,
+      });
+    }
+    if (!roleAllows(this.#parts.principal.role, 'destructive')) {
+      throw new UnifiError('forbidden', `Revealing ${what} needs the admin role.`, {
+        hint: 'Ask a fleet-admin for a token with the admin role.',
+      });
+    }
+    this.trail.revealed = what;
+  }
+}

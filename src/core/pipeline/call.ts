@@ -1,0 +1,82 @@
+// The one path: validate → authorise → resolve target → run, or plan and apply → redact.
+import { randomUUID } from 'node:crypto';
+import { refusalOf } from '../access/authorise.ts';
+import { EXIT, toUnifiError, UnifiError } from '../errors.ts';
+import { redact, scrub } from '../redact.ts';
+import type { Runtime } from '../runtime.ts';
+import type { JsonObject } from '../values.ts';
+import { Call } from './call-state.ts';
+import type { Caller, CallRequest, Outcome } from './caller.ts';
+import { loadTool } from './load.ts';
+import { read } from './read.ts';
+import { type AnyTool, mutates } from './tool.ts';
+import { Trail } from './trail.ts';
+import { validate } from './validate.ts';
+
+/** Runs a tool for a caller. It throws only `UnifiError`, with no secret in it. */
+export async function callTool(
+  runtime: Runtime,
+  caller: Caller,
+  request: CallRequest,
+): Promise<Outcome> {
+  const loaded = await loadTool(request.tool);
+  const { entry, tool } = loaded;
+  const { settings } = runtime;
+  const trail = new Trail(runtime, caller, request, entry, randomUUID());
+  try {
+    const principal = await caller.identify();
+    trail.principal = principal;
+    // Before the arguments are looked at, so a refused caller learns nothing from them.
+    const refusal = refusalOf(entry, { principal, door: caller.door, settings });
+    if (refusal) throw refusal;
+    if (request.readsOnly && (entry.mutates || entry.localOnly)) throw notARead(entry.name);
+
+    const args = validate(loaded, request, settings);
+    const call = new Call({ runtime, caller, request, principal, trail, entry, ...args, callTool });
+    if (args.controls.show_secrets) call.allowRevealing('secrets');
+
+    const { result, previewed } = mutates(tool)
+      ? await (await import('./write.ts')).write(call, tool)
+      : { result: await read(call, tool), previewed: false };
+    return {
+      tool: entry,
+      result: args.controls.show_secrets && !previewed ? result : redactResult(result, tool),
+      previewed,
+      exitCode: previewed ? EXIT.ok : exitCodeOf(result, tool),
+    };
+  } catch (thrown) {
+    const error = withoutSecrets(toUnifiError(thrown), trail.secrets);
+    await trail.failed(error);
+    throw error;
+  }
+}
+
+function notARead(name: string): UnifiError {
+  return new UnifiError('forbidden', `${name} is not a plain read, so it cannot be run this way.`, {
+    hint: 'Call it by its own name, or through call_write_tool.',
+  });
+}
+
+function redactResult(result: JsonObject, { shownOnce = [] }: AnyTool): JsonObject {
+  const shown = Object.entries(result).filter(([field]) => shownOnce.includes(field));
+  return { ...redact(result), ...Object.fromEntries(shown) };
+}
+
+function exitCodeOf(result: JsonObject, tool: AnyTool): number {
+  const { errors, verification } = result as { errors?: unknown; verification?: JsonObject };
+  if (verification?.status === 'mismatch') return EXIT.failed;
+  const partial = Array.isArray(errors) && errors.length > 0 && 'count' in result;
+  const own = result.changed === false ? undefined : tool.exitCode?.(result);
+  return own ?? (partial ? EXIT.partial : EXIT.ok);
+}
+
+/** A controller's refusal may quote what it was sent. */
+function withoutSecrets(error: UnifiError, secrets: string[]): UnifiError {
+  const { message, hint, details } = error;
+  const clean = scrub(redact({ message, hint, details }), secrets);
+  return new UnifiError(error.code, clean.message, {
+    ...clean,
+    status: error.status,
+    cause: error,
+  });
+}

@@ -1,0 +1,60 @@
+// Every tool's metadata, written by the build. A tool's code loads only when it is called.
+import { createRequire } from 'node:module';
+import type { Tier } from '../access/principal.ts';
+import type { TargetKind } from './context.ts';
+import type { ControlName } from './controls.ts';
+
+export interface PropertySchema {
+  type?: string;
+  description?: string;
+  format?: string;
+  enum?: unknown[];
+  default?: unknown;
+  items?: PropertySchema;
+  writeOnly?: boolean;
+  [keyword: string]: unknown;
+}
+
+export interface InputSchema {
+  type: 'object';
+  properties: Record<string, PropertySchema>;
+  required?: string[];
+  [keyword: string]: unknown;
+}
+
+export interface ToolEntry {
+  name: string;
+  aliases: string[];
+  module: string;
+  tier: Tier;
+  description: string;
+  tags: string[];
+  target: TargetKind;
+  mutates: boolean;
+  localOnly: boolean;
+  honoursScope: boolean;
+  fields: string[] | null;
+  /** Includes the arguments that the pipeline adds. */
+  inputSchema: InputSchema;
+  /** Which of those arguments are the pipeline's. */
+  controls: Record<string, ControlName>;
+  /** As typed after `unifi`. */
+  command: string | null;
+  /** The path below `core/tools`, less `.tools.ts`. */
+  file: string;
+}
+
+let entries: ToolEntry[] | undefined;
+
+export function catalogue(): ToolEntry[] {
+  entries ??= createRequire(import.meta.url)('#catalogue') as ToolEntry[];
+  return entries;
+}
+
+export function findEntry(name: string): ToolEntry | undefined {
+  return catalogue().find((entry) => entry.name === name || entry.aliases.includes(name));
+}
+
+export function summaryOf({ description }: Pick<ToolEntry, 'description'>): string {
+  return description.split(/(?<=\.)\s/, 1)[0] ?? description;
+}

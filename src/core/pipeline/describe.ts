@@ -1,0 +1,56 @@
+import * as z from 'zod';
+import type { InputSchema, PropertySchema, ToolEntry } from './catalogue.ts';
+import { controlsOf, controlsSchema } from './controls.ts';
+import { toolsIn } from './load.ts';
+import { type AnyTool, mutates } from './tool.ts';
+
+/** The catalogue's entries for one `*.tools.ts` file. Only the build calls this. */
+export async function describeToolsIn(file: string): Promise<ToolEntry[]> {
+  return (await toolsIn(file)).map((tool) => describeTool(tool, file));
+}
+
+function describeTool(tool: AnyTool, file: string): ToolEntry {
+  const controls = controlsOf(tool);
+  const added = Object.entries(controls)
+    .filter(([argument]) => !(argument in tool.input))
+    .map(([argument, control]) => [argument, controlsSchema.shape[control]] as const);
+  return {
+    name: tool.name,
+    aliases: tool.aliases ?? [],
+    module: tool.module,
+    tier: tool.tier,
+    description: tool.description,
+    tags: tool.tags,
+    target: tool.target,
+    mutates: mutates(tool),
+    localOnly: tool.localOnly ?? false,
+    honoursScope: tool.honoursScope ?? false,
+    fields: tool.fields ?? null,
+    inputSchema: plainSchema({ ...tool.input, ...Object.fromEntries(added) }),
+    controls,
+    command: null,
+    file,
+  };
+}
+
+/** Flat and plainly typed, because one schema that a client rejects can cost it every tool. */
+function plainSchema(shape: z.ZodRawShape): InputSchema {
+  const { properties, required } = z.toJSONSchema(z.object(shape), {
+    io: 'input',
+    override: ({ jsonSchema }) => simplify(jsonSchema as PropertySchema),
+  });
+  return {
+    type: 'object',
+    properties: (properties ?? {}) as InputSchema['properties'],
+    ...(required && { required }),
+    additionalProperties: false,
+  };
+}
+
+function simplify(schema: PropertySchema): void {
+  delete schema.propertyNames;
+  if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
+  if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
+  if (schema.format) delete schema.pattern;
+  if (JSON.stringify(schema.additionalProperties) === '{}') delete schema.additionalProperties;
+}

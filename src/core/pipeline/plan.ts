@@ -1,0 +1,71 @@
+import type { JsonObject } from '../values.ts';
+
+export interface FieldChange {
+  /** A dotted path. */
+  field: string;
+  from: unknown;
+  to: unknown;
+}
+
+/** What a step acts on. The pipeline fills in the call's controller, console and site. */
+export interface StepTarget {
+  controller?: string;
+  console?: string | null;
+  site?: string;
+  /** What a person types to confirm a destructive step. */
+  name: string;
+}
+
+/**
+ * One change, as plain data. All but `before` and `data` go into the plan's id, so they must come
+ * out the same each time while the world stays the same: no clock, no random values.
+ */
+export interface Step<Data = undefined> {
+  /** In the imperative: "Restart Lobby AP". */
+  summary: string;
+  target: StepTarget;
+  diff?: FieldChange[];
+  request?: { method: string; path: string; body?: unknown };
+  /** The state that the step relies on. If it differs at confirmation, the plan has changed. */
+  precondition?: unknown;
+  /** The object as it was. Never shown. */
+  before?: unknown;
+  /** Whatever `apply` needs. Never shown. */
+  data: Data;
+}
+
+export interface Plan<Data = undefined> {
+  /** With none, nothing is applied and the call says so. */
+  steps: Step<Data>[];
+  warnings?: string[];
+  /** More fields for the preview. */
+  preview?: JsonObject;
+  /** More fields for the result of a plan with no steps. */
+  unchanged?: JsonObject;
+}
+
+export type PreviewStep = Pick<Step, 'summary' | 'target' | 'diff' | 'request'>;
+
+export interface Preview extends JsonObject {
+  dry_run: true;
+  operation: string;
+  plan_id: string;
+  target: Partial<StepTarget>;
+  changes: PreviewStep[];
+  warnings: string[];
+}
+
+/** What reading back found. Until something is verified, it has only been accepted. */
+export interface Verification {
+  status: 'verified' | 'accepted' | 'mismatch';
+  /** The fields that did not stick. */
+  mismatches?: { field: string; expected: unknown; actual: unknown }[];
+  detail?: string;
+}
+
+/** The step of a plan that has exactly one. */
+export function onlyStep<Data>({ steps }: Plan<Data>): Step<Data> {
+  const [step] = steps;
+  if (!step || steps.length > 1) throw new Error(`Expected one step, not ${steps.length}.`);
+  return step;
+}

@@ -1,0 +1,25 @@
+import type { JsonObject } from '../values.ts';
+import type { Call } from './call-state.ts';
+import { asksAcrossFleet } from './controls.ts';
+import { targetOf } from './target.ts';
+import type { AnyReadTool } from './tool.ts';
+
+export async function read(call: Call, tool: AnyReadTool): Promise<JsonObject> {
+  const { trail } = call;
+  const across = 'all_controllers' in call.entry.controls && tool.target !== 'fleet';
+  let result: object;
+  if (across && asksAcrossFleet(call.controls)) {
+    await beforeReading(call, tool);
+    result = await (await import('./across.ts')).readAcrossFleet(call, tool);
+  } else {
+    const target = await targetOf(call, tool);
+    await beforeReading(call, tool);
+    result = await tool.run(call.input, await call.contextFor(target));
+  }
+  if (trail.attempted) await trail.finished({ result: 'success' });
+  return result as JsonObject;
+}
+
+async function beforeReading({ trail, controls }: Call, tool: AnyReadTool): Promise<void> {
+  if (tool.audited || controls.show_secrets) await trail.attempt();
+}

@@ -1,0 +1,165 @@
+import type { Principal } from '../access/principal.ts';
+import type { AuditEvent, AuditPlace } from '../audit/event.ts';
+import { type ErrorCode, messageOf, UnifiError } from '../errors.ts';
+import { placeOf, type Target } from '../fleet/model.ts';
+import { redact, REDACTED, scrub, secretsIn } from '../redact.ts';
+import type { Runtime } from '../runtime.ts';
+import { AUDIT_FAIL_CLOSED } from '../settings/audit.ts';
+import type { JsonObject } from '../values.ts';
+import type { Caller, CallRequest } from './caller.ts';
+import type { ToolEntry } from './catalogue.ts';
+
+type Finding = Pick<AuditEvent, 'result' | 'error' | 'details'>;
+
+/** The pipeline's own refusals. A controller's carry an HTTP status. */
+const REFUSALS: ErrorCode[] = [
+  'forbidden',
+  'read_only',
+  'local_only',
+  'confirmation_required',
+  'declined',
+  'plan_changed',
+];
+const LONGEST_PARAMETER = 4096;
+
+/** Writes one call's audit records. */
+export class Trail {
+  readonly callId: string;
+  principal: Principal | undefined;
+  target: Target | undefined;
+  /** The controller that a plan is about, where the call has no target to resolve. */
+  subject: string | undefined;
+  /** What the call gives out unredacted, if anything. */
+  revealed: string | undefined;
+  readonly #runtime: Runtime;
+  readonly #caller: Caller;
+  readonly #request: CallRequest;
+  readonly #entry: ToolEntry;
+  readonly #startedAt = performance.now();
+  #attempted = false;
+
+  constructor(
+    runtime: Runtime,
+    caller: Caller,
+    request: CallRequest,
+    entry: ToolEntry,
+    callId: string,
+  ) {
+    this.#runtime = runtime;
+    this.#caller = caller;
+    this.#request = request;
+    this.#entry = entry;
+    this.callId = callId;
+  }
+
+  /** The secrets among the call's arguments. */
+  get secrets(): string[] {
+    const marked = Object.entries(this.#request.arguments)
+      .filter(([name]) => this.#isSecret(name))
+      .map(([, value]) => value)
+      .filter((value) => typeof value === 'string');
+    return [...marked, ...secretsIn(this.#parameters())];
+  }
+
+  get attempted(): boolean {
+    return this.#attempted;
+  }
+
+  /** Must be on record before the call may go on. */
+  async attempt(details?: JsonObject): Promise<void> {
+    try {
+      await this.#append({ result: 'attempt', details });
+      this.#attempted = true;
+    } catch (cause) {
+      const problem = `The audit log cannot be written. ${messageOf(cause)}`;
+      if (!this.#runtime.settings.get(AUDIT_FAIL_CLOSED)) {
+        this.#runtime.warn(problem);
+        return;
+      }
+      throw new UnifiError('audit_unavailable', `${problem} Nothing was done.`, {
+        hint: `Mend the store. ${AUDIT_FAIL_CLOSED.name}=false allows calls that leave no record.`,
+        cause,
+      });
+    }
+  }
+
+  /** What is done is done, so failing to record it is a warning and not a failed call. */
+  async finished(finding: Finding): Promise<void> {
+    const durationMs = Math.round(performance.now() - this.#startedAt);
+    await this.#append({ ...finding, durationMs }).catch((error: unknown) => {
+      this.#runtime.warn(`Call ${this.callId} is missing its audit outcome. ${messageOf(error)}`);
+    });
+  }
+
+  async failed({ code, message, status }: UnifiError): Promise<void> {
+    const unidentified = code === 'auth' && !this.principal;
+    const refused = unidentified || (REFUSALS.includes(code) && status === undefined);
+    // A write that names no single target is refused too, rather than mistyped.
+    const denied = refused || (code === 'ambiguous' && this.#entry.mutates);
+    if (!this.#attempted && !denied) return;
+    await this.finished({ result: this.#attempted ? 'error' : 'denied', error: { code, message } });
+  }
+
+  async #append(finding: Finding & { durationMs?: number }): Promise<void> {
+    const { auditService } = await import('../audit/log.ts');
+    const log = await this.#runtime.use(auditService);
+    const { name, tier } = this.#entry;
+    const kind = tier === 'fleet-admin' ? 'admin' : 'tool_call';
+    const details = this.revealed
+      ? { ...finding.details, revealed: this.revealed }
+      : finding.details;
+    await log.append({
+      ...finding,
+      callId: this.callId,
+      parentId: this.#request.parentId,
+      eventType: finding.result === 'denied' ? 'denied' : kind,
+      operation: name,
+      tier,
+      principal: this.principal,
+      door: this.#caller.door,
+      sessionId: this.#caller.sessionId,
+      where: this.#where(),
+      parameters: redact(this.#parameters()),
+      details: scrub(redact(details), this.secrets),
+    });
+  }
+
+  #where(): AuditPlace | undefined {
+    if (this.target) {
+      const { controller, console, site } = this.target;
+      const ids = { controllerId: controller.id, consoleId: console?.id, siteId: site?.shortName };
+      return { ...placeOf(this.target), ...ids };
+    }
+    if (this.subject) return { controller: this.subject };
+    // Refused before its target was resolved: record what it was aimed at.
+    const { controller } = { ...this.#request.arguments, ...this.#request.controls };
+    const aimed = 'controller' in this.#entry.controls && typeof controller === 'string';
+    return aimed ? { controller: controller.slice(0, 256) } : undefined;
+  }
+
+  /** Unchecked input may be of any size, and a secret may sit under a mistyped name. */
+  #parameters(): JsonObject {
+    const known = this.#entry.inputSchema.properties;
+    const given = Object.entries(this.#request.arguments).filter(([name]) =>
+      Object.hasOwn(known, name),
+    );
+    return Object.fromEntries(
+      given.map(([name, value]) => [name, this.#isSecret(name) ? REDACTED : bounded(name, value)]),
+    );
+
+    function bounded(name: string, value: unknown): unknown {
+      try {
+        const text = typeof value === 'string' ? value : JSON.stringify(value ?? null);
+        if (text.length > LONGEST_PARAMETER) return `[${text.length} characters]`;
+        // An object sent as text would hide its secret fields from redaction.
+        return known[name]?.type === 'object' ? JSON.parse(text) : value;
+      } catch {
+        return '[unreadable]';
+      }
+    }
+  }
+
+  #isSecret(name: string): boolean {
+    return this.#entry.inputSchema.properties[name]?.writeOnly === true;
+  }
+}

@@ -1,0 +1,114 @@
+import * as z from 'zod';
+import { UnifiError } from '../errors.ts';
+import { checkDepth } from '../files/limits.ts';
+import { nearest } from '../nearest.ts';
+import type { Settings } from '../settings/settings.ts';
+import type { JsonObject } from '../values.ts';
+import type { CallRequest } from './caller.ts';
+import type { PropertySchema, ToolEntry } from './catalogue.ts';
+import { type Controls, controlsSchema } from './controls.ts';
+import type { LoadedTool } from './load.ts';
+import type { AnyTool } from './tool.ts';
+
+export interface Arguments {
+  /** The tool's own arguments as given, which unlike `input` are plain JSON. */
+  given: JsonObject;
+  input: JsonObject;
+  controls: Controls;
+}
+
+const inputSchemas = new WeakMap<AnyTool, z.ZodObject>();
+
+/** Parts a call's arguments into the tool's and the pipeline's, and parses both. */
+export function validate(
+  { entry, tool }: LoadedTool,
+  request: Pick<CallRequest, 'arguments' | 'controls'>,
+  settings: Settings,
+): Arguments {
+  checkDepth(request.arguments, 'The input', settings);
+  const given: JsonObject = {};
+  const controls: JsonObject = {};
+  for (const [name, raw] of Object.entries(request.arguments)) {
+    const { properties } = entry.inputSchema;
+    const schema = Object.hasOwn(properties, name) ? properties[name] : undefined;
+    if (!schema) throw unknownArgument(entry, name);
+    // Clients fill optional arguments with null.
+    if (raw === null || raw === undefined) continue;
+    const control = entry.controls[name];
+    const value = control === 'confirm' || control === 'dry_run' ? raw : coerce(raw, schema);
+    if (control) controls[control] = value;
+    if (name in tool.input) given[name] = value;
+  }
+  checkDepth(given, 'The input', settings);
+
+  const schema = inputSchemas.get(tool) ?? z.object(tool.input);
+  inputSchemas.set(tool, schema);
+  const input = parse(schema, given, entry);
+  tool.check?.(input);
+
+  const inline = parse(controlsSchema, controls, entry);
+  const apart = parse(controlsSchema, request.controls ?? {}, entry);
+  // Wherever a preview is asked for, it wins.
+  const dry_run = inline.dry_run === true || apart.dry_run === true;
+  return { given, input, controls: { ...inline, ...apart, dry_run } };
+}
+
+/** Flags are text, and some MCP clients send everything as text. Only exact spellings convert. */
+function coerce(value: unknown, schema: PropertySchema): unknown {
+  if (Array.isArray(value)) return value.map((item) => coerce(item, schema.items ?? {}));
+  if (typeof value !== 'string') return value;
+  switch (schema.type) {
+    case 'boolean':
+      return z.stringbool().safeParse(value.trim()).data ?? value;
+    case 'integer':
+    case 'number':
+      return /^\s*-?\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
+    case 'object':
+      return jsonOr(value, value);
+    case 'array':
+      return coerce(value.startsWith('[') ? jsonOr(value, [value]) : [value], schema);
+    default:
+      return schema.enum?.find((one) => String(one).toLowerCase() === value.toLowerCase()) ?? value;
+  }
+}
+
+function jsonOr(text: string, otherwise: unknown): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return otherwise;
+  }
+}
+
+function parse<T>(schema: z.ZodType<T>, value: JsonObject, entry: ToolEntry): T {
+  const parsed = schema.safeParse(value, {
+    error: (issue) => (issue.input === undefined ? 'is required' : undefined),
+  });
+  if (parsed.success) return parsed.data;
+  throw new UnifiError('invalid_input', `${describeIssues(parsed.error)}.`, {
+    hint: usageHint(entry),
+  });
+}
+
+export function describeIssues({ issues }: z.ZodError): string {
+  return issues
+    .slice(0, 5)
+    .map((issue) => {
+      const { message } = (issue.code === 'invalid_key' ? issue.issues[0] : undefined) ?? issue;
+      const problem = message.replace(/^Invalid (input|option): /, '');
+      return issue.path.length > 0 ? `${issue.path.join('.')}: ${problem}` : problem;
+    })
+    .join('; ');
+}
+
+function unknownArgument(entry: ToolEntry, name: string): UnifiError {
+  const similar = nearest(name, Object.keys(entry.inputSchema.properties), 3);
+  return new UnifiError('invalid_input', `${entry.name} has no argument "${name}".`, {
+    hint: similar.length > 0 ? `Did you mean ${similar.join(' or ')}?` : usageHint(entry),
+  });
+}
+
+function usageHint({ name, command }: ToolEntry): string {
+  const help = command ? `\`unifi ${command} --help\` or ` : '';
+  return `See ${help}\`unifi tools describe ${name}\`.`;
+}

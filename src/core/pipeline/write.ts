@@ -1,0 +1,128 @@
+// A change: plan → confirm → audit attempt → apply → verify → audit outcome.
+import { messageOf, UnifiError } from '../errors.ts';
+import { placeOf, type Target } from '../fleet/model.ts';
+import { redact } from '../redact.ts';
+import { FORCE_DRY_RUN } from '../settings/access.ts';
+import { vaultService } from '../store/vault.ts';
+import type { JsonObject } from '../values.ts';
+import type { Call } from './call-state.ts';
+import type { Plan, Preview, Verification } from './plan.ts';
+import { targetOf } from './target.ts';
+import type { AnyWriteTool } from './tool.ts';
+
+/** An import may have 50,000 steps; a record names the first few and counts the rest. */
+const AUDITED_STEPS = 50;
+
+interface Planned {
+  target: Target | undefined;
+  plan: Plan<unknown>;
+  preview: Preview;
+}
+
+export async function write(
+  call: Call,
+  tool: AnyWriteTool,
+): Promise<{ result: JsonObject; previewed: boolean }> {
+  const { trail, controls } = call;
+  const first = await makePlan(call, tool);
+  if (controls.dry_run || call.runtime.settings.get(FORCE_DRY_RUN)) {
+    await trail.finished({ result: 'dry_run', details: auditDetails(first.preview) });
+    return { result: first.preview, previewed: true };
+  }
+
+  const { target, plan, preview } = await confirm(call, tool, first);
+  if (plan.steps.length === 0) {
+    await trail.finished({ result: 'success', details: { changed: false } });
+    return { result: { changed: false, ...plan.unchanged }, previewed: false };
+  }
+
+  call.context().signal.throwIfAborted();
+  await trail.attempt(auditDetails(preview));
+  const context = await call.contextFor(target, { mayWrite: true });
+  const result = await tool.apply(plan, context, call.input);
+  const verification = await tool
+    .verify?.(plan, await call.contextFor(target), result)
+    .catch(unverified);
+  await trail.finished({ result: 'success', details: verification && { verification } });
+  return { result: { ...result, ...(verification && { verification }) }, previewed: false };
+}
+
+async function makePlan(call: Call, tool: AnyWriteTool): Promise<Planned> {
+  const target = await targetOf(call, tool);
+  const plan = await tool.plan(call.input, await call.contextFor(target));
+  const place = target && placeOf(target);
+  const changes = plan.steps.map(({ summary, target, diff, request }) => ({
+    summary,
+    target: { ...place, ...target },
+    ...(diff && { diff }),
+    ...(request && { request }),
+  }));
+  const sole = changes.length === 1 ? changes[0]?.target : undefined;
+  call.trail.subject = sole?.controller;
+
+  const vault = await call.runtime.use(vaultService);
+  const preconditions = plan.steps.map((step) => step.precondition);
+  const ids = [target?.controller.id, target?.console?.id, target?.site?.shortName];
+  const given = Object.entries(call.given).sort(([one], [other]) => one.localeCompare(other));
+  const identity = JSON.stringify([tool.name, ids, given, changes, preconditions]);
+  const preview: Preview = redact({
+    ...plan.preview,
+    dry_run: true,
+    operation: tool.name,
+    plan_id: vault.sign(identity).slice(0, 16),
+    target: sole ?? place ?? {},
+    changes,
+    warnings: plan.warnings ?? [],
+  });
+  const { dry_run, operation, plan_id } = preview;
+  return { target, plan, preview: Object.assign({ dry_run, operation, plan_id }, preview) };
+}
+
+/** The plan that was agreed to, or the reason that none was. */
+async function confirm(call: Call, tool: AnyWriteTool, planned: Planned): Promise<Planned> {
+  const { caller, controls, entry } = call;
+  const { preview } = planned;
+  if (controls.plan_id && controls.plan_id !== preview.plan_id) throw planChanged(preview);
+  const idMissing = tool.needsPlanId && caller.door !== 'cli' && !controls.plan_id;
+  if (idMissing || (!controls.confirm && !caller.prompt)) throw unconfirmed(call, preview);
+
+  const countersign = entry.tier === 'destructive' ? caller.countersign : undefined;
+  const ask = controls.confirm ? countersign : caller.prompt;
+  if (!ask || preview.changes.length === 0) return planned;
+  if (!(await ask(preview, entry))) {
+    throw new UnifiError('declined', 'Not confirmed, so nothing was changed.');
+  }
+
+  // A person takes a while to answer, and the world may have moved.
+  call.forgetFleet();
+  const fresh = await makePlan(call, tool);
+  if (fresh.preview.plan_id !== preview.plan_id) throw planChanged(fresh.preview);
+  return fresh;
+}
+
+function unconfirmed({ caller, entry }: Call, plan: Preview): UnifiError {
+  const idArgument = 'expected_plan_id' in entry.controls ? 'expected_plan_id' : 'plan_id';
+  return new UnifiError('confirmation_required', `${entry.name} needs confirmation.`, {
+    hint:
+      caller.door === 'cli'
+        ? 'Add --confirm to apply it, or --dry-run to see the plan.'
+        : `Show the plan to the user. To apply it, call again with confirm=true and ${idArgument}="${plan.plan_id}".`,
+    details: { plan },
+  });
+}
+
+function planChanged(plan: Preview): UnifiError {
+  return new UnifiError('plan_changed', 'The plan has changed, so nothing was applied.', {
+    hint: `Read the new plan, whose id is ${plan.plan_id}, and confirm that.`,
+    details: { plan },
+  });
+}
+
+/** The change was made, so a failed read-back must not report it as failed. */
+function unverified(error: unknown): Verification {
+  return { status: 'accepted', detail: `It could not be read back: ${messageOf(error)}` };
+}
+
+function auditDetails({ plan_id, changes }: Preview): JsonObject {
+  return { plan_id, steps: changes.length, changes: changes.slice(0, AUDITED_STEPS) };
+}

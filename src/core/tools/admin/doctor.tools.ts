@@ -1,0 +1,54 @@
+import * as z from 'zod';
+import { ERROR_CODES } from '../../errors.ts';
+import { clientsService, connectionOf } from '../../fleet/connect.ts';
+import { resolveTarget } from '../../fleet/resolve.ts';
+import { standingChoice } from '../../pipeline/target.ts';
+import { defineTool, listOf } from '../../pipeline/tool.ts';
+import { diagnose } from '../../unifi/diagnose.ts';
+
+export const diagnoseController = defineTool({
+  name: 'diagnose_controller',
+  aliases: ['doctor'],
+  module: 'server',
+  tier: 'read',
+  description:
+    'Find out why a controller cannot be used. It checks name lookup, connection, certificate, credentials and API version, and says what to do.',
+  tags: ['doctor', 'troubleshoot', 'unreachable', 'login', 'debug'],
+  target: 'none',
+  input: { controller: z.string().optional().describe('Controller name') },
+  async run(input, { fleet, runtime, settings, signal, caller }) {
+    const { controller } = await resolveTarget(await fleet(), {
+      kind: 'controller',
+      writing: false,
+      controller: input.controller,
+      selected: await standingChoice(caller, settings),
+    });
+    const checks = await diagnose(connectionOf(controller), {
+      clients: await runtime.use(clientsService),
+      settings,
+      addressOverride: runtime.addressOverride,
+      scope: { signal, mayWrite: false },
+    });
+    const ok = checks.every((check) => check.status !== 'failed');
+    return { controller: controller.name, url: controller.url, ok, ...listOf(checks) };
+  },
+  exitCode({ data }) {
+    const failed = data.find((check) => check.status === 'failed');
+    return failed && ERROR_CODES[failed.code ?? 'unreachable'];
+  },
+});
+
+export const healthCheck = defineTool({
+  name: 'health_check',
+  module: 'server',
+  tier: 'read',
+  description: 'Show that unifi itself runs, and its version. Nothing is contacted.',
+  tags: ['ping', 'version'],
+  target: 'none',
+  input: {},
+  async run(_input, { runtime, fleet }) {
+    const types = new Set((await fleet()).controllers().map((controller) => controller.type));
+    const api_type = types.size > 1 ? 'mixed' : ([...types][0] ?? null);
+    return { status: 'healthy', version: runtime.version, api_type };
+  },
+});

@@ -1,0 +1,124 @@
+import * as z from 'zod';
+import { invalid, UnifiError } from '../../errors.ts';
+import { type FileRecord, readRecords, rowErrors, type RowProblem } from '../../files/records.ts';
+import { type Draft, draftController, slugOf } from '../../fleet/edit/draft.ts';
+import { controllerFields } from '../../fleet/edit/fields.ts';
+import { findRegistered } from '../../fleet/edit/registered.ts';
+import { checkRoom, saveDrafts } from '../../fleet/edit/save.ts';
+import { labelsFromFile } from '../../fleet/labels.ts';
+import { fileInput } from '../../pipeline/inputs.ts';
+import type { Step } from '../../pipeline/plan.ts';
+import { defineTool } from '../../pipeline/tool.ts';
+import { describeIssues } from '../../pipeline/validate.ts';
+import { MAX_CONTROLLERS } from '../../settings/limits.ts';
+
+const COLUMNS = {
+  name: ['controller', 'controller name'],
+  display_name: [],
+  type: ['kind'],
+  url: ['address', 'host'],
+  api_key: ['key'],
+  username: ['user', 'login'],
+  password: [],
+  fingerprint: ['sha256'],
+  ca: [],
+  insecure: [],
+  proxy: [],
+  platform: [],
+  default_site: [],
+  labels: ['label', 'tags'],
+  enabled: [],
+  // What `controller list` adds, so that its output can be edited and imported.
+  auth: [],
+  ca_sha256: [],
+  default: [],
+};
+
+const lowerCase = <T>(schema: z.ZodType<T>) =>
+  z
+    .preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), schema)
+    .optional();
+const yesOrNo = z.union([z.boolean(), z.stringbool()], 'expected yes or no').optional();
+
+const rowSchema = controllerFields.extend({
+  name: z.string().max(200),
+  type: lowerCase(controllerFields.shape.type),
+  platform: lowerCase(controllerFields.shape.platform),
+  insecure: yesOrNo,
+  enabled: yesOrNo,
+});
+
+export const importControllers = defineTool({
+  name: 'import_controllers',
+  module: 'admin_tools',
+  tier: 'fleet-admin',
+  description:
+    'Register or update many controllers from CSV, JSON or YAML: all of them or none. No controller is contacted, and what a row leaves out stays as it is.',
+  tags: ['bulk', 'spreadsheet', 'load'],
+  target: 'none',
+  input: fileInput(
+    'Rows of name, type, url, api_key, username, password, fingerprint, proxy and labels',
+  ),
+  async plan({ content, source }, context) {
+    const maxRows = context.settings.get(MAX_CONTROLLERS);
+    const records = await readRecords(
+      content,
+      {
+        source,
+        columns: COLUMNS,
+        required: ['name'],
+        maxRows,
+        maxRowsSetting: MAX_CONTROLLERS.name,
+      },
+      context.settings,
+    );
+    if (records.length === 0) {
+      throw invalid(`${source} holds no controllers.`, 'Add a row for each, below the header.');
+    }
+
+    const fleet = await context.fleet();
+    const steps: Step<Draft>[] = [];
+    const problems: RowProblem[] = [];
+    const lineOfName = new Map<string, number>();
+    for (const record of records) {
+      try {
+        const { name, ...fields } = parseRow(record);
+        const slug = slugOf(name);
+        const earlier = lineOfName.get(slug);
+        if (earlier !== undefined)
+          throw new UnifiError('invalid_input', `The name ${slug} is also on line ${earlier}.`);
+        lineOfName.set(slug, record.line);
+        const existing = findRegistered(fleet, slug);
+        // A listing spells out the usual cloud address, which is not thereby a new one.
+        if (existing && fields.url === existing.url) delete fields.url;
+        const step = draftController(name, fields, existing, context);
+        if (step) steps.push(step);
+      } catch (error) {
+        if (!(error instanceof UnifiError) || error.code === 'local_only') throw error;
+        problems.push({ line: record.line, message: error.message });
+      }
+    }
+    if (problems.length > 0) throw rowErrors(source, problems);
+
+    const unchanged = records.length - steps.length;
+    const counts = { ...tally(steps), unchanged };
+    checkRoom(fleet.controllers().filter((one) => one.registered).length + counts.added, maxRows);
+    return { steps, preview: counts, unchanged: counts };
+  },
+  async apply({ steps, preview }, context) {
+    const drafts = steps.map((step) => step.data);
+    await saveDrafts(context, drafts);
+    return { changed: true, ...tally(steps), unchanged: Number(preview?.unchanged) };
+  },
+});
+
+function parseRow({ values }: FileRecord) {
+  const parsed = rowSchema.safeParse({ ...values, labels: labelsFromFile(values.labels) });
+  if (parsed.success) return parsed.data;
+  throw new UnifiError('invalid_input', describeIssues(parsed.error));
+}
+
+function tally(steps: Step<Draft>[]) {
+  const updated = steps.filter((step) => step.data.existing).length;
+  return { added: steps.length - updated, updated };
+}
