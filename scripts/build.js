@@ -1,0 +1,125 @@
+// Bundles the program, then derives from the bundle what start-up must not compute: the catalogue
+// of tools, a module for each command, and oclif's manifest.
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { Plugin } from '@oclif/core';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
+const load = (file) => import(pathToFileURL(join(dist, file)).href);
+const sources = (folder, suffix) =>
+  readdirSync(join(root, folder), { recursive: true })
+    .filter((path) => path.endsWith(suffix))
+    .map((path) => path.slice(0, -suffix.length).replaceAll('\\', '/'))
+    .sort();
+
+const commandFiles = sources('src/commands', '.ts');
+const bundleOf = (file) => `topic-${file.replaceAll('/', '-')}`;
+
+async function bundle() {
+  rmSync(dist, { recursive: true, force: true });
+  await build({
+    absWorkingDir: root,
+    entryPoints: {
+      main: 'src/cli/main.ts',
+      describe: 'src/core/pipeline/describe.ts',
+      simulator: 'src/simulator/index.ts',
+      ...Object.fromEntries(
+        commandFiles.map((file) => [bundleOf(file), `src/commands/${file}.ts`]),
+      ),
+    },
+    outdir: dist,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    minifySyntax: true,
+    minifyWhitespace: true,
+    // These hold native code or read their own files, or are only ever loaded by oclif in development.
+    external: ['libsql', 'pg', 'bullmq', 'ioredis', 'typescript'],
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+    logLevel: 'warning',
+  });
+}
+
+async function readCommands() {
+  const commands = new Map();
+  const topics = {};
+  for (const file of commandFiles) {
+    const exports = await load(`${bundleOf(file)}.js`);
+    for (const [name, description] of Object.entries(exports.topics ?? {})) {
+      topics[name.replaceAll(' ', ':')] = { description };
+    }
+    for (const [id, command] of Object.entries(exports.default ?? {})) {
+      if (commands.has(id)) throw new Error(`Two commands are named "${id}".`);
+      commands.set(id, { file, tool: command.tool });
+    }
+  }
+  return { commands, topics };
+}
+
+async function writeCatalogue(commands) {
+  const { describeToolsIn } = await load('describe.js');
+  const files = sources('src/core/tools', '.tools.ts');
+  const entries = (await Promise.all(files.map(describeToolsIn))).flat();
+  const names = entries.flatMap((entry) => [entry.name, ...entry.aliases]);
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated) throw new Error(`Two tools are named "${repeated}".`);
+  for (const entry of entries) {
+    entry.command = [...commands].find(([, { tool }]) => tool === entry.name)?.[0] ?? null;
+  }
+  entries.sort((one, other) => (one.name < other.name ? -1 : 1));
+  writeFileSync(join(dist, 'catalogue.json'), JSON.stringify(entries));
+}
+
+/** oclif wants a file for each command; the source keeps a topic's commands together. */
+function writeCommandModules(commands) {
+  for (const [id, { file }] of commands) {
+    const path = `${join(dist, 'commands', ...id.split(' '))}.js`;
+    const from = relative(dirname(path), join(dist, `${bundleOf(file)}.js`)).replaceAll('\\', '/');
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(
+      path,
+      `import commands from '${from}';\nexport default commands['${id}'].create();\n`,
+    );
+  }
+}
+
+async function writeManifest() {
+  const plugin = new Plugin({
+    root,
+    type: 'core',
+    ignoreManifest: true,
+    errorOnManifestCreate: true,
+  });
+  await plugin.load();
+  const { commands, version } = plugin.manifest;
+  // A line for each command: quick to parse at start-up, and a change shows as that command's line.
+  const lines = Object.keys(commands)
+    .sort()
+    .map((id) => `${JSON.stringify(id)}:${JSON.stringify(commands[id], withoutDefaults)}`);
+  const manifest = `{"version":"${version}","commands":{\n${lines.join(',\n')}\n}}\n`;
+  writeFileSync(join(root, 'oclif.manifest.json'), manifest);
+}
+
+const withoutDefaults = (key, value) =>
+  value === false && ['hasDynamicHelp', 'multiple', 'allowNo', 'hidden'].includes(key)
+    ? undefined
+    : value;
+
+await bundle();
+const { commands, topics } = await readCommands();
+await writeCatalogue(commands);
+writeCommandModules(commands);
+await writeManifest();
+const project = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const { name, version, description, type, oclif, dependencies } = project;
+writeFileSync(
+  join(dist, 'oclif.json'),
+  JSON.stringify({ name, version, description, type, dependencies, oclif: { ...oclif, topics } }),
+);

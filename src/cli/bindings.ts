@@ -1,0 +1,136 @@
+// How each argument of a tool is spelled on the command line, and read back from it.
+import { Flags, type Interfaces } from '@oclif/core';
+import { invalid } from '../core/errors.ts';
+import { parsePairs } from '../core/fleet/labels.ts';
+import type { PropertySchema, ToolEntry } from '../core/pipeline/catalogue.ts';
+import type { Settings } from '../core/settings/settings.ts';
+import type { JsonObject } from '../core/values.ts';
+
+export interface Binding {
+  flags: Interfaces.FlagInput;
+  /** Undefined where the user gave none of its flags. */
+  read(flags: JsonObject, settings: Settings): unknown;
+}
+
+const SHORT_NAMES: Record<string, string> = {
+  site_id: 'site',
+  console_id: 'console',
+  labels: 'label',
+  controllers: 'controller',
+};
+
+const CONTROL_FLAGS: Record<string, { char?: 'c' | 'y'; aliases?: string[] }> = {
+  controller: { char: 'c' },
+  confirm: { char: 'y', aliases: ['yes'] },
+};
+
+export const kebab = (name: string) => name.replaceAll('_', '-');
+
+const localFiles = () => import('./local-files.ts');
+
+export function bindingOf(
+  entry: ToolEntry,
+  name: string,
+  schema: PropertySchema,
+  renamed?: string,
+): Binding {
+  const control = entry.controls[name];
+  const short = control === 'plan_id' ? 'plan' : SHORT_NAMES[name];
+  const flag =
+    renamed ?? short ?? kebab(schema.format === 'seconds' ? name.replace(/_seconds$/, '') : name);
+  const extra = CONTROL_FLAGS[flag];
+  const fallback =
+    schema.default === undefined ? '' : ` (default: ${JSON.stringify(schema.default)})`;
+  const common = {
+    description: (schema.description ?? '') + fallback,
+    char: extra?.char,
+    aliases: flag === kebab(name) ? extra?.aliases : [kebab(name)],
+    helpGroup:
+      control && (['dry_run', 'confirm', 'plan_id'].includes(control) ? 'CHANGE' : 'TARGET'),
+  };
+
+  if (schema.writeOnly) return secretBinding(flag, common.description);
+  if (schema.format === 'file') {
+    const flags = { [`${flag}-file`]: Flags.string({ ...common, helpValue: 'PATH' }) };
+    return {
+      flags,
+      read: (given, settings) =>
+        ifText(given[`${flag}-file`], async (path) =>
+          (await localFiles()).readText(path, settings),
+        ),
+    };
+  }
+  if (schema.type === 'boolean') {
+    return {
+      flags: { [flag]: Flags.boolean({ ...common, allowNo: !control }) },
+      read: (given) => given[flag],
+    };
+  }
+  if (schema.format === 'pairs')
+    return repeatable(flag, { ...common, helpValue: 'NAME=VALUE' }, parsePairs);
+  if (schema.type === 'array' && schema.items?.type !== 'object') {
+    // A list of phrases, such as headers, says so: its items may hold commas.
+    const split = (items: string[]) =>
+      items.flatMap((item) => item.split(',').map((part) => part.trim()));
+    return repeatable(flag, common, schema.format === 'phrases' ? (items) => items : split);
+  }
+  if (schema.type === 'object' || schema.type === 'array') {
+    const flags = { [flag]: Flags.string({ ...common, helpValue: 'JSON|@FILE|-' }) };
+    return {
+      flags,
+      read: (given, settings) =>
+        ifText(given[flag], async (text) =>
+          (await localFiles()).readJson(text, `--${flag}`, settings),
+        ),
+    };
+  }
+  const helpValue =
+    schema.enum?.join('|') ?? (schema.format === 'seconds' ? 'DURATION' : undefined);
+  return {
+    flags: { [flag]: Flags.string({ ...common, helpValue }) },
+    read: (given) => given[flag],
+  };
+}
+
+function repeatable(flag: string, options: object, parse: (items: string[]) => unknown): Binding {
+  return {
+    flags: { [flag]: Flags.string({ ...options, multiple: true, multipleNonGreedy: true }) },
+    read: (given) => (Array.isArray(given[flag]) ? parse(given[flag] as string[]) : undefined),
+  };
+}
+
+/** A flag's value shows in `ps` and in shell history, so a secret is only ever pointed to. */
+function secretBinding(flag: string, description: string): Binding {
+  const [file, variable] = [`${flag}-file`, `${flag}-env`];
+  return {
+    flags: {
+      [file]: Flags.string({
+        description: `${description}, from a file or - for stdin`,
+        helpValue: 'PATH',
+      }),
+      [variable]: Flags.string({
+        description: 'The same, from the environment',
+        helpValue: 'VARIABLE',
+        exclusive: [file],
+      }),
+    },
+    read: (given, settings) =>
+      ifText(given[file], async (path) => {
+        const text = await (await localFiles()).readText(path, settings);
+        return text.replace(/[\r\n]+$/, '');
+      }) ??
+      ifText(given[variable], (name) => {
+        const secret = settings.variable(name);
+        if (secret) return secret;
+        // The name is left out: it may be the secret itself, pasted by mistake.
+        throw invalid(
+          `The variable named by --${variable} is not set.`,
+          "Give the variable's name, and export it.",
+        );
+      }),
+  };
+}
+
+function ifText<T>(value: unknown, read: (text: string) => T): T | undefined {
+  return typeof value === 'string' ? read(value) : undefined;
+}

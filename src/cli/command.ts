@@ -1,0 +1,79 @@
+// Makes an oclif command of a tool. Its flags come from the tool's schema in the catalogue.
+import { type Command, type Interfaces } from '@oclif/core';
+import { findEntry, summaryOf } from '../core/pipeline/catalogue.ts';
+import type { ResultOf } from '../core/pipeline/tool.ts';
+import type { JsonObject } from '../core/values.ts';
+import { type Invocation, invoke } from './invoke.ts';
+import type { View } from './render/view.ts';
+import { type Session, SessionCommand } from './session.ts';
+import { Syntax, type SyntaxSpec } from './syntax.ts';
+
+/** What a file in `src/commands` exports for each command. The build calls `create`. */
+export interface CommandFactory {
+  tool?: string;
+  create: () => typeof Command;
+}
+
+/** Each is what it achieves, then the command line after `unifi`. */
+export type Examples = [purpose: string, line: string][];
+
+type RowOf<Result> = Result extends { data: (infer Row)[] } ? Row : JsonObject;
+
+export interface ToolCommandSpec<Result = JsonObject, Row = RowOf<Result>> extends SyntaxSpec {
+  tool: string;
+  examples: Examples;
+  view?: View<Result, Row>;
+  /** Confirmed by typing the target's name, as every destructive tool is. */
+  grave?: boolean;
+  /** Prints rows as the tool emits them, until it ends or is interrupted. */
+  follows?: boolean;
+  /** Flags that are no argument of the tool, for `prepare` to read. */
+  extraFlags?: Interfaces.FlagInput;
+  /** Completes the arguments from what only the CLI has: prompts, paths and extra flags. */
+  prepare?: (input: JsonObject, flags: JsonObject, session: Session) => Promise<JsonObject>;
+}
+
+/** `Tool` is the tool's type, imported with `import type` so that its code is not loaded. */
+export function toolCommand<Tool = { run(): JsonObject }, Row = RowOf<ResultOf<Tool>>>(
+  spec: ToolCommandSpec<ResultOf<Tool>, Row>,
+): CommandFactory {
+  return { tool: spec.tool, create: () => createCommand(spec as ToolCommandSpec) };
+}
+
+/** For the few commands that are no tool, such as a server. */
+export function customCommand(command: typeof Command): CommandFactory {
+  return { create: () => command };
+}
+
+export function helpExamples(examples: Examples): Command.Example[] {
+  return examples.map(([description, line]) => ({ description, command: `unifi ${line}` }));
+}
+
+function createCommand(spec: ToolCommandSpec): typeof Command {
+  const entry = findEntry(spec.tool);
+  if (!entry) throw new Error(`No tool is named ${spec.tool}.`);
+  const syntax = new Syntax(entry, spec);
+  const summary = summaryOf(entry);
+  const description = entry.description.slice(summary.length).trim() || undefined;
+
+  return class ToolCommand extends SessionCommand {
+    static override summary = summary;
+    static override description = description;
+    static override examples = helpExamples(spec.examples);
+    static override args = syntax.args;
+    static override flags = { ...syntax.flags, ...spec.extraFlags };
+    static override strict = spec.rest === undefined;
+
+    async run(): Promise<void> {
+      const parsed = await this.parse(ToolCommand);
+      const flags: JsonObject = parsed.flags;
+      const options = { demo: flags.demo === true, longLived: flags.watch === true };
+      process.exitCode = await this.inSession(options, async (session) => {
+        const given = await syntax.read(parsed, session.runtime.settings);
+        const input = (await spec.prepare?.(given, flags, session)) ?? given;
+        const { tool, view, grave, follows } = spec;
+        return invoke(session, { tool, input, flags, view, grave, follows } as Invocation);
+      });
+    }
+  };
+}

@@ -1,0 +1,68 @@
+// `--demo`: the simulated fleet, served from this process, with a registry of its own.
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasCode } from '../core/errors.ts';
+import { callTool } from '../core/pipeline/call.ts';
+import { type Directories, Runtime, type RuntimeOptions } from '../core/runtime.ts';
+import { Settings } from '../core/settings/settings.ts';
+import type { JsonObject } from '../core/values.ts';
+import { type Demo, openDemo } from '../simulator/demo.ts';
+import { localCaller } from './session.ts';
+
+/** Settings that would lead to the user's own fleet, store or keys. */
+const REAL_WORLD = [
+  'UNIFI_API_KEY',
+  'UNIFI_CONTROLLER',
+  'UNIFI_FLEET_CREDENTIAL_KEY',
+  'UNIFI_AUDIT_CHAIN_KEY',
+  'UNIFI_DATABASE_URL',
+  'UNIFI_REDIS_URL',
+  'HTTPS_PROXY',
+  'HTTP_PROXY',
+];
+
+/** A port that nothing listens on, so that no name leads the demo off this machine. */
+const NOWHERE = { host: '127.0.0.1', port: 9 };
+
+export function demoDirectory({ data }: Directories): string {
+  return join(data, 'demo');
+}
+
+export async function demoRuntime(base: RuntimeOptions): Promise<Runtime> {
+  const directory = demoDirectory(base.directories);
+  const demo = await openDemo(directory);
+  const options: RuntimeOptions = {
+    ...base,
+    settings: base.settings.with(Object.fromEntries(REAL_WORLD.map((name) => [name, '']))),
+    directories: { config: directory, data: directory, cache: directory },
+    addressOverride: (hostname) => demo.addressOverride(hostname) ?? NOWHERE,
+  };
+  const marker = join(directory, 'registered');
+  if (!existsSync(marker)) {
+    await register(demo, options);
+    writeFileSync(marker, '', { mode: 0o600 });
+  }
+  const runtime = new Runtime(options);
+  runtime.onClose(demo.close);
+  return runtime;
+}
+
+/** Imports the fleet and lists its sites, whatever role or mode the user's own run has. */
+async function register(demo: Demo, options: RuntimeOptions): Promise<void> {
+  const runtime = new Runtime({ ...options, settings: new Settings({}) });
+  const { signal } = new AbortController();
+  const call = (tool: string, input: JsonObject) =>
+    callTool(runtime, localCaller(runtime), { tool, arguments: input, signal });
+  try {
+    const content = JSON.stringify(demo.controllers);
+    await call('import_controllers', { content, source: 'demo.json', confirm: true }).catch(
+      (error: unknown) => {
+        // Another first run got there first.
+        if (!hasCode(error, 'conflict')) throw error;
+      },
+    );
+    await call('list_sites', { all_controllers: true });
+  } finally {
+    await runtime.close();
+  }
+}

@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EXIT, invalid } from '../core/errors.ts';
+import { callTool } from '../core/pipeline/call.ts';
+import type { Caller, CallRequest } from '../core/pipeline/caller.ts';
+import { type JsonObject, parseSeconds, timerMs } from '../core/values.ts';
+import { printOutcome, renderOptions } from './output.ts';
+import { render, type RenderOptions } from './render/render.ts';
+import type { View } from './render/view.ts';
+import type { Session } from './session.ts';
+import { isInteractive } from './terminal.ts';
+
+const CLEAR_SCREEN = '\u001b[H\u001b[2J';
+
+export interface Invocation {
+  tool: string;
+  input: JsonObject;
+  controls?: JsonObject;
+  /** Only the output flags, `--out` and `--watch` are read. */
+  flags: JsonObject;
+  view?: View;
+  grave?: boolean;
+  follows?: boolean;
+}
+
+/** Calls a tool from the command line, prints its result, and returns the exit code. */
+export async function invoke(session: Session, invocation: Invocation): Promise<number> {
+  const options = await renderOptions(invocation.flags, session.runtime);
+  if (!invocation.flags.watch) return once(session, invocation, options);
+
+  const { interval = '30s' } = invocation.flags;
+  const seconds = parseSeconds(String(interval));
+  if (!seconds) throw invalid('--interval is not a duration.', 'For example: 30s or 5m.');
+  const redraws = options.format === 'table' && options.screen.width !== null;
+  while (!session.signal.aborted && process.stdout.writable) {
+    await once(session, invocation, options, redraws ? CLEAR_SCREEN : '');
+    await sleep(timerMs(seconds), undefined, { signal: session.signal }).catch(() => undefined);
+  }
+  return session.signal.aborted ? EXIT.interrupted : EXIT.ok;
+}
+
+async function once(
+  session: Session,
+  invocation: Invocation,
+  options: RenderOptions,
+  preface = '',
+) {
+  const { runtime, signal, progress } = session;
+  const { tool, input, controls, flags, view = {} } = invocation;
+  const request: CallRequest = {
+    tool,
+    arguments: input,
+    controls,
+    signal,
+    onProgress: progress.update,
+  };
+  const { out } = flags;
+  if (typeof out === 'string') {
+    request.onFile = async (file) => (await import('./local-files.ts')).saveFile(out, file);
+  }
+  const follower = invocation.follows ? followRows(view, options) : undefined;
+  if (follower) {
+    request.onRow = follower.print;
+    request.signal = AbortSignal.any([signal, follower.closed]);
+  }
+
+  const outcome = await callTool(runtime, attendedCaller(session, invocation), request);
+  progress.clear();
+  await follower?.printed();
+  const alreadyPrinted = follower !== undefined || (out === '-' && !outcome.previewed);
+  if (preface) process.stdout.write(preface);
+  if (!alreadyPrinted) await printOutcome(outcome, view, options);
+  return signal.aborted ? EXIT.interrupted : outcome.exitCode;
+}
+
+function attendedCaller({ caller, progress }: Session, { grave = false }: Invocation): Caller {
+  if (!isInteractive()) return caller;
+  return {
+    ...caller,
+    async prompt(preview, tool) {
+      progress.clear();
+      const { confirmPlan } = await import('./prompts.ts');
+      return confirmPlan(preview, grave || tool.tier === 'destructive');
+    },
+  };
+}
+
+/** Prints each row as it comes, in order, and stops the tool when nobody reads any more. */
+function followRows(view: View, options: RenderOptions) {
+  const format = options.format === 'json' ? 'jsonl' : options.format;
+  const hasHeader = format === 'table' || format === 'csv';
+  const closed = new AbortController();
+  let queue = Promise.resolve();
+  let first = true;
+  process.stdout.once('error', () => closed.abort());
+
+  const write = async (row: JsonObject) => {
+    const screen = { ...options.screen, width: null };
+    const { stdout } = await render({ data: [row] }, view, { ...options, format, screen });
+    process.stdout.write(hasHeader && !first ? stdout.slice(stdout.indexOf('\n') + 1) : stdout);
+    first = false;
+  };
+  return {
+    closed: closed.signal,
+    printed: () => queue,
+    print: (row: JsonObject) => {
+      queue = queue.then(() => write(row));
+      queue.catch((error: unknown) => closed.abort(error));
+    },
+  };
+}

@@ -1,0 +1,70 @@
+// Paths, `@file` and `-` exist only here: a tool is handed text, and hands back a stream.
+import { randomBytes } from 'node:crypto';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { rename, rm, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { invalid, messageOf, UnifiError } from '../core/errors.ts';
+import { parseJson } from '../core/files/document.ts';
+import { checkSize } from '../core/files/limits.ts';
+import { decodeText } from '../core/files/text.ts';
+import type { OutgoingFile } from '../core/pipeline/caller.ts';
+import type { Settings } from '../core/settings/settings.ts';
+import type { JsonObject } from '../core/values.ts';
+
+export const nameOf = (path: string) => (path === '-' ? 'stdin' : path);
+
+/** The text of a file, or of stdin for `-`. Reading stops at the size limit. */
+export async function readText(path: string, settings: Settings): Promise<string> {
+  const stream = path === '-' ? process.stdin : createReadStream(path);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of stream as AsyncIterable<Buffer>) {
+      checkSize((size += chunk.length), nameOf(path), settings);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    if (error instanceof UnifiError) throw error;
+    throw invalid(
+      `Cannot read ${nameOf(path)}: ${messageOf(error)}`,
+      'Check the path and its permissions.',
+    );
+  }
+  return decodeText(Buffer.concat(chunks), nameOf(path));
+}
+
+/** Inline JSON, `@file` or `-`. */
+export async function readJson(value: string, flag: string, settings: Settings): Promise<unknown> {
+  const path = value === '-' ? value : value.startsWith('@') ? value.slice(1) : undefined;
+  if (path === undefined) return parseJson(value, flag, settings);
+  return parseJson(await readText(path, settings), nameOf(path), settings);
+}
+
+/** Streams to a private file that appears whole or not at all, or to stdout for `-`. */
+export async function saveFile(
+  path: string,
+  { contentType, body }: OutgoingFile,
+): Promise<JsonObject> {
+  if (path === '-') {
+    await pipeline(body, process.stdout, { end: false });
+    return { path, content_type: contentType };
+  }
+  const draft = `${path}.${randomBytes(4).toString('hex')}.part`;
+  try {
+    await pipeline(body, createWriteStream(draft, { mode: 0o600, flags: 'wx', flush: true }));
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true });
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    throw new UnifiError(
+      'file_error',
+      `Cannot write ${path}: ${error.message.replace(draft, path)}`,
+      {
+        hint: 'Check that its folder exists, is writable and has space.',
+        cause: error,
+      },
+    );
+  }
+  return { path: resolve(path), bytes: (await stat(path)).size, content_type: contentType };
+}

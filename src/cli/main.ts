@@ -1,0 +1,51 @@
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { Config, type Interfaces, run } from '@oclif/core';
+
+/** Runs one command line and ends the process with its exit code. */
+export async function main(typed: string[]): Promise<never> {
+  // A reader that has seen enough, as `head` does, is no failure. The command still finishes.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', onOutputError);
+
+  const argv = commandFirst(typed[0] === 'help' ? [...typed.slice(1), '--help'] : typed);
+  const config = await loadConfig();
+  try {
+    await run(argv, config);
+  } catch (error) {
+    const { reportFailure } = await import('./failure.ts');
+    process.exitCode = await reportFailure(error, argv, config);
+  }
+  // A name lookup cannot be cancelled, and would otherwise hold the process after its answer.
+  await Promise.all([process.stdout, process.stderr].map(drained));
+  process.exit();
+}
+
+async function loadConfig(): Promise<Config> {
+  // The build writes this from package.json, adding the topics that the commands declare.
+  const text = readFileSync(new URL('oclif.json', import.meta.url), 'utf8');
+  const root = fileURLToPath(new URL('..', import.meta.url));
+  return Config.load({ root, pjson: JSON.parse(text) as Interfaces.PJSON, userPlugins: false });
+}
+
+/** oclif wants the command first, and people type `unifi --demo fleet health`. */
+function commandFirst(argv: string[]): string[] {
+  const [first = ''] = argv;
+  const width = ['--demo', '--json'].includes(first)
+    ? 1
+    : ['-c', '--controller'].includes(first)
+      ? 2
+      : 0;
+  if (width === 0 || argv.length <= width) return argv;
+  return [...commandFirst(argv.slice(width)), ...argv.slice(0, width)];
+}
+
+function onOutputError(error: NodeJS.ErrnoException): void {
+  if (error.code === 'EPIPE') return;
+  if (process.stderr.writable)
+    process.stderr.write(`Error: The output was cut off: ${error.message}\n`);
+  process.on('exit', () => (process.exitCode = 1));
+}
+
+function drained(stream: NodeJS.WriteStream): Promise<unknown> {
+  return new Promise((resolve) => stream.write('', resolve));
+}

@@ -1,0 +1,93 @@
+import { Flags } from '@oclif/core';
+import type { FailureRow } from '../core/fleet/sweep.ts';
+import type { Outcome } from '../core/pipeline/caller.ts';
+import type { Preview, Verification } from '../core/pipeline/plan.ts';
+import { readPreference } from '../core/preferences.ts';
+import type { Runtime } from '../core/runtime.ts';
+import type { JsonObject } from '../core/values.ts';
+import { describePlan } from './plan.ts';
+import { type Format, FORMATS, render, type RenderOptions } from './render/render.ts';
+import { safe } from './render/safe.ts';
+import type { View } from './render/view.ts';
+import { screenOf } from './terminal.ts';
+
+const helpGroup = 'GLOBAL';
+
+export const outputFlags = {
+  json: Flags.boolean({ description: 'Print the whole result as JSON', helpGroup }),
+  output: Flags.string({ char: 'o', description: 'How to print it', options: FORMATS, helpGroup }),
+  fields: Flags.string({ description: 'Only these fields, separated by commas', helpGroup }),
+};
+
+export async function renderOptions(flags: JsonObject, runtime: Runtime): Promise<RenderOptions> {
+  const screen = screenOf(process.stdout);
+  // A preference is for its owner's eyes, and must not change what a script parses.
+  const preferred = screen.width === null ? undefined : await readPreference(runtime, 'output');
+  const asked = flags.json ? 'json' : (flags.output ?? preferred);
+  const format: Format = FORMATS.find((known) => known === asked) ?? 'table';
+  const fields =
+    typeof flags.fields === 'string' ? flags.fields.split(/[\s,]+/).filter(Boolean) : undefined;
+  return { format, fields, screen };
+}
+
+/** Data goes to stdout. What is said about the data goes to stderr. */
+export async function printOutcome(
+  outcome: Outcome,
+  view: View,
+  options: RenderOptions,
+): Promise<void> {
+  const { result, previewed, tool } = outcome;
+  const forPerson = options.format === 'table';
+  const notes = failureNotes(result);
+  if (forPerson && previewed) {
+    process.stdout.write(`${describePlan(result as Preview, options.screen)}\n`);
+    notes.unshift(
+      `Nothing was changed. To apply exactly this, add: --confirm --plan ${String(result.plan_id)}`,
+    );
+  } else if (forPerson && tool.mutates && result.changed === false) {
+    process.stdout.write('Nothing to change.\n');
+  } else {
+    const rendered = await render(result, previewed ? {} : view, options).catch(
+      (error: unknown) => {
+        if (!tool.mutates) throw error;
+        // The change is made, so a mistyped field must not report it as failed.
+        return render(result, {}, { ...options, fields: undefined });
+      },
+    );
+    process.stdout.write(rendered.stdout);
+    notes.unshift(...rendered.notes);
+    if (forPerson && view.text)
+      notes.push(...verificationNotes(result.verification as Verification | undefined));
+  }
+  for (const note of notes) process.stderr.write(`${note}\n`);
+}
+
+function failureNotes({ errors, count }: JsonObject): string[] {
+  if (!Array.isArray(errors) || count === undefined) return [];
+  const failures = errors as FailureRow[];
+  const skipped = failures.filter(({ code }) => code === 'interrupted').length;
+  const notes = failures
+    .filter(({ code }) => code !== 'interrupted')
+    .map(({ controller, console, site, message }) => {
+      const where = [controller, console, site].filter(Boolean).join('/');
+      return safe(`Warning: ${message.includes(where) ? '' : `${where}: `}${message}`);
+    });
+  return skipped > 0 ? [...notes, `Interrupted before ${skipped} more had answered.`] : notes;
+}
+
+function verificationNotes(verification: Verification | undefined): string[] {
+  if (!verification) return [];
+  const { status, detail, mismatches = [] } = verification;
+  const verdict = {
+    verified: 'Verified.',
+    accepted: 'Accepted, not verified.',
+    mismatch: 'It did not all stick.',
+  };
+  return [
+    [verdict[status], detail].filter(Boolean).join(' '),
+    ...mismatches.map(
+      ({ field, expected, actual }) =>
+        `  ${field} is ${JSON.stringify(actual)}, not ${JSON.stringify(expected)}`,
+    ),
+  ].map(safe);
+}

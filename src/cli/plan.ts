@@ -1,0 +1,47 @@
+import type { FieldChange, Preview, PreviewStep } from '../core/pipeline/plan.ts';
+import { paint } from './render/paint.ts';
+import { safe } from './render/safe.ts';
+import type { Screen } from './render/view.ts';
+
+/** Past this many steps, a plan shows a line for each and no fields. */
+const DETAILED_STEPS = 20;
+
+/** A plan for a person to read. Every step is listed, with its controller and site. */
+export function describePlan({ changes, warnings }: Preview, screen: Screen): string {
+  const detailed = changes.length <= DETAILED_STEPS;
+  const lines = changes.flatMap((step) => [
+    headline(step, screen),
+    ...(detailed ? particulars(step, screen).map((line) => `    ${line}`) : []),
+  ]);
+  if (changes.length === 0) lines.push('Nothing would change.');
+  if (!detailed) lines.push(`${changes.length} changes. Add --dry-run --json to see each field.`);
+  const cautions = warnings.map((text) => `${paint('warn', 'Warning:', screen)} ${safe(text)}`);
+  return [...lines, ...cautions].join('\n');
+}
+
+function headline({ summary, target }: PreviewStep, screen: Screen): string {
+  const { controller, console, site, name } = target;
+  const places = Object.entries({ controller, console, site })
+    .filter(([kind, value]) => value && (kind !== 'controller' || value !== name || site))
+    .map(([kind, value]) => `${kind} ${value ?? ''}`);
+  const where = places.length > 0 ? paint('dim', safe(`  (${places.join(', ')})`), screen) : '';
+  return paint('bold', safe(summary), screen) + where;
+}
+
+function particulars({ diff = [], request }: PreviewStep, screen: Screen): string[] {
+  const lines = diff.map((change) => describeChange(change, screen));
+  if (!request) return lines;
+  const body =
+    diff.length === 0 && request.body !== undefined ? ` ${JSON.stringify(request.body)}` : '';
+  return [...lines, paint('dim', safe(`${request.method} ${request.path}${body}`), screen)];
+}
+
+function describeChange({ field, from, to }: FieldChange, screen: Screen): string {
+  const shown = (value: unknown) =>
+    safe(typeof value === 'string' && value ? value : JSON.stringify(value));
+  if (from === null || from === undefined)
+    return paint('good', `+ ${safe(field)}: ${shown(to)}`, screen);
+  if (to === null || to === undefined)
+    return paint('bad', `- ${safe(field)}: ${shown(from)}`, screen);
+  return `${paint('warn', '~', screen)} ${safe(field)}: ${shown(from)} → ${shown(to)}`;
+}

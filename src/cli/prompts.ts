@@ -1,0 +1,42 @@
+import inquirer from 'inquirer';
+import type { Preview } from '../core/pipeline/plan.ts';
+import { describePlan } from './plan.ts';
+import { safe } from './render/safe.ts';
+import { screenOf } from './terminal.ts';
+
+const prompt = inquirer.createPromptModule({ output: process.stderr });
+
+export async function askText(message: string, initial?: string): Promise<string> {
+  const question = {
+    type: 'input',
+    name: 'answer',
+    message,
+    default: initial,
+    required: true,
+  } as const;
+  return (await prompt<{ answer: string }>([question])).answer.trim();
+}
+
+export async function askSecret(message: string): Promise<string> {
+  const question = { type: 'password', name: 'answer', message, mask: '*' } as const;
+  return (await prompt<{ answer: string }>([question])).answer;
+}
+
+export async function askYesNo(message: string): Promise<boolean> {
+  const question = { type: 'confirm', name: 'answer', message, default: false } as const;
+  return (await prompt<{ answer: boolean }>([question])).answer;
+}
+
+export async function askChoice(message: string, choices: Record<string, string>): Promise<string> {
+  const listed = Object.entries(choices).map(([value, name]) => ({ value, name }));
+  const question = { type: 'select', name: 'answer', message, choices: listed } as const;
+  return (await prompt<{ answer: string }>([question])).answer;
+}
+
+/** Shows the plan and asks. A grave one is confirmed by typing the name of what it acts on. */
+export async function confirmPlan(preview: Preview, grave: boolean): Promise<boolean> {
+  process.stderr.write(`${describePlan(preview, screenOf(process.stderr))}\n\n`);
+  if (!grave) return askYesNo('Apply this?');
+  const name = safe(preview.target.name ?? `${preview.changes.length} changes`);
+  return (await askText(`Type "${name}" to confirm:`)) === name;
+}

@@ -1,0 +1,94 @@
+import { Command, Flags } from '@oclif/core';
+import { localPrincipal } from '../core/access/identity.ts';
+import { interrupted } from '../core/errors.ts';
+import type { Caller } from '../core/pipeline/caller.ts';
+import { readPreference, writePreference } from '../core/preferences.ts';
+import { Runtime, type RuntimeOptions } from '../core/runtime.ts';
+import { CACHE_DIR, CONFIG_DIR, DATA_DIR } from '../core/settings/directories.ts';
+import { Settings } from '../core/settings/settings.ts';
+import { createProgress, type Progress } from './render/progress.ts';
+import { safeLines } from './render/safe.ts';
+
+/** One run of one command. */
+export interface Session {
+  runtime: Runtime;
+  caller: Caller;
+  /** Aborted by Ctrl-C or SIGTERM. */
+  signal: AbortSignal;
+  progress: Progress;
+}
+
+export interface SessionOptions {
+  demo?: boolean | undefined;
+  longLived?: boolean | undefined;
+  /** Settings that flags override, by variable name. */
+  overrides?: Record<string, string>;
+  /** Replaces the plain "Warning:" line on stderr. */
+  warn?: (message: string) => void;
+}
+
+export const demoFlag = Flags.boolean({
+  description: 'Use the simulated fleet',
+  helpGroup: 'GLOBAL',
+});
+
+export abstract class SessionCommand extends Command {
+  protected runtimeOptions(overrides: Record<string, string> = {}) {
+    const settings = Settings.fromProcess().with(overrides);
+    const directories = {
+      config: settings.get(CONFIG_DIR) ?? this.config.configDir,
+      data: settings.get(DATA_DIR) ?? this.config.dataDir,
+      cache: settings.get(CACHE_DIR) ?? this.config.cacheDir,
+    };
+    return { settings, directories, version: this.config.version };
+  }
+
+  /** Opens the runtime for `work`, and closes it whatever happens. */
+  protected async inSession<T>(
+    { demo, longLived, overrides, warn }: SessionOptions,
+    work: (session: Session) => Promise<T>,
+  ): Promise<T> {
+    const progress = createProgress(process.stderr);
+    const options: RuntimeOptions = {
+      ...this.runtimeOptions(overrides),
+      longLived,
+      warn: (message) => {
+        progress.clear();
+        if (warn) warn(message);
+        else process.stderr.write(`Warning: ${safeLines(message)}\n`);
+      },
+    };
+    const signal = interruptSignal();
+    const runtime = demo
+      ? await (await import('./demo.ts')).demoRuntime(options)
+      : new Runtime(options);
+    try {
+      return await work({ runtime, caller: localCaller(runtime), signal, progress });
+    } finally {
+      progress.clear();
+      await runtime.close();
+    }
+  }
+}
+
+export function localCaller(runtime: Runtime): Caller {
+  return {
+    door: 'cli',
+    identify: () => localPrincipal(runtime),
+    selection: {
+      async get() {
+        const name = await readPreference(runtime, 'controller');
+        return typeof name === 'string' ? name : undefined;
+      },
+      set: (name) => writePreference(runtime, 'controller', name),
+    },
+  };
+}
+
+/** The first signal asks the command to stop. Its handler is then gone, so a second one kills. */
+export function interruptSignal(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM'])
+    process.once(name, () => controller.abort(interrupted()));
+  return controller.signal;
+}

@@ -1,0 +1,156 @@
+import { Args, Flags, type Interfaces } from '@oclif/core';
+import { invalid } from '../core/errors.ts';
+import { parsePairs } from '../core/fleet/labels.ts';
+import type { ToolEntry } from '../core/pipeline/catalogue.ts';
+import type { Settings } from '../core/settings/settings.ts';
+import type { JsonObject } from '../core/values.ts';
+import { type Binding, bindingOf } from './bindings.ts';
+import { outputFlags } from './output.ts';
+import { demoFlag } from './session.ts';
+import { isInteractive } from './terminal.ts';
+
+export interface SyntaxSpec {
+  /** The tool's arguments that are positional, in order. */
+  args?: string[];
+  /** Lets `prepare` ask for a positional argument that is missing. */
+  optionalArgs?: boolean;
+  /** An argument of pairs, or a list, that takes the positional words after those. */
+  rest?: string;
+  /** Flag names that differ from the argument's; null for an argument with no flag. */
+  flagNames?: Record<string, string | null>;
+  /** Where the path goes from which the tool's `content` and `source` are filled. */
+  file?: 'argument' | 'flag';
+  /** Adds `--out`, for a tool that delivers a file. */
+  out?: 'required' | 'optional';
+  /** Adds `--watch` and `--interval`. */
+  watch?: boolean;
+}
+
+interface Parsed {
+  args: JsonObject;
+  argv: unknown[];
+  flags: JsonObject;
+}
+
+/** These have the same flag on every command, so they keep it where they are positional too. */
+const ALWAYS_FLAGS = ['controller', 'console_id', 'site_id'];
+const FILE_HELP = 'A file, or - for stdin';
+
+/** One tool's arguments as a command line. */
+export class Syntax {
+  readonly args: Interfaces.ArgInput = {};
+  readonly flags: Interfaces.FlagInput = { ...outputFlags, demo: demoFlag };
+  readonly #entry: ToolEntry;
+  readonly #spec: SyntaxSpec;
+  readonly #bindings = new Map<string, Binding>();
+
+  constructor(entry: ToolEntry, spec: SyntaxSpec) {
+    this.#entry = entry;
+    this.#spec = spec;
+    const { properties, required = [] } = entry.inputSchema;
+    const positional = spec.args ?? [];
+    for (const name of positional) {
+      const { description } = properties[name] ?? {};
+      if (!(name in properties)) throw new Error(`${entry.name} has no argument ${name}.`);
+      // oclif would take a missing argument from stdin.
+      const options = { description, ignoreStdin: true };
+      const elsewhere =
+        spec.optionalArgs ?? (ALWAYS_FLAGS.includes(name) && name === positional.at(-1));
+      this.args[argumentName(name)] =
+        required.includes(name) && !elsewhere
+          ? Args.string({ ...options, required: true })
+          : Args.string(options);
+    }
+    for (const [name, schema] of Object.entries(properties)) {
+      const flagName = spec.flagNames?.[name];
+      if (flagName === null || !this.#hasFlag(name)) continue;
+      const binding = bindingOf(entry, name, schema, flagName);
+      const clash = Object.keys(binding.flags).find((flag) => flag in this.flags);
+      if (clash) throw new Error(`${entry.name} would have two flags named --${clash}.`);
+      this.#bindings.set(name, binding);
+      Object.assign(this.flags, binding.flags);
+    }
+    this.#addLocalSyntax();
+  }
+
+  async read({ args, argv, flags }: Parsed, settings: Settings): Promise<JsonObject> {
+    const input: JsonObject = {};
+    for (const [name, binding] of this.#bindings) {
+      const value = await binding.read(flags, settings);
+      if (value !== undefined) input[name] = value;
+    }
+    const positional = this.#spec.args ?? [];
+    for (const name of positional) {
+      const value = args[argumentName(name)];
+      if (value === undefined) continue;
+      if (name in input && input[name] !== value) {
+        throw invalid(
+          `The ${argumentName(name)} is given twice.`,
+          'Give it as an argument or as a flag.',
+        );
+      }
+      input[name] = value;
+    }
+    this.#readRest(argv.slice(positional.length).map(String), input);
+
+    const path = this.#spec.file && (args.file ?? flags.file);
+    if (typeof path === 'string') {
+      const { nameOf, readText } = await import('./local-files.ts');
+      Object.assign(input, { content: await readText(path, settings), source: nameOf(path) });
+    }
+    return this.#askForSecrets(input);
+  }
+
+  #hasFlag(name: string): boolean {
+    if (this.#spec.file && (name === 'content' || name === 'source')) return false;
+    // Across the fleet, `--controller` is repeatable and fills the list.
+    if (name === 'controller' && 'controllers' in this.#entry.controls) return false;
+    return !this.#spec.args?.includes(name) || ALWAYS_FLAGS.includes(name);
+  }
+
+  #addLocalSyntax(): void {
+    const { file, out, watch } = this.#spec;
+    if (file === 'argument') {
+      this.args.file = Args.string({ description: FILE_HELP, required: true, ignoreStdin: true });
+    }
+    if (file === 'flag')
+      this.flags.file = Flags.string({ description: FILE_HELP, helpValue: 'PATH' });
+    if (out) {
+      const options = { description: 'The file to write, or - for stdout', helpValue: 'PATH' };
+      this.flags.out =
+        out === 'required' ? Flags.string({ ...options, required: true }) : Flags.string(options);
+    }
+    if (watch) {
+      this.flags.watch = Flags.boolean({ description: 'Ask again and again, until interrupted' });
+      this.flags.interval = Flags.string({
+        description: 'With --watch: the pause between rounds (default: 30s)',
+        helpValue: 'DURATION',
+        dependsOn: ['watch'],
+      });
+    }
+  }
+
+  #readRest(words: string[], input: JsonObject): void {
+    const { rest } = this.#spec;
+    if (rest === undefined || words.length === 0) return;
+    input[rest] =
+      this.#entry.inputSchema.properties[rest]?.format === 'pairs'
+        ? { ...(input[rest] as object | undefined), ...parsePairs(words) }
+        : [...((input[rest] as string[] | undefined) ?? []), ...words];
+  }
+
+  async #askForSecrets(input: JsonObject): Promise<JsonObject> {
+    const { properties, required = [] } = this.#entry.inputSchema;
+    for (const name of required) {
+      const { writeOnly, description = name } = properties[name] ?? {};
+      if (!writeOnly || name in input || !isInteractive()) continue;
+      input[name] = await (await import('./prompts.ts')).askSecret(`${description}:`);
+    }
+    return input;
+  }
+}
+
+/** `device_id` is shown as DEVICE, since a name does as well as an id. */
+function argumentName(name: string): string {
+  return name.replace(/_id$/, '');
+}
