@@ -3,10 +3,12 @@ import { classicInventory } from './classic/inventory.ts';
 import { classicSites } from './classic/sites.ts';
 import { classicV2 } from './classic/api.ts';
 import type { ConsoleModule } from './context.ts';
+import { innerspaceModules } from './innerspace/index.ts';
 import { networkClients } from './network/clients.ts';
 import { networkConfiguration } from './network/configuration.ts';
 import { networkDevices } from './network/devices.ts';
 import { networkSites } from './network/sites.ts';
+import { protectModules } from './protect/index.ts';
 
 /** Everything that a console's applications serve, directly and through the connector. */
 export const consoleModules: ConsoleModule[] = [
@@ -17,6 +19,8 @@ export const consoleModules: ConsoleModule[] = [
   classicSites,
   classicInventory,
   classicConfiguration,
+  ...innerspaceModules,
+  ...protectModules,
   // Listed without routes, so that a v2 path is refused in v2's own words.
   { api: classicV2, routes: [] },
 ];

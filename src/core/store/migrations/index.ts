@@ -5,11 +5,25 @@ import type { Migration } from 'kysely';
 import { registry, type RegistryTables } from './0001-registry.ts';
 import { tokens, type TokenTables } from './0002-tokens.ts';
 import { audit, type AuditTables } from './0003-audit.ts';
+import { inventory, type InventoryTables } from './0004-inventory.ts';
+import { history, type HistoryTables } from './0005-history.ts';
+import { gateway, type GatewayTables } from './0006-gateway.ts';
+import { undo, type UndoTables } from './0007-undo.ts';
 
-export type Tables = RegistryTables & TokenTables & AuditTables;
+export type Tables = RegistryTables &
+  TokenTables &
+  AuditTables &
+  InventoryTables &
+  HistoryTables &
+  GatewayTables &
+  UndoTables;
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-registry': registry,
   '0002-tokens': tokens,
   '0003-audit': audit,
+  '0004-inventory': inventory,
+  '0005-history': history,
+  '0006-gateway': gateway,
+  '0007-undo': undo,
 };

@@ -1,0 +1,5 @@
+import type { Migration } from 'kysely';
+
+export type HistoryTables = object;
+
+export const history: Migration = { up: () => Promise.resolve() };

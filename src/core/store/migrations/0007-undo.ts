@@ -1,0 +1,5 @@
+import type { Migration } from 'kysely';
+
+export type UndoTables = object;
+
+export const undo: Migration = { up: () => Promise.resolve() };

@@ -1,0 +1,3 @@
+import type { CloudModule } from './context.ts';
+
+export const carrierModules: CloudModule[] = [];

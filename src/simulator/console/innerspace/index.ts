@@ -1,0 +1,3 @@
+import type { ConsoleModule } from '../context.ts';
+
+export const innerspaceModules: ConsoleModule[] = [];
