@@ -10,7 +10,8 @@ export interface LoadedTool {
 }
 
 export async function toolsIn(file: string): Promise<AnyTool[]> {
-  const exports = (await import(`../tools/${file}.tools.ts`)) as Record<string, unknown>;
+  const [family = '', name = ''] = file.split('/');
+  const exports = (await import(`../tools/${family}/${name}.tools.ts`)) as Record<string, unknown>;
   return Object.values(exports)
     .flat()
     .filter((value) => isObject(value) && 'tier' in value) as unknown as AnyTool[];

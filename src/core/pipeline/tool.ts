@@ -70,7 +70,7 @@ export type ResultOf<Tool> = Tool extends
   : never;
 
 /**
- * Declares a tool. Export it, alone or in an array, from a `*.tools.ts` file below `core/tools`,
+ * Declares a tool. Export it, alone or in an array, from `core/tools/FAMILY/NAME.tools.ts`,
  * and the build puts it in the catalogue.
  */
 export function defineTool<

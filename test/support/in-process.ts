@@ -1,0 +1,34 @@
+// Calls tools through the real pipeline and store without starting a process, for bulk cases.
+import { localPrincipal } from '../../src/core/access/identity.ts';
+import { callTool } from '../../src/core/pipeline/call.ts';
+import { Runtime } from '../../src/core/runtime.ts';
+import { Settings } from '../../src/core/settings/settings.ts';
+import { type Home, onCleanup } from './cli.ts';
+
+/** `caller` overrides parts of the local CLI caller, such as its `door` or `prompt`. */
+export function openCaller(home: Home, { env = {}, caller = {} } = {}) {
+  const warnings = [];
+  const runtime = new Runtime({
+    settings: new Settings({ ...home.env, ...env }),
+    directories: {
+      config: home.env.UNIFI_CONFIG_DIR,
+      data: home.env.UNIFI_DATA_DIR,
+      cache: home.env.UNIFI_CACHE_DIR,
+    },
+    version: '0.0.0',
+    warn: (message) => warnings.push(message),
+  });
+  onCleanup(() => runtime.close());
+  const who = { door: 'cli', identify: () => localPrincipal(runtime), ...caller };
+
+  const outcome = (tool, input = {}, request = {}) =>
+    callTool(runtime, who, {
+      tool,
+      arguments: input,
+      signal: new AbortController().signal,
+      ...request,
+    });
+  /** Resolves to the result, or rejects with the UnifiError. */
+  const call = async (tool, input?, request?) => (await outcome(tool, input, request)).result;
+  return { runtime, warnings, outcome, call };
+}
