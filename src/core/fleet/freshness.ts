@@ -1,0 +1,37 @@
+// Whether a fleet read goes live or answers from snapshots, and when a snapshot is too old.
+import * as z from 'zod';
+import { invalid } from '../errors.ts';
+import type { Context } from '../pipeline/context.ts';
+import type { Settings } from '../settings/settings.ts';
+import { HEALTH_INTERVAL, SYNC_INTERVAL } from '../settings/worker.ts';
+import { liveWorkers } from './worker/heartbeat.ts';
+
+export type JobKind = 'health' | 'sync';
+
+export const INTERVALS = { health: HEALTH_INTERVAL, sync: SYNC_INTERVAL };
+const STALE_AFTER_INTERVALS = 3;
+
+export const freshnessInput = {
+  fresh: z.boolean().optional().describe('Ask the controllers, even while a worker is running'),
+  cached: z.boolean().optional().describe('Answer from stored snapshots, with no network'),
+};
+
+export async function answerFromSnapshots(
+  { fresh, cached }: { fresh?: boolean | undefined; cached?: boolean | undefined },
+  context: Pick<Context, 'store'>,
+): Promise<boolean> {
+  if (fresh && cached) {
+    throw invalid('--fresh and --cached contradict each other.', 'Give one of them, or neither.');
+  }
+  if (fresh) return false;
+  return cached === true || (await liveWorkers(await context.store())).length > 0;
+}
+
+/** How long a snapshot speaks for the present. */
+export function shelfLifeMs(kind: JobKind, settings: Settings): number {
+  return STALE_AFTER_INTERVALS * settings.get(INTERVALS[kind]) * 1000;
+}
+
+export function isStale(kind: JobKind, takenAtMs: number, settings: Settings): boolean {
+  return Date.now() - takenAtMs > shelfLifeMs(kind, settings);
+}
