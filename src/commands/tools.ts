@@ -5,6 +5,7 @@ import { outputFlags } from '../cli/output.ts';
 import { demoFlag, SessionCommand } from '../cli/session.ts';
 import { invalid } from '../core/errors.ts';
 import type { describeTool, listTools } from '../core/tools/discovery/catalogue.tools.ts';
+import type { searchTools } from '../core/tools/discovery/search.tools.ts';
 import { isObject, withoutBlanks } from '../core/values.ts';
 
 export const topics = { tools: 'Find, describe and call tools by the names that MCP uses' };
@@ -74,6 +75,21 @@ export default {
     examples: [['List the fleet tools', 'tools list --module fleet']],
     view: {
       empty: 'No tools.',
+      columns: [
+        'name',
+        'tier',
+        { header: 'COMMAND', value: (row) => row.command, optional: true },
+        { header: 'DESCRIPTION', value: (row) => row.description, wrap: true },
+      ],
+    },
+  }),
+
+  'tools search': toolCommand<typeof searchTools>({
+    tool: 'search_tools',
+    args: ['query'],
+    examples: [['Find the command for a task', 'tools search "reboot an AP"']],
+    view: {
+      empty: 'No tool matches. Try other words, or `unifi tools list`.',
       columns: [
         'name',
         'tier',

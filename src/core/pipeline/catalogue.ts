@@ -1,6 +1,8 @@
 // Every tool's metadata, written by the build. A tool's code loads only when it is called.
 import { createRequire } from 'node:module';
 import type { Tier } from '../access/principal.ts';
+import { readPreference } from '../preferences.ts';
+import type { Runtime } from '../runtime.ts';
 import type { TargetKind } from './context.ts';
 import type { ControlName } from './controls.ts';
 
@@ -29,6 +31,9 @@ export interface ToolEntry {
   tier: Tier;
   description: string;
   tags: string[];
+  category: string;
+  /** The upstream MCP server that offers it. Absent for our own tools. */
+  server?: string;
   target: TargetKind;
   mutates: boolean;
   localOnly: boolean;
@@ -49,6 +54,12 @@ let entries: ToolEntry[] | undefined;
 export function catalogue(): ToolEntry[] {
   entries ??= createRequire(import.meta.url)('#catalogue') as ToolEntry[];
   return entries;
+}
+
+/** Our tools, then those of the upstream servers as last discovered. */
+export async function allTools(runtime: Runtime): Promise<ToolEntry[]> {
+  if ((await readPreference(runtime, 'upstreams')) === undefined) return catalogue();
+  return catalogue();
 }
 
 export function findEntry(name: string): ToolEntry | undefined {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { categoryOf } from '../search/category.ts';
 import type { InputSchema, PropertySchema, ToolEntry } from './catalogue.ts';
 import { controlsOf, controlsSchema } from './controls.ts';
 import { toolsIn } from './load.ts';
@@ -21,6 +22,7 @@ function describeTool(tool: AnyTool, file: string): ToolEntry {
     tier: tool.tier,
     description: tool.description,
     tags: tool.tags,
+    category: categoryOf(tool),
     target: tool.target,
     mutates: mutates(tool),
     localOnly: tool.localOnly ?? false,
