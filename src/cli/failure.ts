@@ -1,6 +1,7 @@
 import { inspect, stripVTControlCharacters } from 'node:util';
 import { type Config, Errors } from '@oclif/core';
 import { interrupted, toUnifiError, UnifiError } from '../core/errors.ts';
+import { nearest } from '../core/nearest.ts';
 import type { Preview } from '../core/pipeline/plan.ts';
 import { unknownCommand } from './not-found.ts';
 import { paint } from './render/paint.ts';
@@ -52,5 +53,13 @@ function translate(thrown: unknown, argv: string[], config: Config): UnifiError 
       },
     );
   }
-  return new UnifiError('invalid_input', message, { hint: 'Add --help to see how it is used.' });
+  const hint = flagSuggestion(thrown) ?? 'Add --help to see how it is used.';
+  return new UnifiError('invalid_input', message.trim(), { hint });
+}
+
+function flagSuggestion(error: Error): string | undefined {
+  const { flags, parse } = error as { flags?: string[]; parse?: { input?: { flags?: object } } };
+  const known = Object.keys(parse?.input?.flags ?? {}).map((name) => `--${name}`);
+  const similar = flags?.[0] === undefined ? [] : nearest(flags[0], known, 2);
+  return similar.length > 0 ? `Did you mean ${similar.join(' or ')}?` : undefined;
 }
