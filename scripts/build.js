@@ -105,6 +105,7 @@ async function writeManifest() {
     .map((id) => `${JSON.stringify(id)}:${JSON.stringify(commands[id], withoutDefaults)}`);
   const manifest = `{"version":"${version}","commands":{\n${lines.join(',\n')}\n}}\n`;
   writeFileSync(join(root, 'oclif.manifest.json'), manifest);
+  return commands;
 }
 
 const withoutDefaults = (key, value) =>
@@ -116,10 +117,24 @@ await bundle();
 const { commands, topics } = await readCommands();
 await writeCatalogue(commands);
 writeCommandModules(commands);
-await writeManifest();
+const manifest = await writeManifest();
+const overview = Object.fromEntries(
+  [
+    ...Object.values(manifest).map(({ id, summary }) => [id, summary.replace(/\.$/, '')]),
+    ...Object.entries(topics).map(([id, topic]) => [id, topic.description]),
+  ].filter(([id]) => !id.includes(':')),
+);
 const project = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const { name, version, description, type, oclif, dependencies } = project;
 writeFileSync(
   join(dist, 'oclif.json'),
-  JSON.stringify({ name, version, description, type, dependencies, oclif: { ...oclif, topics } }),
+  JSON.stringify({
+    name,
+    version,
+    description,
+    type,
+    dependencies,
+    oclif: { ...oclif, topics },
+    overview,
+  }),
 );

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import { Config, type Interfaces, run } from '@oclif/core';
+import { overview, type Project } from './overview.ts';
 
 /** Runs one command line and ends the process with its exit code. */
 export async function main(typed: string[]): Promise<never> {
@@ -8,23 +7,18 @@ export async function main(typed: string[]): Promise<never> {
   for (const stream of [process.stdout, process.stderr]) stream.on('error', onOutputError);
 
   const argv = commandFirst(typed[0] === 'help' ? [...typed.slice(1), '--help'] : typed);
-  const config = await loadConfig();
-  try {
-    await run(argv, config);
-  } catch (error) {
-    const { reportFailure } = await import('./failure.ts');
-    process.exitCode = await reportFailure(error, argv, config);
+  // The build writes this from package.json, adding the topics that the commands declare.
+  const project = JSON.parse(
+    readFileSync(new URL('oclif.json', import.meta.url), 'utf8'),
+  ) as Project;
+  if (argv.every((word) => word === '--help' || word === '-h')) {
+    process.stdout.write(overview(project));
+  } else {
+    await (await import('./dispatch.ts')).dispatch(argv, project);
   }
   // A name lookup cannot be cancelled, and would otherwise hold the process after its answer.
   await Promise.all([process.stdout, process.stderr].map(drained));
   process.exit();
-}
-
-async function loadConfig(): Promise<Config> {
-  // The build writes this from package.json, adding the topics that the commands declare.
-  const text = readFileSync(new URL('oclif.json', import.meta.url), 'utf8');
-  const root = fileURLToPath(new URL('..', import.meta.url));
-  return Config.load({ root, pjson: JSON.parse(text) as Interfaces.PJSON, userPlugins: false });
 }
 
 /** oclif wants the command first, and people type `unifi --demo fleet health`. */

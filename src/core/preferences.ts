@@ -1,12 +1,13 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UnifiError } from './errors.ts';
 import type { Runtime } from './runtime.ts';
 
 /** The user's own choices, in `config.json`. Each reader checks the shape of its value. */
 export async function readPreference(runtime: Runtime, name: string): Promise<unknown> {
-  // Loading conf costs as much as starting Node, and most runs have no file to read.
-  if (!existsSync(join(runtime.directories.config, 'config.json'))) return undefined;
+  // Loading conf costs as much as starting Node, and most preferences are never set.
+  const path = join(runtime.directories.config, 'config.json');
+  if (!existsSync(path) || !readFileSync(path).includes(JSON.stringify(name))) return undefined;
   return (await open(runtime)).get(name);
 }
 

@@ -110,9 +110,8 @@ describe('controller import', () => {
     expect(preview.changes[0].summary).toBe('Register cafe-muller');
     await load(content);
     expect(await list()).toMatchObject([{ name: 'cafe-muller', display_name: 'Café Müller' }]);
-    expect(await call('select_controller', { name: 'Café Müller' })).toEqual({
-      selected: 'cafe-muller',
-    });
+    const removal = await call('remove_controller', { name: 'Café Müller', dry_run: true });
+    expect(removal.target.controller).toBe('cafe-muller');
   });
 
   test('holds the limit on controllers, in a file and in the registry', async () => {
