@@ -1,0 +1,84 @@
+// What every connection to one `mcp serve` shares.
+import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { AuditEvent } from '../core/audit/event.ts';
+import { interrupted, messageOf } from '../core/errors.ts';
+import type { Door } from '../core/pipeline/caller.ts';
+import type { Runtime } from '../core/runtime.ts';
+import { FORCE_DRY_RUN, READ_ONLY } from '../core/settings/access.ts';
+import { MCP_MAX_RESULT_BYTES, MCP_SHUTDOWN_GRACE } from '../core/settings/mcp.ts';
+import { type JsonObject, timerMs } from '../core/values.ts';
+
+export class Host {
+  readonly runtime: Runtime;
+  /** What `--tools` named: `default`, `all`, modules and tools. */
+  readonly listed: string[];
+  readonly resultBytes: number;
+  readonly #modes: JsonObject;
+  readonly #graceMs: number;
+  readonly #running = new Set<Promise<unknown>>();
+  readonly #stopping = new AbortController();
+  readonly #outOfTime = new AbortController();
+
+  /** Reads its settings at once, so that a bad one stops the server and not each call. */
+  constructor(runtime: Runtime, listed: string[]) {
+    const { settings } = runtime;
+    this.runtime = runtime;
+    this.listed = listed;
+    this.resultBytes = settings.get(MCP_MAX_RESULT_BYTES);
+    this.#modes = { read_only: settings.get(READ_ONLY), dry_run: settings.get(FORCE_DRY_RUN) };
+    this.#graceMs = timerMs(settings.get(MCP_SHUTDOWN_GRACE));
+  }
+
+  /** Aborted once the server takes no new work. */
+  get stopping(): AbortSignal {
+    return this.#stopping.signal;
+  }
+
+  /** Aborted once running work has had its time to finish. */
+  get outOfTime(): AbortSignal {
+    return this.#outOfTime.signal;
+  }
+
+  /** Keeps the server alive until `work` settles. */
+  track<T>(work: Promise<T>): Promise<T> {
+    const forget = () => this.#running.delete(settled);
+    const settled: Promise<unknown> = work.then(forget, forget);
+    this.#running.add(settled);
+    return work;
+  }
+
+  async drain(): Promise<void> {
+    this.#stopping.abort();
+    const timer = setTimeout(() => this.#outOfTime.abort(interrupted()), this.#graceMs);
+    // The SDK starts a handler, and sends its reply, a moment after it could.
+    await nextTurn();
+    while (this.#running.size > 0) {
+      await Promise.all(this.#running);
+      await nextTurn();
+    }
+    clearTimeout(timer);
+  }
+
+  recordStart(door: Door, details: JsonObject): Promise<void> {
+    return this.record({
+      eventType: 'system',
+      operation: 'server_start',
+      door,
+      result: 'success',
+      details: { version: this.runtime.version, tools: this.listed, ...this.#modes, ...details },
+    });
+  }
+
+  /** Audits what is no tool call. A store that fails here still lets reads be served. */
+  async record(event: Omit<AuditEvent, 'callId'>): Promise<void> {
+    try {
+      const { auditService } = await import('../core/audit/log.ts');
+      await (await this.runtime.use(auditService)).append({ callId: randomUUID(), ...event });
+    } catch (error) {
+      this.runtime.warn(
+        `The audit log is missing a ${event.operation} record. ${messageOf(error)}`,
+      );
+    }
+  }
+}

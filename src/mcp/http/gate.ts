@@ -1,0 +1,127 @@
+// Who an HTTP request is from: an entry of MCP_AUTH_TOKEN, or an issued token.
+import { timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { LRUCache } from 'lru-cache';
+import { digestOf, tokenPrincipal } from '../../core/access/identity.ts';
+import {
+  lowerRole,
+  type Principal,
+  type Role,
+  ROLES,
+  UNLIMITED,
+} from '../../core/access/principal.ts';
+import { hasCode, UnifiError } from '../../core/errors.ts';
+import {
+  MCP_AUTH_FAILURE_WINDOW,
+  MCP_AUTH_MAX_FAILURES,
+  MCP_AUTH_TOKENS,
+} from '../../core/settings/mcp.ts';
+import { storeService } from '../../core/store/service.ts';
+import { timerMs } from '../../core/values.ts';
+import type { Host } from '../host.ts';
+import { Refusal } from './reply.ts';
+
+const REMEMBERED_ADDRESSES = 10_000;
+const CHALLENGE = { 'www-authenticate': 'Bearer realm="unifi"' };
+
+export interface Bearer {
+  principal: Principal;
+  /** Looks the token up again, as each call must. */
+  identify: () => Promise<Principal>;
+}
+
+export class Gate {
+  readonly #host: Host;
+  readonly #highestRole: Role;
+  readonly #configured: { digest: Buffer; principal: Principal }[];
+  readonly #maxFailures: number;
+  readonly #failures: LRUCache<string, number>;
+
+  constructor(host: Host, highestRole: Role) {
+    const { settings } = host.runtime;
+    this.#host = host;
+    this.#highestRole = highestRole;
+    this.#configured = (settings.get(MCP_AUTH_TOKENS) ?? []).map(parseEntry);
+    this.#maxFailures = settings.get(MCP_AUTH_MAX_FAILURES) || Infinity;
+    const ttl = timerMs(settings.get(MCP_AUTH_FAILURE_WINDOW));
+    this.#failures = new LRUCache({ max: REMEMBERED_ADDRESSES, ttl, noUpdateTTL: true });
+  }
+
+  async checkSomeoneCanEnter(): Promise<void> {
+    if (this.#configured.length > 0) return;
+    const store = await this.#host.runtime.use(storeService);
+    const tokens = await store.read
+      .selectFrom('tokens')
+      .select('expires_at')
+      .where('revoked_at', 'is', null)
+      .execute();
+    if (tokens.some(({ expires_at }) => expires_at === null || expires_at > Date.now())) return;
+    throw new UnifiError('invalid_setting', 'Serving over HTTP needs a token, and there is none.', {
+      hint: `Issue one with \`unifi token create\`, or set ${MCP_AUTH_TOKENS.name}.`,
+    });
+  }
+
+  async admit({ headers, socket }: IncomingMessage): Promise<Bearer> {
+    const address = socket.remoteAddress ?? 'unknown';
+    // The right token waits too, or the wait would tell a guesser nothing new and cost it nothing.
+    this.#refuseIfWaiting(address);
+    const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+    try {
+      if (token === undefined)
+        throw new UnifiError('auth', 'Send a token as "Authorization: Bearer TOKEN".');
+      const identify = () => this.#identify(token);
+      return { principal: await identify(), identify };
+    } catch (error) {
+      if (!hasCode(error, 'auth')) throw error;
+      // Failures that arrived together may have used up the allowance meanwhile.
+      this.#refuseIfWaiting(address);
+      this.#failures.set(address, (this.#failures.get(address) ?? 0) + 1);
+      const { code, message } = error;
+      await this.#host.record({
+        eventType: 'denied',
+        operation: 'authenticate',
+        door: 'http',
+        result: 'denied',
+        error: { code, message },
+        details: { address },
+      });
+      throw new Refusal(401, message, CHALLENGE);
+    }
+  }
+
+  #refuseIfWaiting(address: string): void {
+    if ((this.#failures.get(address) ?? 0) < this.#maxFailures) return;
+    const seconds = Math.max(1, Math.ceil(this.#failures.getRemainingTTL(address) / 1000));
+    throw new Refusal(429, `Too many failed sign-ins. Try again in ${seconds} s.`, {
+      'retry-after': seconds,
+    });
+  }
+
+  async #identify(token: string): Promise<Principal> {
+    const digest = Buffer.from(digestOf(token));
+    const [configured] = this.#configured.filter((entry) => timingSafeEqual(entry.digest, digest));
+    const principal = configured?.principal ?? (await tokenPrincipal(this.#host.runtime, token));
+    return { ...principal, role: lowerRole(principal.role, this.#highestRole) };
+  }
+}
+
+/** `TOKEN` or `ROLE:TOKEN`. A mistyped role is refused, since it would otherwise mean fleet-admin. */
+function parseEntry(entry: string) {
+  const [, prefix = 'fleet-admin', token = ''] = /^(?:([^:]*):)?\s*(.*)$/s.exec(entry) ?? [];
+  const role = ROLES.find((known) => known === prefix.trim().toLowerCase());
+  if (!role || !/^\S+$/.test(token)) {
+    throw new UnifiError(
+      'invalid_setting',
+      `${MCP_AUTH_TOKENS.name}: an entry is not TOKEN or ROLE:TOKEN.`,
+      {
+        hint: `The roles are ${ROLES.join(', ')}. A token has no spaces, and one with a colon needs its role in front.`,
+      },
+    );
+  }
+  const digest = digestOf(token);
+  const id = `env:${digest.slice(0, 12)}`;
+  return {
+    digest: Buffer.from(digest),
+    principal: { id, name: id, role, breakGlass: true, scope: UNLIMITED },
+  };
+}

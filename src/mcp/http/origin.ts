@@ -1,0 +1,38 @@
+// Keeps a web page from reaching the server through its visitor's browser.
+import type { IncomingMessage } from 'node:http';
+import { isIP } from 'node:net';
+import { MCP_ALLOWED_HOSTS, MCP_ALLOWED_ORIGINS, MCP_HOST } from '../../core/settings/mcp.ts';
+import type { Settings } from '../../core/settings/settings.ts';
+import { Refusal } from './reply.ts';
+
+export function isLoopback(hostname: string): boolean {
+  return (
+    ['localhost', '::1'].includes(hostname) || (isIP(hostname) === 4 && hostname.startsWith('127.'))
+  );
+}
+
+export function checkOrigin({ headers }: IncomingMessage, settings: Settings): void {
+  const listening = settings.get(MCP_HOST);
+  const hostname = hostnameOf(`http://${headers.host ?? ''}`);
+  const names = [listening, ...(settings.get(MCP_ALLOWED_HOSTS) ?? [])];
+  const listed = names.some((name) => hostnameOf(`http://${name}`) === hostname);
+  // Only a name can be made to point here by someone else.
+  const byAddress = isIP(hostname) !== 0 && !isLoopback(listening);
+  if (!hostname || !(isLoopback(hostname) || listed || byAddress)) {
+    throw new Refusal(
+      403,
+      `This server does not answer to that Host. ${MCP_ALLOWED_HOSTS.name} adds names.`,
+    );
+  }
+
+  const { origin } = headers;
+  if (origin === undefined || isLoopback(hostnameOf(origin))) return;
+  const origins = settings.get(MCP_ALLOWED_ORIGINS) ?? [];
+  if (!origins.some((allowed) => allowed.toLowerCase().replace(/\/$/, '') === origin)) {
+    throw new Refusal(403, `That Origin is not allowed. ${MCP_ALLOWED_ORIGINS.name} adds origins.`);
+  }
+}
+
+function hostnameOf(url: string): string {
+  return URL.canParse(url) ? new URL(url).hostname.replace(/^\[|\]$/g, '') : '';
+}

@@ -1,0 +1,90 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import type { Role } from '../../core/access/principal.ts';
+import { messageOf, UnifiError } from '../../core/errors.ts';
+import { MCP_HOST, MCP_PORT } from '../../core/settings/mcp.ts';
+import type { Settings } from '../../core/settings/settings.ts';
+import type { Host } from '../host.ts';
+import { Gate } from './gate.ts';
+import { checkOrigin, isLoopback } from './origin.ts';
+import { Refusal, sendRefusal } from './reply.ts';
+import { routesOf } from './routes.ts';
+import { Sessions } from './sessions.ts';
+
+export interface HttpOptions {
+  /** No token acts above this role. */
+  role: Role;
+  stop: AbortSignal;
+  log: (line: string) => void;
+}
+
+/** Serves until `stop` is aborted, and then lets running calls finish. */
+export async function serveHttp(host: Host, { role, stop, log }: HttpOptions): Promise<void> {
+  const { settings, warn } = host.runtime;
+  const gate = new Gate(host, role);
+  const sessions = new Sessions(host);
+  const routes = routesOf(sessions);
+  await gate.checkSomeoneCanEnter();
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const admit = () => {
+      checkOrigin(request, settings);
+      return gate.admit(request);
+    };
+    try {
+      if (host.stopping.aborted)
+        throw new Refusal(503, 'The server is stopping.', { connection: 'close' });
+      const route = routes.get(request.url?.replace(/\/?(\?.*)?$/, '') ?? '');
+      if (!route) throw new Refusal(404, 'Nothing is here. MCP is at /mcp.');
+      if (!route.methods.includes(request.method ?? '')) {
+        throw new Refusal(405, 'Method not allowed.', { allow: route.methods.join(', ') });
+      }
+      await route.handle({ request, response, admit });
+    } catch (error) {
+      if (!(error instanceof Refusal)) warn(`A request failed: ${messageOf(error)}`);
+      if (response.headersSent) response.destroy();
+      else
+        sendRefusal(
+          response,
+          error instanceof Refusal
+            ? error
+            : new Refusal(503, "The request failed. See the server's log."),
+        );
+    }
+  }
+
+  const server = createServer((request, response) => void host.track(answer(request, response)));
+  const url = await listen(server, settings);
+  await host.recordStart('http', { url, role, stateless: sessions.stateless });
+  if (!isLoopback(settings.get(MCP_HOST)))
+    warn('Tokens cross the network in the clear unless a TLS proxy stands in front.');
+  log(`Serving MCP at ${url}`);
+
+  if (!stop.aborted) await once(stop, 'abort');
+  log('Stopping once running calls finish.');
+  server.close();
+  host.outOfTime.addEventListener('abort', () => server.closeAllConnections());
+  await host.drain();
+  await sessions.close();
+  server.closeAllConnections();
+}
+
+async function listen(server: Server, settings: Settings): Promise<string> {
+  const hostname = settings.get(MCP_HOST);
+  const wanted = settings.get(MCP_PORT);
+  try {
+    await once(server.listen(wanted, hostname), 'listening');
+  } catch (cause) {
+    throw new UnifiError(
+      'unavailable',
+      `Cannot listen on ${hostname}, port ${wanted}: ${messageOf(cause)}`,
+      {
+        hint: 'Choose another with --host or --port.',
+        cause,
+      },
+    );
+  }
+  const { port } = server.address() as AddressInfo;
+  return `http://${isIPv6(hostname) ? `[${hostname}]` : hostname}:${port}/mcp`;
+}

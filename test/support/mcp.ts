@@ -1,0 +1,66 @@
+// Talks to the built program's MCP server with the SDK's own client.
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { expect } from 'vitest';
+import { type Home, onCleanup, PROGRAM } from './cli.ts';
+
+const PATIENT = { timeout: 110_000 };
+
+/** `elicit` stands for the person: it gets the server's question and returns their answer. */
+async function connect(transport, elicit?) {
+  const capabilities = elicit ? { elicitation: {} } : {};
+  const client = new Client({ name: 'test', version: '0' }, { capabilities });
+  if (elicit) client.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params));
+  onCleanup(() => client.close());
+  await client.connect(transport, PATIENT);
+
+  /** Resolves to the whole MCP result. */
+  const call = (name, input = {}, options = {}) =>
+    client.callTool({ name, arguments: input }, undefined, { ...PATIENT, ...options });
+  return {
+    client,
+    transport,
+    call,
+    /** The structured result of a call that must succeed. */
+    async ok(name, input?, options?) {
+      const { isError, structuredContent } = await call(name, input, options);
+      expect(isError, JSON.stringify(structuredContent)).toBeFalsy();
+      return structuredContent;
+    },
+    /** The error of a call that must fail. */
+    async fails(name, input?) {
+      const { isError, structuredContent } = await call(name, input);
+      expect(isError, JSON.stringify(structuredContent)).toBe(true);
+      return structuredContent.error;
+    },
+    toolNames: async () => (await client.listTools()).tools.map((tool) => tool.name),
+    read: async (uri) => JSON.parse((await client.readResource({ uri })).contents[0].text),
+  };
+}
+
+/** Starts `unifi mcp serve ...flags` and connects to it. */
+export function connectStdio(home: Home, { flags = [], env = {}, elicit = undefined } = {}) {
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [PROGRAM, 'mcp', 'serve', ...flags],
+    cwd: home.directory,
+    env: { ...home.env, ...env },
+  });
+  return connect(transport, elicit);
+}
+
+/** Starts `unifi mcp serve --http` on a free loopback port. `connect(token)` opens a session. */
+export async function serveHttp(home: Home, { flags = [], env = {} } = {}) {
+  const running = home.start(['mcp', 'serve', '--http', '--port', '0', ...flags], { env });
+  await running.until(/Serving MCP at \S+\n|Error/);
+  expect(running.output.stderr).toMatch(/Serving MCP/);
+  const url = new URL(/Serving MCP at (\S+)/.exec(running.output.stderr)[1]);
+  return { ...running, url, connect: (token, options?) => connectHttp(url, token, options) };
+}
+
+export function connectHttp(url: URL, token: string, { elicit = undefined } = {}) {
+  const requestInit = { headers: { authorization: `Bearer ${token}` } };
+  return connect(new StreamableHTTPClientTransport(url, { requestInit }), elicit);
+}
