@@ -14,8 +14,12 @@ import type { JsonObject } from '../core/values.ts';
 
 export const nameOf = (path: string) => (path === '-' ? 'stdin' : path);
 
-/** The text of a file, or of stdin for `-`. Reading stops at the size limit. */
 export async function readText(path: string, settings: Settings): Promise<string> {
+  return decodeText(await readBytes(path, settings), nameOf(path));
+}
+
+/** A file, or stdin for `-`. Reading stops at the size limit. */
+export async function readBytes(path: string, settings: Settings): Promise<Buffer> {
   const stream = path === '-' ? process.stdin : createReadStream(path);
   const chunks: Buffer[] = [];
   let size = 0;
@@ -31,7 +35,7 @@ export async function readText(path: string, settings: Settings): Promise<string
       'Check the path and its permissions.',
     );
   }
-  return decodeText(Buffer.concat(chunks), nameOf(path));
+  return Buffer.concat(chunks);
 }
 
 /** Inline JSON, `@file` or `-`. */

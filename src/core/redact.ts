@@ -92,7 +92,8 @@ function judge(name: string): Secrecy {
 function hideSecrets(value: unknown, hide: (secret: string) => string): unknown {
   return rewrite(value, 'plain', '', (leaf, secrecy) => {
     if (secrecy !== 'plain') return leaf === '' ? leaf : hide(String(leaf));
-    return typeof leaf === 'string' && leaf.includes('://') ? hideInUrls(leaf, hide) : leaf;
+    const mayHoldUrl = typeof leaf === 'string' && (leaf.includes('://') || leaf.includes('?'));
+    return mayHoldUrl ? hideInUrls(leaf, hide) : leaf;
   });
 }
 
