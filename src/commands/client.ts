@@ -1,20 +1,22 @@
 import { toolCommand } from '../cli/command.ts';
-import type { listClients } from '../core/tools/network/clients.tools.ts';
+import { column } from '../cli/resource-views.ts';
 
 export const topics = { client: 'Work with what is connected to a network' };
 
 export default {
-  'client list': toolCommand<typeof listClients>({
+  'client list': toolCommand({
     tool: 'list_clients',
     examples: [['See who is connected', 'client list --site "Harbour Dental"']],
     view: {
       empty: 'No clients are connected.',
-      columns: [
-        'name',
-        'type',
-        { header: 'IP', value: (row) => row.ipAddress },
-        { header: 'MAC', value: (row) => row.macAddress },
-      ],
+      columns: ['name', 'type', column('IP', 'ipAddress'), column('MAC', 'macAddress')],
     },
+  }),
+  'client get': toolCommand({
+    tool: 'get_client',
+    args: ['client_id'],
+    examples: [
+      ['Look one up by name, MAC or IP', 'client get "Front till" --site "Harbour Dental"'],
+    ],
   }),
 };

@@ -1,10 +1,10 @@
 import { toolCommand } from '../cli/command.ts';
-import type { listDevices } from '../core/tools/network/devices.tools.ts';
+import { column, optional } from '../cli/resource-views.ts';
 
 export const topics = { device: 'Work with gateways, switches and access points' };
 
 export default {
-  'device list': toolCommand<typeof listDevices>({
+  'device list': toolCommand({
     tool: 'list_devices',
     examples: [
       ["List a site's devices", 'device list --site "Harbour Dental"'],
@@ -15,14 +15,39 @@ export default {
       columns: [
         'name',
         'model',
-        {
-          header: 'STATE',
-          value: (row) => row.state,
-          tone: (row) => (row.state === 'ONLINE' ? 'good' : 'bad'),
-        },
-        { header: 'IP', value: (row) => row.ipAddress, optional: true },
-        { header: 'MAC', value: (row) => row.macAddress, optional: true },
-        { header: 'FIRMWARE', value: (row) => row.firmwareVersion, optional: true },
+        column('STATE', 'state', { tone: (row) => (row.state === 'ONLINE' ? 'good' : 'bad') }),
+        optional('IP', 'ipAddress'),
+        optional('MAC', 'macAddress'),
+        optional('FIRMWARE', 'firmwareVersion'),
+      ],
+    },
+  }),
+  'device get': toolCommand({
+    tool: 'get_device',
+    args: ['device_id'],
+    examples: [["See a switch's ports", 'device get "Core switch" --site "Harbour Dental"']],
+  }),
+  'device tags': toolCommand({
+    tool: 'list_device_tags',
+    examples: [['List the tags', 'device tags --site "Harbour Dental"']],
+    view: {
+      empty: 'No device tags.',
+      columns: [
+        'name',
+        { header: 'DEVICES', value: (row) => row.device_names ?? row.macAddresses, wrap: true },
+      ],
+    },
+  }),
+  'device pending': toolCommand({
+    tool: 'list_pending_devices',
+    examples: [['See what is waiting to be adopted', 'device pending --controller harbour-dental']],
+    view: {
+      empty: 'No devices are waiting.',
+      columns: [
+        column('MAC', 'macAddress'),
+        'model',
+        column('IP', 'ipAddress'),
+        optional('FIRMWARE', 'firmwareVersion'),
       ],
     },
   }),

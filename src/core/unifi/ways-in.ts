@@ -1,6 +1,6 @@
 // Where each API is on each platform, and which credential opens it.
 import { isObject, type JsonObject } from '../values.ts';
-import type { Application, Platform } from './api.ts';
+import type { ApiRequest, Application, Platform } from './api.ts';
 import { nonsense } from './failures.ts';
 import type { Answer } from './failures.ts';
 import type { Call, Link } from './link.ts';
@@ -47,4 +47,19 @@ export class WaysIn {
 /** `/api/s/{name}`, below which a site's classic paths are. */
 export function classicSitePath({ shortName }: { shortName: string }): string {
   return `/api/s/${encodeURIComponent(shortName)}`;
+}
+
+export function classicV2Path({ shortName }: { shortName: string }): string {
+  return `/v2/api/site/${encodeURIComponent(shortName)}`;
+}
+
+/** A command to one of a site's managers, such as `restart` to `devmgr`. */
+export function classicCommand(
+  site: { shortName: string },
+  manager: string,
+  cmd: string,
+  fields: JsonObject = {},
+): ApiRequest {
+  const path = `${classicSitePath(site)}/cmd/${manager}`;
+  return { method: 'POST', path, body: { cmd, ...fields } };
 }

@@ -1,0 +1,138 @@
+// A resource on one console, by whichever API serves it there.
+import { choose } from '../choose.ts';
+import { hasCode, UnifiError } from '../errors.ts';
+import { titleOf } from '../fleet/model.ts';
+import type { ApiRequest, Page, Window } from '../unifi/api.ts';
+import { object, objects } from '../unifi/decode/fields.ts';
+import { nonsense } from '../unifi/failures.ts';
+import { type Way, wayFor } from '../unifi/needs.ts';
+import { windowOf } from '../unifi/paging.ts';
+import { classicSitePath, classicV2Path } from '../unifi/ways-in.ts';
+import { isObject, type JsonObject } from '../values.ts';
+import { type ClassicAdapter, needsOf, type Place, type Resource, siteOf } from './resource.ts';
+
+/** An object is "stored" as its API gives it, and "shown" in the Integration API's shape. */
+export interface Collection {
+  resource: Resource;
+  place: Place;
+  way: Way;
+  /** Present where the way is classic. */
+  adapter?: ClassicAdapter;
+  /** The path of the list, or of one in it. */
+  path(id?: string): string;
+  list(window?: Window, filter?: string): Promise<Page<JsonObject>>;
+  /** One as stored, read afresh. */
+  fetch(id: string): Promise<JsonObject>;
+  show(stored: JsonObject): JsonObject;
+  /** The object in the reply, as stored; empty where there is none. */
+  send(request: ApiRequest): Promise<JsonObject>;
+}
+
+export interface Located {
+  id: string;
+  stored: JsonObject;
+  shown: JsonObject;
+}
+
+const ID = /^([\da-f]{24}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})$/;
+
+const below = (base: string) => (id?: string) =>
+  id === undefined ? base : `${base}/${encodeURIComponent(id)}`;
+
+export async function openCollection(
+  resource: Resource,
+  place: Place,
+  way?: Way,
+): Promise<Collection> {
+  way ??= await wayFor(needsOf(resource), place, `reading ${resource.nouns[1]}`);
+  return way === 'classic' && resource.classic
+    ? classicCollection(resource, place, resource.classic)
+    : integrationCollection(resource, place);
+}
+
+async function integrationCollection(resource: Resource, place: Place): Promise<Collection> {
+  const api = place.api.integration(resource.needs.application);
+  const base = resource.target === 'site' ? await place.api.sitePath(siteOf(place)) : '/v1';
+  const path = below(base + resource.path);
+  const show = resource.decode ?? ((stored) => stored);
+  return {
+    resource,
+    place,
+    way: 'integration',
+    path,
+    show,
+    async list(window = {}, filter) {
+      if (!resource.list.bare) {
+        const page = await api.list(path(), window, { filter });
+        return { ...page, data: page.data.map(show) };
+      }
+      const rows = await api.request({ path: path() });
+      if (Array.isArray(rows)) return windowOf(objects(rows).map(show), window);
+      throw nonsense(titleOf(place), `the reply to ${path()} is not a list`);
+    },
+    async fetch(id) {
+      if (!resource.get) return withId((await this.list()).data, 'id', id, this);
+      const stored = await api.request({ path: path(id) });
+      if (isObject(stored)) return stored;
+      throw nonsense(titleOf(place), `the reply to ${path(id)} is not an object`);
+    },
+    send: async (request) => object(await api.request(request)),
+  };
+}
+
+function classicCollection(resource: Resource, place: Place, adapter: ClassicAdapter): Collection {
+  const { classic } = place.api;
+  const site = siteOf(place);
+  const base = adapter.v2 ? classicV2Path(site) : classicSitePath(site);
+  const path = below(base + adapter.path);
+  const rows = async () => (await classic.rows({ path: path() })).filter(adapter.only ?? Boolean);
+  return {
+    resource,
+    place,
+    way: 'classic',
+    adapter,
+    path,
+    show: adapter.show,
+    list: async (window = {}) => windowOf((await rows()).map(adapter.show), window),
+    async fetch(id) {
+      return withId(await rows(), '_id', id, this);
+    },
+    send: async (request) => (await classic.rows(request))[0] ?? {},
+  };
+}
+
+function withId(rows: JsonObject[], field: string, id: string, collection: Collection): JsonObject {
+  const row = rows.find((candidate) => candidate[field] === id);
+  if (row) return row;
+  const { resource, place } = collection;
+  throw new UnifiError(
+    'not_found',
+    `${titleOf(place)} has no ${resource.nouns[0]} with id ${id}.`,
+    {
+      hint: `List the ${resource.nouns[1]} to see what is there now.`,
+    },
+  );
+}
+
+/** The row of `rows` that a person means by an id, a name or an address. */
+export function pick({ resource, place }: Collection, rows: JsonObject[], query: string) {
+  const naming = { ...resource.naming, kind: resource.nouns[0], where: titleOf(place) };
+  return choose(rows, query, naming);
+}
+
+/** The one that a person means, in full and read afresh. */
+export async function locate(collection: Collection, query: string): Promise<Located> {
+  const read = async (id: string) => {
+    const stored = await collection.fetch(id);
+    return { id, stored, shown: collection.show(stored) };
+  };
+  // An id saves listing thousands. One that is refused may yet be a name.
+  const direct = ID.test(query) && (await read(query).catch(unlessUnknown));
+  if (direct) return direct;
+  return read(String(pick(collection, (await collection.list()).data, query).id));
+}
+
+function unlessUnknown(error: unknown): undefined {
+  if (hasCode(error, 'not_found') || (hasCode(error, 'api_error') && error.status === 400)) return;
+  throw error;
+}
