@@ -1,123 +1,116 @@
 // Runs one piece of work on every selected target of a kind: controller, account, console or site.
-import pLimit from 'p-limit';
-import { hasCode, toUnifiError, UnifiError } from '../errors.ts';
 import type { Context, TargetKind } from '../pipeline/context.ts';
-import {
-  type Console,
-  type Controller,
-  runsNetwork,
-  type Target,
-  targetOfConsole,
-  targetOfSite,
-  titleOf,
-} from './model.ts';
+import { Hardware } from './hardware.ts';
+import { type Console, type Site, type Target, targetOfConsole, targetOfSite } from './model.ts';
 import { notCovered } from './resolve.ts';
 import { noControllers } from './resolve-controller.ts';
+import { eachSite, type Errand, runErrand, withoutSpareRoutes } from './routes.ts';
 import type { SweepRequest } from './selection.ts';
-import { type FailureRow, Sweep, type Turn } from './sweep.ts';
+import { type Failure, type FailureRow, failureRows, Sweep } from './sweep.ts';
+import { withoutTwins } from './twins.ts';
 
-const SITES_AT_ONCE = 4;
+/** `identify` learns a direct route's hardware, for work that goes on to list its sites. */
+type Work<T> = (target: Target, signal: AbortSignal, identify: () => Promise<void>) => Promise<T>;
 
-type Work<T> = (target: Target, signal: AbortSignal) => Promise<T>;
+interface Gathered<T> {
+  answers: T[];
+  failures: Failure[];
+}
 
 export async function sweepTargets<T>(
   context: Context,
   request: SweepRequest,
-  { target: kind, cloudOnly }: { target: TargetKind; cloudOnly?: boolean },
+  { target: kind, cloudOnly }: { target: TargetKind; cloudOnly?: boolean | undefined },
   work: Work<T>,
 ): Promise<{ answers: T[]; errors: FailureRow[] }> {
   const sweep = await Sweep.of(context, request);
   const onlyCloud = cloudOnly === true || kind === 'account';
+  const { answers, failures } =
+    kind === 'controller' || kind === 'account'
+      ? await onControllers(sweep, kind, onlyCloud, work)
+      : await onConsoles(sweep, kind === 'site' ? 'site' : 'console', onlyCloud, work);
 
-  const answers = await sweep.run(async (controller): Promise<(T[] | undefined)[]> => {
-    if (onlyCloud && controller.type !== 'cloud') return [];
-    if (kind === 'controller' || kind === 'account') {
-      const ask = (turn: Turn) => onController(turn, controller, kind, work);
-      return [await sweep.ask({ controller }, ask)];
-    }
-    const consoles = await consolesOf(sweep, controller);
-    return Promise.all(
-      consoles
-        .filter((console) => kind === 'console' || hasSelectedSites(sweep, console))
-        .map((console) =>
-          sweep.ask(targetOfConsole(console), (turn) => {
-            requireOnline(console);
-            return kind === 'site'
-              ? onSites(sweep, turn, console, work)
-              : onConsole(turn, console, work);
-          }),
-        ),
-    );
-  });
-
-  const found = answers.flat().flatMap((list) => list ?? []);
-  if (found.length === 0 && sweep.failures.length === 0) {
+  if (answers.length === 0 && failures.length === 0) {
     if (sweep.selector.narrowed) throw sweep.selector.nothingSelected();
     if (onlyCloud) throw noControllers(true);
   }
-  return { answers: found, errors: sweep.errors };
+  return { answers, errors: failureRows(failures) };
 }
 
-/** A controller's selected consoles. An account is asked which it has now. */
-export async function consolesOf(sweep: Sweep, controller: Controller): Promise<Console[]> {
-  if (controller.type === 'cloud') {
-    const listed = await sweep.ask({ controller }, ({ fleet }) => fleet.refreshAccount(controller));
-    if (!listed) return [];
-  }
-  return sweep.selector.consoles(controller);
-}
-
-/** A local console lists its sites in its own turn, so it may always have some. */
-function hasSelectedSites({ selector }: Sweep, console: Console): boolean {
-  if (console.controller.type === 'local') return true;
-  return runsNetwork(console) && selector.sites(console).length > 0;
-}
-
-export function requireOnline(console: Console): void {
-  if (console.facts?.online !== false) return;
-  const title = titleOf(targetOfConsole(console));
-  throw new UnifiError('console_offline', `${title} is not connected to the cloud.`, {
-    hint: 'Check its power and its internet connection.',
-  });
-}
-
-async function onController<T>(
-  { fleet, signal }: Turn,
-  controller: Controller,
+async function onControllers<T>(
+  sweep: Sweep,
   kind: 'controller' | 'account',
+  cloudOnly: boolean,
   work: Work<T>,
-): Promise<T[]> {
-  if (kind === 'account' && fleet.limited) {
-    await fleet.refresh(controller);
-    if (!fleet.coversController(controller)) throw notCovered({ controller });
-  }
-  return [await work({ controller }, signal)];
-}
-
-async function onConsole<T>(
-  { fleet, signal }: Turn,
-  console: Console,
-  work: Work<T>,
-): Promise<T[]> {
-  if (fleet.limited && console.controller.type === 'local') await fleet.refreshSites(console);
-  if (!fleet.coversConsole(console)) throw notCovered(targetOfConsole(console));
-  return [await work(targetOfConsole(console), signal)];
-}
-
-async function onSites<T>(sweep: Sweep, turn: Turn, console: Console, work: Work<T>): Promise<T[]> {
-  if (console.controller.type === 'local') await turn.fleet.refreshSites(console);
-  const answers = await pLimit(SITES_AT_ONCE).map(sweep.selector.sites(console), async (site) => {
-    turn.signal.throwIfAborted();
-    try {
-      return [await work(targetOfSite(site), turn.signal)];
-    } catch (error) {
-      // Trouble with the console ends its turn; trouble with one site costs that site alone.
-      if (turn.signal.aborted || hasCode(error, 'unreachable', 'auth', 'certificate')) throw error;
-      sweep.failures.push({ target: targetOfSite(site), error: toUnifiError(error) });
-      return [];
-    } finally {
-      if (!turn.signal.aborted) turn.extend();
-    }
+): Promise<Gathered<T>> {
+  const hardware = new Hardware(sweep);
+  const answers = await sweep.run(async (controller) => {
+    if (cloudOnly && controller.type !== 'cloud') return [];
+    return sweep.ask({ controller }, async (turn) => {
+      const { fleet, signal } = turn;
+      if (kind === 'account' && fleet.limited) {
+        await fleet.refresh(controller);
+        if (!fleet.coversController(controller)) throw notCovered({ controller });
+      }
+      const identify = async () => {
+        for (const console of fleet.consoles(controller)) await hardware.identify(turn, console);
+      };
+      return [await work({ controller }, signal, identify)];
+    });
   });
-  return answers.flat();
+  hardware.remember();
+  return { answers: answers.flatMap((answer) => answer ?? []), failures: sweep.failures };
+}
+
+async function onConsoles<T>(
+  sweep: Sweep,
+  per: Errand['per'],
+  cloudOnly: boolean,
+  work: Work<T>,
+): Promise<Gathered<T>> {
+  const { selector } = sweep;
+  const hardware = new Hardware(sweep);
+  // Kept as they arrive, so that an interrupted console still gives the sites that it had read.
+  const arrived = new Map<Console | Site, T>();
+
+  const errand: Errand = {
+    per,
+    cloudOnly,
+    answered: (place) => arrived.has(place),
+    async onConsole(turn, console, wanted) {
+      const { fleet, signal } = turn;
+      const identify = () => hardware.identify(turn, console);
+      const direct = console.controller.type === 'local';
+      if (direct && (per === 'site' || fleet.limited)) await fleet.refreshSites(console);
+      if (per === 'site') {
+        await eachSite(
+          sweep,
+          turn,
+          selector.sites(console).filter(wanted),
+          async (site, target) => {
+            arrived.set(site, await work(target, signal, identify));
+          },
+        );
+      } else {
+        if (!fleet.coversConsole(console)) throw notCovered(targetOfConsole(console));
+        arrived.set(console, await work(targetOfConsole(console), signal, identify));
+      }
+      await identify();
+    },
+  };
+  await runErrand(sweep, errand);
+  hardware.remember();
+
+  const targets = selector.controllers
+    .flatMap((controller) => [...controller.consoles.values()])
+    .flatMap((console): (Target & { console: Console })[] =>
+      per === 'site' ? [...console.sites.values()].map(targetOfSite) : [targetOfConsole(console)],
+    )
+    .filter(({ console, site }) => arrived.has(site ?? console));
+  return {
+    answers: withoutTwins(targets, (target) => target).map(
+      ({ console, site }) => arrived.get(site ?? console) as T,
+    ),
+    failures: withoutSpareRoutes(sweep.failures, selector, errand),
+  };
 }

@@ -60,15 +60,8 @@ export class Sweep {
     return new Sweep(context, await context.fleet(), request);
   }
 
-  /** Failures in the contract's shape, in a stable order. */
   get errors(): FailureRow[] {
-    return this.failures
-      .toSorted((one, other) => (titleOf(one.target) < titleOf(other.target) ? -1 : 1))
-      .map(({ target, error }) => ({
-        ...placeOf(target),
-        code: error.code,
-        message: error.message.slice(0, LONGEST_MESSAGE),
-      }));
+    return failureRows(this.failures);
   }
 
   /**
@@ -153,6 +146,18 @@ export class Sweep {
     this.#stopped ??= reason;
     for (const turn of this.#running) turn.abort(reason);
   }
+}
+
+/** Failures in the contract's shape, in a stable order. */
+export function failureRows(failures: Failure[]): FailureRow[] {
+  return failures
+    .map((failure) => ({ ...failure, title: titleOf(failure.target) }))
+    .sort((one, other) => (one.title < other.title ? -1 : 1))
+    .map(({ target, error }) => ({
+      ...placeOf(target),
+      code: error.code,
+      message: error.message.slice(0, LONGEST_MESSAGE),
+    }));
 }
 
 function timedOut(target: Target, seconds: number): UnifiError {

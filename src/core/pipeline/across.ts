@@ -1,11 +1,20 @@
 // `--all-controllers`, `--all-sites` and `--label` for any read: run it everywhere, merge the rows.
 import { UnifiError } from '../errors.ts';
 import { rowsOf } from '../fields.ts';
-import { placeOf } from '../fleet/model.ts';
+import { placeOf, type Site, type Target, targetOfSite } from '../fleet/model.ts';
 import { sweepTargets } from '../fleet/sweep-targets.ts';
+import { withoutTwins } from '../fleet/twins.ts';
+import type { JsonObject } from '../values.ts';
 import type { Call } from './call-state.ts';
 import { targetOf } from './target.ts';
 import { type AnyReadTool, listOf } from './tool.ts';
+
+interface Answer {
+  target: Target;
+  result: object;
+  /** Those that a controller's tool asked for. */
+  sites?: Site[] | undefined;
+}
 
 export async function readAcrossFleet(call: Call, tool: AnyReadTool): Promise<object> {
   const { controls, selection } = call;
@@ -23,13 +32,42 @@ export async function readAcrossFleet(call: Call, tool: AnyReadTool): Promise<ob
     call.context(),
     selection,
     tool,
-    async (target, signal) => {
-      const result = await tool.run(call.input, await call.contextFor(target, { signal }));
-      const place = placeOf(target);
-      // The place comes first, and wins over a vendor's field of the same name.
-      const winning = target.console ? place : { controller: place.controller };
-      return (rowsOf(result) ?? [result]).map((row) => ({ ...place, ...row, ...winning }));
+    async (target, signal, identify): Promise<Answer> => {
+      const context = await call.contextFor(target, { signal });
+      if (!('sites' in context)) return { target, result: await tool.run(call.input, context) };
+      let sites: Site[] | undefined;
+      const listSites = async () => {
+        sites = await context.sites();
+        await identify();
+        return sites;
+      };
+      const result = await tool.run(call.input, { ...context, sites: listSites });
+      return { target, result, sites };
     },
   );
-  return { ...listOf(answers.flat()), errors };
+  const distinct = await withEachSiteOnce(call, tool, answers);
+  return { ...listOf(distinct.flatMap(placedRows)), errors };
+}
+
+/** A tool that listed a controller's sites is run again without those that another route has. */
+async function withEachSiteOnce(call: Call, tool: AnyReadTool, answers: Answer[]) {
+  const listed = answers.flatMap(({ sites = [] }) => sites);
+  const kept = new Set(withoutTwins(listed, targetOfSite));
+  return Promise.all(
+    answers.map(async (answer): Promise<Answer> => {
+      const { target, sites = [] } = answer;
+      const own = sites.filter((site) => kept.has(site));
+      if (own.length === sites.length) return answer;
+      const context = { ...(await call.contextFor(target)), sites: () => Promise.resolve(own) };
+      return { target, result: await tool.run(call.input, context) };
+    }),
+  );
+}
+
+/** A result's rows, or the result as one row, each saying where it came from. */
+export function placedRows({ target, result }: Answer): JsonObject[] {
+  const place = placeOf(target);
+  // The place comes first, and wins over a vendor's field of the same name.
+  const winning = target.console ? place : { controller: place.controller };
+  return (rowsOf(result) ?? [result]).map((row) => ({ ...place, ...row, ...winning }));
 }

@@ -4,6 +4,7 @@ import type { JsonObject } from '../values.ts';
 import type { Capabilities, ConsoleApi } from './api.ts';
 import { classicDevice, classicHealth, classicSite, type ClassicHealth } from './decode/classic.ts';
 import { number, object } from './decode/fields.ts';
+import { isAdopted, isGateway } from './gateway.ts';
 import type { Call } from './link.ts';
 import type { Device, SiteIdentity, SiteStatus } from './model.ts';
 import { inParallel } from './paging.ts';
@@ -11,9 +12,6 @@ import { orError } from './probe.ts';
 import { classicSitePath, type WaysIn } from './ways-in.ts';
 
 const OFFLINE = new Set(['OFFLINE', 'CONNECTION_INTERRUPTED', 'ISOLATED', 'INFORM_ERROR']);
-const NOT_ADOPTED = new Set(['PENDING_ADOPTION', 'ADOPTION_FAILED']);
-// The Integration API leaves the `gateway` feature off some consoles.
-const GATEWAY_MODEL = /^(UDM|UDR|UDW|UCG|UXG|USG|UGW|EFG)/i;
 /** Up to this many sites, a key's device lists are read even where the counts say all is well. */
 const FEW_SITES = 10;
 
@@ -148,16 +146,12 @@ function fromCounts(site: SiteIdentity, health: ClassicHealth): SiteStatus {
 /** Also notes the gateway's MAC on the site. */
 function fromDevices(devices: Device[], site: SiteIdentity) {
   const isOffline = ({ state }: Device) => OFFLINE.has(state ?? '');
-  const isGateway = ({ features, model, macAddress }: Device) =>
-    features.includes('gateway') ||
-    GATEWAY_MODEL.test(model ?? '') ||
-    (macAddress !== null && macAddress === site.gatewayMac);
+  const routes = (device: Device) =>
+    isGateway(device) || (device.macAddress !== null && device.macAddress === site.gatewayMac);
 
-  const adopted = devices.filter(
-    (device) => device.adopted !== false && !NOT_ADOPTED.has(device.state ?? ''),
-  );
+  const adopted = devices.filter(isAdopted);
   const offline = adopted.filter(isOffline);
-  const gateways = adopted.filter(isGateway);
+  const gateways = adopted.filter(routes);
   site.gatewayMac ??= gateways[0]?.macAddress ?? null;
   return {
     devicesTotal: adopted.length,
@@ -165,7 +159,7 @@ function fromDevices(devices: Device[], site: SiteIdentity) {
     offlineDevices: offline.map((device) => ({
       name: device.name ?? device.macAddress ?? device.model ?? 'unnamed',
       mac: device.macAddress,
-      gateway: isGateway(device),
+      gateway: routes(device),
     })),
     gatewayOffline: gateways.length > 0 && gateways.every(isOffline),
   };

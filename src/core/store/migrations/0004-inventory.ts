@@ -1,5 +1,37 @@
 import type { Migration } from 'kysely';
+import { ownedByController, required } from './columns.ts';
 
-export type InventoryTables = object;
+export interface InventoryTables {
+  /** The last good reading of each part of each site. A new one replaces it. */
+  snapshots: {
+    controller_id: string;
+    console_id: string;
+    site: string;
+    /** A key of `Parts`, such as `devices`. */
+    part: string;
+    taken_at: number;
+    /** 1 once a later attempt to read it has failed. */
+    failed: number;
+    /** The names and addresses in `content`, so that a search parses only the sites that match. */
+    terms: string;
+    /** JSON. It comes last because SQLite reads through a row to reach a later column. */
+    content: string;
+  };
+}
 
-export const inventory: Migration = { up: () => Promise.resolve() };
+export const inventory: Migration = {
+  async up({ schema }) {
+    await schema
+      .createTable('snapshots')
+      .addColumn('controller_id', 'text', ownedByController)
+      .addColumn('console_id', 'text', required)
+      .addColumn('site', 'text', required)
+      .addColumn('part', 'text', required)
+      .addColumn('taken_at', 'bigint', required)
+      .addColumn('failed', 'integer', required)
+      .addColumn('terms', 'text', required)
+      .addColumn('content', 'text', required)
+      .addPrimaryKeyConstraint('snapshots_key', ['controller_id', 'console_id', 'site', 'part'])
+      .execute();
+  },
+};

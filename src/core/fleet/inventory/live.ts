@@ -1,0 +1,128 @@
+// Reads parts of every selected site in one sweep, and stores what it read.
+import { type ErrorCode, UnifiError } from '../../errors.ts';
+import type { Context } from '../../pipeline/context.ts';
+import { clientsWithPorts, consoleVersions } from '../../unifi/extras.ts';
+import type { Device } from '../../unifi/model.ts';
+import { Hardware } from '../hardware.ts';
+import { type Console, type Site, targetOfSite } from '../model.ts';
+import { siteFrom } from '../registry.ts';
+import { eachSite, type Errand, runErrand, withoutSpareRoutes } from '../routes.ts';
+import type { SweepRequest } from '../selection.ts';
+import { failureRows, Sweep, type Turn } from '../sweep.ts';
+import { arrange } from './arrange.ts';
+import { type Keep, readAccount } from './from-account.ts';
+import { clientRecords, deviceRecords, statusRecord } from './parts.ts';
+import type { Part, Parts, Readings } from './parts.ts';
+import { saveSnapshots } from './snapshots.ts';
+
+export async function readLive<P extends Part>(
+  context: Context,
+  request: SweepRequest,
+  parts: P[],
+): Promise<Readings<P>> {
+  const startedAt = Date.now();
+  const sweep = await Sweep.of(context, request);
+  const { selector } = sweep;
+  const survey = new Survey(sweep, parts);
+  await runErrand(sweep, survey);
+  survey.hardware.remember();
+  const { found } = survey;
+  saveSnapshots(await context.store(), { sweep, parts, found, startedAt });
+
+  const errors = failureRows(withoutSpareRoutes(sweep.failures, selector, survey));
+  if (found.size === 0 && errors.length === 0 && selector.narrowed)
+    throw selector.nothingSelected();
+  const arranged = arrange(selector, parts, (site, part) => {
+    const content = found.get(site)?.[part];
+    return content && { site, content, age_seconds: 0, stale: false };
+  });
+  return { ...arranged, errors };
+}
+
+class Survey implements Errand {
+  readonly per = 'site';
+  readonly found = new Map<Site, Partial<Parts>>();
+  readonly hardware: Hardware;
+  readonly #sweep: Sweep;
+  readonly #parts: Part[];
+
+  constructor(sweep: Sweep, parts: Part[]) {
+    this.hardware = new Hardware(sweep);
+    this.#sweep = sweep;
+    this.#parts = parts;
+  }
+
+  answered(place: Console | Site): boolean {
+    return 'shortName' in place && !this.#parts.some((part) => this.#lacks(place, part));
+  }
+
+  onAccount: Errand['onAccount'] = (turn, controller, listed) => {
+    const { selector } = this.#sweep;
+    const consoles = new Set(selector.consoles(controller));
+    // What the cloud lists for a disconnected console is as old as the disconnection.
+    const sites = [...listed].filter(
+      ([site]) =>
+        consoles.has(site.console) &&
+        selector.selects(site) &&
+        site.console.facts?.online !== false,
+    );
+    return readAccount(turn, controller, sites, this.#parts, this.#keep);
+  };
+
+  async onConsole(turn: Turn, console: Console, wanted: (site: Site) => boolean): Promise<void> {
+    if (console.controller.type === 'local') {
+      await (this.#parts.includes('status')
+        ? this.#readStatuses(turn, console)
+        : turn.fleet.refreshSites(console));
+      turn.extend();
+    }
+    // A site without its status has been named as a failure already.
+    const sites = this.#sweep.selector
+      .sites(console)
+      .filter((site) => wanted(site) && !this.#lacks(site, 'status'));
+    let versions: Promise<Parts['versions']> | undefined;
+    await eachSite(this.#sweep, turn, sites, async (site) => {
+      const api = await turn.fleet.api(console);
+      let devices: Device[] | undefined;
+      if (this.#lacks(site, 'devices')) {
+        devices = (await api.devices(site)).data;
+        this.hardware.note(site, devices);
+        this.#keep(site, 'devices', deviceRecords(devices));
+      }
+      if (this.#lacks(site, 'clients')) {
+        const clients = await clientsWithPorts(api, site);
+        // The cloud's list of devices lacks the ids by which clients refer to them.
+        devices ??= (await api.devices(site)).data;
+        this.#keep(site, 'clients', clientRecords(clients, devices));
+      }
+      if (this.#lacks(site, 'versions')) {
+        this.#keep(site, 'versions', await (versions ??= consoleVersions(api, site)));
+      }
+    });
+  }
+
+  /** Lists the console's sites as well. */
+  async #readStatuses({ fleet }: Turn, console: Console): Promise<void> {
+    const { selector, failures } = this.#sweep;
+    const api = await fleet.api(console);
+    const { sites, statuses } = await api.status((one) => selector.selects(siteFrom(console, one)));
+    const withGateway = new Map(statuses.map(({ site }) => [site.shortName, site]));
+    const identities = sites.map((site) => withGateway.get(site.shortName) ?? site);
+    fleet.registry.learnSites(console, identities);
+    for (const status of statuses) {
+      const site = console.sites.get(status.site.shortName);
+      if (site && status.failure) {
+        const error = new UnifiError(status.failure.code as ErrorCode, status.failure.message);
+        failures.push({ target: targetOfSite(site), error });
+      } else if (site) this.#keep(site, 'status', statusRecord(status));
+    }
+  }
+
+  #lacks(site: Site, part: Part): boolean {
+    return this.#parts.includes(part) && this.found.get(site)?.[part] === undefined;
+  }
+
+  readonly #keep: Keep = (site, part, content) => {
+    this.found.set(site, { ...this.found.get(site), [part]: content });
+  };
+}

@@ -1,0 +1,129 @@
+// Takes a sweep to every selected console, using the cloud only for what no direct route has given.
+import pLimit from 'p-limit';
+import { hasCode, toUnifiError, UnifiError } from '../errors.ts';
+import type { CloudSite } from '../unifi/api.ts';
+import {
+  type Console,
+  type Controller,
+  LOCAL_CONSOLE,
+  runsNetwork,
+  type Site,
+  type Target,
+  targetOfConsole,
+  targetOfSite,
+  titleOf,
+} from './model.ts';
+import type { Selector } from './selection.ts';
+import type { Failure, Sweep, Turn } from './sweep.ts';
+import { Twins } from './twins.ts';
+
+const SITES_AT_ONCE = 4;
+
+/** What is wanted of each console, or of each of its sites. It keeps the answers itself. */
+export interface Errand {
+  per: 'console' | 'site';
+  cloudOnly?: boolean | undefined;
+  /** Takes what an account's own lists tell, which spares asking its consoles. */
+  onAccount?(turn: Turn, controller: Controller, listed: Map<Site, CloudSite>): Promise<void>;
+  /** `wanted` is false for the sites that another route has answered for. */
+  onConsole(turn: Turn, console: Console, wanted: (site: Site) => boolean): Promise<void>;
+  answered(place: Console | Site): boolean;
+}
+
+export async function runErrand(sweep: Sweep, errand: Errand): Promise<void> {
+  const { selector } = sweep;
+  const direct = errand.cloudOnly
+    ? []
+    : selector.controllers.flatMap((controller) => controller.consoles.get(LOCAL_CONSOLE) ?? []);
+  const known = new Twins(direct);
+  const turns = new Map<Console, Promise<void>>();
+
+  const askDirectly = (console: Console) => {
+    const turn =
+      turns.get(console) ??
+      sweep.ask(targetOfConsole(console), (own) => errand.onConsole(own, console, () => true));
+    turns.set(console, turn);
+    return turn;
+  };
+
+  const askThroughCloud = async (console: Console) => {
+    const twins = known.of(console);
+    await Promise.all(twins.map(askDirectly));
+    const wanted = (place: Console | Site) => !answeredBy([console, ...twins], place, errand);
+    if (!placesOn(console, selector, errand).some(wanted)) return;
+    await sweep.ask(targetOfConsole(console), (turn) => {
+      requireOnline(console);
+      return errand.onConsole(turn, console, wanted);
+    });
+  };
+
+  await sweep.run(async (controller) => {
+    const local = controller.consoles.get(LOCAL_CONSOLE);
+    if (local) return errand.cloudOnly ? undefined : askDirectly(local);
+    const consoles = await sweep.ask({ controller }, async (turn) => {
+      const listed = await turn.fleet.refreshAccount(controller);
+      turn.extend();
+      await errand.onAccount?.(turn, controller, listed);
+      return selector.consoles(controller);
+    });
+    await Promise.all((consoles ?? []).map(askThroughCloud));
+  });
+}
+
+/** Drops the failures of routes that would not have been used, had their twins been known. */
+export function withoutSpareRoutes(
+  failures: Failure[],
+  selector: Selector,
+  errand: Pick<Errand, 'per' | 'answered'>,
+): Failure[] {
+  if (failures.length === 0) return failures;
+  const twins = new Twins(selector.controllers.flatMap((one) => selector.consoles(one)));
+  return failures.filter(({ target: { console, site } }) => {
+    // A registered controller that does not answer needs its owner's attention regardless.
+    if (!console || console.id === LOCAL_CONSOLE) return true;
+    const others = twins.of(console).filter((route) => route !== console);
+    const places = site ? [site] : placesOn(console, selector, errand);
+    return !places.every((place) => answeredBy(others, place, errand));
+  });
+}
+
+function placesOn(console: Console, selector: Selector, { per }: Pick<Errand, 'per'>) {
+  if (per === 'console') return [console];
+  return runsNetwork(console) ? selector.sites(console) : [];
+}
+
+function answeredBy(routes: Console[], place: Console | Site, errand: Pick<Errand, 'answered'>) {
+  return routes.some((route) => {
+    const same = 'shortName' in place ? route.sites.get(place.shortName) : route;
+    return same !== undefined && errand.answered(same);
+  });
+}
+
+export function requireOnline(console: Console): void {
+  if (console.facts?.online !== false) return;
+  const title = titleOf(targetOfConsole(console));
+  throw new UnifiError('console_offline', `${title} is not connected to the cloud.`, {
+    hint: 'Check its power and its internet connection.',
+  });
+}
+
+/** Trouble with the console ends its turn; trouble with one site costs that site alone. */
+export async function eachSite(
+  sweep: Sweep,
+  turn: Turn,
+  sites: Site[],
+  work: (site: Site, target: Target) => Promise<void>,
+): Promise<void> {
+  await pLimit(SITES_AT_ONCE).map(sites, async (site) => {
+    turn.signal.throwIfAborted();
+    const target = targetOfSite(site);
+    try {
+      await work(site, target);
+    } catch (error) {
+      if (turn.signal.aborted || hasCode(error, 'unreachable', 'auth', 'certificate')) throw error;
+      sweep.failures.push({ target, error: toUnifiError(error) });
+    } finally {
+      if (!turn.signal.aborted) turn.extend();
+    }
+  });
+}

@@ -1,0 +1,97 @@
+// One console can be reached by several routes: directly, through the cloud, or under two accounts.
+// Only routes that the caller may see and has selected are ever compared, so a label or a token's
+// scope can neither lose a site to its twin nor learn of one.
+import { type Console, LOCAL_CONSOLE, presentSites, type Target } from './model.ts';
+
+/**
+ * Keeps each site's items from one route only: a direct one where there is one, else the first by
+ * name. A route whose item is `doubtful` is used only where every route's is.
+ */
+export function withoutTwins<T>(
+  items: T[],
+  targetOf: (item: T) => Target,
+  doubtful: (item: T) => boolean = () => false,
+): T[] {
+  const twins = new Twins(items.flatMap((item) => targetOf(item).console ?? []));
+  const chosen = new Map<string, { console: Console; doubt: number }>();
+  for (const item of items) {
+    const { console, site } = targetOf(item);
+    if (!console || twins.of(console).length === 1) continue;
+    const [place, doubt] = [twins.placeOf(console, site?.shortName), Number(doubtful(item))];
+    const best = chosen.get(place);
+    if (!best || (doubt - best.doubt || byPreference(console, best.console)) < 0) {
+      chosen.set(place, { console, doubt });
+    }
+  }
+  if (chosen.size === 0) return items;
+  return items.filter((item) => {
+    const { console, site } = targetOf(item);
+    const best = console && chosen.get(twins.placeOf(console, site?.shortName));
+    return !best || best.console === console;
+  });
+}
+
+/** Sorts routes into the machines that they lead to. */
+export class Twins {
+  readonly #byMark = new Map<string, Console[][]>();
+  readonly #machines = new Map<Console, Console[]>();
+
+  constructor(consoles: Iterable<Console>) {
+    for (const console of [...new Set(consoles)].sort(byPreference)) {
+      const machine = this.#machineOf(console) ?? [];
+      machine.push(console);
+      this.#machines.set(console, machine);
+      for (const mark of marksOf(console)) {
+        const marked = this.#byMark.get(mark) ?? [];
+        if (!marked.includes(machine)) this.#byMark.set(mark, [...marked, machine]);
+      }
+    }
+  }
+
+  /** The routes to a console's machine, best first. It need not be one of those given. */
+  of(console: Console): Console[] {
+    return this.#machines.get(console) ?? this.#machineOf(console) ?? [];
+  }
+
+  /** The same text for a site, or a console, by whichever route. */
+  placeOf(console: Console, shortName = ''): string {
+    const [best = console] = this.of(console);
+    return `${best.controller.id}\n${best.id}\n${shortName}`;
+  }
+
+  #machineOf(console: Console): Console[] | undefined {
+    return marksOf(console)
+      .flatMap((mark) => this.#byMark.get(mark) ?? [])
+      .find((machine) => !machine.some((route) => knownToDiffer(route, console)));
+  }
+}
+
+const isDirect = ({ id }: Console) => id === LOCAL_CONSOLE;
+
+function byPreference(one: Console, other: Console): number {
+  const [first, second] = [one.controller.name, other.controller.name];
+  return (
+    Number(isDirect(other)) - Number(isDirect(one)) ||
+    Number(first > second) - Number(first < second)
+  );
+}
+
+/** Site ids are no evidence: consoles restored from one backup share them. */
+function marksOf(console: Console): string[] {
+  const hardware = presentSites(console).flatMap(({ gatewayMac, shortName }) =>
+    [gatewayMac, console.facts?.mac].flatMap((mac) => (mac ? `${mac} ${shortName}` : [])),
+  );
+  return isDirect(console) ? hardware : [console.id, ...hardware];
+}
+
+/** A gateway that has moved to another console may still be listed by its old one. */
+function knownToDiffer(one: Console, other: Console): boolean {
+  if (isDirect(one) !== isDirect(other)) return false;
+  if (!isDirect(one)) return one.id !== other.id;
+  return presentSites(one).some((site) => {
+    const namesake = other.sites.get(site.shortName);
+    return (['uuid', 'legacyId'] as const).some(
+      (id) => site[id] && namesake?.[id] && site[id] !== namesake[id],
+    );
+  });
+}
