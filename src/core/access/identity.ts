@@ -1,15 +1,23 @@
-import { createHash } from 'node:crypto';
 import { hostname, userInfo } from 'node:os';
 import { UnifiError } from '../errors.ts';
 import type { Runtime } from '../runtime.ts';
 import { LOCAL_ROLE, TOKEN } from '../settings/access.ts';
 import { storeService } from '../store/service.ts';
 import { lowerRole, type Principal, type Role, type Scope, UNLIMITED } from './principal.ts';
+import { digestOf } from './token-text.ts';
 
 const LAST_USED_PRECISION_MS = 60_000;
 
-export function digestOf(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
+/** Names the token where it is known, so that the audit log shows a revoked one still in use. */
+export class TokenRefused extends UnifiError {
+  readonly principal: Principal | undefined;
+
+  constructor(why: string, principal?: Principal) {
+    super('auth', `The token ${why}.`, {
+      hint: 'Ask a fleet-admin to issue another with `unifi token create`.',
+    });
+    this.principal = principal;
+  }
 }
 
 /** Whoever started the process, on the command line or over stdio. */
@@ -32,29 +40,26 @@ export async function tokenPrincipal(runtime: Runtime, token: string): Promise<P
     .selectAll()
     .where('digest', '=', digestOf(token))
     .executeTakeFirst();
-  const now = Date.now();
-  if (!row) throw refused('is not known');
-  if (row.revoked_at !== null) throw refused('has been revoked');
-  if (row.expires_at !== null && row.expires_at <= now) throw refused('has expired');
-
-  if (now - (row.last_used_at ?? 0) > LAST_USED_PRECISION_MS) {
-    store.writeLater((writer) =>
-      writer.updateTable('tokens').set({ last_used_at: now }).where('id', '=', row.id).execute(),
-    );
-  }
-  return {
+  if (!row) throw new TokenRefused('is not known');
+  const principal: Principal = {
     id: `token:${row.id}`,
     name: row.name,
     role: row.role as Role,
     breakGlass: false,
     scope: JSON.parse(row.scope) as Scope,
   };
-}
+  const now = Date.now();
+  if (row.revoked_at !== null) throw new TokenRefused('has been revoked', principal);
+  if (row.expires_at !== null && row.expires_at <= now) {
+    throw new TokenRefused('has expired', principal);
+  }
 
-function refused(why: string): UnifiError {
-  return new UnifiError('auth', `The token ${why}.`, {
-    hint: 'Ask a fleet-admin to issue another with `unifi token create`.',
-  });
+  if (now - (row.last_used_at ?? 0) > LAST_USED_PRECISION_MS) {
+    store.writeLater((writer) =>
+      writer.updateTable('tokens').set({ last_used_at: now }).where('id', '=', row.id).execute(),
+    );
+  }
+  return principal;
 }
 
 function systemUser(): string {

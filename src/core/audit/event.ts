@@ -28,7 +28,7 @@ export interface AuditEvent {
 
 /** Names are for people; the ids decide whether a limited caller may see the record. */
 export interface AuditPlace {
-  controller: string;
+  controller?: string;
   controllerId?: string;
   console?: string | null;
   consoleId?: string;

@@ -1,6 +1,12 @@
+import { withoutTokens } from '../access/token-text.ts';
+import { UnifiError } from '../errors.ts';
 import type { Service } from '../runtime.ts';
+import { AUDIT_CHAIN_KEY } from '../settings/audit.ts';
 import { storeService } from '../store/service.ts';
+import type { Writer } from '../store/store.ts';
 import type { AuditEvent } from './event.ts';
+import { type ChainKey, claimedHash, openLine, sealLine } from './line.ts';
+import { ADOPT_TOOL, GENESIS, recordOf } from './record.ts';
 
 export interface AuditLog {
   /** Resolves once the record is durable. */
@@ -10,19 +16,48 @@ export interface AuditLog {
 export const auditService: Service<AuditLog> = {
   async open(runtime) {
     const store = await runtime.use(storeService);
-    return {
-      append: (event) =>
-        store.write(async (writer) => {
-          const last = await writer
-            .selectFrom('audit')
-            .select((row) => row.fn.max('seq').as('seq'))
-            .executeTakeFirst();
-          const seq = (last?.seq ?? -1) + 1;
-          await writer
-            .insertInto('audit')
-            .values({ seq, record: JSON.stringify(event) })
-            .execute();
-        }),
-    };
+    const key = runtime.settings.get(AUDIT_CHAIN_KEY);
+    return { append: (event) => store.write((writer) => append(writer, event, key, runtime.warn)) };
   },
 };
+
+async function append(
+  writer: Writer,
+  event: AuditEvent,
+  key: ChainKey,
+  warn: (message: string) => void,
+): Promise<void> {
+  const last = await writer
+    .selectFrom('audit')
+    .select(['seq', 'record'])
+    .orderBy('seq', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+
+  // A damaged last record stops nothing: verification goes on reporting it.
+  const previous = last && openLine(last.record, key);
+  const adopting = event.operation === ADOPT_TOOL && event.result === 'attempt';
+  if (previous && !previous.own && !adopting) {
+    if (previous.signed) throw otherKey(key);
+    warn('The audit records so far are unsigned. Check them, then run `unifi audit adopt`.');
+  }
+
+  const now = new Date();
+  const seq = (last?.seq ?? 0) + 1;
+  const prev_hash = last ? claimedHash(last.record) : GENESIS;
+  const json = JSON.stringify(recordOf(event, { seq, prev_hash, timestamp: now.toISOString() }));
+  const record = sealLine(withoutTokens(json), key);
+  await writer
+    .insertInto('audit')
+    .values({ seq, time: now.getTime(), call_id: event.callId, result: event.result, record })
+    .execute();
+}
+
+/** One shell that forgot the key must not leave records that look like a forgery ever after. */
+function otherKey(key: ChainKey): UnifiError {
+  const { name } = AUDIT_CHAIN_KEY;
+  const state = key === undefined ? 'is not set' : 'holds a different one';
+  return new UnifiError('audit_unavailable', `It is signed with a key, and ${name} ${state}.`, {
+    hint: `Set ${name} to the log's key. If that is lost or being replaced, run \`unifi audit adopt\`.`,
+  });
+}

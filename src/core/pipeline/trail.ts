@@ -1,6 +1,7 @@
+import { TokenRefused } from '../access/identity.ts';
 import type { Principal } from '../access/principal.ts';
 import type { AuditEvent, AuditPlace } from '../audit/event.ts';
-import { type ErrorCode, messageOf, UnifiError } from '../errors.ts';
+import { type ErrorCode, hasCode, messageOf, UnifiError } from '../errors.ts';
 import { placeOf, type Target } from '../fleet/model.ts';
 import { redact, REDACTED, scrub, secretsIn } from '../redact.ts';
 import type { Runtime } from '../runtime.ts';
@@ -8,6 +9,7 @@ import { AUDIT_FAIL_CLOSED } from '../settings/audit.ts';
 import type { JsonObject } from '../values.ts';
 import type { Caller, CallRequest } from './caller.ts';
 import type { ToolEntry } from './catalogue.ts';
+import type { PreviewStep, Verification } from './plan.ts';
 
 type Finding = Pick<AuditEvent, 'result' | 'error' | 'details'>;
 
@@ -21,6 +23,9 @@ const REFUSALS: ErrorCode[] = [
   'plan_changed',
 ];
 const LONGEST_PARAMETER = 4096;
+const LONGEST_DETAIL = 65_536;
+/** It gives nothing away, and is needed most when the log is in trouble. */
+const RUNS_UNRECORDED = 'verify_audit_chain';
 
 /** Writes one call's audit records. */
 export class Trail {
@@ -72,12 +77,14 @@ export class Trail {
       this.#attempted = true;
     } catch (cause) {
       const problem = `The audit log cannot be written. ${messageOf(cause)}`;
-      if (!this.#runtime.settings.get(AUDIT_FAIL_CLOSED)) {
+      if (!this.#runtime.settings.get(AUDIT_FAIL_CLOSED) || this.#entry.name === RUNS_UNRECORDED) {
         this.#runtime.warn(problem);
         return;
       }
       throw new UnifiError('audit_unavailable', `${problem} Nothing was done.`, {
-        hint: `Mend the store. ${AUDIT_FAIL_CLOSED.name}=false allows calls that leave no record.`,
+        hint: hasCode(cause, 'audit_unavailable')
+          ? cause.hint
+          : `Mend the store. ${AUDIT_FAIL_CLOSED.name}=false allows calls that leave no record.`,
         cause,
       });
     }
@@ -91,13 +98,15 @@ export class Trail {
     });
   }
 
-  async failed({ code, message, status }: UnifiError): Promise<void> {
+  async failed({ code, message, status, cause }: UnifiError): Promise<void> {
     const unidentified = code === 'auth' && !this.principal;
     const refused = unidentified || (REFUSALS.includes(code) && status === undefined);
     // A write that names no single target is refused too, rather than mistyped.
     const denied = refused || (code === 'ambiguous' && this.#entry.mutates);
     if (!this.#attempted && !denied) return;
-    await this.finished({ result: this.#attempted ? 'error' : 'denied', error: { code, message } });
+    if (cause instanceof TokenRefused) this.principal ??= cause.principal;
+    const error = { code, message: message.slice(0, LONGEST_PARAMETER) };
+    await this.finished({ result: this.#attempted ? 'error' : 'denied', error });
   }
 
   async #append(finding: Finding & { durationMs?: number }): Promise<void> {
@@ -108,6 +117,7 @@ export class Trail {
     const details = this.revealed
       ? { ...finding.details, revealed: this.revealed }
       : finding.details;
+    const { secrets } = this;
     await log.append({
       ...finding,
       callId: this.callId,
@@ -119,12 +129,12 @@ export class Trail {
       door: this.#caller.door,
       sessionId: this.#caller.sessionId,
       where: this.#where(),
-      parameters: redact(this.#parameters()),
-      details: scrub(redact(details), this.secrets),
+      parameters: scrub(redact(this.#parameters()), secrets),
+      details: details && abridged(scrub(redact(details), secrets)),
     });
   }
 
-  #where(): AuditPlace | undefined {
+  #where(): AuditPlace {
     if (this.target) {
       const { controller, console, site } = this.target;
       const ids = { controllerId: controller.id, consoleId: console?.id, siteId: site?.shortName };
@@ -132,9 +142,12 @@ export class Trail {
     }
     if (this.subject) return { controller: this.subject };
     // Refused before its target was resolved: record what it was aimed at.
-    const { controller } = { ...this.#request.arguments, ...this.#request.controls };
-    const aimed = 'controller' in this.#entry.controls && typeof controller === 'string';
-    return aimed ? { controller: controller.slice(0, 256) } : undefined;
+    const given = { ...this.#request.arguments, ...this.#request.controls };
+    const [controller, console, site] = ['controller', 'console_id', 'site_id'].map((name) => {
+      const value = name in this.#entry.controls ? given[name] : undefined;
+      return typeof value === 'string' ? value.slice(0, 256) : undefined;
+    });
+    return { controller, console, site };
   }
 
   /** Unchecked input may be of any size, and a secret may sit under a mistyped name. */
@@ -162,4 +175,21 @@ export class Trail {
   #isSecret(name: string): boolean {
     return this.#entry.inputSchema.properties[name]?.writeOnly === true;
   }
+}
+
+/** A plan may carry megabytes of request bodies. Past a limit, a record keeps only the summaries. */
+function abridged(details: JsonObject): JsonObject {
+  if (JSON.stringify(details).length <= LONGEST_DETAIL) return details;
+  const { plan_id, steps, changes, verification, revealed } = details as {
+    changes?: PreviewStep[];
+    verification?: Verification;
+  } & JsonObject;
+  return {
+    abridged: true,
+    plan_id,
+    steps,
+    changes: changes?.map(({ summary }) => ({ summary: summary.slice(0, 1000) })),
+    verification: verification && { status: verification.status },
+    revealed,
+  };
 }

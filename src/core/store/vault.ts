@@ -42,6 +42,11 @@ export class Vault {
     return this.#newest().id;
   }
 
+  /** How every value sealed under the newest key begins. */
+  get newestPrefix(): string {
+    return `v1.${this.newestKeyId}.`;
+  }
+
   seal(value: unknown, purpose: string): string {
     return this.#encrypt(JSON.stringify(value), shortDigest(purpose));
   }
@@ -67,7 +72,7 @@ export class Vault {
     const cipher = createCipheriv('aes-256-gcm', key.bytes, nonce);
     cipher.setAAD(Buffer.from(purposeDigest));
     const parts = [nonce, cipher.update(text, 'utf8'), cipher.final(), cipher.getAuthTag()];
-    return ['v1', key.id, purposeDigest, Buffer.concat(parts).toString('base64url')].join('.');
+    return `${this.newestPrefix}${purposeDigest}.${Buffer.concat(parts).toString('base64url')}`;
   }
 
   #decrypt(sealed: string, purposeDigest: string): string {

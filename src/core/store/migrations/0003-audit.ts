@@ -2,7 +2,8 @@ import type { Migration } from 'kysely';
 import { key, required } from './columns.ts';
 
 export interface AuditTables {
-  audit: { seq: number; record: string };
+  /** The other columns repeat fields of `record` for searching, and verification compares them. */
+  audit: { seq: number; time: number; call_id: string; result: string; record: string };
 }
 
 export const audit: Migration = {
@@ -10,7 +11,12 @@ export const audit: Migration = {
     await schema
       .createTable('audit')
       .addColumn('seq', 'bigint', key)
+      .addColumn('time', 'bigint', required)
+      .addColumn('call_id', 'text', required)
+      .addColumn('result', 'text', required)
       .addColumn('record', 'text', required)
       .execute();
+    await schema.createIndex('audit_time').on('audit').column('time').execute();
+    await schema.createIndex('audit_call').on('audit').columns(['call_id', 'seq']).execute();
   },
 };

@@ -1,0 +1,15 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { REDACTED } from '../redact.ts';
+
+export function newToken(): string {
+  return `umcp_${randomBytes(32).toString('base64url')}`;
+}
+
+export function digestOf(token: string): string {
+  return createHash('sha256').update(token).digest('hex');
+}
+
+/** For text in which someone may have pasted a token where its name belongs. */
+export function withoutTokens(text: string): string {
+  return text.replace(/umcp_[\w-]{43}/g, REDACTED);
+}

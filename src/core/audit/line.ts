@@ -1,0 +1,60 @@
+// A record as text: `{FIELDS,"hmac":"…","hash":"…"}`. Each digest covers the text before its own
+// comma, so no canonical form is needed, and the chain's links can be checked without the key.
+import { createHmac, hash } from 'node:crypto';
+import { isObject } from '../values.ts';
+
+const HASH_FIELD = ',"hash":"';
+const HMAC_FIELD = ',"hmac":"';
+const DIGITS = 64;
+const HASH_LENGTH = HASH_FIELD.length + DIGITS + '"}'.length;
+const HMAC_LENGTH = HMAC_FIELD.length + DIGITS + '"'.length;
+
+export type ChainKey = string | undefined;
+
+const hmacOf = (text: string, key: string) => createHmac('sha256', key).update(text).digest('hex');
+
+/** Adds the digests to the JSON text of an object. */
+export function sealLine(json: string, key: ChainKey): string {
+  const fields = json.slice(0, -1);
+  const signed = key === undefined ? fields : `${fields}${HMAC_FIELD}${hmacOf(fields, key)}"`;
+  return `${signed}${HASH_FIELD}${hash('sha256', signed)}"}`;
+}
+
+export interface OpenedLine<Fields> {
+  fields: Partial<Fields>;
+  hash: string;
+  signed: boolean;
+  /** Signed with this key or, where there is no key, not signed. */
+  own: boolean;
+}
+
+/** Undefined for a line that does not match its hash. */
+export function openLine<Fields>(line: unknown, key: ChainKey): OpenedLine<Fields> | undefined {
+  if (typeof line !== 'string') return undefined;
+  const covered = line.slice(0, -HASH_LENGTH);
+  const digest = hash('sha256', covered);
+  if (line.slice(-HASH_LENGTH) !== `${HASH_FIELD}${digest}"}`) return undefined;
+  const fields = parseLine<Fields>(line);
+  if (!fields) return undefined;
+
+  const signed = 'hmac' in fields;
+  const own =
+    key === undefined
+      ? !signed
+      : covered.endsWith(`${HMAC_FIELD}${hmacOf(covered.slice(0, -HMAC_LENGTH), key)}"`);
+  return { fields, hash: digest, signed, own };
+}
+
+/** The hash that a line claims, true or not. */
+export function claimedHash(line: string): string {
+  return line.slice(-DIGITS - 2, -2);
+}
+
+export function parseLine<Fields>(line: string): Partial<Fields> | undefined {
+  try {
+    const value: unknown = JSON.parse(line);
+    return isObject(value) ? (value as Partial<Fields>) : undefined;
+  } catch {
+    return undefined;
+  }
+}

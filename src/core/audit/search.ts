@@ -1,0 +1,105 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { sql } from 'kysely';
+import type { Fleet } from '../fleet/fleet.ts';
+import type { Reader } from '../store/store.ts';
+import type { AuditResult } from './event.ts';
+import { parseLine } from './line.ts';
+import type { AuditRecord } from './record.ts';
+import { PAGE } from './stored.ts';
+
+export interface Filter {
+  since?: Date | undefined;
+  until?: Date | undefined;
+  event_type?: string | undefined;
+  operation?: string | undefined;
+  principal?: string | undefined;
+  controller?: string | undefined;
+  site_id?: string | undefined;
+  call_id?: string | undefined;
+  result?: AuditResult | 'unfinished' | undefined;
+  /** Only records before this one. */
+  before?: number | undefined;
+}
+
+/** `unfinished` marks an attempt with no outcome: its process died, or is still at work. */
+export type Found = Partial<AuditRecord> & { unfinished?: true };
+
+/** The fields of a record in which each filter looks. */
+const FIELDS = {
+  event_type: (record: Found) => [record.event_type],
+  operation: (record: Found) => [record.operation],
+  principal: ({ principal }: Found) => [principal?.id, principal?.name],
+  controller: (record: Found) => [record.controller],
+  site_id: (record: Found) => [record.site, record.site_id],
+  call_id: (record: Found) => [record.call_id, record.parent_id],
+};
+
+/** The matching records, newest first. */
+export async function* findRecords(
+  read: Reader,
+  filter: Filter,
+  signal: AbortSignal,
+): AsyncGenerator<Found> {
+  const wanted = Object.entries(FIELDS).flatMap(([name, fieldsOf]) => {
+    const value = filter[name as keyof typeof FIELDS]?.toLowerCase();
+    return value === undefined ? [] : [{ value, fieldsOf }];
+  });
+  const matches = (record: Found) =>
+    wanted.every(({ value, fieldsOf }) =>
+      fieldsOf(record).some((field) => typeof field === 'string' && field.toLowerCase() === value),
+    );
+
+  const query = candidates(
+    read,
+    filter,
+    wanted.map(({ value }) => value),
+  );
+  for (let before = filter.before ?? Number.MAX_SAFE_INTEGER; ;) {
+    const page = await query.where('seq', '<', before).execute();
+    for (const { seq, record: line, unfinished } of page) {
+      // One that cannot be parsed is for verification to report.
+      const record = parseLine<AuditRecord>(line);
+      if (record && matches(record))
+        yield { ...record, seq, ...(unfinished && { unfinished: true }) };
+      before = seq;
+    }
+    if (page.length < PAGE) return;
+    await breathe(undefined, { signal });
+  }
+}
+
+function candidates(read: Reader, { since, until, result }: Filter, values: string[]) {
+  const unfinished = sql<boolean>`(audit.result = 'attempt' and not exists (
+    select 1 from audit later where later.call_id = audit.call_id and later.seq > audit.seq))`;
+  let query = read
+    .selectFrom('audit')
+    .select(['seq', 'record', unfinished.as('unfinished')])
+    .orderBy('seq', 'desc')
+    .limit(PAGE);
+  if (since) query = query.where('time', '>=', since.getTime());
+  if (until) query = query.where('time', '<', until.getTime());
+  if (result === 'unfinished') query = query.where(unfinished);
+  else if (result) query = query.where('result', '=', result);
+  for (const value of values) {
+    // Only a sieve, so a character that JSON escapes or a database folds its own way matches all.
+    const pattern = `%"${value.replace(/[^a-z\d .:@-]+/g, '%')}"%`;
+    query = query.where(sql`lower(record)`, 'like', pattern);
+  }
+  return query;
+}
+
+/** Whether a record is about a site that the caller sees, or a console that is wholly its own. */
+export function visibleTo(fleet: Fleet): (record: Found) => boolean {
+  const controllers = new Map(fleet.controllers().map((controller) => [controller.id, controller]));
+  return ({ controller_id = '', console_id = '', site_id }) => {
+    const console = controllers.get(controller_id)?.consoles.get(console_id);
+    if (!console) return false;
+    if (site_id === undefined) {
+      // A site that has since left the console was there when the record was written.
+      const sites = [...console.sites.values()];
+      return fleet.coversConsole(console) && sites.every((site) => fleet.sees(site));
+    }
+    const site = console.sites.get(site_id);
+    return site !== undefined && fleet.sees(site);
+  };
+}

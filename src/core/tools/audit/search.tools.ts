@@ -1,0 +1,68 @@
+import * as z from 'zod';
+import { hasLabelScope } from '../../access/principal.ts';
+import { findRecords, type Found, visibleTo } from '../../audit/search.ts';
+import { findEntry } from '../../pipeline/catalogue.ts';
+import { defineTool, listOf } from '../../pipeline/tool.ts';
+import { pastMoment } from '../../values.ts';
+
+const name = (description: string) =>
+  z.string().trim().min(1).max(256).optional().describe(description);
+
+export const searchAuditLog = defineTool({
+  name: 'search_audit_log',
+  module: 'admin_tools',
+  tier: 'fleet-admin',
+  description:
+    'Find who did what, where and with what result, newest first. An attempt with no outcome is marked unfinished.',
+  tags: ['audit', 'history', 'who changed', 'refused', 'denied', 'trail'],
+  target: 'none',
+  audited: true,
+  honoursScope: true,
+  input: {
+    since: pastMoment.optional().describe('From this time: 2h, 7d or a date'),
+    until: pastMoment.optional().describe('Before this time'),
+    event_type: z
+      .enum(['tool_call', 'denied', 'admin', 'system'])
+      .optional()
+      .describe('The kind of record'),
+    operation: name("A tool's name"),
+    principal: name("A token's name, user@host, or a principal's id"),
+    controller: name("A controller's name at the time"),
+    site_id: name("A site's name or short name at the time"),
+    call_id: name('One call, and the calls that it made'),
+    result: z
+      .enum(['attempt', 'success', 'error', 'dry_run', 'denied', 'unfinished'])
+      .optional()
+      .describe('How the call ended'),
+    limit: z.int().positive().max(10_000).default(100).describe('Return at most this many'),
+    cursor: z.int().nonnegative().optional().describe('The next_cursor of the page before'),
+  },
+  async run({ limit, cursor, ...filter }, context) {
+    const { read } = await context.store();
+    const operation = filter.operation && (findEntry(filter.operation)?.name ?? filter.operation);
+    // The gaps between sequence numbers would count other customers' records. So a caller limited
+    // by labels is shown none, and its cursor counts the rows that it has had.
+    const limited = hasLabelScope(context.principal.scope);
+    const visible = limited ? visibleTo(await context.fleet()) : () => true;
+    const before = limited ? undefined : cursor;
+    const offset = limited ? (cursor ?? 0) : 0;
+
+    const rows: Found[] = [];
+    let skipped = 0;
+    for await (const record of findRecords(
+      read,
+      { ...filter, operation, before },
+      context.signal,
+    )) {
+      if (record.call_id === context.callId || !visible(record)) continue;
+      if (skipped < offset) skipped += 1;
+      else if (rows.length < limit) rows.push(limited ? withoutChain(record) : record);
+      else return { ...listOf(rows), next_cursor: rows.at(-1)?.seq ?? offset + limit };
+    }
+    return { ...listOf(rows), next_cursor: null };
+  },
+});
+
+function withoutChain({ seq, prev_hash, hmac, hash, ...rest }: Found): Found {
+  return rest;
+}
