@@ -44,11 +44,15 @@ const verifyStore = toolCommand<typeof chain.verifyAuditChain>({
   view: verdictView,
 });
 
+declare class RunnableCommand extends SessionCommand {
+  run(): Promise<void>;
+}
+
+/** The tool's command, with a way round the store for `--file`. */
 const verify: CommandFactory = {
   ...verifyStore,
   create() {
-    const StoreCommand = verifyStore.create() as typeof SessionCommand &
-      (new (...args: never[]) => { run(): Promise<void> });
+    const StoreCommand = verifyStore.create() as typeof RunnableCommand;
     return class VerifyCommand extends StoreCommand {
       override async run(): Promise<void> {
         const flags: JsonObject = (await this.parse(VerifyCommand)).flags;
