@@ -25,7 +25,11 @@ export function compact({ tool, result, previewed }: Outcome, asked?: string[]):
   if (tool.name === 'fleet_health' && !asked && bytesOf(result) > GLANCE_BYTES) {
     return { result: atAGlance(result), budget: GLANCE_BYTES };
   }
-  if (!asked) return { result: tool.fields ? useful(result, tool.fields) : result };
+  if (!asked) {
+    // The controllers that did not answer would otherwise outweigh the one row that matters.
+    const budget = tool.name === 'fleet_find' ? GLANCE_BYTES : undefined;
+    return { result: tool.fields ? useful(result, tool.fields) : result, budget };
+  }
   try {
     return { result: selectFields(result, asked) as JsonObject };
   } catch (error) {

@@ -3,7 +3,12 @@ import type { ListToolsResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { mayUse } from '../core/access/authorise.ts';
 import { roleAllows } from '../core/access/principal.ts';
 import { noSuch } from '../core/choose.ts';
-import { allTools, catalogue, type InputSchema, type ToolEntry } from '../core/pipeline/catalogue.ts';
+import {
+  allTools,
+  catalogue,
+  type InputSchema,
+  type ToolEntry,
+} from '../core/pipeline/catalogue.ts';
 import type { Runtime } from '../core/runtime.ts';
 import { READ_ONLY } from '../core/settings/access.ts';
 import { READ_DISPATCHER, WRITE_DISPATCHER } from './request.ts';

@@ -54,7 +54,13 @@ export function connectStdio(home: Home, { flags = [], env = {}, elicit = undefi
 /** Starts `unifi mcp serve --http` on a free loopback port. `connect(token)` opens a session. */
 export async function serveHttp(home: Home, { flags = [], env = {} } = {}) {
   const running = home.start(['mcp', 'serve', '--http', '--port', '0', ...flags], { env });
-  await running.until(/Serving MCP at \S+\n|Error/);
+  await new Promise((resolve) => {
+    running.child.stderr.on(
+      'data',
+      () => /Serving MCP.*\n/.test(running.output.stderr) && resolve(),
+    );
+    running.done.then(resolve);
+  });
   expect(running.output.stderr).toMatch(/Serving MCP/);
   const url = new URL(/Serving MCP at (\S+)/.exec(running.output.stderr)[1]);
   return { ...running, url, connect: (token, options?) => connectHttp(url, token, options) };

@@ -2,7 +2,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { LRUCache } from 'lru-cache';
-import { digestOf, tokenPrincipal } from '../../core/access/identity.ts';
+import { tokenPrincipal, TokenRefused } from '../../core/access/identity.ts';
 import {
   lowerRole,
   type Principal,
@@ -10,6 +10,7 @@ import {
   ROLES,
   UNLIMITED,
 } from '../../core/access/principal.ts';
+import { digestOf } from '../../core/access/token-text.ts';
 import { hasCode, UnifiError } from '../../core/errors.ts';
 import {
   MCP_AUTH_FAILURE_WINDOW,
@@ -63,7 +64,7 @@ export class Gate {
 
   async admit({ headers, socket }: IncomingMessage): Promise<Bearer> {
     const address = socket.remoteAddress ?? 'unknown';
-    // The right token waits too, or the wait would tell a guesser nothing new and cost it nothing.
+    // A right token waits too, or a guesser could carry on until one was let in.
     this.#refuseIfWaiting(address);
     const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
     try {
@@ -80,6 +81,7 @@ export class Gate {
       await this.#host.record({
         eventType: 'denied',
         operation: 'authenticate',
+        principal: error instanceof TokenRefused ? error.principal : undefined,
         door: 'http',
         result: 'denied',
         error: { code, message },
@@ -93,7 +95,7 @@ export class Gate {
     if ((this.#failures.get(address) ?? 0) < this.#maxFailures) return;
     const seconds = Math.max(1, Math.ceil(this.#failures.getRemainingTTL(address) / 1000));
     throw new Refusal(429, `Too many failed sign-ins. Try again in ${seconds} s.`, {
-      'retry-after': seconds,
+      'retry-after': String(seconds),
     });
   }
 

@@ -96,7 +96,7 @@ export class Sessions {
       .sort(([, one], [, other]) => one.lastUsed - other.lastUsed);
     if (!idlest) {
       const message = `The limit of ${this.#limits.sessions} open sessions is reached. End one, or raise ${MCP_MAX_SESSIONS.name}.`;
-      throw new Refusal(503, message, { 'retry-after': 60 });
+      throw new Refusal(503, message, { 'retry-after': '60' });
     }
     const [id, { transport }] = idlest;
     this.#open.delete(id);
