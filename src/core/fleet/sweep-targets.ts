@@ -22,7 +22,7 @@ export async function sweepTargets<T>(
   request: SweepRequest,
   { target: kind, cloudOnly }: { target: TargetKind; cloudOnly?: boolean | undefined },
   work: Work<T>,
-): Promise<{ answers: T[]; errors: FailureRow[] }> {
+): Promise<Gathered<T> & { errors: FailureRow[] }> {
   const sweep = await Sweep.of(context, request);
   const onlyCloud = cloudOnly === true || kind === 'account';
   const { answers, failures } =
@@ -34,7 +34,7 @@ export async function sweepTargets<T>(
     if (sweep.selector.narrowed) throw sweep.selector.nothingSelected();
     if (onlyCloud) throw noControllers(true);
   }
-  return { answers, errors: failureRows(failures) };
+  return { answers, failures, errors: failureRows(failures) };
 }
 
 async function onControllers<T>(

@@ -1,0 +1,134 @@
+import * as z from 'zod';
+import { refusalOf } from '../../access/authorise.ts';
+import { type ErrorCode, EXIT, invalid, UnifiError } from '../../errors.ts';
+import { type Target, titleOf } from '../../fleet/model.ts';
+import type { SweepRequest } from '../../fleet/selection.ts';
+import { sweepTargets } from '../../fleet/sweep-targets.ts';
+import { type Failure, type FailureRow, failureRows } from '../../fleet/sweep.ts';
+import { placedRows } from '../../pipeline/across.ts';
+import type { ToolEntry } from '../../pipeline/catalogue.ts';
+import type { FleetContext } from '../../pipeline/context.ts';
+import { jsonObject } from '../../pipeline/inputs.ts';
+import { type LoadedTool, loadTool } from '../../pipeline/load.ts';
+import { defineTool, listOf } from '../../pipeline/tool.ts';
+import { validate } from '../../pipeline/validate.ts';
+import type { JsonObject } from '../../values.ts';
+
+type Run = { ok: true; data: JsonObject } | { ok: false; error: string; code: ErrorCode };
+
+interface Answer {
+  target: Target;
+  result: JsonObject;
+}
+
+export const fleetFanout = defineTool({
+  name: 'fleet_fanout',
+  module: 'fleet',
+  tier: 'read',
+  description:
+    "Run one read tool on every controller, or on those named or labelled. Results are keyed by controller, or controller/console; a console with several sites gives one list of all its sites' rows.",
+  tags: ['everywhere', 'all', 'each', 'parallel', 'sweep', 'bulk'],
+  target: 'fleet',
+  input: {
+    tool: z.string().trim().min(1).describe('The read tool to run'),
+    arguments: jsonObject("The tool's arguments, without a controller").optional(),
+  },
+  async run({ tool: name, arguments: given = {} }, context) {
+    const startedAt = performance.now();
+    const loaded = await loadTool(name);
+    const { entry, tool } = loaded;
+    const request = checked(loaded, given, context);
+
+    const { answers, failures } = await sweepTargets(context, request, tool, async (target, signal) => {
+      const result = await context.call(entry.name, { ...given, ...aim(target, entry) }, { signal });
+      return { target, result };
+    });
+    const runs = runsByName(answers, failures);
+    const succeeded = runs.filter(([, run]) => run.ok).length;
+    return {
+      tool: entry.name,
+      results: Object.fromEntries(runs),
+      succeeded,
+      failed: runs.length - succeeded,
+      elapsed_seconds: Math.round(performance.now() - startedAt) / 1000,
+    };
+  },
+  exitCode: ({ results }) => (Object.values(results).every(isWhole) ? undefined : EXIT.partial),
+});
+
+/** Refuses once, before anything is sent, what every run would refuse. Returns what to sweep. */
+function checked(loaded: LoadedTool, given: JsonObject, context: FleetContext): SweepRequest {
+  const { entry } = loaded;
+  const { principal, caller, settings, selection } = context;
+  if (entry.mutates || entry.tier !== 'read' || entry.localOnly) {
+    throw new UnifiError('forbidden', `${entry.name} is not a plain read, so it cannot fan out.`, {
+      hint: 'Run it on one target at a time.',
+    });
+  }
+  if (entry.target === 'none' || entry.target === 'fleet') {
+    throw invalid(`${entry.name} does not run on one controller.`, 'Call it by its own name.');
+  }
+  const refusal = refusalOf(entry, { principal, door: caller.door, settings });
+  if (refusal) throw refusal;
+
+  const control = Object.keys(given).find(
+    (name) => name in entry.controls && given[name] !== null && !/^(site|console)_id$/.test(name),
+  );
+  if (control) {
+    throw invalid(
+      `The tool's arguments may not include "${control}".`,
+      'The fan-out chooses where to run: give it controllers or labels.',
+    );
+  }
+  // The sweep supplies these, which a tool may require.
+  const supplied = ['console_id', 'site_id'].filter((name) => name in entry.controls);
+  const standIns = Object.fromEntries(supplied.map((name) => [name, 'each']));
+  validate(loaded, { arguments: { ...standIns, ...given } }, settings);
+  const narrowing = (name: string) => (typeof given[name] === 'string' ? given[name] : undefined);
+  return {
+    ...selection,
+    console: selection.console ?? narrowing('console_id'),
+    site: selection.site ?? narrowing('site_id'),
+  };
+}
+
+function aim({ controller, console, site }: Target, { controls }: ToolEntry): JsonObject {
+  const namesConsole = 'console_id' in controls && console && controller.type === 'cloud';
+  return {
+    controller: controller.name,
+    ...(namesConsole && { console_id: console.id }),
+    ...(site && { site_id: site.uuid ?? site.legacyId ?? site.shortName }),
+  };
+}
+
+function runsByName(answers: Answer[], failures: Failure[]): [string, Run][] {
+  const members = new Map<object, { target: Target; answers: Answer[]; failures: Failure[] }>();
+  const memberAt = ({ controller, console }: Target) => {
+    const key = console ?? controller;
+    const member = members.get(key) ?? { target: { controller, console }, answers: [], failures: [] };
+    members.set(key, member);
+    return member;
+  };
+  for (const answer of answers) memberAt(answer.target).answers.push(answer);
+  for (const failure of failures) memberAt(failure.target).failures.push(failure);
+
+  // Consoles often keep their factory name, so namesakes go by their ids.
+  const titles = [...members.values()].map(({ target }) => titleOf(target)).sort();
+  const shared = new Set(titles.filter((title, index) => title === titles[index + 1]));
+  const nameOf = (target: Target) =>
+    shared.has(titleOf(target)) ? `${target.controller.name}/${target.console?.id}` : titleOf(target);
+  return [...members.values()]
+    .map((one): [string, Run] => [nameOf(one.target), runOf(one.answers, failureRows(one.failures))])
+    .sort(([one], [other]) => (one < other ? -1 : 1));
+}
+
+function runOf(answers: Answer[], errors: FailureRow[]): Run {
+  const [[answer], [error]] = [answers, errors];
+  if (error && !answer) return { ok: false, error: error.message, code: error.code };
+  if (answer && answers.length === 1 && !error) return { ok: true, data: answer.result };
+  return { ok: true, data: { ...listOf(answers.flatMap(placedRows)), errors } };
+}
+
+function isWhole(run: Run): boolean {
+  return run.ok && !(Array.isArray(run.data.errors) && run.data.errors.length > 0);
+}
