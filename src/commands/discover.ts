@@ -8,7 +8,10 @@ export default {
     args: ['controller'],
     examples: [
       ['See the consoles behind every cloud account', 'controller discover'],
-      ["List a large account's without asking each console", 'controller discover cloud --no-probe'],
+      [
+        "List a large account's without asking each console",
+        'controller discover cloud --no-probe',
+      ],
     ],
     view: {
       empty: 'No consoles.',
@@ -37,7 +40,10 @@ export default {
     tool: 'register_consoles',
     rest: 'consoles',
     examples: [
-      ["Name every console of an account after the cloud's name for it", 'controller register -c cloud'],
+      [
+        "Name every console of an account after the cloud's name for it",
+        'controller register -c cloud',
+      ],
       [
         'Name and label one',
         'controller register "Juniper Hotel" -c cloud --alias juniper --label customer=juniper',

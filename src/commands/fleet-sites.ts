@@ -33,7 +33,10 @@ export default {
     },
   }),
 
-  'fleet compare-sites': toolCommand<typeof fleetCompareSites, LocatedRow<typeof fleetCompareSites>>({
+  'fleet compare-sites': toolCommand<
+    typeof fleetCompareSites,
+    LocatedRow<typeof fleetCompareSites>
+  >({
     tool: 'fleet_compare_sites',
     examples: [['Put sites side by side', 'fleet compare-sites']],
     view: {

@@ -15,7 +15,8 @@ interface Aged {
 }
 
 type Located<Row> = Omit<Row, keyof Placed> & { where: string };
-export type LocatedRow<Tool> = ResultOf<Tool> extends { data: (infer Row)[] } ? Located<Row> : never;
+export type LocatedRow<Tool> =
+  ResultOf<Tool> extends { data: (infer Row)[] } ? Located<Row> : never;
 
 /** One column in place of three. Every gateway's site is "Default", which says nothing. */
 export function located<Row extends Placed>({ data }: { data: Row[] }): Located<Row>[] {

@@ -1,18 +1,40 @@
-// What only the classic API knows, where it is open.
+// What the official lists leave out, taken from the classic API where that is open.
 import { hasCode } from '../errors.ts';
 import type { JsonObject } from '../values.ts';
 import type { ConsoleApi } from './api.ts';
-import { classicClient } from './decode/classic.ts';
-import { boolean, objects, text } from './decode/fields.ts';
-import type { Client, SiteIdentity } from './model.ts';
+import { classicClient, classicDevice } from './decode/classic.ts';
+import { boolean, object, objects, text } from './decode/fields.ts';
+import { integrationDevice } from './decode/integration.ts';
+import type { Client, Device, SiteIdentity } from './model.ts';
+import { inParallel } from './paging.ts';
 import { classicSitePath } from './ways-in.ts';
 
 /** Undefined where the classic API is closed to this credential, or lacks the path. */
 async function classicRowsIfOpen(api: ConsoleApi, path: string): Promise<JsonObject[] | undefined> {
   if (!(await api.capabilities()).classic) return undefined;
-  return api.classic.rows({ path }).catch((error: unknown) => {
-    if (hasCode(error, 'auth', 'forbidden', 'not_found', 'api_error')) return undefined;
-    throw error;
+  return api.classic.rows({ path }).catch(ifRefused);
+}
+
+function ifRefused(error: unknown): undefined {
+  if (!hasCode(error, 'auth', 'forbidden', 'not_found', 'api_error')) throw error;
+}
+
+/** A site's devices with their firmware, which Network 9 leaves out of its official list. */
+export async function devicesWithFirmware(api: ConsoleApi, site: SiteIdentity): Promise<Device[]> {
+  const { data: devices } = await api.devices(site);
+  const told = devices.length === 0 || devices.some((device) => device.firmwareVersion !== null);
+  if (told || !(await api.capabilities()).integration) return devices;
+
+  const rows = await classicRowsIfOpen(api, `${classicSitePath(site)}/stat/device`);
+  const byMac = new Map(rows?.map(classicDevice).map((device) => [device.macAddress, device]));
+  const detailsOf = async ({ id }: Device) => {
+    const path = `${await api.sitePath(site)}/devices/${encodeURIComponent(id ?? '')}`;
+    return integrationDevice(object(await api.integration().request({ path }).catch(ifRefused)));
+  };
+  return inParallel(devices, async (device) => {
+    const { firmwareVersion, firmwareUpdatable } =
+      byMac.get(device.macAddress) ?? (await detailsOf(device));
+    return { ...device, firmwareVersion, firmwareUpdatable };
   });
 }
 

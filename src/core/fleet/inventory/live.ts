@@ -1,7 +1,7 @@
 // Reads parts of every selected site in one sweep, and stores what it read.
 import { type ErrorCode, UnifiError } from '../../errors.ts';
 import type { Context } from '../../pipeline/context.ts';
-import { clientsWithPorts, consoleVersions } from '../../unifi/extras.ts';
+import { clientsWithPorts, consoleVersions, devicesWithFirmware } from '../../unifi/extras.ts';
 import type { Device } from '../../unifi/model.ts';
 import { Hardware } from '../hardware.ts';
 import { type Console, type Site, targetOfSite } from '../model.ts';
@@ -85,7 +85,7 @@ class Survey implements Errand {
       const api = await turn.fleet.api(console);
       let devices: Device[] | undefined;
       if (this.#lacks(site, 'devices')) {
-        devices = (await api.devices(site)).data;
+        devices = await devicesWithFirmware(api, site);
         this.hardware.note(site, devices);
         this.#keep(site, 'devices', deviceRecords(devices));
       }

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { fold } from '../../nearest.ts';
 import { compareVersions, parseVersion } from '../../unifi/identifiers.ts';
+import { modelName } from '../../unifi/model-names.ts';
 import { targetOfSite, titleOf } from '../model.ts';
 import type { DeviceRecord, Part, Reading } from './parts.ts';
 
@@ -14,7 +15,9 @@ export const modelInput = z
 const modelKey = (model: string) => fold(model).replace(/[\s_-]/g, '');
 
 export function isModel({ model }: DeviceRecord, wanted: string | undefined): boolean {
-  return wanted === undefined || modelKey(model ?? '').includes(modelKey(wanted));
+  if (wanted === undefined) return true;
+  const spellings = model === null ? [] : [model, modelName(model)];
+  return spellings.some((spelling) => modelKey(spelling).includes(modelKey(wanted)));
 }
 
 export interface Installation {
@@ -25,7 +28,7 @@ export interface Installation {
 
 /** One row for each version of each model, newest first. */
 export function spreadOf(installations: Installation[]) {
-  const byModel = groupBy(installations, ({ model }) => modelKey(model ?? ''));
+  const byModel = groupBy(installations, ({ model }) => modelKey(modelName(model ?? '')));
   return [...byModel]
     .sort(([one], [other]) => one.localeCompare(other))
     .flatMap(([, ofModel]) => {
@@ -37,7 +40,7 @@ export function spreadOf(installations: Installation[]) {
         const readings = [...new Set(running.map(({ reading }) => reading))];
         const behind = lags(version, newest);
         return {
-          model: ofModel[0]?.model ?? null,
+          model: modelName(ofModel[0]?.model ?? 'unknown'),
           version,
           count: running.length,
           newest,

@@ -46,7 +46,9 @@ export const discoverConsoles = defineTool({
 
     const listed = await sweep.run(async (controller) => {
       if (controller.type !== 'cloud') return [];
-      const answer = await sweep.ask({ controller }, (turn) => turn.fleet.refreshAccount(controller));
+      const answer = await sweep.ask({ controller }, (turn) =>
+        turn.fleet.refreshAccount(controller),
+      );
       const consoles = answer ? selector.consoles(controller) : [];
       if (probe) await Promise.all(consoles.filter(runsNetwork).map(tryConnector));
       return consoles;
@@ -115,7 +117,9 @@ export const registerConsoles = defineTool({
   async plan({ consoles: named, alias, labels = {} }, context) {
     const fleet = await context.fleet();
     await fleet.refreshAccount(context.controller);
-    const all = fleet.consoles(context.controller).sort((one, other) => (one.id < other.id ? -1 : 1));
+    const all = fleet
+      .consoles(context.controller)
+      .sort((one, other) => (one.id < other.id ? -1 : 1));
     const chosen = named ? new Set(named.map((name) => oneConsole(all, name))) : all;
     const taken = namesInUse(fleet);
     const steps = [...chosen].flatMap((console) => {
@@ -160,7 +164,10 @@ function namesInUse(fleet: Fleet): Set<string> {
   return new Set(
     fleet
       .controllers()
-      .flatMap(({ name, consoles }) => [name, ...[...consoles.values()].flatMap((c) => c.alias ?? [])]),
+      .flatMap(({ name, consoles }) => [
+        name,
+        ...[...consoles.values()].flatMap((c) => c.alias ?? []),
+      ]),
   );
 }
 

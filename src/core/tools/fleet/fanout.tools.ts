@@ -39,10 +39,19 @@ export const fleetFanout = defineTool({
     const { entry, tool } = loaded;
     const request = checked(loaded, given, context);
 
-    const { answers, failures } = await sweepTargets(context, request, tool, async (target, signal) => {
-      const result = await context.call(entry.name, { ...given, ...aim(target, entry) }, { signal });
-      return { target, result };
-    });
+    const { answers, failures } = await sweepTargets(
+      context,
+      request,
+      tool,
+      async (target, signal) => {
+        const result = await context.call(
+          entry.name,
+          { ...given, ...aim(target, entry) },
+          { signal },
+        );
+        return { target, result };
+      },
+    );
     const runs = runsByName(answers, failures);
     const succeeded = runs.filter(([, run]) => run.ok).length;
     return {
@@ -105,7 +114,11 @@ function runsByName(answers: Answer[], failures: Failure[]): [string, Run][] {
   const members = new Map<object, { target: Target; answers: Answer[]; failures: Failure[] }>();
   const memberAt = ({ controller, console }: Target) => {
     const key = console ?? controller;
-    const member = members.get(key) ?? { target: { controller, console }, answers: [], failures: [] };
+    const member = members.get(key) ?? {
+      target: { controller, console },
+      answers: [],
+      failures: [],
+    };
     members.set(key, member);
     return member;
   };
@@ -116,9 +129,14 @@ function runsByName(answers: Answer[], failures: Failure[]): [string, Run][] {
   const titles = [...members.values()].map(({ target }) => titleOf(target)).sort();
   const shared = new Set(titles.filter((title, index) => title === titles[index + 1]));
   const nameOf = (target: Target) =>
-    shared.has(titleOf(target)) ? `${target.controller.name}/${target.console?.id}` : titleOf(target);
+    shared.has(titleOf(target))
+      ? `${target.controller.name}/${target.console?.id}`
+      : titleOf(target);
   return [...members.values()]
-    .map((one): [string, Run] => [nameOf(one.target), runOf(one.answers, failureRows(one.failures))])
+    .map((one): [string, Run] => [
+      nameOf(one.target),
+      runOf(one.answers, failureRows(one.failures)),
+    ])
     .sort(([one], [other]) => (one < other ? -1 : 1));
 }
 

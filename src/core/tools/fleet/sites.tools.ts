@@ -76,7 +76,9 @@ function countsOf({ devicesTotal, devicesOffline, clients }: StatusRecord) {
   return { devices_online, devices_total: devicesTotal, clients };
 }
 
-function wanOf({ wanUp, uplinks: [primary, ...others] }: StatusRecord) {
+type WanState = 'up' | 'backup' | 'down';
+
+function wanOf({ wanUp, uplinks: [primary, ...others] }: StatusRecord): WanState | null {
   if (wanUp === false) return 'down';
   if (primary?.up === false && others.some((uplink) => uplink.up)) return 'backup';
   return wanUp ? 'up' : null;
