@@ -3,9 +3,15 @@ import { customCommand, helpExamples, toolCommand } from '../cli/command.ts';
 import { invoke } from '../cli/invoke.ts';
 import { outputFlags } from '../cli/output.ts';
 import { demoFlag, SessionCommand } from '../cli/session.ts';
+import { listed } from '../core/choose.ts';
 import { invalid } from '../core/errors.ts';
-import type { describeTool, listTools } from '../core/tools/discovery/catalogue.tools.ts';
+import type {
+  describeTool,
+  listTools,
+  toolStats,
+} from '../core/tools/discovery/catalogue.tools.ts';
 import type { searchTools } from '../core/tools/discovery/search.tools.ts';
+import type { toolUsage } from '../core/tools/discovery/usage.tools.ts';
 import { isObject, withoutBlanks } from '../core/values.ts';
 
 export const topics = { tools: 'Find, describe and call tools by the names that MCP uses' };
@@ -67,6 +73,13 @@ class ToolsCall extends SessionCommand {
   }
 }
 
+const COUNTS_SHOWN = 25;
+
+function commonest(counts: Record<string, number>): string {
+  const pairs = Object.entries(counts).map(([name, count]) => `${name} ${count}`);
+  return listed(pairs, COUNTS_SHOWN);
+}
+
 export default {
   'tools call': customCommand(ToolsCall),
 
@@ -96,6 +109,38 @@ export default {
         { header: 'COMMAND', value: (row) => row.command, optional: true },
         { header: 'DESCRIPTION', value: (row) => row.description, wrap: true },
       ],
+    },
+  }),
+
+  'tools stats': toolCommand<typeof toolStats, { by: string; counts: string }>({
+    tool: 'get_tool_stats',
+    examples: [['Count the tools', 'tools stats']],
+    view: {
+      rows: ({ total, ...facets }) =>
+        Object.entries(facets).map(([facet, counts]) => ({
+          by: facet.replace('by_', ''),
+          counts: commonest(counts),
+        })),
+      columns: ['by', { header: 'TOOLS', value: (row) => row.counts, wrap: true }],
+      summary: ({ total }) => `${total} tools.`,
+    },
+  }),
+
+  'tools usage': toolCommand<typeof toolUsage>({
+    tool: 'get_tool_usage',
+    examples: [["See the week's ten busiest tools", 'tools usage --top 10 --since 7d']],
+    view: {
+      empty: 'No calls are on record.',
+      columns: [
+        'tool',
+        { header: 'CALLS', value: (row) => row.calls, align: 'right' },
+        { header: 'OK', value: (row) => `${Math.floor(row.success_rate * 100)}%`, align: 'right' },
+        { header: 'P50 MS', value: (row) => row.p50_ms, align: 'right' },
+        { header: 'P95 MS', value: (row) => row.p95_ms, align: 'right' },
+        { header: 'LAST USED', value: (row) => row.last_used, optional: true },
+        { header: 'TOP ERROR', value: (row) => row.top_errors[0]?.code, optional: true },
+      ],
+      summary: ({ recording }) => (recording ? undefined : 'Recording is off (UNIFI_USAGE).'),
     },
   }),
 

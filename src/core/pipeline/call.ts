@@ -2,12 +2,14 @@
 import { randomUUID } from 'node:crypto';
 import { refusalOf } from '../access/authorise.ts';
 import { EXIT, toUnifiError, UnifiError } from '../errors.ts';
+import { upstreamRefusal } from '../gateway/access.ts';
 import { redact, scrub } from '../redact.ts';
 import type { Runtime } from '../runtime.ts';
 import type { JsonObject } from '../values.ts';
 import { Call } from './call-state.ts';
 import type { Caller, CallRequest, Outcome } from './caller.ts';
-import { loadTool } from './load.ts';
+import { type LoadedTool, loadTool } from './load.ts';
+import { announce, type FinishedCall } from './observe.ts';
 import { read } from './read.ts';
 import { type AnyTool, mutates } from './tool.ts';
 import { Trail } from './trail.ts';
@@ -19,7 +21,28 @@ export async function callTool(
   caller: Caller,
   request: CallRequest,
 ): Promise<Outcome> {
-  const loaded = await loadTool(request.tool);
+  const loaded = await loadTool(runtime, request.tool);
+  const started = performance.now();
+  const finished = (outcome: FinishedCall['outcome']) => {
+    const durationMs = performance.now() - started;
+    return announce(runtime, { tool: loaded.entry.name, door: caller.door, outcome, durationMs });
+  };
+  try {
+    const outcome = await runTool(runtime, caller, request, loaded);
+    await finished(outcome.previewed ? 'preview' : 'ok');
+    return outcome;
+  } catch (error) {
+    await finished(toUnifiError(error).code);
+    throw error;
+  }
+}
+
+async function runTool(
+  runtime: Runtime,
+  caller: Caller,
+  request: CallRequest,
+  loaded: LoadedTool,
+): Promise<Outcome> {
   const { entry, tool } = loaded;
   const { settings } = runtime;
   const trail = new Trail(runtime, caller, request, entry, randomUUID());
@@ -27,7 +50,9 @@ export async function callTool(
     const principal = await caller.identify();
     trail.principal = principal;
     // Before the arguments are looked at, so a refused caller learns nothing from them.
-    const refusal = refusalOf(entry, { principal, door: caller.door, settings });
+    const refusal =
+      refusalOf(entry, { principal, door: caller.door, settings }) ??
+      upstreamRefusal(entry, principal);
     if (refusal) throw refusal;
     if (request.readsOnly && (entry.mutates || entry.localOnly)) throw notARead(entry.name);
 
@@ -57,9 +82,10 @@ function notARead(name: string): UnifiError {
   });
 }
 
-function redactResult(result: JsonObject, { shownOnce = [] }: AnyTool): JsonObject {
+function redactResult(result: JsonObject, tool: AnyTool): JsonObject {
+  const { shownOnce = [] } = tool;
   const shown = Object.entries(result).filter(([field]) => shownOnce.includes(field));
-  return { ...redact(result), ...Object.fromEntries(shown) };
+  return { ...redact(tool.conceal?.(result) ?? result), ...Object.fromEntries(shown) };
 }
 
 function exitCodeOf(result: JsonObject, tool: AnyTool): number {

@@ -45,7 +45,7 @@ export interface ToolEntry {
   controls: Record<string, ControlName>;
   /** As typed after `unifi`. */
   command: string | null;
-  /** The path below `core/tools`, less `.tools.ts`. */
+  /** The path below `core/tools`, less `.tools.ts`. Empty for an upstream tool. */
   file: string;
 }
 
@@ -58,8 +58,21 @@ export function catalogue(): ToolEntry[] {
 
 /** Our tools, then those of the upstream servers as last discovered. */
 export async function allTools(runtime: Runtime): Promise<ToolEntry[]> {
-  if ((await readPreference(runtime, 'upstreams')) === undefined) return catalogue();
-  return catalogue();
+  if (!(await hasUpstreams(runtime))) return catalogue();
+  const { knownTools } = await import('../gateway/offers.ts');
+  return (await knownTools(runtime)).entries;
+}
+
+export async function hasUpstreams(runtime: Runtime): Promise<boolean> {
+  return (await readPreference(runtime, 'upstreams')) !== undefined;
+}
+
+/** What a call by this name would run, be it ours or an upstream server's. */
+export async function resolveEntry(runtime: Runtime, name: string): Promise<ToolEntry | undefined> {
+  const ours = findEntry(name);
+  if (ours || !(await hasUpstreams(runtime))) return ours;
+  const { offersOf } = await import('../gateway/offers.ts');
+  return (await offersOf(runtime, name))?.entry;
 }
 
 export function findEntry(name: string): ToolEntry | undefined {

@@ -1,7 +1,8 @@
 import { UnifiError } from '../errors.ts';
 import { nearest } from '../nearest.ts';
+import type { Runtime } from '../runtime.ts';
 import { isObject } from '../values.ts';
-import { catalogue, findEntry, type ToolEntry } from './catalogue.ts';
+import { allTools, catalogue, findEntry, hasUpstreams, type ToolEntry } from './catalogue.ts';
 import type { AnyTool } from './tool.ts';
 
 export interface LoadedTool {
@@ -17,15 +18,21 @@ export async function toolsIn(file: string): Promise<AnyTool[]> {
     .filter((value) => isObject(value) && 'tier' in value) as unknown as AnyTool[];
 }
 
-export async function loadTool(name: string): Promise<LoadedTool> {
+export async function loadTool(runtime: Runtime, name: string): Promise<LoadedTool> {
   const entry = findEntry(name);
   const tool = entry && (await toolsIn(entry.file)).find((found) => found.name === entry.name);
-  if (!entry || !tool) throw unknownTool(name);
-  return { entry, tool };
+  if (entry && tool) return { entry, tool };
+
+  const offered =
+    (await hasUpstreams(runtime)) &&
+    (await (await import('../gateway/offers.ts')).offersOf(runtime, name));
+  if (!offered) throw unknownTool(name, await allTools(runtime));
+  const { toolOf } = await import('../gateway/tool.ts');
+  return { entry: offered.entry, tool: toolOf(offered.entry, offered.offers) };
 }
 
-export function unknownTool(name: string): UnifiError {
-  const names = catalogue().map((entry) => entry.name);
+export function unknownTool(name: string, known = catalogue()): UnifiError {
+  const names = known.map((entry) => entry.name);
   const similar = nearest(name, names);
   return new UnifiError('unknown_tool', `There is no tool named "${name}".`, {
     hint: similar.length > 0 ? `Did you mean ${similar.join(', ')}?` : 'See `unifi tools list`.',

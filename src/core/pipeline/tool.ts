@@ -31,6 +31,8 @@ interface Definition<Kind extends TargetKind, Shape extends z.ZodRawShape, Resul
   honoursScope?: boolean;
   /** Top-level fields of the result that are shown though secret, such as a new token. */
   shownOnce?: string[];
+  /** Hides the secrets that no field's name gives away, unless the caller may see them. */
+  conceal?(result: Result): Result;
   /** For a result that is an answer and yet no success, such as a failed check. */
   exitCode?(result: Result): number | undefined;
 }

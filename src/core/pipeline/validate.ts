@@ -17,18 +17,43 @@ export interface Arguments {
   controls: Controls;
 }
 
+type Parts = Record<keyof Arguments, JsonObject>;
+
 const inputSchemas = new WeakMap<AnyTool, z.ZodObject>();
 
 /** Parts a call's arguments into the tool's and the pipeline's, and parses both. */
 export function validate(
-  { entry, tool }: LoadedTool,
+  loaded: LoadedTool,
   request: Pick<CallRequest, 'arguments' | 'controls'>,
   settings: Settings,
 ): Arguments {
+  const { entry, tool } = loaded;
   checkDepth(request.arguments, 'The input', settings);
+  const { given, input, controls } = entry.server
+    ? partUpstream(entry, request.arguments)
+    : partOurs(loaded, request.arguments, settings);
+  tool.check?.(input);
+
+  const inline = parse(controlsSchema, controls, entry);
+  const apart = parse(controlsSchema, request.controls ?? {}, entry);
+  // Wherever a preview is asked for, it wins.
+  const dry_run = inline.dry_run === true || apart.dry_run === true;
+  return { given, input, controls: { ...inline, ...apart, dry_run } };
+}
+
+/** An upstream tool's arguments go on exactly as they came. Its `check` judges them. */
+function partUpstream({ controls }: ToolEntry, all: JsonObject): Parts {
+  const pairs = Object.entries(all);
+  const given = Object.fromEntries(pairs.filter(([name]) => !Object.hasOwn(controls, name)));
+  const ours = Object.entries(controls).map(([name, control]) => [control, all[name]] as const);
+  const set = ours.filter(([, value]) => value !== undefined && value !== null);
+  return { given, input: given, controls: Object.fromEntries(set) };
+}
+
+function partOurs({ entry, tool }: LoadedTool, all: JsonObject, settings: Settings): Parts {
   const given: JsonObject = {};
   const controls: JsonObject = {};
-  for (const [name, raw] of Object.entries(request.arguments)) {
+  for (const [name, raw] of Object.entries(all)) {
     const { properties } = entry.inputSchema;
     const schema = Object.hasOwn(properties, name) ? properties[name] : undefined;
     if (!schema) throw unknownArgument(entry, name);
@@ -43,14 +68,7 @@ export function validate(
 
   const schema = inputSchemas.get(tool) ?? z.object(tool.input);
   inputSchemas.set(tool, schema);
-  const input = parse(schema, given, entry);
-  tool.check?.(input);
-
-  const inline = parse(controlsSchema, controls, entry);
-  const apart = parse(controlsSchema, request.controls ?? {}, entry);
-  // Wherever a preview is asked for, it wins.
-  const dry_run = inline.dry_run === true || apart.dry_run === true;
-  return { given, input, controls: { ...inline, ...apart, dry_run } };
+  return { given, input: parse(schema, given, entry), controls };
 }
 
 /** Flags are text, and some MCP clients send everything as text. Only exact spellings convert. */

@@ -2,17 +2,18 @@ import * as z from 'zod';
 import { mayUse } from '../access/authorise.ts';
 import { TIERS } from '../access/principal.ts';
 import { noSuch } from '../choose.ts';
+import { upstreamRefusal } from '../gateway/access.ts';
 import type { ToolEntry } from '../pipeline/catalogue.ts';
 import type { Context } from '../pipeline/context.ts';
 
 /** What `server` says of the built-in tools. */
-export const OWN_SERVER = 'unifi';
+export const OWN_SERVER = 'builtin';
 
 export const filters = {
   category: z.string().optional().describe('Only this category'),
   module: z.string().optional().describe('Only this module'),
   tier: z.enum(TIERS).optional().describe('Only this tier'),
-  server: z.string().optional().describe('Only this upstream server, or unifi'),
+  server: z.string().optional().describe('Only this upstream server, or builtin'),
 };
 
 type Filters = z.output<z.ZodObject<typeof filters>>;
@@ -36,6 +37,7 @@ export function wanted(
     facet('module', module, (tool) => tool.module),
     facet('server', server, serverOf),
     (tool: ToolEntry) => tool.tier === (tier ?? tool.tier),
+    (tool: ToolEntry) => !upstreamRefusal(tool, principal),
     (tool: ToolEntry) => mayUse(tool, { principal, door: caller.door, settings }),
   ];
   return (tool) => tests.every((test) => test(tool));

@@ -19,7 +19,9 @@ export function rank(tools: ToolEntry[], query: string): ToolEntry[] {
   const index = indexes.get(tools) ?? indexOf(tools);
   indexes.set(tools, index);
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
-  const found = index.search(queryOf(query, index)).flatMap(({ id }) => byName.get(String(id)) ?? []);
+  const found = index
+    .search(queryOf(query, index))
+    .flatMap(({ id }) => byName.get(String(id)) ?? []);
   const named = tools.filter((tool) =>
     [tool.name, tool.command, ...tool.aliases].includes(query.trim()),
   );

@@ -1,0 +1,121 @@
+// Reads the server list that Claude Desktop, Claude Code, Cursor or VS Code saves.
+import { basename, dirname, resolve } from 'node:path';
+import stripJsonComments from 'strip-json-comments';
+import * as z from 'zod';
+import { invalid, UnifiError } from '../errors.ts';
+import { admit, parseJson } from '../files/document.ts';
+import { describeIssues } from '../pipeline/validate.ts';
+import type { Settings } from '../settings/settings.ts';
+import { isObject, type JsonObject } from '../values.ts';
+import { type Launch, serverName } from './config.ts';
+import { checkDraft, type Draft } from './registry.ts';
+
+const MOST_SERVERS = 200;
+
+const word = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const words = z.record(z.string(), word).nullish();
+const entrySchema = z.object({
+  type: z.string().nullish(),
+  command: z.string().min(1).nullish(),
+  args: z.array(word).nullish(),
+  cwd: z.string().nullish(),
+  env: words,
+  envFile: z.never('is not read; name its variables under "env"').optional(),
+  url: z.string().nullish(),
+  serverUrl: z.string().nullish(),
+  headers: words,
+});
+
+export interface ClientFile {
+  drafts: Draft[];
+  disabled: string[];
+  /** Entries that cannot be used, which cost the others nothing. */
+  errors: { server: string; code: string; message: string }[];
+}
+
+export function readClientFile(text: string, source: string, settings: Settings): ClientFile {
+  const json = stripJsonComments(admit(text, source, settings), { trailingCommas: true });
+  const entries = Object.entries(serversIn(parseJson(json, source, settings), source));
+  if (entries.length > MOST_SERVERS) {
+    throw new UnifiError('limit_exceeded', `${source} lists more than ${MOST_SERVERS} servers.`, {
+      hint: 'Import those that you need.',
+    });
+  }
+  const file: ClientFile = { drafts: [], disabled: [], errors: [] };
+  for (const [server, entry] of entries) {
+    if (isObject(entry) && (entry.disabled === true || entry.enabled === false)) {
+      file.disabled.push(server);
+      continue;
+    }
+    try {
+      const draft = checkDraft(draftOf(server, entry, workspaceOf(source)), settings);
+      if (file.drafts.some(({ name }) => name === draft.name)) {
+        throw invalid(`Another server is also called ${draft.name}.`, 'Rename one of them.');
+      }
+      file.drafts.push(draft);
+    } catch (error) {
+      if (!(error instanceof UnifiError)) throw error;
+      const message = `${server} is left out. ${error.message} ${error.hint ?? ''}`.trim();
+      file.errors.push({ server, code: error.code, message });
+    }
+  }
+  return file;
+}
+
+function serversIn(document: unknown, source: string): JsonObject {
+  const top = isObject(document) ? document : {};
+  const servers = top.mcpServers ?? top.servers ?? (isObject(top.mcp) && top.mcp.servers);
+  if (isObject(servers) && Object.keys(servers).length > 0) return servers;
+  throw invalid(
+    `${source} lists no MCP servers.`,
+    'It should look like {"mcpServers": {"NAME": {"command": "…"}}}. "servers" works too.',
+  );
+}
+
+/** The folder in which the client would have started its servers. */
+function workspaceOf(source: string): string {
+  const folder = dirname(resolve(source));
+  return ['.vscode', '.cursor'].includes(basename(folder)) ? dirname(folder) : folder;
+}
+
+function draftOf(title: string, raw: unknown, workspace: string): Draft {
+  const parsed = entrySchema.safeParse(raw);
+  if (!parsed.success) throw invalid(`${describeIssues(parsed.error)}.`, 'Correct the file.');
+  const entry = parsed.data;
+  const name = title.replace(/[^a-z0-9]{2,}|[^\w-]/gi, '-').replace(/^[_-]|[_-]$/g, '');
+  if (!serverName.safeParse(name).success) {
+    throw invalid('Its name cannot begin a tool name.', 'Use up to 40 letters and digits.');
+  }
+  const local = (text: string) => text.replaceAll('${workspaceFolder}', () => workspace);
+  const launch = launchOf(entry, local, workspace);
+  const given = Object.entries((launch.transport === 'stdio' ? entry.env : entry.headers) ?? {});
+  const secrets = Object.fromEntries(given.map(([key, value]) => [key, local(value)]));
+  return { name, launch, secrets, trustHints: false };
+}
+
+function launchOf(
+  { type, command, args, cwd, url, serverUrl }: z.output<typeof entrySchema>,
+  local: (text: string) => string,
+  workspace: string,
+): Launch {
+  const address = url ?? serverUrl;
+  if (command && (!address || type === 'stdio')) {
+    const folder = local(cwd ?? '.');
+    return {
+      transport: 'stdio',
+      command: local(command),
+      args: (args ?? []).map(local),
+      cwd: folder.startsWith('${') ? folder : resolve(workspace, folder),
+    };
+  }
+  if (!address) throw invalid('It has neither "command" nor "url".', 'Give it one.');
+  if (type && !/sse|http/i.test(type)) {
+    throw invalid(`Its type, ${type}, does not go with a URL.`, 'Use http or sse.');
+  }
+  return { transport: transportFor(address, type), url: address };
+}
+
+/** Cursor saves no type, and by custom the older transport is served at /sse. */
+export function transportFor(url: string, type?: string | null): 'http' | 'sse' {
+  return (type ? /^sse$/i.test(type) : /\/sse\/?(\?|$)/.test(url)) ? 'sse' : 'http';
+}

@@ -1,0 +1,14 @@
+import { type ErrorCode, UnifiError } from '../errors.ts';
+
+/** A server gave no answer. A tool's own error is an answer, and never one of these. */
+export class ServerFailure extends UnifiError {
+  /** False only where the call is known not to have reached the tool. */
+  readonly mayHaveArrived: boolean;
+
+  constructor(code: ErrorCode, message: string, mayHaveArrived: boolean) {
+    super(code, message, {
+      hint: 'See `unifi mcp upstream list`. Once it is mended, run `unifi mcp upstream refresh`.',
+    });
+    this.mayHaveArrived = mayHaveArrived;
+  }
+}

@@ -1,0 +1,34 @@
+// Where usage and metrics learn of calls.
+import { type ErrorCode, messageOf } from '../errors.ts';
+import type { Runtime } from '../runtime.ts';
+import { recordUsage } from '../usage/journal.ts';
+import type { Door } from './caller.ts';
+
+/** It holds no argument, message or caller's name, so an observer has nothing to leak. */
+export interface FinishedCall {
+  /** A name from the catalogue, never one that a caller made up. */
+  tool: string;
+  door: Door;
+  outcome: 'ok' | 'preview' | ErrorCode;
+  durationMs: number;
+}
+
+type Observer = (call: FinishedCall, runtime: Runtime) => void | Promise<void>;
+
+const observers = new WeakMap<Runtime, Observer[]>();
+const observersOf = (runtime: Runtime) => observers.get(runtime) ?? [recordUsage];
+
+/** The caller waits for the observer, so it must be quick. */
+export function observeCalls(runtime: Runtime, observer: Observer): void {
+  observers.set(runtime, [...observersOf(runtime), observer]);
+}
+
+export async function announce(runtime: Runtime, call: FinishedCall): Promise<void> {
+  for (const observer of observersOf(runtime)) {
+    try {
+      await observer(call, runtime);
+    } catch (error) {
+      runtime.warn(`A call to ${call.tool} was not counted. ${messageOf(error)}`);
+    }
+  }
+}
