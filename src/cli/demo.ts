@@ -47,7 +47,7 @@ export async function demoRuntime(base: RuntimeOptions): Promise<Runtime> {
   return runtime;
 }
 
-/** Imports the fleet and lists its sites, whatever role or mode the user's own run has. */
+/** Imports the fleet and gives it a past, whatever role or mode the user's own run has. */
 async function register(demo: Demo, options: RuntimeOptions): Promise<void> {
   const runtime = new Runtime({ ...options, settings: new Settings({}) });
   const { signal } = new AbortController();
@@ -61,7 +61,8 @@ async function register(demo: Demo, options: RuntimeOptions): Promise<void> {
         if (!hasCode(error, 'conflict')) throw error;
       },
     );
-    await call('list_sites', { all_controllers: true });
+    await call('fleet_health', { fresh: true });
+    await (await import('./demo-history.ts')).seedHistory(runtime);
   } finally {
     await runtime.close();
   }

@@ -1,8 +1,13 @@
 import { toolCommand } from '../cli/command.ts';
 import { formatAge } from '../cli/render/format.ts';
+import { formatMinute, siteColumn } from '../cli/site-columns.ts';
+import type { ResultOf } from '../core/pipeline/tool.ts';
 import type { fleetHealth } from '../core/tools/fleet/health.tools.ts';
 
 export const topics = { fleet: 'Ask every controller at once' };
+
+type Result = ResultOf<typeof fleetHealth>;
+type Row = Result['data'][number];
 
 const TONES = { ok: 'good', degraded: 'warn', down: 'bad', unknown: 'dim' } as const;
 
@@ -17,13 +22,18 @@ export default {
         'fleet health --label customer=harbour-dental --fail-on down --json',
       ],
       ['Keep it on a screen', 'fleet health --watch'],
+      ['Show the last known state, with no network', 'fleet health --cached'],
     ],
     view: {
       empty: 'No site is in that state.',
       columns: [
-        { header: 'HEALTH', value: (row) => row.health, tone: (row) => TONES[row.health] },
+        {
+          header: 'HEALTH',
+          value: (row) => row.health,
+          tone: (row) => (row.muted || row.stale ? 'dim' : TONES[row.health]),
+        },
         'controller',
-        { header: 'SITE', value: siteTitle },
+        siteColumn,
         {
           header: 'DEVICES',
           value: (row) =>
@@ -33,23 +43,36 @@ export default {
         },
         { header: 'CLIENTS', value: (row) => row.clients, align: 'right', optional: true },
         { header: 'FOR', value: lasted, optional: true },
-        { header: 'DETAIL', value: (row) => row.detail, wrap: true },
+        { header: 'DETAIL', value: detail, wrap: true },
       ],
-      summary: ({ counts }) =>
-        (['down', 'degraded', 'unknown', 'ok'] as const)
-          .filter((state) => counts[state] > 0)
-          .map((state) => `${counts[state]} ${state}`)
-          .join(', '),
+      summary,
     },
   }),
 };
 
-/** Every gateway's site is "Default", so the console's name says more. */
-function siteTitle({ console, site }: { console: string | null; site: string | null }) {
-  return console && site === 'Default' ? console : [console, site].filter(Boolean).join(' / ');
-}
-
-function lasted({ health, since }: { health: string; since: string | null }) {
+function lasted({ health, since }: Row) {
   const seconds = since === null ? 0 : (Date.now() - Date.parse(since)) / 1000;
   return health === 'ok' || seconds < 60 ? null : formatAge(seconds);
+}
+
+/** Age and mutes go here, in the one column that a narrow terminal never drops. */
+function detail({ detail, stale, age_seconds, mutes = [] }: Row) {
+  const age = age_seconds === null ? '' : `${formatAge(age_seconds)} ago`;
+  const notes = [
+    ...(stale && age ? [`stale, ${age}`] : age_seconds ? [age] : []),
+    ...mutes.map(
+      ({ device, until, reason }) =>
+        `${device ? `${device} muted` : 'muted'} until ${formatMinute(until)}: ${reason}`,
+    ),
+  ];
+  return [detail, ...notes.map((note) => `(${note})`)].filter(Boolean).join(' ');
+}
+
+function summary({ counts, check }: Result): string {
+  const states = (['down', 'degraded', 'unknown', 'ok'] as const)
+    .filter((state) => counts[state] > 0)
+    .map((state) => `${counts[state]} ${state}`)
+    .join(', ');
+  if (!check || check.passed) return states;
+  return `${states}. --fail-on ${check.fail_on} failed for ${check.failing} of them.`;
 }

@@ -40,3 +40,9 @@ export const HISTORY_DAYS = setting(
   '400',
   'How many days of state changes and WAN summaries are kept.',
 );
+export const REGISTRY_REFRESH = setting(
+  'UNIFI_FLEET_REGISTRY_REFRESH_SECONDS',
+  duration,
+  '5',
+  'How often a worker looks for controllers that were added, changed or removed.',
+);

@@ -7,7 +7,7 @@ import {
   type Console,
   type Controller,
   LOCAL_CONSOLE,
-  runsNetwork,
+  presentSites,
   type Target,
   targetOfConsole,
   targetOfSite,
@@ -15,7 +15,8 @@ import {
 import { siteFrom } from '../registry.ts';
 import type { Selector, SweepRequest } from '../selection.ts';
 import { type Failure, Sweep, type Turn } from '../sweep.ts';
-import { type Finding, judgeFailure, judgeStatus } from './judge.ts';
+import { type Finding, judgeFailure, judgeStatus, NOT_CHECKED } from './judge.ts';
+import { knownOn, knownPlaces } from './places.ts';
 
 /** More host ids than this would make too long a URL, so every device is listed instead. */
 const HOSTS_IN_A_QUERY = 20;
@@ -25,6 +26,9 @@ export interface Observation {
   finding: Finding;
   /** When the state began, where the vendor says. */
   since?: number | undefined;
+  /** The finding comes from getting no usable answer, which may be a passing glitch. */
+  unanswered?: boolean;
+  status?: SiteStatus;
 }
 
 export async function checkHealth(context: Context, request: SweepRequest): Promise<Observation[]> {
@@ -36,12 +40,10 @@ export async function checkHealth(context: Context, request: SweepRequest): Prom
       ? sweep.ask(targetOfConsole(local), (turn) => checkConsole(turn, selector, local))
       : sweep.ask({ controller }, (turn) => checkAccount(turn, selector, controller));
   });
-  const observations = [
+  return [
     ...answers.flatMap((answer) => answer ?? []),
     ...sweep.failures.flatMap((failure) => silent(selector, failure)),
   ];
-  if (observations.length === 0 && selector.narrowed) throw selector.nothingSelected();
-  return observations;
 }
 
 async function checkConsole(
@@ -66,6 +68,8 @@ async function checkConsole(
   return statuses.map((status) => ({
     target: targetOfSite(siteFrom(console, status.site)),
     finding: judgeStatus(status, version),
+    unanswered: status.failure !== undefined,
+    status,
   }));
 }
 
@@ -74,25 +78,37 @@ async function checkAccount(turn: Turn, selector: Selector, controller: Controll
   const reported = await turn.fleet.refreshAccount(controller);
   turn.extend();
   const consoles = selector.consoles(controller);
-  const offlineByHost = await offlineDevices(turn, controller, [...reported.values()]);
+  const selected = [...reported].filter(([site]) => selector.selects(site));
+  const offlineByHost = await offlineDevices(
+    turn,
+    controller,
+    selected.map(([, site]) => site),
+  );
 
-  return consoles.flatMap((console): Observation[] => {
+  const observations = consoles.flatMap((console): Observation[] => {
     const version = console.facts?.networkVersion ?? null;
     if (console.facts?.online === false) {
       const failure = { code: 'console_offline', message: 'Console is not connected to the cloud' };
       const since = Date.parse(console.facts.stateChangedAt ?? '') || undefined;
       const finding = judgeFailure(failure, version);
-      return lastKnown(selector, console).map((target) => ({ target, finding, since }));
+      return knownOn(selector, console).map((target) => ({ target, finding, since }));
     }
-    return selector.sites(console).flatMap((site) => {
-      const status = reported.get(site)?.status;
-      if (!status) return [];
+    return knownOn(selector, console).map((target) => {
+      const status = target.site && reported.get(target.site)?.status;
+      if (!status) {
+        const failure = { code: 'no_data', message: 'The cloud lists no site for it' };
+        return { target, finding: judgeFailure(failure, version) };
+      }
       // The cloud lists devices by console, so on a shared one they may be another site's.
-      const names = console.sites.size === 1 ? offlineByHost.get(console.id) : undefined;
+      const names = presentSites(console).length === 1 ? offlineByHost.get(console.id) : undefined;
       const named = { ...status, offlineDevices: status.offlineDevices ?? names ?? null };
-      return { target: targetOfSite(site), finding: judgeStatus(named, version) };
+      return { target, finding: judgeStatus(named, version), status };
     });
   });
+  if (observations.length > 0 || selector.narrowed) return observations;
+  // An account may have no sites. That it answered is kept, or its snapshot would be "not checked".
+  const answered = { ...NOT_CHECKED, health: 'ok' as const, reason: null, detail: null };
+  return [{ target: { controller }, finding: answered }];
 }
 
 async function offlineDevices({ fleet }: Turn, controller: Controller, sites: CloudSite[]) {
@@ -100,6 +116,7 @@ async function offlineDevices({ fleet }: Turn, controller: Controller, sites: Cl
   const hostIds = [...new Set(troubled.map((site) => site.hostId))];
   const byHost = new Map<string, NonNullable<SiteStatus['offlineDevices']>>();
   if (hostIds.length === 0) return byHost;
+  const gateways = new Set(troubled.map(({ status }) => status.site.gatewayMac));
   const cloud = await fleet.cloud(controller);
   const devices = await cloud
     .devices(hostIds.length <= HOSTS_IN_A_QUERY ? hostIds : undefined)
@@ -107,29 +124,22 @@ async function offlineDevices({ fleet }: Turn, controller: Controller, sites: Cl
     .catch((error: unknown) => (hasCode(error, 'interrupted') ? Promise.reject(error) : []));
   for (const { hostId, device, raw } of devices) {
     if (device.state !== 'OFFLINE' || (raw.productLine ?? 'network') !== 'network') continue;
+    if (device.adopted === false) continue;
     const offline = byHost.get(hostId) ?? [];
     offline.push({
       name: device.name ?? device.macAddress ?? 'unnamed',
       mac: device.macAddress,
-      gateway: device.features.includes('gateway'),
+      gateway: gateways.has(device.macAddress ?? ''),
     });
     byHost.set(hostId, offline);
   }
   return byHost;
 }
 
-/** A row for each site last known, or one for the controller where none is. */
 function silent(selector: Selector, { target, error }: Failure): Observation[] {
-  const consoles = selector.consoles(target.controller).filter(runsNetwork);
-  const targets = consoles.flatMap((console) => lastKnown(selector, console));
-  return (consoles.length > 0 ? targets : [target]).map((known) => {
+  return knownPlaces(selector, target.controller).map((known) => {
     const { facts, capabilities } = known.console ?? {};
     const version = capabilities?.networkVersion ?? facts?.networkVersion ?? null;
-    return { target: known, finding: judgeFailure(error, version) };
+    return { target: known, finding: judgeFailure(error, version), unanswered: true };
   });
-}
-
-function lastKnown(selector: Selector, console: Console): Target[] {
-  const anySite = [...console.sites.values()].some((site) => site.present);
-  return anySite ? selector.sites(console).map(targetOfSite) : [targetOfConsole(console)];
 }

@@ -1,5 +1,6 @@
 // From what a site reports, or from its silence, to a state and a reason in words.
 import { listed } from '../../choose.ts';
+import { redact } from '../../redact.ts';
 import type { SiteStatus } from '../../unifi/model.ts';
 
 /** Worst first. */
@@ -16,10 +17,24 @@ export interface Finding {
   clients: number | null;
   wan: 'up' | 'backup' | 'down' | null;
   version: string | null;
+  /** Those of the offline devices that are known by name. */
+  offline: NonNullable<SiteStatus['offlineDevices']>;
 }
 
 const NAMED_DEVICES = 5;
-const NOTHING_KNOWN = { devices_online: null, devices_total: null, clients: null, wan: null };
+const LONGEST_DETAIL = 500;
+
+export const NOT_CHECKED: Finding = {
+  health: 'unknown',
+  reason: 'not_checked',
+  detail: 'Not checked yet',
+  devices_online: null,
+  devices_total: null,
+  clients: null,
+  wan: null,
+  version: null,
+  offline: [],
+};
 
 export function judgeStatus(status: SiteStatus, version: string | null): Finding {
   if (status.failure) return judgeFailure(status.failure, version);
@@ -27,11 +42,12 @@ export function judgeStatus(status: SiteStatus, version: string | null): Finding
   const problems = problemsOf(status);
   const counted = devicesTotal !== null && devicesOffline !== null;
   const facts = {
-    devices_online: counted ? devicesTotal - devicesOffline : null,
+    devices_online: counted ? Math.max(0, devicesTotal - devicesOffline) : null,
     devices_total: devicesTotal,
     clients,
     wan: wanOf(status),
     version,
+    offline: status.offlineDevices ?? [],
   };
   const [worst] = problems;
   if (worst) {
@@ -60,7 +76,8 @@ function problemsOf(status: SiteStatus): { health: Health; reason: string; words
   if (devicesOffline) {
     const names = (offlineDevices ?? []).map((device) => device.name);
     const which = names.length > 0 ? `: ${listed(names, NAMED_DEVICES)}` : '';
-    const words = `${devicesOffline} of ${devicesTotal ?? '?'} devices offline${which}`;
+    const noun = devicesTotal === 1 ? 'device' : 'devices';
+    const words = `${devicesOffline} of ${devicesTotal ?? '?'} ${noun} offline${which}`;
     problems.push({ health: 'degraded', reason: 'device_offline', words });
   }
   return problems;
@@ -77,12 +94,14 @@ function wanOf({
 }
 
 /** Trouble on our side says nothing about the site, so it is unknown rather than down. */
-const NOT_CHECKED = new Set([
+const OUR_TROUBLE = new Set([
   'deadline',
   'interrupted',
   'rate_limited',
   'credential_key',
   'store_error',
+  'invalid_setting',
+  'no_data',
 ]);
 const REASONS: Record<string, string> = { timeout: 'unreachable', forbidden: 'auth' };
 
@@ -90,6 +109,8 @@ export function judgeFailure(
   { code, message }: { code: string; message: string },
   version: string | null,
 ): Finding {
-  const health = NOT_CHECKED.has(code) ? 'unknown' : 'down';
-  return { health, reason: REASONS[code] ?? code, detail: message, ...NOTHING_KNOWN, version };
+  const health = OUR_TROUBLE.has(code) ? 'unknown' : 'down';
+  // The words are stored and logged, which is before the pipeline would redact them.
+  const detail = redact({ message }).message.slice(0, LONGEST_DETAIL);
+  return { ...NOT_CHECKED, health, reason: REASONS[code] ?? code, detail, version };
 }

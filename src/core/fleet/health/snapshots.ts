@@ -1,68 +1,128 @@
-import { batches, type Store } from '../../store/store.ts';
+// Keeps what checks saw: each site's last state, and the history that leads up to it.
+import type { Context } from '../../pipeline/context.ts';
+import { HISTORY_DAYS } from '../../settings/worker.ts';
+import { PLACE_KEY, type PlaceKey } from '../../store/migrations/0005-history.ts';
+import { batches, type Reader, type Writer } from '../../store/store.ts';
+import { shelfLifeMs } from '../freshness.ts';
+import { DAY_MS, dayOf } from '../history/period.ts';
+import { saveSpans } from '../history/spans.ts';
+import { addWanChecks } from '../history/wan.ts';
 import type { Target } from '../model.ts';
+import { advance, type Rules, type Snapshot } from './advance.ts';
 import type { Observation } from './check.ts';
+import type { Finding } from './judge.ts';
+import { idOf, keyOf, rowsByPlace } from './places.ts';
 
-export interface DatedObservation extends Observation {
-  since: number | undefined;
+export interface Recorded {
+  target: Target;
+  before: Snapshot | undefined;
+  next: Snapshot;
 }
 
-const keyOf = ({ controller, console, site }: Target) => ({
-  controller_id: controller.id,
-  console_id: console?.id ?? '',
-  site: site?.shortName ?? '',
-});
+/** A sweep that was cut short did not try these, so it has nothing to say of them. */
+const NEVER_ASKED = new Set<string | null>(['interrupted', 'deadline']);
 
-const textOf = (key: ReturnType<typeof keyOf>) =>
-  `${key.controller_id}\n${key.console_id}\n${key.site}`;
-
-/** Stores what was seen, and dates each state from when it was first seen. */
-export async function recordHealth(
-  store: Store,
-  observations: Observation[],
-): Promise<DatedObservation[]> {
-  const now = Date.now();
-  const stored = await store.read
-    .selectFrom('site_health')
-    .select(['controller_id', 'console_id', 'site', 'health', 'since'])
-    .execute();
-  const previous = new Map(stored.map((row) => [textOf(row), row]));
-
-  const dated = observations.map((observation) => {
-    const { health } = observation.finding;
-    const before = previous.get(textOf(keyOf(observation.target)));
-    const firstSeen = before?.health === health ? before.since : now;
-    return {
-      ...observation,
-      since: health === 'unknown' ? undefined : (observation.since ?? firstSeen),
-    };
-  });
-
-  const rows = dated.flatMap(({ target, finding, since }) =>
-    since === undefined
-      ? []
-      : {
-          ...keyOf(target),
-          health: finding.health,
-          since,
-          checked_at: now,
-          finding: JSON.stringify(finding),
-        },
+export async function readSnapshots(read: Reader, targets: Target[]) {
+  const stored = await rowsByPlace(targets, (ids) =>
+    read.selectFrom('site_health').selectAll().where('controller_id', 'in', ids).execute(),
   );
-  for (const batch of batches(rows)) {
-    store.writeLater((writer) =>
-      writer
-        .insertInto('site_health')
-        .values(batch)
-        .onConflict((conflict) =>
-          conflict.columns(['controller_id', 'console_id', 'site']).doUpdateSet((row) => ({
-            health: row.ref('excluded.health'),
-            since: row.ref('excluded.since'),
-            checked_at: row.ref('excluded.checked_at'),
-            finding: row.ref('excluded.finding'),
-          })),
-        )
-        .execute(),
-    );
+  return (target: Target): Snapshot | undefined => {
+    const [row] = stored.get(idOf(target)) ?? [];
+    return row && { ...row, finding: JSON.parse(row.finding) as Finding };
+  };
+}
+
+/** A store that cannot be written costs a warning, and gives no records. */
+export async function recordHealth(
+  context: Pick<Context, 'store' | 'settings'>,
+  observations: Observation[],
+  downAfter = 1,
+): Promise<Recorded[]> {
+  const { settings } = context;
+  const store = await context.store();
+  let recorded: Recorded[] = [];
+  store.writeLater(async (writer) => {
+    const rules = { now: Date.now(), shelfLifeMs: shelfLifeMs('health', settings), downAfter };
+    recorded = await record(writer, await worthRecording(writer, observations), rules);
+    await forgetOld(writer, recorded, rules.now, settings.get(HISTORY_DAYS));
+  });
+  await store.flush();
+  return recorded;
+}
+
+async function worthRecording(read: Reader, observations: Observation[]): Promise<Observation[]> {
+  const asked = observations.filter(({ finding }) => !NEVER_ASKED.has(finding.reason));
+  // A controller may have been removed while it was being asked.
+  const existing = new Set<string>();
+  for (const ids of batches([...new Set(asked.map(({ target }) => target.controller.id))])) {
+    const rows = await read.selectFrom('controllers').select('id').where('id', 'in', ids).execute();
+    for (const { id } of rows) existing.add(id);
   }
-  return dated;
+  const kept = asked.filter(({ target }) => existing.has(target.controller.id));
+  // A controller may list a site twice, and one statement cannot update a row twice.
+  return [...new Map(kept.map((observation) => [idOf(observation.target), observation])).values()];
+}
+
+async function record(writer: Writer, observations: Observation[], rules: Rules) {
+  const snapshotOf = await readSnapshots(
+    writer,
+    observations.map(({ target }) => target),
+  );
+  const steps = observations.map((observation) => {
+    const { target } = observation;
+    const before = snapshotOf(target);
+    return { target, before, ...advance(before, observation, rules) };
+  });
+  await saveSnapshots(
+    writer,
+    steps.map(({ target, next }) => ({ ...keyOf(target), ...next })),
+  );
+  await saveSpans(
+    writer,
+    steps.flatMap(({ target, closed }) => (closed ? { ...keyOf(target), ...closed } : [])),
+  );
+  await addWanChecks(writer, observations, rules.now);
+  return steps;
+}
+
+export async function saveSnapshots(writer: Writer, snapshots: (PlaceKey & Snapshot)[]) {
+  for (const batch of batches(snapshots)) {
+    await writer
+      .insertInto('site_health')
+      .values(batch.map((row) => ({ ...row, finding: JSON.stringify(row.finding) })))
+      .onConflict((conflict) =>
+        conflict.columns(PLACE_KEY).doUpdateSet((row) => ({
+          finding: row.ref('excluded.finding'),
+          since: row.ref('excluded.since'),
+          checked_at: row.ref('excluded.checked_at'),
+          watched_since: row.ref('excluded.watched_since'),
+          stale_at: row.ref('excluded.stale_at'),
+          doubt: row.ref('excluded.doubt'),
+          failures: row.ref('excluded.failures'),
+          failing_since: row.ref('excluded.failing_since'),
+        })),
+      )
+      .execute();
+  }
+}
+
+/** A controller's first check of the day trims its history, with or without a worker. */
+async function forgetOld(writer: Writer, recorded: Recorded[], now: number, days: number) {
+  const due = recorded.filter(({ before }) => before && before.checked_at < dayOf(now));
+  const cutoff = dayOf(now) - days * DAY_MS;
+  const limits = [
+    ['site_health', 'checked_at', cutoff],
+    ['health_spans', 'ended_at', cutoff],
+    ['wan_days', 'day', cutoff],
+    ['mutes', 'expires_at', now],
+  ] as const;
+  for (const ids of batches([...new Set(due.map(({ target }) => target.controller.id))])) {
+    for (const [table, column, limit] of limits) {
+      await writer
+        .deleteFrom(table)
+        .where('controller_id', 'in', ids)
+        .where(column, '<', limit)
+        .execute();
+    }
+  }
 }

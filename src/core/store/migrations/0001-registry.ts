@@ -34,16 +34,6 @@ export interface RegistryTables {
     /** 0 once the console stops listing it. The row stays, so its labels outlast a bad reply. */
     present: number;
   };
-  /** The last health row of each site; `site` is empty for a console with no known site. */
-  site_health: {
-    controller_id: string;
-    console_id: string;
-    site: string;
-    health: string;
-    since: number;
-    checked_at: number;
-    finding: string;
-  };
   logins: { id: string; revision: string; sealed: string };
   leases: { name: string; holder: string; expires_at: number };
   /** Small named values, such as the default controller and the registry's revision. */
@@ -84,17 +74,6 @@ export const registry: Migration = {
       .addColumn('labels', 'text', required)
       .addColumn('present', 'integer', required)
       .addPrimaryKeyConstraint('sites_key', ['controller_id', 'console_id', 'short_name'])
-      .execute();
-    await schema
-      .createTable('site_health')
-      .addColumn('controller_id', 'text', ownedByController)
-      .addColumn('console_id', 'text', required)
-      .addColumn('site', 'text', required)
-      .addColumn('health', 'text', required)
-      .addColumn('since', 'bigint', required)
-      .addColumn('checked_at', 'bigint', required)
-      .addColumn('finding', 'text', required)
-      .addPrimaryKeyConstraint('site_health_key', ['controller_id', 'console_id', 'site'])
       .execute();
     await schema
       .createTable('logins')

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { EXIT } from '../../errors.ts';
-import { checkHealth } from '../../fleet/health/check.ts';
+import { answerFromSnapshots, freshnessInput } from '../../fleet/freshness.ts';
 import { type Health, HEALTH_STATES } from '../../fleet/health/judge.ts';
-import { type DatedObservation, recordHealth } from '../../fleet/health/snapshots.ts';
+import { describeMute } from '../../fleet/health/mutes.ts';
+import { placeFields } from '../../fleet/health/places.ts';
+import { countStates, liveHealth, type SiteHealth, storedHealth } from '../../fleet/health/read.ts';
 import { consoleLabels, siteLabels } from '../../fleet/labels.ts';
-import { placeOf, siteIdOf } from '../../fleet/model.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
 
 export const fleetHealth = defineTool({
@@ -21,63 +22,45 @@ export const fleetHealth = defineTool({
       .enum(['degraded', 'down'])
       .optional()
       .describe('Fail the check if a site is this bad, unknown or stale'),
+    ...freshnessInput,
   },
-  async run({ health, fail_on }, context) {
-    const observations = await checkHealth(context, context.selection);
-    const rows = (await recordHealth(await context.store(), observations)).map(toRow);
-    rows.sort(worstFirst);
-    const count = (state: Health) => rows.filter((row) => row.health === state).length;
+  async run({ health, fail_on, ...freshness }, context) {
+    const read = (await answerFromSnapshots(freshness, context)) ? storedHealth : liveHealth;
+    const sites = await read(context, context.selection);
+    const shown = sites.filter(({ finding }) => health === undefined || finding.health === health);
     return {
-      ...listOf(rows.filter((row) => health === undefined || row.health === health)),
-      counts: {
-        ok: count('ok'),
-        degraded: count('degraded'),
-        down: count('down'),
-        unknown: count('unknown'),
-      },
-      ...(fail_on && { check: check(rows, fail_on) }),
+      ...listOf(shown.map(toRow)),
+      counts: countStates(sites),
+      ...(fail_on && { check: check(sites, fail_on) }),
     };
   },
   exitCode: (result) => (result.check?.passed === false ? EXIT.checkFailed : undefined),
 });
 
-type HealthRow = ReturnType<typeof toRow>;
-
-function toRow({ target, finding, since }: DatedObservation) {
+function toRow({ target, finding, since, muted, mutes, ageSeconds, stale, doubt }: SiteHealth) {
   const { controller, console, site } = target;
-  const { health, reason, detail, ...facts } = finding;
+  const { health, reason, detail, offline, ...facts } = finding;
   const inherited = console ? consoleLabels(console) : controller.labels;
   return {
-    ...placeOf(target),
-    site: site?.name ?? null,
-    site_id: site ? siteIdOf(site) : null,
+    ...placeFields(target),
     labels: site ? siteLabels(site) : inherited,
     health,
     reason,
-    detail,
-    since: since === undefined ? null : new Date(since).toISOString(),
-    muted: false,
+    detail: doubt === null ? detail : `${detail ? `${detail}. ` : ''}Last check failed: ${doubt}`,
+    since: since === null ? null : new Date(since).toISOString(),
+    muted,
     ...facts,
-    age_seconds: health === 'unknown' ? null : 0,
-    stale: false,
+    age_seconds: ageSeconds,
+    stale,
+    ...(mutes.length > 0 && { mutes: mutes.map(describeMute) }),
   };
 }
 
-function worstFirst(one: HealthRow, other: HealthRow): number {
-  const offline = (row: HealthRow) => (row.devices_total ?? 0) - (row.devices_online ?? 0);
-  const title = (row: HealthRow) => [row.controller, row.console, row.site].join('\n');
-  return (
-    HEALTH_STATES.indexOf(one.health) - HEALTH_STATES.indexOf(other.health) ||
-    offline(other) - offline(one) ||
-    (title(one) < title(other) ? -1 : 1)
-  );
-}
-
 /** What could not be checked fails too, so that monitoring cannot pass blind. */
-function check(rows: HealthRow[], threshold: 'degraded' | 'down') {
+function check(sites: SiteHealth[], threshold: 'degraded' | 'down') {
   const tolerated: Health[] = threshold === 'down' ? ['ok', 'degraded'] : ['ok'];
-  const failing = rows.filter(
-    (row) => !row.muted && (row.stale || !tolerated.includes(row.health)),
+  const failing = sites.filter(
+    ({ muted, stale, unexcused }) => !muted && (stale || !tolerated.includes(unexcused)),
   );
   return { fail_on: threshold, passed: failing.length === 0, failing: failing.length };
 }

@@ -1,0 +1,40 @@
+import { toolCommand } from '../cli/command.ts';
+import { safe } from '../cli/render/safe.ts';
+import { formatMinute } from '../cli/site-columns.ts';
+import type { muteSite, unmuteSite } from '../core/tools/fleet/mute.tools.ts';
+
+/** A mute is for one site, never for the fleet. */
+const flagNames = { all_controllers: null, deadline_seconds: null };
+
+export default {
+  'site mute': toolCommand<typeof muteSite>({
+    tool: 'mute_site',
+    args: ['site_id'],
+    flagNames,
+    examples: [
+      [
+        'Acknowledge an outage',
+        'site mute "Saffron Bakery" --until 2d --reason "Closed for a refit"',
+      ],
+      [
+        'Excuse one device, and keep watching the rest',
+        'site mute "Quarry Gym" --device "Dock switch" --until 7d --reason "Replacement ordered"',
+      ],
+    ],
+    view: { text: ({ name, until }) => `Muted ${safe(name)} until ${formatMinute(until)}.` },
+  }),
+
+  'site unmute': toolCommand<typeof unmuteSite>({
+    tool: 'unmute_site',
+    args: ['site_id'],
+    flagNames,
+    examples: [
+      ["End all of a site's mutes", 'site unmute "Saffron Bakery"'],
+      ["End one device's", 'site unmute "Quarry Gym" --device "Dock switch"'],
+    ],
+    view: {
+      text: ({ data }) =>
+        data.map(({ name }) => `Unmuted ${safe(name)}.`).join('\n') || 'It was not muted.',
+    },
+  }),
+};

@@ -1,0 +1,79 @@
+// What a mute is aimed at. It is usually broken, so it is found without needing its answer.
+import { choose, noSuch, tie } from '../../choose.ts';
+import { hasCode, invalid } from '../../errors.ts';
+import type { Context, FleetContext } from '../../pipeline/context.ts';
+import { SWEEP_TIMEOUT } from '../../settings/fleet.ts';
+import { timerMs } from '../../values.ts';
+import { type Target, titleOf } from '../model.ts';
+import { matchesSite, sameWords } from '../names.ts';
+import { Selector } from '../selection.ts';
+import { withoutTwins } from '../twins.ts';
+import { checkHealth } from './check.ts';
+import { placeName, selectedPlaces } from './places.ts';
+import { readSnapshots } from './snapshots.ts';
+
+/** The one row of `fleet health` with this name, even that of a controller that never answered. */
+export async function findPlace(context: FleetContext, query: string): Promise<Target> {
+  const fleet = await context.fleet();
+  const request = { ...context.selection, site: undefined };
+  const known = () => withoutTwins(selectedPlaces(new Selector(fleet, request)), (place) => place);
+  const matching = () => known().filter((place) => isNamed(place, query));
+
+  const stored = matching();
+  if (!stored.some((place) => place.site)) {
+    // Its sites may only be unlisted so far.
+    const controllers = stored.map(({ controller }) => controller.name);
+    await checkHealth(context, stored.length > 0 ? { ...request, controllers } : request);
+  }
+  const [found, ...others] = matching();
+  if (!found) throw noSuch('site', query, known().map(placeName));
+  if (others.length === 0) return found;
+  const candidates = [found, ...others].map(titleOf);
+  throw tie(
+    'More than one site could be meant',
+    candidates,
+    'Choose with --controller or --console.',
+  );
+}
+
+function isNamed(place: Target, query: string): boolean {
+  if (place.site) return matchesSite(place.site, query);
+  const ownsRow = place.controller.type === 'local' || !place.console;
+  return sameWords(placeName(place), query) || (ownsRow && sameWords(place.controller.name, query));
+}
+
+export async function findDevice(context: Context, place: Target, query: string) {
+  const devices = (await listDevices(context, place)).flatMap(({ macAddress, ...device }) =>
+    macAddress === null ? [] : { ...device, macAddress },
+  );
+  const naming = { kind: 'device', where: placeName(place), mac: 'macAddress', ip: 'ipAddress' };
+  const { macAddress, name } = choose(devices, query, naming);
+  return { mac: macAddress, name };
+}
+
+/** All of a site's devices or, if it does not answer, those last seen offline. */
+async function listDevices(
+  context: Context,
+  place: Target,
+): Promise<{ name: string | null; macAddress: string | null }[]> {
+  if (!place.site) {
+    throw invalid(`No device of ${placeName(place)} is known.`, 'Mute it whole, without --device.');
+  }
+  const timeout = AbortSignal.timeout(timerMs(context.settings.get(SWEEP_TIMEOUT)));
+  const fleet = (await context.fleet()).within({
+    signal: AbortSignal.any([context.signal, timeout]),
+  });
+  try {
+    return (await (await fleet.api(place.site.console)).devices(place.site)).data;
+  } catch (error) {
+    if (hasCode(error, 'interrupted')) throw error;
+    const snapshotOf = await readSnapshots((await context.store()).read, [place]);
+    const offline = snapshotOf(place)?.finding.offline ?? [];
+    if (offline.length > 0) return offline.map(({ name, mac }) => ({ name, macAddress: mac }));
+    if (!timeout.aborted) throw error;
+    throw invalid(
+      `${placeName(place)} did not list its devices in time.`,
+      'Mute it whole, without --device.',
+    );
+  }
+}

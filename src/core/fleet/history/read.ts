@@ -1,0 +1,79 @@
+import type { Context } from '../../pipeline/context.ts';
+import { openSpan, type Span } from '../health/advance.ts';
+import { distinct, idOf, rowsByPlace, selectedPlaces } from '../health/places.ts';
+import { readSnapshots } from '../health/snapshots.ts';
+import { type Target, titleOf } from '../model.ts';
+import { Selector, type SweepRequest } from '../selection.ts';
+import { availabilityPercent, type Outage, outagesIn, type Tally, tally } from './availability.ts';
+import type { Period } from './period.ts';
+
+export interface SiteHistory {
+  target: Target;
+  spans: Span[];
+  time: Tally;
+  /** Oldest first. One is `ongoing` if the site was still down when last checked. */
+  outages: (Outage & { ongoing: boolean })[];
+}
+
+/** The selected sites over a period, least available first. It asks no controller. */
+export async function selectedHistory(context: Context, request: SweepRequest, period: Period) {
+  const selector = new Selector(await context.fleet(), request);
+  const places = distinct(
+    selectedPlaces(selector).map((target) => ({ target })),
+    request,
+  );
+  if (places.length === 0 && selector.narrowed) throw selector.nothingSelected();
+  return historyOf(
+    context,
+    places.map(({ target }) => target),
+    period,
+  );
+}
+
+export async function historyOf(
+  context: Pick<Context, 'store'>,
+  targets: Target[],
+  period: Period,
+): Promise<SiteHistory[]> {
+  const { read } = await context.store();
+  // Snapshots first: a span that closes meanwhile is then found twice, rather than not at all.
+  const snapshotOf = await readSnapshots(read, targets);
+  const closed = await rowsByPlace(targets, (ids) =>
+    read
+      .selectFrom('health_spans')
+      .selectAll()
+      .where('controller_id', 'in', ids)
+      .where('ended_at', '>=', period.since)
+      .where('started_at', '<', period.until)
+      .orderBy('started_at')
+      .execute(),
+  );
+  const histories = targets.map((target) => {
+    const spans = [...((closed.get(idOf(target)) ?? []) as Span[])];
+    const snapshot = snapshotOf(target);
+    const open = snapshot && openSpan(snapshot);
+    if (open && !spans.some((span) => span.started_at === open.started_at)) spans.push(open);
+    const outages = outagesIn(spans, period).map((outage) => ({
+      ...outage,
+      ongoing: snapshot?.finding.health === 'down' && snapshot.since === outage.since,
+    }));
+    return { target, spans, time: tally(spans, period), outages };
+  });
+  return histories.sort(leastAvailableFirst);
+}
+
+function leastAvailableFirst(one: SiteHistory, other: SiteHistory): number {
+  const rank = ({ time }: SiteHistory) => availabilityPercent(time) ?? 101;
+  return (
+    rank(one) - rank(other) ||
+    other.time.degraded - one.time.degraded ||
+    (titleOf(one.target) < titleOf(other.target) ? -1 : 1)
+  );
+}
+
+/** Every site's outages, latest first. */
+export function allOutages(histories: SiteHistory[]) {
+  return histories
+    .flatMap(({ target, outages }) => outages.map((outage) => ({ target, ...outage })))
+    .sort((one, other) => other.startedAt - one.startedAt);
+}

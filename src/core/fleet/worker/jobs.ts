@@ -1,0 +1,132 @@
+// The work for one controller. It keeps all its state in the store, so any scheduler may run it.
+import { randomUUID } from 'node:crypto';
+import type { Principal } from '../../access/principal.ts';
+import { toUnifiError, UnifiError } from '../../errors.ts';
+import type { Caller } from '../../pipeline/caller.ts';
+import type { Context } from '../../pipeline/context.ts';
+import type { Runtime } from '../../runtime.ts';
+import { SWEEP_TIMEOUT } from '../../settings/fleet.ts';
+import { DOWN_AFTER, REGISTRY_REFRESH } from '../../settings/worker.ts';
+import { storeService } from '../../store/service.ts';
+import { timerMs } from '../../values.ts';
+import { Fleet } from '../fleet.ts';
+import type { JobKind } from '../freshness.ts';
+import { checkHealth } from '../health/check.ts';
+import { type Recorded, recordHealth } from '../health/snapshots.ts';
+import { syncCloudLatency } from '../history/cloud-latency.ts';
+import { syncInventory } from '../inventory/sync.ts';
+import { type Controller, titleOf } from '../model.ts';
+
+export type Log = (level: 'info' | 'warn' | 'error', message: string) => void;
+
+export interface Job {
+  kind: JobKind;
+  /** The controller's name. */
+  controller: string;
+}
+
+export interface JobParts {
+  runtime: Runtime;
+  caller: Caller;
+  log: Log;
+}
+
+interface View {
+  principal: Principal;
+  fleet: Fleet;
+}
+
+export class Jobs {
+  readonly #parts: JobParts;
+  #shared: { view: Promise<View>; until: number } | undefined;
+
+  constructor(parts: JobParts) {
+    this.#parts = parts;
+  }
+
+  /** The controllers that have jobs. */
+  async controllers(): Promise<Controller[]> {
+    return (await this.#view()).fleet.controllers().filter((controller) => controller.enabled);
+  }
+
+  /** A controller's trouble is stored or logged. A controller that is gone is passed over. */
+  async run({ kind, controller: name }: Job, signal: AbortSignal): Promise<void> {
+    const view = await this.#view();
+    const controller = view.fleet.findController(name);
+    if (!controller?.enabled) return;
+    await (kind === 'health'
+      ? this.#health(this.#context(view, signal), controller)
+      : this.#sync(view, signal, controller));
+  }
+
+  async #health(context: Context, { name }: Controller): Promise<void> {
+    const observations = await checkHealth(context, { controllers: [name] });
+    const downAfter = context.settings.get(DOWN_AFTER);
+    for (const recorded of await recordHealth(context, observations, downAfter)) {
+      this.#logChange(recorded);
+    }
+  }
+
+  #logChange({ target, before, next }: Recorded): void {
+    const { log } = this.#parts;
+    const { health, detail } = next.finding;
+    if (next.doubt !== null) {
+      if (!before?.doubt) log('warn', `${titleOf(target)} could not be checked: ${next.doubt}`);
+    } else if (health !== (before?.finding.health ?? 'ok') || before?.doubt) {
+      const words = `${titleOf(target)} is ${health}${detail ? `: ${detail}` : ''}`;
+      log(health === 'ok' ? 'info' : 'warn', words);
+    }
+  }
+
+  async #sync(view: View, signal: AbortSignal, controller: Controller): Promise<void> {
+    const { runtime, log } = this.#parts;
+    const context = this.#context(view, signal);
+    const { errors } = await syncInventory(context, { controllers: [controller.name] });
+    if (signal.aborted) return;
+    const [first, ...others] = errors;
+    if (first) {
+      const more = others.length > 0 ? ` (and ${others.length} more)` : '';
+      log('warn', `${controller.name} could not be synced in full: ${first.message}${more}`);
+    }
+    if (controller.type !== 'cloud' || errors.some((error) => error.console === null)) return;
+    const timeout = AbortSignal.timeout(timerMs(runtime.settings.get(SWEEP_TIMEOUT)));
+    const bounded = this.#context(view, AbortSignal.any([signal, timeout]));
+    await syncCloudLatency(bounded, controller).catch((error: unknown) => {
+      if (signal.aborted) return;
+      log('warn', `${controller.name} gave no ISP metrics: ${toUnifiError(error).message}`);
+    });
+  }
+
+  /** Jobs share the roster for a while: reading it takes time in proportion to the whole fleet. */
+  #view(): Promise<View> {
+    const { runtime, caller } = this.#parts;
+    if (!this.#shared || Date.now() >= this.#shared.until) {
+      const view = caller.identify().then(async (principal) => {
+        const bounds = { signal: new AbortController().signal, mayWrite: false };
+        return { principal, fleet: await Fleet.open(runtime, principal.scope.labels, bounds) };
+      });
+      this.#shared = { view, until: Date.now() + timerMs(runtime.settings.get(REGISTRY_REFRESH)) };
+    }
+    return this.#shared.view;
+  }
+
+  #context({ principal, fleet }: View, signal: AbortSignal): Context {
+    const { runtime, caller } = this.#parts;
+    const refuse = () => Promise.reject(new UnifiError('internal', 'A job only reads the fleet.'));
+    return {
+      runtime,
+      settings: runtime.settings,
+      caller,
+      principal,
+      callId: randomUUID(),
+      signal,
+      store: () => runtime.use(storeService),
+      fleet: () => Promise.resolve(fleet.within({ signal })),
+      progress: () => undefined,
+      emit: undefined,
+      deliver: refuse,
+      reveal: refuse,
+      call: refuse,
+    };
+  }
+}
