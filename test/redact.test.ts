@@ -109,7 +109,7 @@ test('known secrets are scrubbed from messages, however they were quoted', () =>
   });
 });
 
-it('hides a secret in the query of a bare path', () => {
+test('hides a secret in the query of a bare path', () => {
   expect(redact({ path: 'v1/login?token=abc&page=2' })).toEqual({
     path: `v1/login?token=${REDACTED}&page=2`,
   });
