@@ -161,7 +161,7 @@ function loginFailure(answer: Answer, asked: Asked): UnifiError {
 }
 
 /** The login with the cookies and CSRF token that an answer brings; any answer may. */
-function absorb(login: Login, { headers }: Answer): Login {
+export function absorb(login: Login, { headers }: Pick<Answer, 'headers'>): Login {
   const lines = [headers['set-cookie'] ?? []].flat();
   const set = getSetCookies(new Headers(lines.map((line) => ['set-cookie', line])));
   const fresh = Object.fromEntries(
