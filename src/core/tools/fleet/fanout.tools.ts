@@ -39,21 +39,17 @@ export const fleetFanout = defineTool({
     const { entry, tool } = loaded;
     const request = checked(loaded, given, context);
 
-    const { answers, failures } = await sweepTargets(
-      context,
-      request,
-      tool,
-      async (target, signal) => {
-        const result = await context.call(
-          entry.name,
-          { ...given, ...aim(target, entry) },
-          { signal },
-        );
-        return { target, result };
-      },
-    );
+    const run = async (target: Target, signal: AbortSignal): Promise<Answer> => {
+      const input = { ...given, ...aim(target, entry, request) };
+      const result = await context.call(entry.name, input, { signal });
+      // With labels, a controller's run is a sweep of its own, which returns its failure.
+      const [failure] = result.count === 0 ? errorsIn(result) : [];
+      if (failure) throw new UnifiError(failure.code, failure.message);
+      return { target, result };
+    };
+    const { answers, failures } = await sweepTargets(context, request, tool, run);
     const runs = runsByName(answers, failures);
-    const succeeded = runs.filter(([, run]) => run.ok).length;
+    const succeeded = runs.filter(([, { ok }]) => ok).length;
     return {
       tool: entry.name,
       results: Object.fromEntries(runs),
@@ -101,10 +97,17 @@ function checked(loaded: LoadedTool, given: JsonObject, context: FleetContext): 
   };
 }
 
-function aim({ controller, console, site }: Target, { controls }: ToolEntry): JsonObject {
-  const namesConsole = 'console_id' in controls && console && controller.type === 'cloud';
+function aim(
+  { controller, console, site }: Target,
+  entry: ToolEntry,
+  { labels = {} }: SweepRequest,
+): JsonObject {
+  // Only the tool itself can keep a whole controller's answer to the labelled sites.
+  const labelled = entry.target === 'controller' && Object.keys(labels).length > 0;
+  const namesConsole = 'console_id' in entry.controls && console && controller.type === 'cloud';
   return {
     controller: controller.name,
+    ...(labelled && { labels }),
     ...(namesConsole && { console_id: console.id }),
     ...(site && { site_id: site.uuid ?? site.legacyId ?? site.shortName }),
   };
@@ -148,5 +151,9 @@ function runOf(answers: Answer[], errors: FailureRow[]): Run {
 }
 
 function isWhole(run: Run): boolean {
-  return run.ok && !(Array.isArray(run.data.errors) && run.data.errors.length > 0);
+  return run.ok && errorsIn(run.data).length === 0;
+}
+
+function errorsIn({ errors }: JsonObject): FailureRow[] {
+  return Array.isArray(errors) ? (errors as FailureRow[]) : [];
 }

@@ -1,0 +1,38 @@
+import { expect, it } from 'vitest';
+import { sizedFleet } from '../../src/simulator/index.ts';
+import { codesIn, openFleet, placesIn } from './support.ts';
+
+const HANGING = { name: 'hung', faults: { hang: true } };
+
+it('prints what has arrived on Ctrl-C', async () => {
+  const consoles = [{ name: 'first' }, HANGING, { name: 'waiting' }];
+  const { sim, home } = await openFleet({ consoles });
+  const env = { UNIFI_FLEET_FANOUT_CONCURRENCY: '1' };
+  const { child, done } = home.start('fleet inventory --json --timeout 1h', { env });
+  await expect.poll(() => sim.requestsTo('hung').length, { timeout: 60_000 }).toBe(1);
+  child.kill('SIGINT');
+  const { code, stdout } = await done;
+  const result = JSON.parse(stdout);
+  expect([code, placesIn(result)]).toEqual([130, ['first/Default']]);
+  expect(codesIn(result)).toEqual({ hung: 'interrupted', waiting: 'interrupted' });
+  expect(sim.requestsTo('waiting')).toEqual([]);
+});
+
+it.each([
+  [{ timeout_seconds: 0.5 }, 'timeout'],
+  [{ deadline_seconds: 0.5 }, 'deadline'],
+])('ends a fan-out at %j, and closes its connection', async (bound, code) => {
+  const { sim, call } = await openFleet({ consoles: [HANGING] });
+  const { results } = await call('fleet_fanout', { tool: 'list_devices', ...bound });
+  expect(results.hung).toMatchObject({ ok: false, code });
+  await expect.poll(() => sim.connections('hung').open, { timeout: 10_000 }).toBe(0);
+});
+
+it('reads a cloud account in requests that grow with pages', async () => {
+  const spec = sizedFleet({ kind: 'cloud', controllers: 450, devices: 2, clients: 0 });
+  const { sim, call } = await openFleet(spec);
+  sim.clearRequests();
+  expect((await call('fleet_inventory')).count).toBe(900);
+  // Three pages each of hosts, sites and devices.
+  expect(sim.requests).toHaveLength(9);
+});
