@@ -55,7 +55,7 @@ async function integrationCollection(resource: Resource, place: Place): Promise<
   const base = resource.target === 'site' ? await place.api.sitePath(siteOf(place)) : '/v1';
   const path = below(base + resource.path);
   const show = resource.decode ?? ((stored) => stored);
-  return {
+  const collection: Collection = {
     resource,
     place,
     way: 'integration',
@@ -71,13 +71,14 @@ async function integrationCollection(resource: Resource, place: Place): Promise<
       throw nonsense(titleOf(place), `the reply to ${path()} is not a list`);
     },
     async fetch(id) {
-      if (!resource.get) return withId((await this.list()).data, 'id', id, this);
+      if (!resource.get) return withId((await collection.list()).data, 'id', id, collection);
       const stored = await api.request({ path: path(id) });
       if (isObject(stored)) return stored;
       throw nonsense(titleOf(place), `the reply to ${path(id)} is not an object`);
     },
     send: async (request) => object(await api.request(request)),
   };
+  return collection;
 }
 
 function classicCollection(resource: Resource, place: Place, adapter: ClassicAdapter): Collection {

@@ -9,6 +9,8 @@ import { inventory, type InventoryTables } from './0004-inventory.ts';
 import { history, type HistoryTables } from './0005-history.ts';
 import { gateway, type GatewayTables } from './0006-gateway.ts';
 import { undo, type UndoTables } from './0007-undo.ts';
+import { rollouts, type RolloutTables } from './0008-rollouts.ts';
+import { events, type EventTables } from './0009-events.ts';
 
 export type Tables = RegistryTables &
   TokenTables &
@@ -16,7 +18,9 @@ export type Tables = RegistryTables &
   InventoryTables &
   HistoryTables &
   GatewayTables &
-  UndoTables;
+  UndoTables &
+  RolloutTables &
+  EventTables;
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-registry': registry,
@@ -26,4 +30,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0005-history': history,
   '0006-gateway': gateway,
   '0007-undo': undo,
+  '0008-rollouts': rollouts,
+  '0009-events': events,
 };

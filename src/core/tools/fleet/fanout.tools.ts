@@ -35,7 +35,7 @@ export const fleetFanout = defineTool({
   },
   async run({ tool: name, arguments: given = {} }, context) {
     const startedAt = performance.now();
-    const loaded = await loadTool(name);
+    const loaded = await loadTool(context.runtime, name);
     const { entry, tool } = loaded;
     const request = checked(loaded, given, context);
 

@@ -1,0 +1,5 @@
+import type { Migration } from 'kysely';
+
+export type EventTables = object;
+
+export const events: Migration = { up: () => Promise.resolve() };
