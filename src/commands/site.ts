@@ -1,7 +1,7 @@
 import { toolCommand } from '../cli/command.ts';
 import type { listSites } from '../core/tools/network/sites.tools.ts';
 
-export const topics = { site: 'List and label sites' };
+export const topics = { site: 'List, inspect and label sites' };
 
 export default {
   'site list': toolCommand<typeof listSites>({
@@ -20,5 +20,15 @@ export default {
         { header: 'LABELS', value: (row) => row.labels, optional: true, wrap: true },
       ],
     },
+  }),
+  'site get': toolCommand({
+    tool: 'get_site_details',
+    args: ['site_id'],
+    examples: [["Show a site's ids and uplinks", 'site get "Harbour Dental"']],
+  }),
+  'site statistics': toolCommand({
+    tool: 'get_site_statistics',
+    args: ['site_id'],
+    examples: [["Count a site's devices and clients", 'site statistics "Harbour Dental"']],
   }),
 };

@@ -60,6 +60,15 @@ function hostView(console: Console) {
   };
 }
 
+const SEEDED_NETWORKS = 3;
+const SEEDED_WIFI = 2;
+
+/** Counts without seeding, which for every site of a large account would be slow. */
+function configured({ slots }: Site, name: string, seeded: number): number {
+  const things = slots[name];
+  return Array.isArray(things) ? things.length : seeded;
+}
+
 function counts(site: Site) {
   const devices = site.devices.filter(isAdopted);
   const down = devices.filter(isDown);
@@ -80,6 +89,8 @@ function counts(site: Site) {
     wifiClient: clients.filter(({ type }) => type === 'WIRELESS').length,
     wiredClient: clients.filter(({ type }) => type === 'WIRED').length,
     guestClient: clients.filter(({ guest }) => guest).length,
+    lanConfiguration: configured(site, 'networks', SEEDED_NETWORKS),
+    wifiConfiguration: configured(site, 'wifi', SEEDED_WIFI),
     wanConfiguration: site.uplinks.length,
   };
 }

@@ -1,6 +1,6 @@
 import { fieldsOf, Refusal } from '../server/messages.ts';
 import type { Call } from '../server/router.ts';
-import { iso, uplinksOf } from '../state/facts.ts';
+import { iso, reading, uplinksOf } from '../state/facts.ts';
 import type { Console, Site } from '../state/types.ts';
 import { envelope, siteManager, type CloudModule } from './context.ts';
 import { sitesOf } from './inventory.ts';
@@ -55,21 +55,27 @@ function querySpan(query: URLSearchParams, type: MetricType): Span {
   return { begin: Date.now() - length };
 }
 
-/** The primary uplink's history. Its present trouble, if any, is an hour old. */
+/** The primary uplink's history. Its present trouble, if any, is an hour old; evenings are slow. */
 function series({ console, site }: { console: Console; site: Site }, type: MetricType, span: Span) {
   const [uplink] = uplinksOf(site);
   const now = Date.now();
   const first = Math.ceil(Math.max(span.begin ?? 0, now - type.kept) / type.step);
-  const last = Math.floor(Math.min(span.end ?? now, now) / type.step);
+  const silentSince = console.faults.offline ? console.createdAt - 3 * HOUR : now;
+  const last = Math.floor(Math.min(span.end ?? now, silentSince) / type.step);
+  // A site has a second uplink because its first is not to be trusted.
+  const outageAt = site.uplinks.length > 1 ? site.createdAt - 9 * HOUR : Infinity;
   const periods = [];
   for (let index = first; uplink && index <= last; index++) {
     const time = index * type.step;
-    const down = !uplink.up && time > now - HOUR;
+    const down = (!uplink.up && time > now - HOUR) || (time >= outageAt && time < outageAt + HOUR);
+    const hour = time / HOUR + reading(site.legacyId, 0, 2);
+    const load = Math.max(0, Math.cos(((hour - 21) / 24) * 2 * Math.PI)) ** 4;
+    const latency = Math.round(uplink.latencyMs * (1 + 2 * load)) + (index % 3);
     const wan = {
-      avgLatency: down ? 0 : uplink.latencyMs + (index % 3),
-      maxLatency: down ? 0 : uplink.latencyMs + 3 + (index % 11),
-      download_kbps: 500_000,
-      upload_kbps: 100_000,
+      avgLatency: down ? 0 : latency,
+      maxLatency: down ? 0 : latency + 3 + (index % 11),
+      download_kbps: down ? 0 : Math.round(500 - 180 * load) * 1000,
+      upload_kbps: down ? 0 : Math.round(100 - 20 * load) * 1000,
       packetLoss: down ? 100 : 0,
       uptime: down ? 0 : 100,
       downtime: down ? type.step / 1000 : 0,

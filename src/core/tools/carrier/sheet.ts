@@ -1,0 +1,108 @@
+// A spreadsheet of subscribers, checked whole and matched to those who exist.
+import * as z from 'zod';
+import { hasCode, invalid } from '../../errors.ts';
+import { type FileRecord, rowErrors, type RowProblem } from '../../files/records.ts';
+import { describeIssues } from '../../pipeline/validate.ts';
+import type { JsonObject } from '../../values.ts';
+import { type Directory, titleOf } from './directory.ts';
+import { detailsInput, hostInput, planInput, subscriberNumber } from './fields.ts';
+
+export const COLUMNS = {
+  subscriber_number: ['number', 'subscriber', 'subscriber no', 'account', 'account number'],
+  name: ['subscriber name', 'customer', 'customer name', 'full name'],
+  email: ['email address', 'e-mail'],
+  notes: ['note', 'comments'],
+  service_address: ['address'],
+  plan: ['plan id', 'plan name', 'service plan'],
+  host: ['host id', 'gateway', 'console'],
+};
+
+const { name, email, notes, service_address } = detailsInput;
+
+const rowSchema = z.object({
+  subscriber_number: subscriberNumber.refine(
+    (number) => !/^\d([.,]\d+)?E\+\d+$/i.test(number),
+    'was rounded by a spreadsheet; format the column as text and enter it again',
+  ),
+  ...{ name, email, notes, service_address },
+  plan: planInput.optional(),
+  host: hostInput.optional(),
+});
+
+type Row = z.output<typeof rowSchema> & { line: number };
+
+export interface Entry {
+  line: number;
+  number: string;
+  /** The row, in the vendor's fields. */
+  fields: JsonObject;
+  current: JsonObject | undefined;
+}
+
+/** What can be told from the file alone, before any request. */
+export function checkRows(records: FileRecord[], source: string): Row[] {
+  const problems: RowProblem[] = [];
+  const lines = new Map<unknown, number>();
+  const rows = records.flatMap(({ line, values }) => {
+    const earlier = lines.get(values.subscriber_number);
+    if (earlier === undefined) lines.set(values.subscriber_number, line);
+    else problems.push({ line, message: `its number is also on line ${earlier}` });
+    const { data, error } = rowSchema.safeParse(values);
+    if (error) problems.push({ line, message: describeIssues(error) });
+    return data ? [{ ...data, line }] : [];
+  });
+  if (problems.length > 0) throw rowErrors(source, problems);
+  return rows;
+}
+
+const unpadded = (number: string) => number.replace(/^0+(?=\d+$)/, '');
+
+export async function matchRows(rows: Row[], directory: Directory, source: string) {
+  const subscribers = await directory.subscribers();
+  const find = finder(subscribers, rows);
+  const hostHolders = new Map(subscribers.map((one) => [one.hostId, String(one.subscriberNumber)]));
+  const problems: RowProblem[] = [];
+  const entries: Entry[] = [];
+  for (const { line, subscriber_number: number, plan, host, ...details } of rows) {
+    try {
+      const current = find(number);
+      const typed = { ...details, plan_id: plan, host_id: host };
+      const fields = await directory.fieldsOf(typed, current);
+      if (fields.hostId) {
+        const holder = hostHolders.get(fields.hostId) ?? number;
+        if (holder !== number) throw invalid(`Its host belongs to ${holder}.`, 'Detach it first.');
+        hostHolders.set(fields.hostId, number);
+      }
+      entries.push({ line, number, fields, current });
+    } catch (error) {
+      if (!hasCode(error, 'invalid_input', 'not_found', 'ambiguous') || error.status) throw error;
+      problems.push({ line, message: `${error.message} ${error.hint ?? ''}` });
+    }
+  }
+  if (problems.length > 0) throw rowErrors(source, problems);
+  return entries;
+}
+
+/** Finds the subscriber with a number, and throws where that would be a guess. */
+function finder(subscribers: JsonObject[], rows: Row[]) {
+  const inFile = new Set(rows.map((row) => row.subscriber_number));
+  const holders = new Map<string, JsonObject[]>();
+  const padded = new Map<string, JsonObject>();
+  for (const subscriber of subscribers) {
+    const number = String(subscriber.subscriberNumber);
+    holders.set(number, [...(holders.get(number) ?? []), subscriber]);
+    if (!inFile.has(number)) padded.set(unpadded(number), subscriber);
+  }
+  return (number: string): JsonObject | undefined => {
+    const [found, twin] = holders.get(number) ?? [];
+    if (twin) {
+      throw invalid(`Several subscribers have the number ${number}.`, 'Update them by their ids.');
+    }
+    const likely = found ? undefined : padded.get(number);
+    if (!likely) return found;
+    throw invalid(
+      `${number} looks like ${titleOf(likely)} without its leading zeros.`,
+      'Format the column as text, or add this one with `unifi carrier subscriber create`.',
+    );
+  };
+}

@@ -1,0 +1,120 @@
+// InnerSpace, a console's floor plan application, reached directly or through the connector.
+import * as z from 'zod';
+import { choose } from '../../choose.ts';
+import { UnifiError } from '../../errors.ts';
+import { presentSites, titleOf } from '../../fleet/model.ts';
+import { matchesSite } from '../../fleet/names.ts';
+import type { ConsoleContext } from '../../pipeline/context.ts';
+import { defineTool, listOf } from '../../pipeline/tool.ts';
+import { text } from '../../unifi/decode/fields.ts';
+import { apiPath, recordIn, rowsIn } from '../../unifi/envelope.ts';
+import type { JsonObject } from '../../values.ts';
+import { consoleInput } from '../connector/console-input.ts';
+import { idOf, orElse, reference } from '../site-manager/account.ts';
+
+const innerspaceTool = {
+  module: 'innerspace',
+  tier: 'read' as const,
+  target: 'console' as const,
+  tags: ['floor plan', 'map', 'placement', 'building', 'coverage', 'survey'],
+};
+
+const console_id = consoleInput.optional();
+
+async function list(context: ConsoleContext, path: string, key: string, siteId?: string) {
+  const reply = await context.api.integration('innerspace').request({ path, query: { siteId } });
+  return rowsIn(reply, titleOf(context), key);
+}
+
+const floorPlans = (context: ConsoleContext) => list(context, '/v1/floor_plans', 'floor_plans');
+
+/** The vendor does not say which of a site's ids InnerSpace uses, so its floor plans are asked. */
+async function siteFilter(context: ConsoleContext, query: string | undefined) {
+  const site = query && presentSites(context.console).find((one) => matchesSite(one, query));
+  if (!site) return query;
+  const used = new Set((await floorPlans(context)).map((plan) => plan.site_id));
+  return [site.uuid, site.legacyId, site.shortName].find((id) => id && used.has(id)) ?? query;
+}
+
+async function withFloorNames(context: ConsoleContext, rows: JsonObject[]): Promise<JsonObject[]> {
+  if (!rows.some((row) => row.floor_plan_id)) return rows;
+  const plans = await orElse(floorPlans(context), []);
+  const names = new Map(plans.map(({ id, name }) => [id, name]));
+  return rows.map((row) => ({ ...row, floor_plan_name: names.get(row.floor_plan_id) ?? null }));
+}
+
+const listing = (resource: string, key: string, description: string) =>
+  defineTool({
+    ...innerspaceTool,
+    name: `list_innerspace_${resource}`,
+    description,
+    input: { console_id, site_id: reference('Only this site: name or id').optional() },
+    async run({ site_id }, context) {
+      const rows = await list(context, `/v1/${resource}`, key, await siteFilter(context, site_id));
+      return listOf(await withFloorNames(context, rows));
+    },
+  });
+
+export const listings = [
+  listing('floor_plans', 'floor_plans', "List a console's InnerSpace floor plans."),
+  listing('access_points', 'access_points', 'List the access points placed on floor plans.'),
+  listing('switches', 'switches', 'List the switches placed on floor plans.'),
+  listing('inventory', 'devices', 'List the devices that are not yet on any floor plan.'),
+];
+
+export const getInnerspaceProject = defineTool({
+  ...innerspaceTool,
+  name: 'get_innerspace_project',
+  description:
+    "Get a console's whole InnerSpace project: plans, walls and placed devices. The geometry is in shapes, and can be large.",
+  input: {
+    console_id,
+    mode: z.enum(['3D', '2D']).optional().describe('Heights are real only in 3D, the default'),
+  },
+  fields: ['project', 'plans', 'products'],
+  async run({ mode }, context) {
+    const request = { path: '/v1/project', query: { mode } };
+    return recordIn(await context.api.integration('innerspace').request(request), titleOf(context));
+  },
+});
+
+const filename = z
+  .string()
+  .min(1)
+  .max(255)
+  .refine((name) => !/[/\\\p{Cc}]|^\.+$/u.test(name), 'expected a bare file name, without / or \\');
+
+/** Only the last two parts of the server's URL are used, so it cannot point anywhere else. */
+async function imageOf(context: ConsoleContext, query: string): Promise<string> {
+  const plan = choose(await floorPlans(context), query, { kind: 'floor plan' });
+  const [path] = /\/assets\/[^/?#]+\/[^/?#]+(?=$|[?#])/.exec(text(plan.image_url) ?? '') ?? [];
+  if (path) return `/v1${path.replace(/[^!-~]+/g, encodeURIComponent)}`;
+  throw new UnifiError('not_found', `The floor plan "${query}" has no image.`, {
+    hint: 'See which have one with `unifi innerspace floor-plan list`.',
+  });
+}
+
+export const downloadInnerspaceAsset = defineTool({
+  ...innerspaceTool,
+  name: 'download_innerspace_asset',
+  description: "Download a floor plan's image, or another of its files.",
+  input: {
+    console_id,
+    plan_id: reference('Floor plan: name or id'),
+    filename: filename.optional().describe("The asset's name (default: the plan's image)"),
+  },
+  async run({ plan_id, filename }, context) {
+    const planId = () => idOf(plan_id, () => floorPlans(context), { kind: 'floor plan' });
+    const path = filename
+      ? apiPath`/v1/assets/${await planId()}/${filename}`
+      : await imageOf(context, plan_id);
+    const { contentType, body } = await context.api.integration('innerspace').download({ path });
+    try {
+      // A picture holds nothing that redaction would have hidden; anything else might.
+      if (!contentType?.startsWith('image/')) await context.reveal('an asset that is no image');
+      return await context.deliver({ contentType: contentType ?? 'application/octet-stream', body });
+    } finally {
+      body.destroy();
+    }
+  },
+});

@@ -1,0 +1,174 @@
+import * as z from 'zod';
+import { UnifiError } from '../../errors.ts';
+import type { AccountContext } from '../../pipeline/context.ts';
+import { defineTool, listOf } from '../../pipeline/tool.ts';
+import { recordIn, rowsIn } from '../../unifi/envelope.ts';
+import { accountSeries, average, lastDay, type Reading, readingsBySite } from './metrics.ts';
+import { siteKey, type Span, spanInput, spanOf } from './metrics.ts';
+import { choosePlace, healthOf, identityOf, type Place, placesOf } from './places.ts';
+import { siteInput, siteManagerTool } from './places.ts';
+
+const metricsTool = {
+  ...siteManagerTool,
+  tags: ['isp', 'internet', 'wan', 'latency', 'packet loss', 'speed', 'outage', 'history'],
+};
+
+const READING_FIELDS = [
+  'site_name',
+  'timestamp',
+  'latency_ms',
+  'packet_loss_percent',
+  'download_bandwidth_mbps',
+  'upload_bandwidth_mbps',
+  'uptime_percentage',
+];
+
+export const getIspMetrics = defineTool({
+  ...metricsTool,
+  name: 'get_isp_metrics',
+  description:
+    "Get latency, packet loss, speed and uptime over time, for one site or all. A row is one reading. The cloud sends the whole account's metrics, so on a large account query_isp_metrics is quicker.",
+  input: { site_id: siteInput.optional(), ...spanInput },
+  fields: READING_FIELDS,
+  check: (input) => void spanOf(input),
+  async run(input, context) {
+    const span = spanOf(input);
+    const places = await placesOf(context);
+    const wanted = input.site_id && siteKey(choosePlace(places, input.site_id));
+    const series = (await accountSeries(context, span)).filter(
+      (one) => !wanted || siteKey(one) === wanted,
+    );
+    const readings = [...readingsBySite(series, places).values()].flat();
+    return { interval: span.interval, ...listOf(readings) };
+  },
+});
+
+export const queryIspMetrics = defineTool({
+  ...metricsTool,
+  name: 'query_isp_metrics',
+  description:
+    'Query the ISP metrics of chosen sites, over a span of time. A row is one reading. Sites that the cloud leaves out of its answer are named in errors.',
+  input: {
+    site_id: siteInput.optional(),
+    sites: z.array(siteInput).optional().describe('Several sites (default: all)'),
+    ...spanInput,
+  },
+  fields: READING_FIELDS,
+  check: (input) => void spanOf(input),
+  async run({ site_id, sites = [], ...input }, context) {
+    const span = spanOf(input);
+    const places = await placesOf(context);
+    const named = [...(site_id ? [site_id] : []), ...sites].map((one) => choosePlace(places, one));
+    const asked = named.length > 0 ? [...new Set(named)] : places;
+    const { series, partial } = await querySeries(context, asked, span);
+    const readings = readingsBySite(series, places);
+    const missing = partial ? asked.filter((place) => !readings.has(siteKey(place))) : [];
+    const errors = missing.map((place) => ({
+      controller: context.controller.name,
+      console: place.host?.name ?? place.hostId,
+      site: place.status.site.name,
+      site_id: place.siteId,
+      code: 'forbidden',
+      message: `The cloud left out ${place.name} (partialSuccess): this key cannot read its metrics.`,
+    }));
+    return { interval: span.interval, ...listOf([...readings.values()].flat()), errors };
+  },
+});
+
+async function querySeries({ cloud, controller }: AccountContext, places: Place[], span: Span) {
+  if (places.length === 0) return { series: [], partial: false };
+  const body = { sites: places.map(({ hostId, siteId }) => ({ hostId, siteId, ...span.times })) };
+  const path = `/v1/isp-metrics/${span.interval}/query`;
+  const reply = await cloud
+    .request({ method: 'POST', path, body, effect: 'read' })
+    .catch((error: unknown) => {
+      if (!(error instanceof UnifiError) || error.status !== 502) throw error;
+      const hint = 'The cloud also answers 502 when this key may read none of the sites asked for.';
+      throw new UnifiError(error.code, error.message, { hint, details: error.details });
+    });
+  const data = recordIn(reply, controller.name);
+  const series = rowsIn(data, controller.name, 'metrics');
+  return { series, partial: data.status === 'partialSuccess' };
+}
+
+/** Readings come every five minutes, and one this old no longer says how the link is now. */
+const STALE_MS = 30 * 60_000;
+
+function linkStatus(latest: Reading | undefined): string {
+  const current = latest && Date.now() - Date.parse(latest.timestamp ?? '') < STALE_MS;
+  if (!current || latest.uptime_percentage === null) return 'unknown';
+  if (latest.uptime_percentage === 0) return 'down';
+  return latest.uptime_percentage < 100 || latest.packet_loss_percent ? 'degraded' : 'healthy';
+}
+
+function internetOf(place: Place, readings: Reading[]) {
+  const latest = readings.at(-1);
+  return {
+    ...identityOf(place),
+    status: linkStatus(latest),
+    isp_name: latest?.isp_name ?? null,
+    latency_ms: latest?.latency_ms ?? null,
+    packet_loss_percent: latest?.packet_loss_percent ?? null,
+    bandwidth_down_mbps: latest?.download_bandwidth_mbps ?? null,
+    bandwidth_up_mbps: latest?.upload_bandwidth_mbps ?? null,
+    uptime_percentage: average(readings.map((reading) => reading.uptime_percentage)),
+    last_reported: latest?.timestamp ?? null,
+  };
+}
+
+export type InternetHealth = ReturnType<typeof internetOf>;
+
+export const getInternetHealth = defineTool({
+  ...metricsTool,
+  name: 'get_internet_health',
+  description:
+    "Show how each site's internet connection is now. Built from the latest five-minute ISP metrics, with uptime over the last day. The status is unknown where nothing was reported for half an hour.",
+  input: { site_id: siteInput.optional() },
+  async run({ site_id }, context) {
+    const places = await placesOf(context);
+    const chosen = site_id === undefined ? undefined : choosePlace(places, site_id);
+    const readingsOf = await lastDay(context, places);
+    const row = (place: Place) => internetOf(place, readingsOf(place));
+    return chosen ? row(chosen) : listOf(places.map(row));
+  },
+});
+
+export const compareSitePerformance = defineTool({
+  ...siteManagerTool,
+  name: 'compare_site_performance',
+  description:
+    "Rank an account's sites by internet uptime, then by the share of devices online, then by latency. Built from the site list and the last day's ISP metrics. Sites with no uptime figure come last, unranked.",
+  tags: ['best', 'worst', 'ranking', 'uptime', 'latency', 'slowest'],
+  input: {},
+  async run(_, context) {
+    const places = await placesOf(context);
+    const readingsOf = await lastDay(context, places);
+    const rows = places.map((place) => {
+      const health = healthOf(place);
+      const mean = (field: 'uptime_percentage' | 'latency_ms' | 'packet_loss_percent') =>
+        average(readingsOf(place).map((reading) => reading[field]));
+      return {
+        ...health,
+        uptime_percentage: mean('uptime_percentage') ?? health.uptime_percentage,
+        latency_ms: mean('latency_ms'),
+        packet_loss_percent: mean('packet_loss_percent'),
+      };
+    });
+    const share = (row: (typeof rows)[number]) =>
+      (row.devices_online ?? 0) / Math.max(row.devices_total ?? 0, 1);
+    rows.sort(
+      (a, b) =>
+        (b.uptime_percentage ?? -1) - (a.uptime_percentage ?? -1) ||
+        share(b) - share(a) ||
+        (a.latency_ms ?? Number.MAX_VALUE) - (b.latency_ms ?? Number.MAX_VALUE),
+    );
+    const ranked = rows.filter((row) => row.uptime_percentage !== null);
+    return {
+      best_performing_site: ranked[0]?.site_name ?? null,
+      worst_performing_site: ranked.at(-1)?.site_name ?? null,
+      average_uptime: average(rows.map((row) => row.uptime_percentage)),
+      average_latency_ms: average(rows.map((row) => row.latency_ms)),
+      ...listOf(rows.map((row, at) => ({ rank: at < ranked.length ? at + 1 : null, ...row }))),
+    };
+  },
+});

@@ -1,0 +1,81 @@
+// An account's sites, each joined to its host and named as people know it.
+import { choose } from '../../choose.ts';
+import type { AccountContext } from '../../pipeline/context.ts';
+import { listOf } from '../../pipeline/tool.ts';
+import type { CloudSite } from '../../unifi/api.ts';
+import { number, object, objects } from '../../unifi/decode/fields.ts';
+import type { Host } from '../../unifi/model.ts';
+import { reference } from './account.ts';
+
+export const siteManagerTool = { module: 'site_manager', tier: 'read', target: 'account' } as const;
+
+export const siteInput = reference("Site: its name or id, or its console's name");
+
+export interface Place extends CloudSite {
+  host: Host | undefined;
+  siteId: string;
+  name: string;
+}
+
+export async function placesOf({ cloud }: AccountContext): Promise<Place[]> {
+  const [hosts, sites] = await Promise.all([cloud.hosts(), cloud.sites()]);
+  const hostsById = new Map(hosts.map((host) => [host.id, host]));
+  return sites.map((site) => {
+    const host = hostsById.get(site.hostId);
+    const { name, legacyId, shortName } = site.status.site;
+    // Every gateway calls its site "Default", so people know that site by the console's name.
+    const known = /^default$/i.test(name) ? (host?.name ?? name) : name;
+    return { ...site, host, siteId: legacyId ?? shortName, name: known };
+  });
+}
+
+export function choosePlace(places: Place[], query: string): Place {
+  const rows = places.map((place) => ({
+    place,
+    id: place.siteId,
+    name: place.name,
+    label: place.status.site.name,
+    shortName: place.status.site.shortName,
+    console: place.host?.name,
+  }));
+  const names = ['name', 'label', 'shortName', 'console'];
+  return choose(rows, query, { kind: 'site', names }).place;
+}
+
+/** The named site's row, or a list with a row for every site. */
+export function oneOrAll<Row>(places: Place[], query: string | undefined, row: (of: Place) => Row) {
+  return query === undefined ? listOf(places.map(row)) : row(choosePlace(places, query));
+}
+
+export function identityOf({ siteId, name, hostId }: Place) {
+  return { site_id: siteId, site_name: name, host_id: hostId };
+}
+
+/** One of Site Manager's counts for a site; null where its firmware does not report it. */
+export function countOf({ raw }: CloudSite, name: string): number | null {
+  return number(object(object(raw.statistics).counts)[name]);
+}
+
+export function healthOf(place: Place) {
+  const { devicesTotal: total, devicesOffline: offline, clients } = place.status;
+  const { percentages, internetIssues } = object(place.raw.statistics);
+  const [status, reason] = judge(place);
+  return {
+    ...identityOf(place),
+    status,
+    status_reason: reason,
+    devices_online: total === null || offline === null ? null : total - offline,
+    devices_total: total,
+    clients_active: clients,
+    uptime_percentage: number(object(percentages).wanUptime),
+    reported_internet_issue_count: internetIssues ? objects(internetIssues).length : null,
+  };
+}
+
+function judge({ host, status }: Place): [status: string, reason: string | null] {
+  // The counts of a console that has left the cloud are its last words, and may look healthy.
+  if (host?.online === false) return ['down', 'console_offline'];
+  if (status.gatewayOffline) return ['down', 'gateway_offline'];
+  if (status.devicesOffline === null) return ['unknown', 'not_reported'];
+  return status.devicesOffline > 0 ? ['degraded', 'device_offline'] : ['healthy', null];
+}
