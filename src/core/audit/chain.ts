@@ -117,7 +117,12 @@ export class ChainCheck {
 
   verdict(): Verdict {
     const problems = [...this.#problems];
-    if (this.#unvouched) problems.push(this.#signatureProblem(this.#unvouched));
+    if (this.#unvouched) {
+      // Not a sort: after a misplaced record, the numbers run backwards.
+      const unsigned = this.#signatureProblem(this.#unvouched);
+      const later = problems.findIndex(({ seq }) => seq > unsigned.seq);
+      problems.splice(later === -1 ? problems.length : later, 0, unsigned);
+    }
     if (this.#wantedHead !== undefined) {
       const message = `No record has the hash ${this.#wantedHead}: the log was cut short or rewritten.`;
       problems.push({ seq: this.#nextSeq, code: 'head', message });
@@ -126,7 +131,7 @@ export class ChainCheck {
       ok: problems.length === 0,
       records: this.#records,
       head: this.head,
-      problems: problems.sort((one, other) => one.seq - other.seq),
+      problems,
       first_seq: this.#firstSeq,
       keyed: this.#key !== undefined,
       adopted: this.#adopted,
