@@ -1,3 +1,5 @@
+import type { Tier } from '../access/principal.ts';
+import type { Target } from '../fleet/model.ts';
 import type { JsonObject } from '../values.ts';
 
 export interface FieldChange {
@@ -42,6 +44,8 @@ export interface Plan<Data = undefined> {
   preview?: JsonObject;
   /** More fields for the result of a plan with no steps. */
   unchanged?: JsonObject;
+  /** For a plan that is another tool's: it is confirmed and audited as that tool's would be. */
+  standsFor?: { target: Target; tier: Tier };
 }
 
 export type PreviewStep = Pick<Step, 'summary' | 'target' | 'diff' | 'request'>;

@@ -1,11 +1,13 @@
-// A change: plan → confirm → audit attempt → apply → verify → audit outcome.
+// A change: plan → confirm → audit attempt → apply → remember → verify → audit outcome.
 import { messageOf, UnifiError } from '../errors.ts';
 import { placeOf, type Target } from '../fleet/model.ts';
 import { redact } from '../redact.ts';
 import { FORCE_DRY_RUN } from '../settings/access.ts';
 import { vaultService } from '../store/vault.ts';
+import { remember } from '../undo/records.ts';
 import type { JsonObject } from '../values.ts';
 import type { Call } from './call-state.ts';
+import type { ControlName } from './controls.ts';
 import type { Plan, Preview, Verification } from './plan.ts';
 import { targetOf } from './target.ts';
 import type { AnyWriteTool } from './tool.ts';
@@ -40,17 +42,22 @@ export async function write(
   await trail.attempt(auditDetails(preview));
   const context = await call.contextFor(target, { mayWrite: true });
   const result = await tool.apply(plan, context, call.input);
-  const verification = await tool
-    .verify?.(plan, await call.contextFor(target), result)
-    .catch(unverified);
+  const reading = await call.contextFor(target);
+  // Before the read-back, which may wait for minutes and be killed.
+  const changed = plan.standsFor?.target ?? target;
+  if (changed) await remember({ tool, target: changed, plan, result: { ...result } }, reading);
+  const verification = await tool.verify?.(plan, reading, result).catch(unverified);
   await trail.finished({ result: 'success', details: verification && { verification } });
-  return { result: { ...result, ...(verification && { verification }) }, previewed: false };
+  const receipt = { ...(verification && { verification }), call_id: trail.callId };
+  return { result: { ...result, ...receipt }, previewed: false };
 }
 
 async function makePlan(call: Call, tool: AnyWriteTool): Promise<Planned> {
   const target = await targetOf(call, tool);
   const plan = await tool.plan(call.input, await call.contextFor(target));
-  const place = target && placeOf(target);
+  const aim = plan.standsFor?.target ?? target;
+  if (aim) call.trail.target = aim;
+  const place = aim && placeOf(aim);
   const changes = plan.steps.map(({ summary, target, diff, request }) => ({
     summary,
     target: { ...place, ...target },
@@ -62,7 +69,7 @@ async function makePlan(call: Call, tool: AnyWriteTool): Promise<Planned> {
 
   const vault = await call.runtime.use(vaultService);
   const preconditions = plan.steps.map((step) => step.precondition);
-  const ids = [target?.controller.id, target?.console?.id, target?.site?.shortName];
+  const ids = [aim?.controller.id, aim?.console?.id, aim?.site?.shortName];
   const given = Object.entries(call.given).sort(([one], [other]) => one.localeCompare(other));
   const identity = JSON.stringify([tool.name, ids, given, changes, preconditions]);
   const preview: Preview = redact({
@@ -80,8 +87,9 @@ async function makePlan(call: Call, tool: AnyWriteTool): Promise<Planned> {
 
 /** The plan that was agreed to, or the reason that none was. */
 async function confirm(call: Call, tool: AnyWriteTool, planned: Planned): Promise<Planned> {
-  const { caller, controls, entry } = call;
-  const { preview } = planned;
+  const { caller, controls } = call;
+  const { preview, plan } = planned;
+  const entry = { ...call.entry, tier: plan.standsFor?.tier ?? call.entry.tier };
   if (controls.plan_id && controls.plan_id !== preview.plan_id) throw planChanged(preview);
   const idMissing = tool.needsPlanId && caller.door !== 'cli' && !controls.plan_id;
   if (idMissing || (!controls.confirm && !caller.prompt)) throw unconfirmed(call, preview);
@@ -101,12 +109,13 @@ async function confirm(call: Call, tool: AnyWriteTool, planned: Planned): Promis
 }
 
 function unconfirmed({ caller, entry }: Call, plan: Preview): UnifiError {
-  const idArgument = 'expected_plan_id' in entry.controls ? 'expected_plan_id' : 'plan_id';
+  const argument = (control: ControlName) =>
+    Object.keys(entry.controls).find((name) => entry.controls[name] === control) ?? control;
   return new UnifiError('confirmation_required', `${entry.name} needs confirmation.`, {
     hint:
       caller.door === 'cli'
         ? 'Add --confirm to apply it, or --dry-run to see the plan.'
-        : `Show the plan to the user. To apply it, call again with confirm=true and ${idArgument}="${plan.plan_id}".`,
+        : `Show the plan to the user. To apply it, call again with ${argument('confirm')}=true and ${argument('plan_id')}="${plan.plan_id}".`,
     details: { plan },
   });
 }

@@ -1,0 +1,33 @@
+import { toolCommand } from '../cli/command.ts';
+import { formatAge } from '../cli/render/format.ts';
+import { sentence } from '../cli/resource-views.ts';
+import type { listChanges } from '../core/tools/undo/undo.tools.ts';
+
+export const topics = { undo: 'Reverse a change' };
+
+export default {
+  undo: toolCommand({
+    tool: 'undo',
+    args: ['call_id'],
+    examples: [
+      ['Reverse your latest change', 'undo'],
+      ['See what reversing an earlier one would do', 'undo 3f9c2b7e --dry-run'],
+    ],
+    view: sentence('Undone: {summary}.'),
+  }),
+  'undo list': toolCommand<typeof listChanges>({
+    tool: 'list_changes',
+    examples: [['See what can be undone', 'undo list']],
+    view: {
+      empty: 'No changes are on record.',
+      columns: [
+        { header: 'ID', value: (row) => row.call_id.slice(0, 8) },
+        { header: 'AGE', value: (row) => formatAge((Date.now() - Date.parse(row.made_at)) / 1000) },
+        { header: 'CHANGE', value: (row) => row.summary, wrap: true },
+        { header: 'WHERE', value: (row) => row.console ?? row.controller },
+        { header: 'SITE', value: (row) => row.site, optional: true },
+        'state',
+      ],
+    },
+  }),
+};

@@ -1,0 +1,196 @@
+// Plans the creation, update or deletion of one object, and reads it back afterwards.
+import { isDeepStrictEqual } from 'node:util';
+import { listed } from '../choose.ts';
+import { invalid, UnifiError } from '../errors.ts';
+import { valueAt } from '../fields.ts';
+import { titleOf } from '../fleet/model.ts';
+import { diffFields } from '../pipeline/diff.ts';
+import type { Plan } from '../pipeline/plan.ts';
+import type { ApiRequest } from '../unifi/api.ts';
+import { describeNeeds, type Way } from '../unifi/needs.ts';
+import type { JsonObject } from '../values.ts';
+import type { Collection, Located } from './collection.ts';
+import { conform, patchOf, related } from './conform.ts';
+import { edit, hasHidden } from './edits.ts';
+import { holds } from './read-back.ts';
+import { resolveNames } from './references.ts';
+import { nameOf, operationsOf, type Resource } from './resource.ts';
+import { problemsOf, refuse, type Shape, shapeFor, shapesAt } from './shape.ts';
+import type { Change, Writing } from './writing.ts';
+
+/** What a step carries from its plan to its request, its read-back and its reversal. */
+export interface Pending {
+  way: Way;
+  request: ApiRequest;
+  /** The object as it was read; absent for a creation. */
+  current?: Located | undefined;
+  /** The object as it should then be stored; absent for a deletion. */
+  next?: JsonObject | undefined;
+}
+
+const CLASSIC_IDS = ['_id', 'site_id', 'external_id'];
+
+export const omit = (object: JsonObject, keys: string[]) =>
+  Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+
+export function bodyShape(resource: Resource, { shapes, update }: Writing, creating: boolean) {
+  if (typeof shapes === 'function') return shapes();
+  const [operation = ''] =
+    creating || !update
+      ? operationsOf(resource, 'POST')
+      : operationsOf(resource, update.method, '/{id}');
+  return shapeFor(shapes, operation);
+}
+
+export class Editor {
+  readonly collection: Collection;
+  readonly #writing: Writing;
+
+  constructor(collection: Collection, writing: Writing) {
+    this.collection = collection;
+    this.#writing = writing;
+  }
+
+  /** The fields that a person can change, in the Integration API's shape. */
+  settings(stored: JsonObject): JsonObject {
+    const shown = this.collection.show(stored);
+    if (!this.#patches) return omit(shown, this.#readOnly);
+    const shape = this.#shape(false);
+    // What is patched also reports its state, which changes by itself.
+    const reported = Object.keys(shown).filter((key) => shapesAt(shape, [key]).length === 0);
+    return omit(shown, reported);
+  }
+
+  /** All that must stay the same for the object to count as unchanged. */
+  state(stored: JsonObject): JsonObject {
+    return this.collection.adapter ? omit(stored, CLASSIC_IDS) : this.settings(stored);
+  }
+
+  /** The object, as stored, that a tool's input asks for. */
+  async draft(input: JsonObject, current?: Located): Promise<JsonObject> {
+    const { flags = {}, defaults = {}, references = {}, check } = this.#writing;
+    const shape = this.#shape(!current);
+    const before = current && this.settings(current.stored);
+    // So that what `get` printed can be given back.
+    const ignored =
+      current && this.#patches ? Object.keys(omit(current.shown, Object.keys(before ?? {}))) : [];
+    const given = omit({ ...(input.input as object | undefined) }, [
+      ...ignored,
+      ...this.#readOnly.filter((key) => shapesAt(shape, [key]).length === 0),
+    ]);
+    const edited = edit(before ?? {}, { ...input, input: given }, flags, shape);
+    const hidden = edited.edits.find(([, value]) => hasHidden(value));
+    if (hidden) {
+      throw invalid(
+        `${hidden[0].join('.')} holds a redacted secret in place of the real one.`,
+        'Give the secret itself, or read the original with --show-secrets.',
+      );
+    }
+    const { wanted, filled } = conform({ shape, before, defaults, ...edited });
+    check?.(wanted);
+    const named = await resolveNames(wanted, before ?? {}, references, this.collection.place);
+    return this.collection.adapter ? this.#asClassic(named, filled, current) : named;
+  }
+
+  async planCreate(next: JsonObject): Promise<Plan<Pending>> {
+    const body = omit(next, this.collection.adapter ? CLASSIC_IDS : []);
+    const request: ApiRequest = { method: 'POST', path: this.collection.path(), body };
+    return this.#plan('Create', { request, next });
+  }
+
+  async planUpdate(current: Located, next: JsonObject): Promise<Plan<Pending>> {
+    if (diffFields(this.state(current.stored), this.state(next)).length === 0) {
+      const name = nameOf(this.collection.resource, current.shown);
+      return { steps: [], unchanged: { id: current.id, name } };
+    }
+    const method = this.#patches && !this.collection.adapter ? 'PATCH' : 'PUT';
+    const body = this.#updateBody(current.stored, next);
+    const path = this.collection.path(current.id);
+    return this.#plan('Update', { request: { method, path, body }, current, next });
+  }
+
+  async planDelete(current: Located, force = false): Promise<Plan<Pending>> {
+    const { adapter, place } = this.collection;
+    const request = adapter?.removal?.(current.id, place) ?? {
+      method: 'DELETE',
+      path: this.collection.path(current.id) + (force && !adapter ? '?force=true' : ''),
+    };
+    return this.#plan('Delete', { request, current });
+  }
+
+  async #plan(verb: string, pending: Omit<Pending, 'way'>): Promise<Plan<Pending>> {
+    const { resource, place, way } = this.collection;
+    const { current, next, request } = pending;
+    const change: Change = { before: current?.shown, after: next && this.collection.show(next) };
+    const name = nameOf(resource, change.before ?? change.after ?? {});
+    const state = current && this.state(current.stored);
+    const step = {
+      summary: `${verb} ${resource.nouns[0]} ${name}`,
+      target: { name },
+      diff: next && diffFields(current ? this.settings(current.stored) : {}, this.settings(next)),
+      request: { method: request.method ?? 'GET', path: request.path, body: request.body },
+      precondition: state,
+      before: state,
+      data: { ...pending, way },
+    };
+    return { steps: [step], warnings: await this.#writing.warnings?.(change, place) };
+  }
+
+  #updateBody(stored: JsonObject, next: JsonObject): JsonObject {
+    const { adapter } = this.collection;
+    if (adapter) {
+      // A classic PUT merges, so a field that is to go must be given its plain value instead.
+      const plain = adapter.store?.(adapter.show(next));
+      const gone = Object.keys(omit(stored, Object.keys(next)));
+      const all = { ...Object.fromEntries(gone.map((key) => [key, plain?.[key] ?? ''])), ...next };
+      return omit(differing(stored, all), CLASSIC_IDS);
+    }
+    if (!this.#patches) return this.settings(next);
+    const shape = this.#shape(false);
+    const patch = patchOf(shape, this.settings(stored), this.settings(next));
+    refuse(problemsOf(shape, patch).filter(({ value }) => value === null));
+    return patch;
+  }
+
+  /** Translates only what differs, and refuses a field that would be lost in the translation. */
+  async #asClassic(wanted: JsonObject, filled: string[], current?: Located): Promise<JsonObject> {
+    const { adapter, resource, place } = this.collection;
+    const translate = (object: JsonObject) => adapter?.store?.(object) ?? {};
+    const before = current ? this.settings(current.stored) : {};
+    const next = current
+      ? { ...current.stored, ...differing(translate(before), translate(wanted)) }
+      : { ...(await adapter?.starter?.(place)), ...translate(wanted) };
+    const shown = this.collection.show(next);
+    const lost = diffFields(before, wanted)
+      .filter(({ field }) => !filled.some((path) => related(path, field)))
+      .filter(({ field, to }) => !holds(valueAt(shown, field), to))
+      .map(({ field }) => field);
+    if (lost.length === 0) return next;
+    const needs = describeNeeds(resource.needs) || 'a request of its own';
+    throw new UnifiError(
+      'unsupported',
+      `${titleOf(place)}: setting ${listed(lost)} needs ${needs}.`,
+      {
+        hint: 'Only the classic API serves this here. Leave that out, or send it with `unifi api`.',
+      },
+    );
+  }
+
+  #shape(creating: boolean): Shape {
+    return bodyShape(this.collection.resource, this.#writing, creating);
+  }
+
+  get #patches(): boolean {
+    return this.#writing.update?.method === 'PATCH';
+  }
+
+  get #readOnly(): string[] {
+    return this.#writing.readOnly ?? ['id', 'metadata'];
+  }
+}
+
+function differing(before: JsonObject, after: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(after).filter(([key, value]) => !isDeepStrictEqual(before[key], value)),
+  );
+}

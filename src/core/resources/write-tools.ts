@@ -1,0 +1,221 @@
+// The tools that create, update and delete a resource, each with its read-back and its reversal.
+import * as z from 'zod';
+import { invalid, UnifiError } from '../errors.ts';
+import { onlyStep, type Plan } from '../pipeline/plan.ts';
+import { defineTool } from '../pipeline/tool.ts';
+import { type Reversal, undoable } from '../undo/reversal.ts';
+import { backedBy, type Needs, type Way, wayFor } from '../unifi/needs.ts';
+import type { JsonObject } from '../values.ts';
+import { type Collection, locate, openCollection } from './collection.ts';
+import { bodyShape, Editor, type Pending } from './editor.ts';
+import { checkEdits, editInputs } from './edits.ts';
+import { compare, verifyGone } from './read-back.ts';
+import { argumentOf, reference } from './read-tools.ts';
+import { nameOf, operationsOf, type Place, type Resource } from './resource.ts';
+import type { Writing } from './writing.ts';
+
+/** An object as it was stored, and the API whose form that is. */
+interface Image {
+  way: Way;
+  stored: JsonObject;
+  /** Of a deleted one: the ids of the others that had its name. */
+  namesakes?: unknown[];
+}
+
+type Verb = 'create' | 'update' | 'remove';
+
+const PREFIXES = { create: 'create', update: 'update', remove: 'delete' };
+const DOING = { create: 'creating', update: 'changing', remove: 'deleting' };
+
+export function writeTools(resource: Resource, writing: Writing) {
+  const tools = new WriteTools(resource, writing);
+  return [
+    ...(writing.create ? [tools.create()] : []),
+    ...(writing.update ? [tools.update(writing.update.method)] : []),
+    ...(writing.remove ? [tools.remove(writing.remove.force)] : []),
+  ];
+}
+
+class WriteTools {
+  readonly #resource: Resource;
+  readonly #writing: Writing;
+  readonly #argument: string;
+
+  constructor(resource: Resource, writing: Writing) {
+    this.#resource = resource;
+    this.#writing = writing;
+    this.#argument = argumentOf(resource);
+  }
+
+  create() {
+    const tool = defineTool({
+      ...this.#common('create'),
+      input: editInputs(this.#writing.flags ?? {}),
+      check: (input) => this.#checkEdits(input, true),
+      plan: async (input, place: Place) => {
+        const editor = await this.#open('create', place);
+        return editor.planCreate(await editor.draft(input));
+      },
+      apply: (plan, place) => this.#send(plan, place),
+      verify: (plan, place, result) => this.#verify(plan, place, result),
+    });
+    return undoable(this.#backed('create', 'POST', tool), {
+      reverse: async (plan: Plan<Pending>, result, place: Place) => {
+        if (!this.#writing.remove) return `The API cannot delete a ${this.#resource.nouns[0]}.`;
+        return this.#reversal('remove', plan, result, place);
+      },
+      restore: async (_, image: Image, place: Place) => {
+        const editor = await this.#open('create', place, image.way);
+        await this.#refuseTwin(editor, image);
+        const plan = await editor.planCreate(editor.state(image.stored));
+        const caveat = 'It comes back with a new id, so whatever referred to it must be set again.';
+        return { ...plan, warnings: [...(plan.warnings ?? []), caveat] };
+      },
+    });
+  }
+
+  update(method: string) {
+    const edits = editInputs(this.#writing.flags ?? {});
+    const tool = defineTool({
+      ...this.#common('update'),
+      input: { [this.#argument]: reference(this.#resource), ...edits },
+      check: (input: JsonObject) => {
+        if (Object.keys(edits).every((name) => input[name] === undefined)) {
+          throw invalid('No change was given.', 'Use a flag, --set PATH=VALUE or --input.');
+        }
+        this.#checkEdits(input, false);
+      },
+      plan: async (input, place: Place) => {
+        const editor = await this.#open('update', place);
+        const current = await this.#locate(editor, input);
+        return editor.planUpdate(current, await editor.draft(input, current));
+      },
+      apply: (plan, place) => this.#send(plan, place),
+      verify: (plan, place, result) => this.#verify(plan, place, result),
+    });
+    return undoable(this.#backed('update', method, tool), {
+      reverse: (plan: Plan<Pending>, result, place: Place) =>
+        this.#reversal('update', plan, result, place),
+      restore: async (input, { way, stored }: Image, place: Place) => {
+        const editor = await this.#open('update', place, way);
+        return editor.planUpdate(await this.#locate(editor, input), stored);
+      },
+    });
+  }
+
+  remove(forcible = false) {
+    const force = z.boolean().optional().describe('Delete it even though it is in use');
+    const tool = defineTool({
+      ...this.#common('remove'),
+      input: { [this.#argument]: reference(this.#resource), ...(forcible && { force }) },
+      plan: async (input: JsonObject, place: Place) => {
+        const editor = await this.#open('remove', place);
+        return editor.planDelete(await this.#locate(editor, input), input.force === true);
+      },
+      apply: async (plan, place: Place) => {
+        const { target, data } = onlyStep(plan);
+        await (await openCollection(this.#resource, place, data.way)).send(data.request);
+        return { id: data.current?.id, name: target.name, deleted: true };
+      },
+      verify: async (plan, place: Place, { id }) =>
+        verifyGone(await openCollection(this.#resource, place, onlyStep(plan).data.way), id ?? ''),
+    });
+    return undoable(this.#backed('remove', 'DELETE', tool), {
+      reverse: async (plan: Plan<Pending>, _, place: Place) => {
+        const { target, data } = onlyStep(plan);
+        if (!this.#writing.create)
+          return `A deleted ${this.#resource.nouns[0]} cannot be made again.`;
+        const collection = await openCollection(this.#resource, place, data.way);
+        const namesakes = await idsNamed(collection, target.name).catch(() => []);
+        const image = { way: data.way, stored: data.current?.stored, namesakes };
+        return { tool: this.#name('create'), input: {}, image };
+      },
+    });
+  }
+
+  #name(verb: Verb): string {
+    return this.#writing[verb]?.name ?? `${PREFIXES[verb]}_${this.#resource.names[0]}`;
+  }
+
+  #common(verb: Verb) {
+    const { module, target, tags } = this.#resource;
+    const { description = '', tier, tags: more = [] } = this.#writing[verb] ?? {};
+    return {
+      name: this.#name(verb),
+      module,
+      tier: tier ?? (verb === 'remove' ? 'destructive' : 'write'),
+      description,
+      tags: [...tags, ...more],
+      target,
+    };
+  }
+
+  #needs(verb: Verb): Needs {
+    const { needs, classic } = this.#resource;
+    const able = classic?.store ?? (verb === 'remove' ? classic?.removal : undefined);
+    return { ...needs, classic: able !== undefined };
+  }
+
+  #backed<Tool extends object>(verb: Verb, method: string, tool: Tool) {
+    const operations = operationsOf(this.#resource, method, verb === 'create' ? '' : '/{id}');
+    return backedBy({ needs: this.#needs(verb), operations }, tool);
+  }
+
+  #checkEdits(input: JsonObject, creating: boolean): void {
+    const shape = bodyShape(this.#resource, this.#writing, creating);
+    checkEdits(input, this.#writing.flags ?? {}, shape);
+  }
+
+  async #open(verb: Verb, place: Place, way?: Way): Promise<Editor> {
+    way ??= await wayFor(this.#needs(verb), place, `${DOING[verb]} ${this.#resource.nouns[1]}`);
+    return new Editor(await openCollection(this.#resource, place, way), this.#writing);
+  }
+
+  #locate({ collection }: Editor, input: JsonObject) {
+    return locate(collection, String(input[this.#argument]));
+  }
+
+  async #send(plan: Plan<Pending>, place: Place): Promise<JsonObject> {
+    const { way, request, current, next = {} } = onlyStep(plan).data;
+    const collection = await openCollection(this.#resource, place, way);
+    const reply = await collection.send(request);
+    if (Object.keys(reply).length > 0) return collection.show(reply);
+    return { ...collection.show(next), id: current?.id ?? null };
+  }
+
+  async #verify(plan: Plan<Pending>, place: Place, result: JsonObject) {
+    const { way, current, next = {} } = onlyStep(plan).data;
+    const editor = await this.#open('update', place, way);
+    const actual = editor.settings(await editor.collection.fetch(String(result.id)));
+    // A new object's id is the controller's to give, whatever the request had to say.
+    const wanted = { ...editor.settings(next), id: actual.id };
+    return compare(actual, wanted, current && editor.settings(current.stored));
+  }
+
+  /** The controller may have altered what it was sent, so what it now holds is what to expect. */
+  async #reversal(verb: Verb, plan: Plan<Pending>, { id }: JsonObject, place: Place) {
+    const { way, current, next = {} } = onlyStep(plan).data;
+    const editor = await this.#open(verb, place, way);
+    const now = await editor.collection.fetch(String(id)).catch(() => next);
+    return {
+      tool: this.#name(verb),
+      input: { [this.#argument]: id },
+      image: current && { way, stored: current.stored },
+      expect: editor.state(now),
+    } satisfies Reversal;
+  }
+
+  /** Names need not be unique, so only one that was not there at the deletion counts. */
+  async #refuseTwin({ collection }: Editor, { stored, namesakes = [] }: Image): Promise<void> {
+    const name = nameOf(this.#resource, collection.show(stored));
+    if ((await idsNamed(collection, name)).every((id) => namesakes.includes(id))) return;
+    throw new UnifiError('conflict', `There is a new ${this.#resource.nouns[0]} named ${name}.`, {
+      hint: 'Rename or delete that one first, if the old one is to come back.',
+    });
+  }
+}
+
+async function idsNamed(collection: Collection, name: string): Promise<unknown[]> {
+  const { data } = await collection.list();
+  return data.filter((row) => nameOf(collection.resource, row) === name).map(({ id }) => id);
+}

@@ -1,0 +1,42 @@
+// How a resource is changed: the half of its declaration that only its writing tools load.
+import type { Tier } from '../access/principal.ts';
+import type { JsonObject } from '../values.ts';
+import type { Flags } from './edits.ts';
+import type { References } from './references.ts';
+import type { Place } from './resource.ts';
+import type { Shape, Shapes } from './shape.ts';
+
+/** Both sides are in the Integration API's shape. A creation has no `before`, a deletion no `after`. */
+export interface Change {
+  before?: JsonObject | undefined;
+  after?: JsonObject | undefined;
+}
+
+interface Verb {
+  description: string;
+  /** Beside the resource's own. */
+  tags?: string[];
+  /** Where it is not `create_`, `update_` or `delete_` and the resource's name. */
+  name?: string;
+  /** By default a deletion is destructive, and the others are writes. */
+  tier?: Tier;
+}
+
+export interface Writing {
+  /** The vendor's request shapes, or the one shape of a resource that is in no spec. */
+  shapes: Shapes | (() => Shape);
+  references?: References;
+  flags?: Flags;
+  /** By dotted path. Each is used only where the schema requires the field and it is missing. */
+  defaults?: JsonObject;
+  /** The fields that the controller sets and a request leaves out. By default `id`, `metadata`. */
+  readOnly?: string[];
+  /** Refuses, by throwing, an object that the schema allows and that makes no sense. */
+  check?: (after: JsonObject) => void;
+  warnings?: (change: Change, place: Place) => string[] | Promise<string[]>;
+  create?: Verb;
+  /** A PUT sends the whole object; a PATCH sends what differs. */
+  update?: Verb & { method: 'PUT' | 'PATCH' };
+  /** With `force`, the API can be told to delete one that is still in use. */
+  remove?: Verb & { force?: boolean };
+}

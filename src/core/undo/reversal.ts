@@ -1,0 +1,36 @@
+// How a tool says what would reverse a change that it made.
+import type { Plan } from '../pipeline/plan.ts';
+import type { JsonObject } from '../values.ts';
+
+/** A call of another tool, or of the same one, on the same target. */
+export interface Reversal {
+  /** Its role, scope and tier are what the undo needs. */
+  tool: string;
+  input: JsonObject;
+  /** A before-image, for that tool's `restore` to plan from in place of its `plan`. */
+  image?: unknown;
+  /** What the `before` of that plan's steps must together be, or the object has changed since. */
+  expect?: JsonObject;
+}
+
+/** In place of a reversal, a sentence that says why there is none. */
+export type Reversing = Reversal | string;
+
+export interface Undoable {
+  /** Asked once the change is made. It may read. */
+  reverse(
+    plan: Plan<unknown>,
+    result: JsonObject,
+    context: unknown,
+  ): Reversing | Promise<Reversing>;
+  restore?(input: JsonObject, image: unknown, context: unknown): Promise<Plan<unknown>>;
+}
+
+/** Lets `unifi undo` reverse what a site or console tool does, or say why it cannot. */
+export function undoable<Tool extends object>(tool: Tool, how: Undoable | string): Tool {
+  return { ...tool, undo: typeof how === 'string' ? { reverse: () => how } : how };
+}
+
+export function undoOf(tool: object): Undoable | undefined {
+  return (tool as { undo?: Undoable }).undo;
+}
