@@ -1,0 +1,61 @@
+// From wrk's raw figures to those of a result.
+import { UnifiError } from '../errors.ts';
+import { PERCENTILES } from './script.ts';
+import type { Figures } from './wrk.ts';
+
+export type Measurement = ReturnType<typeof measurementOf>;
+
+export const rounded = (value: number, places: number) => Number(value.toFixed(places));
+export const percent = (share: number) => `${Number((share * 100).toPrecision(3))}%`;
+const milliseconds = (microseconds: number) => rounded(microseconds / 1000, 3);
+
+export function measurementOf(figures: Figures, origin: string, countedStatuses: boolean) {
+  const { requests, bytes, errors, latency, percentiles, statuses } = figures;
+  const seconds = figures.duration / 1e6;
+  const broken = errors.connect + errors.read + errors.write;
+  if (requests === 0) throw noReplies(origin, broken, seconds);
+  // wrk does not say how many late replies were also refusals, so those count twice.
+  const failed = broken + Math.min(requests, errors.status + errors.timeout);
+  const at = (rank: number) => milliseconds(percentiles[rank] ?? latency.max);
+  return {
+    requests,
+    elapsed_seconds: rounded(seconds, 3),
+    requests_per_second: rounded(requests / seconds, 2),
+    bytes_per_second: Math.round(bytes / seconds),
+    latency_ms: {
+      mean: milliseconds(latency.mean),
+      stdev: milliseconds(latency.stdev),
+      p50: at(50),
+      p90: at(90),
+      p99: at(99),
+      max: milliseconds(latency.max),
+    },
+    latency_distribution: PERCENTILES.map((percentile) => ({ percentile, ms: at(percentile) })),
+    errors,
+    error_rate: Number((failed / (requests + broken)).toPrecision(4)),
+    statuses: countedStatuses ? statuses : null,
+  };
+}
+
+function noReplies(origin: string, broken: number, seconds: number): UnifiError {
+  if (broken > 0) {
+    return new UnifiError('unreachable', `${origin} broke ${broken} connections, with no reply.`, {
+      hint: 'Check that it speaks HTTP on that port, and whether the URL should be http or https.',
+    });
+  }
+  const message = `${origin} answered no request in ${Math.round(seconds)} s.`;
+  return new UnifiError('timeout', message, {
+    hint: 'Check that one request works by itself. If it is only slow, test for longer.',
+  });
+}
+
+/** Where the figures describe failure rather than the service, the sentence that says so. */
+export function alertOf({ error_rate, errors, statuses }: Measurement): string | undefined {
+  if (error_rate <= 0.5) return undefined;
+  const { status, ...others } = errors;
+  const refusals = Object.entries(statuses ?? { '400 or above': status })
+    .filter(([code]) => parseInt(code) >= 400)
+    .map(([code, count]) => [`HTTP ${code}`, count] as const);
+  const [[commonest] = ['']] = [...refusals, ...Object.entries(others)].sort((a, b) => b[1] - a[1]);
+  return `Most requests failed (${percent(error_rate)}, chiefly ${commonest} errors), so these figures measure the failures.`;
+}

@@ -1,0 +1,82 @@
+// Carries out a prepared run: authenticate, check the target, apply the load, judge the figures.
+import { UnifiError } from '../errors.ts';
+import type { Context } from '../pipeline/context.ts';
+import type { Service } from '../runtime.ts';
+import { controllerCredentials, type Credentials, logIn } from './auth.ts';
+import { compare, judge } from './gates.ts';
+import type { WrkInput } from './input.ts';
+import { counted } from './load.ts';
+import { alertOf, measurementOf } from './measurement.ts';
+import type { Run } from './prepare.ts';
+import { mergeHeaders, serialise } from './request.ts';
+import { reach } from './target.ts';
+import { type Figures, requireWrk, runWrk } from './wrk.ts';
+
+export type RunResult = Awaited<ReturnType<typeof performRun>>;
+
+/** Runs side by side would add up to more than the caps, and spoil each other's figures. */
+const slotService: Service<{ taken: boolean }> = { open: () => ({ taken: false }) };
+
+export async function performRun(run: Run, input: WrkInput, context: Context) {
+  const slot = await context.runtime.use(slotService);
+  if (slot.taken) {
+    throw new UnifiError('conflict', 'Another load test is running.', {
+      hint: 'Wait for it to end, or cancel it.',
+    });
+  }
+  slot.taken = true;
+  try {
+    return resultOf(await applyLoad(run, input, context), run, input);
+  } finally {
+    slot.taken = false;
+  }
+}
+
+async function applyLoad(run: Run, input: WrkInput, context: Context): Promise<Figures> {
+  const { target, load, rule } = run;
+  await requireWrk(context);
+  const credentials = await credentialsOf(run, input, context);
+  const usual = { Host: new URL(target.origin).host, 'User-Agent': 'unifi-fleet wrk' };
+  const routes = run.routes.map(({ weight, variants }) => ({
+    weight,
+    requests: variants.map((request) => {
+      const headers = mergeHeaders(usual, request.headers, credentials(request.path));
+      return serialise({ ...request, headers });
+    }),
+  }));
+  // Last of all, since wrk itself checks no certificate.
+  const place = await reach(target, run.carriesSecrets, rule, context);
+  const job = { ...place, threads: load.threads, countStatuses: input.count_statuses, routes };
+  return runWrk(target.origin, load, job, context);
+}
+
+async function credentialsOf(run: Run, input: WrkInput, context: Context): Promise<Credentials> {
+  const { controller } = run.target;
+  // A URL that happens to be a controller's borrows nothing from it.
+  if (controller && input.controller !== undefined) {
+    const paths = run.routes.flatMap(({ variants }) => variants.map(({ path }) => path));
+    return controllerCredentials(controller, paths, context);
+  }
+  const headers = run.login ? await logIn(run.login, input, run.rule, context) : run.credentials;
+  return () => headers;
+}
+
+function resultOf(figures: Figures, run: Run, input: WrkInput) {
+  const { url, target, load, baseline, skipped } = run;
+  const measurement = measurementOf(figures, target.origin, input.count_statuses);
+  const alert = alertOf(measurement);
+  const gates = judge(measurement, input, baseline);
+  const late = figures.errors.timeout;
+  const lateness = `The latencies leave out ${counted(late, 'request')} that took over ${load.timeout_seconds} s.`;
+  return {
+    ...(alert && { alert }),
+    url,
+    ...load,
+    ...measurement,
+    comparison: baseline ? compare(measurement, baseline) : null,
+    gates,
+    passed: gates.every((gate) => gate.passed),
+    skipped,
+    warnings: [...(late > 0 ? [lateness] : []), ...run.warnings],
+  };
+}
