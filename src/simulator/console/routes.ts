@@ -1,3 +1,4 @@
+import { classicCommands } from './classic/commands.ts';
 import { classicConfiguration } from './classic/configuration.ts';
 import { classicInventory } from './classic/inventory.ts';
 import { classicSites } from './classic/sites.ts';
@@ -18,6 +19,7 @@ export const consoleModules: ConsoleModule[] = [
   networkConfiguration,
   classicSites,
   classicInventory,
+  classicCommands,
   classicConfiguration,
   ...innerspaceModules,
   ...protectModules,

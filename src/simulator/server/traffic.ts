@@ -4,6 +4,7 @@ import { connectorTarget } from '../cloud/connector.ts';
 import { serveCloud } from '../cloud/serve.ts';
 import { serveConsole } from '../console/serve.ts';
 import type { Faults } from '../state/faults.ts';
+import { settle } from '../state/restarts.ts';
 import type { Fleet } from '../state/types.ts';
 import { found, type Reply, type Request } from './messages.ts';
 import { brokenReply, readRequest, sendReply } from './wire.ts';
@@ -104,6 +105,7 @@ export class Traffic {
   /** Looks the target up afresh, since a transaction may have reloaded the fleet. */
   #route(target: string, request: Request, faults: Faults): Reply {
     const fleet = this.#fleet;
+    settle(fleet);
     const account = this.#account(target);
     if (account) return serveCloud(request, { fleet, account, faults });
     const console = found(this.#console(target), target);

@@ -23,6 +23,7 @@ export function buildFleet(spec: FleetSpec): Fleet {
   return {
     accounts: accounts.map((account) => buildAccount(account, `${seed}/${account.name}`, now)),
     consoles: everyConsole.map((console) => buildConsole(console, `${seed}/${console.name}`, now)),
+    absences: [],
   };
 }
 
@@ -70,6 +71,7 @@ function buildConsole(spec: ConsoleSpec, seed: string, now: number): Console {
     logins: [],
     loginTimes: [],
     sites,
+    restartMs: spec.restartMs ?? 300,
     faults: { ...spec.faults },
     seed,
     createdAt: now,

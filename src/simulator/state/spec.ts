@@ -44,6 +44,8 @@ export interface ConsoleSpec extends ControllerSpec, SiteContents {
   networkVersion?: string;
   osVersion?: string;
   applications?: string[];
+  /** How long a device takes to restart or upgrade. Default 300. */
+  restartMs?: number;
   sites?: number | SiteSpec[];
 }
 

@@ -5,6 +5,15 @@ import type { Faults } from './faults.ts';
 export interface Fleet {
   accounts: Account[];
   consoles: Console[];
+  absences: Absence[];
+}
+
+/** A device that is restarting, or installing `firmware`. */
+export interface Absence {
+  console: string;
+  deviceId: string;
+  backAt: number;
+  firmware: string | null;
 }
 
 /** Something on which an API area can keep state of its own; see `slot`. */
@@ -44,6 +53,8 @@ export interface Console extends Owner {
   /** When the latest logins were attempted. */
   loginTimes: number[];
   sites: Site[];
+  /** How long one of its devices takes to restart or upgrade. */
+  restartMs: number;
   faults: Faults;
 }
 
@@ -102,6 +113,15 @@ export interface Device {
   firmware: string;
   /** The newer firmware on offer, if any. */
   upgradeTo: string | null;
+  /**
+   * What goes wrong with an accepted upgrade: the device ends up offline, comes back on its old
+   * firmware, or does nothing at all.
+   */
+  upgradeFault: 'never-returns' | 'not-installed' | 'ignored' | null;
+  /** How many upgrade commands it has accepted. */
+  upgradeCommands: number;
+  /** Its light is flashing. */
+  locating: boolean;
   startedAt: number;
   ports: number;
   uplink: Attachment | null;

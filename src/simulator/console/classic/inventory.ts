@@ -59,6 +59,7 @@ function fullDevice(site: Site, device: Device) {
     upgradable: device.upgradeTo !== null,
     ...(device.upgradeTo !== null && { upgrade_to_firmware: device.upgradeTo }),
     model_in_eol: false,
+    locating: device.locating,
     x_authkey: `sim-authkey-${device.id.slice(-12)}`,
     ...(isDown(device)
       ? {

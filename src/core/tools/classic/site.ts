@@ -1,0 +1,66 @@
+// What the tools that only the classic API can serve have in common.
+import { choose } from '../../choose.ts';
+import { UnifiError } from '../../errors.ts';
+import { titleOf } from '../../fleet/model.ts';
+import type { ConsoleContext, SiteContext } from '../../pipeline/context.ts';
+import type { Step } from '../../pipeline/plan.ts';
+import type { ApiRequest } from '../../unifi/api.ts';
+import { backedBy, wayFor } from '../../unifi/needs.ts';
+import { classicSitePath } from '../../unifi/ways-in.ts';
+import type { JsonObject } from '../../values.ts';
+
+const needs = { classic: true };
+
+export const onSite = { module: 'network', target: 'site' as const };
+
+export const classicOnly = <Tool extends object>(tool: Tool) => backedBy({ needs }, tool);
+
+/** Refuses, naming what is needed, where there is no way in. `what` reads as "blocking a client". */
+export async function requireClassic(context: ConsoleContext, what: string): Promise<void> {
+  await wayFor(needs, context, what);
+}
+
+export const siteRows = ({ api, site }: SiteContext, path: string) =>
+  api.classic.rows({ path: classicSitePath(site) + path });
+
+/** A step that sends one request. Its `data` is that request, and whatever else is given. */
+export function sending<Data extends object>(
+  summary: string,
+  name: string,
+  request: ApiRequest,
+  data: Data,
+): Step<Data & { request: ApiRequest }> {
+  const { method = 'GET', path, body } = request;
+  return { summary, target: { name }, request: { method, path, body }, data: { ...data, request } };
+}
+
+/** A device or a client that can be commanded, which takes a MAC. */
+export type Addressed<Row> = Row & { macAddress: string; label: string };
+
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+/** The row that a person means. The classic API does not know the ids that the official lists show. */
+export async function chooseAddressed<Row extends JsonObject>(
+  context: SiteContext,
+  kind: 'device' | 'client',
+  rows: Row[],
+  query: string,
+): Promise<Addressed<Row>> {
+  const { api, site } = context;
+  const where = titleOf(context);
+  const naming = { kind, where, names: ['name', 'hostname'], mac: 'macAddress', ip: 'ipAddress' };
+  if (UUID.test(query) && (await api.capabilities()).integration) {
+    const official = kind === 'device' ? await api.devices(site) : await api.clients(site);
+    query =
+      choose<JsonObject & { macAddress: string | null }>(official.data, query, naming).macAddress ??
+      query;
+  }
+  const row = choose(rows, query, naming);
+  const { macAddress, name } = row;
+  if (typeof macAddress === 'string') {
+    return { ...row, macAddress, label: typeof name === 'string' ? name : macAddress };
+  }
+  throw new UnifiError('unsupported', `${where} gives no MAC for the ${kind} "${query}".`, {
+    hint: 'The controller takes commands only by MAC, so this one cannot be sent any.',
+  });
+}

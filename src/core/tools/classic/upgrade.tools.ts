@@ -1,0 +1,124 @@
+import * as z from 'zod';
+import { listed } from '../../choose.ts';
+import { UnifiError } from '../../errors.ts';
+import type { SiteContext } from '../../pipeline/context.ts';
+import { onlyStep, type Verification } from '../../pipeline/plan.ts';
+import { defineTool } from '../../pipeline/tool.ts';
+import { follow, patienceOf, waitInputs } from '../../unifi/follow.ts';
+import { compareVersions, parseVersion } from '../../unifi/identifiers.ts';
+import { classicCommand } from '../../unifi/ways-in.ts';
+import { deviceInput, deviceName, requireOnline, rereadDevice, siteDevices } from './devices.ts';
+import { type SiteDevice, stateOf, withDependants } from './devices.ts';
+import { type Addressed, chooseAddressed, classicOnly, onSite } from './site.ts';
+import { requireClassic, sending } from './site.ts';
+
+interface Upgrade {
+  name: string;
+  mac: string;
+  from: string | null;
+  /** Null where the controller offers an upgrade and does not say to what. */
+  to: string | null;
+}
+
+const same = (one: string | null, other: string) =>
+  one !== null && compareVersions(one, other) === 0;
+
+export const upgradeDevice = classicOnly(
+  defineTool({
+    ...onSite,
+    name: 'upgrade_device',
+    tier: 'destructive',
+    description:
+      'Install the firmware that the controller offers for one device, which restarts it. It is only accepted until wait sees the device back online on the new version.',
+    tags: ['firmware', 'update', 'flash', 'patch', 'AP', 'switch', 'gateway'],
+    input: {
+      device_id: deviceInput,
+      to_version: z
+        .string()
+        .trim()
+        .refine((version) => parseVersion(version) !== null, 'expected a version such as 6.7.31')
+        .optional()
+        .describe('Refuse unless this is the version on offer'),
+      ...waitInputs,
+    },
+    async plan({ device_id, to_version, ...waiting }, context) {
+      await requireClassic(context, 'upgrading a device');
+      const devices = await siteDevices(context);
+      const device = await chooseAddressed(context, 'device', devices, device_id);
+      const { label: name, macAddress: mac, firmwareVersion: from } = device;
+      const done = to_version ? same(from, to_version) : !device.firmwareUpdatable;
+      if (to_version && !done) requireOffered(device, to_version);
+      // Nothing is on offer to a device that is offline, however old its firmware.
+      requireOnline(device);
+      if (done) return { steps: [], unchanged: { name, mac, from, to: from } };
+
+      const upgrade: Upgrade = { name, mac, from, to: device.availableFirmwareVersion };
+      const request = classicCommand(context.site, 'devmgr', 'upgrade', { mac });
+      const step = sending(`Upgrade ${name}`, name, request, {
+        upgrade,
+        patience: patienceOf(waiting),
+      });
+      const diff = [{ field: 'firmwareVersion', from, to: upgrade.to ?? 'the latest' }];
+      return { steps: [{ ...step, diff }], warnings: outageWarnings(device, devices) };
+    },
+    async apply(plan, { api }) {
+      const { request, upgrade } = onlyStep(plan).data;
+      await api.classic.rows(request);
+      return upgrade;
+    },
+    verify(plan, context) {
+      const { upgrade, patience } = onlyStep(plan).data;
+      return follow(context, patience, watcher(upgrade, context));
+    },
+  }),
+);
+
+function requireOffered(device: Addressed<SiteDevice>, wanted: string): void {
+  const offered = device.firmwareUpdatable ? device.availableFirmwareVersion : null;
+  if (same(offered, wanted)) return;
+  throw new UnifiError(
+    'conflict',
+    `${device.label} is offered ${offered ?? 'no named version'}, not ${wanted}.`,
+    {
+      hint: 'A controller installs only what it offers. Leave the version out to take that.',
+      details: { offered_version: offered },
+    },
+  );
+}
+
+function outageWarnings(device: Addressed<SiteDevice>, all: SiteDevice[]): string[] {
+  if (device.features.includes('gateway')) {
+    return [
+      `${device.label} is the gateway. The site goes offline while it restarts, and so may the way to this controller.`,
+    ];
+  }
+  const behind = withDependants([device], all).slice(1).map(deviceName);
+  if (behind.length === 0) return [];
+  return [`These are cut off while ${device.label} restarts: ${listed(behind)}.`];
+}
+
+/** A device stays online for a while after the command, so the old version alone proves nothing. */
+function watcher({ name, mac, from, to }: Upgrade, context: SiteContext) {
+  let [wentAway, lastUptime] = [false, 0];
+  return async (): Promise<Verification> => {
+    const device = await rereadDevice(context, mac);
+    const { firmwareVersion: actual, uptimeSec } = device;
+    if (device.state !== 'ONLINE') {
+      wentAway ||= device.state !== 'FIRMWARE_MISMATCH';
+      return { status: 'accepted', detail: `${name} is ${stateOf(device)}.` };
+    }
+    if (to === null ? actual !== from : same(actual, to)) {
+      return { status: 'verified', detail: `${name} is online on ${actual}.` };
+    }
+    const uptime = typeof uptimeSec === 'number' ? uptimeSec : lastUptime;
+    wentAway ||= uptime < lastUptime;
+    lastUptime = uptime;
+    if (!wentAway)
+      return { status: 'accepted', detail: `${name} has not begun, and is on ${actual}.` };
+    return {
+      status: 'mismatch',
+      detail: `${name} came back without the new firmware.`,
+      mismatches: [{ field: 'firmwareVersion', expected: to, actual }],
+    };
+  };
+}

@@ -1,0 +1,73 @@
+// `POST cmd/{manager}`, which takes the name of a command in its body.
+import { fieldsOf, Refusal } from '../../server/messages.ts';
+import { isDown } from '../../state/facts.ts';
+import { restart, upgrade } from '../../state/restarts.ts';
+import type { Site } from '../../state/types.ts';
+import type { ConsoleContext, ConsoleModule } from '../context.ts';
+import { classic, classicSite, rows } from './api.ts';
+import { withMac } from './inventory.ts';
+
+export interface Order extends ConsoleContext {
+  site: Site;
+  fields: Record<string, unknown>;
+}
+
+/** Each returns the reply's rows, if it has any. */
+export type Commands = Record<string, (order: Order) => unknown[] | void>;
+
+function liveDevice({ site, fields }: Order) {
+  const device = withMac(site.devices, fields.mac, 'api.err.UnknownDevice');
+  if (isDown(device)) throw new Refusal(400, 'The device is offline', 'api.err.InvalidTarget');
+  return device;
+}
+
+const knownClient = ({ site, fields }: Order) =>
+  withMac(site.clients, fields.mac, 'api.err.UnknownStation');
+
+const devmgr: Commands = {
+  restart: (order) => restart(order.fleet, order.console, liveDevice(order)),
+  upgrade: (order) => upgrade(order.fleet, order.console, liveDevice(order)),
+  'set-locate': (order) => void (liveDevice(order).locating = true),
+  'unset-locate': (order) => void (liveDevice(order).locating = false),
+  'power-cycle'(order) {
+    const { id, kind, ports } = liveDevice(order);
+    const port = order.fields.port_idx;
+    if (kind !== 'switch' || typeof port !== 'number' || port < 1 || port > ports) {
+      throw new Refusal(400, 'No such PoE port', 'api.err.InvalidTargetPort');
+    }
+    for (const client of order.site.clients) {
+      const { uplink, connected } = client;
+      if (connected && uplink?.deviceId === id && uplink.port === port) {
+        client.connectedAt = Date.now();
+      }
+    }
+  },
+};
+
+const stamgr: Commands = {
+  'block-sta': (order) => void (knownClient(order).blocked = true),
+  'unblock-sta': (order) => void (knownClient(order).blocked = false),
+  'kick-sta'(order) {
+    const client = knownClient(order);
+    if (!client.connected || client.blocked || client.type !== 'WIRELESS') {
+      throw new Refusal(400, 'Not on Wi-Fi', 'api.err.UnknownStation');
+    }
+    client.connectedAt = Date.now();
+  },
+};
+
+const COMMANDS: Record<string, Commands> = { devmgr, stamgr };
+
+export const classicCommands: ConsoleModule = {
+  api: classic,
+  routes: Object.entries(COMMANDS).map(([manager, commands]) => ({
+    on: `POST /s/{site}/cmd/${manager}`,
+    handle(call) {
+      const site = classicSite(call);
+      const fields = fieldsOf(call.body);
+      const [, run] = Object.entries(commands).find(([name]) => name === fields.cmd) ?? [];
+      if (!run) throw new Refusal(400, 'Unknown command', 'api.err.UnknownCommand');
+      return rows(run({ ...call, site, fields }) ?? []);
+    },
+  })),
+};
