@@ -4,22 +4,15 @@ import type {
   CallToolResult,
   ContentBlock,
 } from '@modelcontextprotocol/sdk/types.js';
-import * as z from 'zod';
 import { EXIT, toUnifiError } from '../core/errors.ts';
 import { callTool } from '../core/pipeline/call.ts';
-import { allTools, findEntry, type ToolEntry } from '../core/pipeline/catalogue.ts';
-import type { Runtime } from '../core/runtime.ts';
+import { resolveEntry, type ToolEntry } from '../core/pipeline/catalogue.ts';
 import type { JsonObject } from '../core/values.ts';
+import { detach } from './attachments.ts';
 import { compact } from './compact.ts';
 import { firstPage, nextPage } from './continuation.ts';
 import { openEnvelope, partArguments } from './request.ts';
 import type { Exchange } from './server.ts';
-
-const inlineFile = z.looseObject({
-  content_type: z.string(),
-  encoding: z.enum(['utf8', 'base64']),
-  content: z.string(),
-});
 
 export async function answerCall(
   exchange: Exchange,
@@ -30,7 +23,7 @@ export async function answerCall(
   try {
     const envelope = openEnvelope(params.name, params.arguments);
     const { tool, readsOnly } = envelope;
-    entry = await entryNamed(host.runtime, tool);
+    entry = await resolveEntry(host.runtime, tool);
     const { cursor, fields, ...given } = partArguments(envelope, entry);
     if (cursor !== undefined) return reply(await nextPage(exchange, entry?.name ?? tool, cursor));
 
@@ -41,50 +34,29 @@ export async function answerCall(
       signal,
       onProgress,
     });
-    const file = inlineFile.safeParse(outcome.result).data;
-    if (file) return replyWithFile(outcome.tool.name, file, host.resultBytes);
-
+    const { described, attachments } = detach(outcome, host.resultBytes);
     const revealing = [true, 'true'].includes(given.arguments.show_secrets as string);
-    const { result, budget } = compact(outcome, fields ?? (revealing ? ['*'] : undefined));
+    const { result, budget } = compact(
+      { ...outcome, result: described },
+      fields ?? (revealing ? ['*'] : undefined),
+    );
     const page = await firstPage(exchange, outcome.tool.name, result, budget);
-    return reply(page, outcome.exitCode === EXIT.failed);
+    return reply(page, { attachments, isError: outcome.exitCode === EXIT.failed });
   } catch (thrown) {
     const error = toUnifiError(thrown);
     const schema = error.code === 'invalid_input' && entry && { input_schema: entry.inputSchema };
     const failure = { error: { ...error.toJSON(), ...schema } };
-    return reply(await firstPage(exchange, entry?.name ?? params.name, failure), true);
+    return reply(await firstPage(exchange, entry?.name ?? params.name, failure), { isError: true });
   }
 }
 
-function reply(result: JsonObject, isError = false): CallToolResult {
+function reply(
+  result: JsonObject,
+  { attachments = [], isError }: { attachments?: ContentBlock[]; isError?: boolean } = {},
+): CallToolResult {
   return {
-    content: [{ type: 'text', text: JSON.stringify(result) }],
+    content: [{ type: 'text', text: JSON.stringify(result) }, ...attachments],
     structuredContent: result,
     ...(isError && { isError }),
   };
-}
-
-/** The bytes go once, as content that a client can show or save, and the JSON describes them. */
-function replyWithFile(
-  tool: string,
-  file: z.output<typeof inlineFile>,
-  longestText: number,
-): CallToolResult {
-  const { content, encoding, ...description } = file;
-  const mimeType = file.content_type;
-  const bytes = Buffer.from(content, encoding);
-  // Text goes straight into a model's context, so a long one goes as an attachment.
-  const readable = encoding === 'utf8' && bytes.length <= longestText;
-  const body = readable ? { text: content } : { blob: bytes.toString('base64') };
-  const block: ContentBlock = mimeType.startsWith('image/')
-    ? { type: 'image', mimeType, data: bytes.toString('base64') }
-    : { type: 'resource', resource: { uri: `unifi://file/${tool}`, mimeType, ...body } };
-  const described = reply(description);
-  return { ...described, content: [...described.content, block] };
-}
-
-/** One of our tools or, failing that, an upstream server's. */
-async function entryNamed(runtime: Runtime, name: string): Promise<ToolEntry | undefined> {
-  const named = (entry: ToolEntry) => entry.name === name || entry.aliases.includes(name);
-  return findEntry(name) ?? (await allTools(runtime)).find(named);
 }

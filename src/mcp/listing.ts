@@ -75,7 +75,7 @@ const LEAN: Record<string, { description: string; optional: string[] }> = {
   search_tools: {
     description:
       'Find a tool by what you want to do: sites, devices, clients, WiFi, firewall, Protect, cloud, audit. Returns the best matches with their arguments.',
-    optional: ['query'],
+    optional: [],
   },
   fleet_health: {
     description:
@@ -85,7 +85,7 @@ const LEAN: Record<string, { description: string; optional: string[] }> = {
   fleet_find: {
     description:
       'Find a client or device anywhere in the fleet by MAC, IP address or name, and say where it is connected.',
-    optional: ['query', 'controller', 'labels', 'cursor'],
+    optional: ['controller', 'labels', 'fresh', 'cursor'],
   },
 };
 
@@ -101,13 +101,21 @@ export async function listTools({ host, caller }: Exchange): Promise<ListToolsRe
   const direct = named ? (await allTools(runtime)).filter(asked).filter(permitted).map(inFull) : [];
   if (!listed.includes('default')) return { tools: direct };
 
-  const lean = catalogue()
-    .filter((entry) => !asked(entry) && permitted(entry))
-    .flatMap(inBrief);
+  const lean = (name: string) =>
+    catalogue()
+      .filter((entry) => entry.name === name && !asked(entry) && permitted(entry))
+      .flatMap(inBrief);
   const mayWrite = !settings.get(READ_ONLY) && roleAllows(principal.role, 'write');
-  const search = lean.filter(({ name }) => name === 'search_tools');
-  const others = lean.filter((tool) => !search.includes(tool)).reverse();
-  return { tools: [...search, CALL_READ, ...(mayWrite ? [CALL_WRITE] : []), ...others, ...direct] };
+  const dispatchers = mayWrite ? [CALL_READ, CALL_WRITE] : [CALL_READ];
+  return {
+    tools: [
+      ...lean('search_tools'),
+      ...dispatchers,
+      ...lean('fleet_health'),
+      ...lean('fleet_find'),
+      ...direct,
+    ],
+  };
 }
 
 /** Refuses a word of `--tools` that would list nothing. */

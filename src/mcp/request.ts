@@ -11,7 +11,7 @@ export const WRITE_DISPATCHER = 'call_write_tool';
 export const CURSOR_PREFIX = 'more:';
 
 const DISPATCHERS = [READ_DISPATCHER, WRITE_DISPATCHER];
-const CONTROLS = ['confirm', 'dry_run', 'plan_id'];
+const BESIDE = ['confirm', 'dry_run', 'plan_id', 'fields', 'cursor'];
 const USAGE = 'For example: {"tool": "list_devices", "arguments": {"site_id": "Head Office"}}';
 
 export interface Envelope {
@@ -43,7 +43,7 @@ export function openEnvelope(name: string, given: JsonObject = {}): Envelope {
     Object.entries(rest).filter(([, value]) => !isBlank(value)),
   );
   if (expected_plan_id !== undefined) beside.plan_id = expected_plan_id;
-  const stray = Object.keys(beside).find((key) => ![...CONTROLS, 'fields', 'cursor'].includes(key));
+  const stray = Object.keys(beside).find((key) => !BESIDE.includes(key));
   if (stray !== undefined) throw invalid(`"${stray}" belongs inside arguments.`, USAGE);
   return { tool, inside, beside, readsOnly: name === READ_DISPATCHER };
 }
@@ -52,16 +52,12 @@ export function openEnvelope(name: string, given: JsonObject = {}): Envelope {
 export function partArguments({ inside, beside }: Envelope, entry: ToolEntry | undefined): Parts {
   const isOurs = ([name, value]: [string, unknown]) => {
     if (name === 'cursor' && String(value).startsWith(CURSOR_PREFIX)) return true;
-    if (entry && name in entry.inputSchema.properties) return false;
-    return name === 'fields' || name === 'cursor' || CONTROLS.includes(name);
+    return ['fields', 'cursor'].includes(name) && !entry?.inputSchema.properties[name];
   };
   const given = Object.entries(inside);
   const own = Object.fromEntries(given.filter((pair) => !isOurs(pair)));
   const lifted = Object.fromEntries(given.filter((pair) => isOurs(pair) && !isBlank(pair[1])));
   const { fields, cursor, ...controls } = { ...lifted, ...beside };
-  // Of two answers, the one that changes nothing wins.
-  if ('dry_run' in lifted && !/^(false|0|no)$/i.test(String(lifted.dry_run)))
-    controls.dry_run = true;
 
   if (cursor !== undefined && typeof cursor !== 'string') {
     throw invalid('cursor is not text.', 'Pass next_cursor as it was given.');

@@ -5,7 +5,17 @@ import type { Door } from '../pipeline/caller.ts';
 import type { ToolEntry } from '../pipeline/catalogue.ts';
 import { READ_ONLY } from '../settings/access.ts';
 import type { Settings } from '../settings/settings.ts';
-import { isLimited, leastRoleFor, type Principal, roleAllows, type Scope } from './principal.ts';
+import {
+  hasLabelScope,
+  isLimited,
+  leastRoleFor,
+  type Principal,
+  roleAllows,
+  type Scope,
+} from './principal.ts';
+
+/** Every upstream tool's module. Scopes pick one server by the pattern `SERVER__*`. */
+export const UPSTREAM_MODULE = 'upstream';
 
 /** A caller needs these to find its way at all, so module and tool limits pass over them. */
 const ALWAYS_IN_SCOPE = new Set(['controller_selection', 'server', 'discovery']);
@@ -52,7 +62,25 @@ export function refusalOf(
       hint: 'It acts on the whole installation, so it needs a fleet-admin without limits.',
     });
   }
-  return undefined;
+  return upstreamRefusal(tool, principal);
+}
+
+/**
+ * An upstream server acts with its own credentials and may be a replica of this one, where a
+ * token's labels and denials would mean nothing.
+ */
+function upstreamRefusal(tool: ToolEntry, principal: Principal): UnifiError | undefined {
+  if (tool.module !== UPSTREAM_MODULE || !isLimited(principal)) return undefined;
+  const { scope } = principal;
+  if (hasLabelScope(scope)) {
+    return new UnifiError('forbidden', `A token limited by labels cannot use ${tool.name}.`, {
+      hint: 'An upstream server cannot be held to those labels. Use a token that has none.',
+    });
+  }
+  if (scope.allowModules ?? scope.allowTools) return undefined;
+  return new UnifiError('forbidden', `This token does not cover ${tool.name}.`, {
+    hint: `A token with denials must allow upstream tools by name, or the module ${UPSTREAM_MODULE}.`,
+  });
 }
 
 function inScope(tool: ToolEntry, scope: Scope): boolean {

@@ -8,8 +8,6 @@ import { digestOf } from './token-text.ts';
 
 const LAST_USED_PRECISION_MS = 60_000;
 
-export { digestOf };
-
 /** Names the token where it is known, so that the audit log shows a revoked one still in use. */
 export class TokenRefused extends UnifiError {
   readonly principal: Principal | undefined;

@@ -1,11 +1,11 @@
 // The upstream servers' tools as last discovered, in the catalogue's terms.
+import { UPSTREAM_MODULE } from '../access/authorise.ts';
 import { messageOf } from '../errors.ts';
 import { catalogue, findEntry, type InputSchema, type ToolEntry } from '../pipeline/catalogue.ts';
 import type { ControlName } from '../pipeline/controls.ts';
 import type { Runtime } from '../runtime.ts';
 import { upstreamCategoryOf } from '../search/category.ts';
 import { storeService } from '../store/service.ts';
-import { UPSTREAM_MODULE } from './access.ts';
 import { SEPARATOR, type Upstream, upstreams } from './config.ts';
 import type { RemoteTool } from './remote-tool.ts';
 

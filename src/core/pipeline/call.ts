@@ -1,8 +1,7 @@
-// The one path: validate → authorise → resolve target → run, or plan and apply → redact.
+// The one path: authorise → validate → resolve target → run, or plan and apply → redact.
 import { randomUUID } from 'node:crypto';
 import { refusalOf } from '../access/authorise.ts';
 import { EXIT, toUnifiError, UnifiError } from '../errors.ts';
-import { upstreamRefusal } from '../gateway/access.ts';
 import { redact, scrub } from '../redact.ts';
 import type { Runtime } from '../runtime.ts';
 import type { JsonObject } from '../values.ts';
@@ -50,9 +49,7 @@ async function runTool(
     const principal = await caller.identify();
     trail.principal = principal;
     // Before the arguments are looked at, so a refused caller learns nothing from them.
-    const refusal =
-      refusalOf(entry, { principal, door: caller.door, settings }) ??
-      upstreamRefusal(entry, principal);
+    const refusal = refusalOf(entry, { principal, door: caller.door, settings });
     if (refusal) throw refusal;
     if (request.readsOnly && (entry.mutates || entry.localOnly)) throw notARead(entry.name);
 

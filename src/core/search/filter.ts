@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { mayUse } from '../access/authorise.ts';
 import { TIERS } from '../access/principal.ts';
 import { noSuch } from '../choose.ts';
-import { upstreamRefusal } from '../gateway/access.ts';
 import type { ToolEntry } from '../pipeline/catalogue.ts';
 import type { Context } from '../pipeline/context.ts';
 
@@ -37,7 +36,6 @@ export function wanted(
     facet('module', module, (tool) => tool.module),
     facet('server', server, serverOf),
     (tool: ToolEntry) => tool.tier === (tier ?? tool.tier),
-    (tool: ToolEntry) => !upstreamRefusal(tool, principal),
     (tool: ToolEntry) => mayUse(tool, { principal, door: caller.door, settings }),
   ];
   return (tool) => tests.every((test) => test(tool));
