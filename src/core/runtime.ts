@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { AddressOverride } from './http/endpoint.ts';
 import type { Settings } from './settings/settings.ts';
 
@@ -26,6 +27,8 @@ export interface Service<T> {
 
 /** What all calls in a process share. */
 export class Runtime {
+  /** Tells this process from the others that share its store or Redis. */
+  readonly instanceId = randomUUID();
   readonly settings: Settings;
   readonly directories: Directories;
   readonly version: string;
