@@ -1,6 +1,6 @@
 import { Command, Flags } from '@oclif/core';
 import { localPrincipal } from '../core/access/identity.ts';
-import { interrupted } from '../core/errors.ts';
+import { EXIT, interrupted } from '../core/errors.ts';
 import type { Caller } from '../core/pipeline/caller.ts';
 import { readPreference, writePreference } from '../core/preferences.ts';
 import { Runtime, type RuntimeOptions } from '../core/runtime.ts';
@@ -85,10 +85,19 @@ export function localCaller(runtime: Runtime): Caller {
   };
 }
 
-/** The first signal asks the command to stop. Its handler is then gone, so a second one kills. */
+/** npm passes on a signal that the terminal has sent too, and conf's clean-up raises it again. */
+const ECHO_MS = 1000;
+
+/** The first signal asks the command to stop, and a later one ends it at once. */
 export function interruptSignal(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM'])
-    process.once(name, () => controller.abort(interrupted()));
+  let insisting = false;
+  const stop = () => {
+    if (insisting) process.exit(EXIT.interrupted);
+    controller.abort(interrupted());
+    // Armed only after a further turn, in which an echo that a busy process has queued is heard.
+    setTimeout(() => setImmediate(() => (insisting = true)), ECHO_MS).unref();
+  };
+  for (const name of ['SIGINT', 'SIGTERM']) process.on(name, stop);
   return controller.signal;
 }

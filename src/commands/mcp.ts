@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Args, Flags } from '@oclif/core';
 import { customCommand, helpExamples } from '../cli/command.ts';
+import { createLog } from '../cli/log.ts';
 import { demoFlag, SessionCommand } from '../cli/session.ts';
 import { lowerRole, ROLES } from '../core/access/principal.ts';
 import { invalid } from '../core/errors.ts';
@@ -54,15 +55,17 @@ class McpServe extends SessionCommand {
       [MCP_STATELESS, flags.stateless || undefined],
     ]);
 
+    const log = createLog(settings);
+    const warn = (message: string) => log('warn', message);
     await this.inSession(
-      { demo: flags.demo, longLived: true, overrides },
+      { demo: flags.demo, longLived: true, overrides, warn },
       async ({ runtime, signal }) => {
         const host = new Host(runtime, commaList.parse(flags.tools || 'default'));
         if (flags.tools)
           await (await import('../mcp/listing.ts')).checkListed(runtime, host.listed);
         if (http) {
           const { serveHttp } = await import('../mcp/http/serve.ts');
-          await serveHttp(host, { role, stop: signal, log: (line) => this.logToStderr(line) });
+          await serveHttp(host, { role, stop: signal, log });
         } else {
           if (process.stdin.isTTY)
             this.logToStderr('Waiting for an MCP client. `unifi mcp config` sets one up.');

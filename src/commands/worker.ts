@@ -1,11 +1,6 @@
 import { customCommand, helpExamples } from '../cli/command.ts';
-import { safe } from '../cli/render/safe.ts';
+import { createLog } from '../cli/log.ts';
 import { demoFlag, SessionCommand } from '../cli/session.ts';
-import type { Log } from '../core/fleet/worker/jobs.ts';
-
-const log: Log = (level, message) => {
-  process.stderr.write(`${new Date().toISOString()} ${level.padEnd(5)} ${safe(message)}\n`);
-};
 
 class Worker extends SessionCommand {
   static override summary = 'Watch the fleet in the background, and record its history.';
@@ -17,6 +12,7 @@ class Worker extends SessionCommand {
   async run(): Promise<void> {
     const { flags } = await this.parse(Worker);
     const { runWorker } = await import('../core/fleet/worker/worker.ts');
+    const log = createLog(this.runtimeOptions().settings);
     const warn = (message: string) => log('warn', message);
     await this.inSession(
       { demo: flags.demo, longLived: true, warn },

@@ -62,7 +62,7 @@ export async function serveHttp(home: Home, { flags = [], env = {} } = {}) {
     running.done.then(resolve);
   });
   expect(running.output.stderr).toMatch(/Serving MCP/);
-  const url = new URL(/Serving MCP at (\S+)/.exec(running.output.stderr)[1]);
+  const url = new URL(/Serving MCP at ([^\s"]+)/.exec(running.output.stderr)[1]);
   return { ...running, url, connect: (token, options?) => connectHttp(url, token, options) };
 }
 

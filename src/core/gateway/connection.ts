@@ -8,6 +8,7 @@ import {
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { McpError, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
+import { $ZodError } from 'zod/v4/core';
 import { type ErrorCode, messageOf, UnifiError } from '../errors.ts';
 import { checkDepth } from '../files/limits.ts';
 import type { Context } from '../pipeline/context.ts';
@@ -172,7 +173,7 @@ function transportOf(launch: Launch, secrets: Secrets): Transport {
 
 function diagnose(error: unknown, limitMs: number): [ErrorCode, string] {
   if (timedOut(error, limitMs)) return ['timeout', `It gave no answer in ${limitMs / 1000} s`];
-  if (error instanceof z.core.$ZodError || error instanceof SyntaxError) {
+  if (error instanceof $ZodError || error instanceof SyntaxError) {
     return ['bad_response', 'Its answer is not valid MCP'];
   }
   if (error instanceof StreamableHTTPError && (error.code === 401 || error.code === 403)) {

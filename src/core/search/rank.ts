@@ -49,7 +49,7 @@ function queryOf(text: string, index: MiniSearch<ToolEntry>): Query {
     combineWith: 'OR',
     queries: [
       ...words,
-      { queries: unknown, fuzzy: (term) => (term.length > 4 ? 2 : 1), prefix: true },
+      { queries: unknown, fuzzy: (term) => (term.length > 3 ? 2 : 1), prefix: true },
       { queries: synonymsIn(text), boostTerm: () => SYNONYM_WEIGHT },
     ],
   };

@@ -3,6 +3,8 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { type AddressInfo, isIPv6 } from 'node:net';
 import type { Role } from '../../core/access/principal.ts';
 import { messageOf, UnifiError } from '../../core/errors.ts';
+import type { Log } from '../../core/log.ts';
+import { observeCalls } from '../../core/pipeline/observe.ts';
 import { MCP_HOST, MCP_PORT } from '../../core/settings/mcp.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import type { Host } from '../host.ts';
@@ -16,7 +18,7 @@ export interface HttpOptions {
   /** No token acts above this role. */
   role: Role;
   stop: AbortSignal;
-  log: (line: string) => void;
+  log: Log;
 }
 
 /** Serves until `stop` is aborted, and then lets running calls finish. */
@@ -26,6 +28,10 @@ export async function serveHttp(host: Host, { role, stop, log }: HttpOptions): P
   const sessions = new Sessions(host);
   const routes = routesOf(sessions);
   await gate.checkSomeoneCanEnter();
+  observeCalls(host.runtime, ({ tool, outcome, durationMs }) => {
+    const duration_ms = Math.round(durationMs);
+    log('info', `${tool}: ${outcome} in ${duration_ms} ms`, { tool, outcome, duration_ms });
+  });
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const admit = () => {
@@ -59,10 +65,10 @@ export async function serveHttp(host: Host, { role, stop, log }: HttpOptions): P
   await host.recordStart('http', { url, role, stateless: sessions.stateless });
   if (!isLoopback(settings.get(MCP_HOST)))
     warn('Tokens cross the network in the clear unless a TLS proxy stands in front.');
-  log(`Serving MCP at ${url}`);
+  log('info', `Serving MCP at ${url}`, { url });
 
   if (!stop.aborted) await once(stop, 'abort');
-  log('Stopping once running calls finish.');
+  log('info', 'Stopping once running calls finish.');
   server.close();
   host.outOfTime.addEventListener('abort', () => server.closeAllConnections());
   await host.drain();

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Principal } from '../../access/principal.ts';
 import { toUnifiError, UnifiError } from '../../errors.ts';
+import type { Log } from '../../log.ts';
 import type { Caller } from '../../pipeline/caller.ts';
 import type { Context } from '../../pipeline/context.ts';
 import type { Runtime } from '../../runtime.ts';
@@ -16,8 +17,6 @@ import { type Recorded, recordHealth } from '../health/snapshots.ts';
 import { syncCloudLatency } from '../history/cloud-latency.ts';
 import { syncInventory } from '../inventory/sync.ts';
 import { type Controller, titleOf } from '../model.ts';
-
-export type Log = (level: 'info' | 'warn' | 'error', message: string) => void;
 
 export interface Job {
   kind: JobKind;
