@@ -18,6 +18,8 @@ export interface HttpRequest {
   body?: string | Uint8Array | undefined;
   /** Hand a successful reply over as it arrives, whatever its size. */
   stream?: boolean;
+  /** Ask for a WebSocket, whose messages are then the reply's stream. */
+  upgrade?: boolean | undefined;
 }
 
 export interface Reply {

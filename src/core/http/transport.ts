@@ -8,7 +8,7 @@ import { MAX_REPLY_BYTES } from '../settings/limits.ts';
 import { timerMs } from '../values.ts';
 import { Breakers } from './breaker.ts';
 import type { Endpoint } from './endpoint.ts';
-import { Dropped, exchange, type HttpRequest, type Reply } from './exchange.ts';
+import { type Bounds, Dropped, exchange, type HttpRequest, type Reply } from './exchange.ts';
 import { Pool } from './pool.ts';
 import { LocalRateLimiter, type RateLimit, type RateLimiter } from './rate-limiter.ts';
 import { Retries, type RetryRules } from './retry.ts';
@@ -107,7 +107,7 @@ export class Transport {
       retries ??= new Retries(options, settings);
       let waitMs;
       try {
-        const reply = await exchange(this.#poolFor(peer), request, bounds);
+        const reply = await this.#attempt(peer, request, bounds);
         const absence = options.absence?.(reply);
         if (absence) throw absence;
         this.breakers.reset(peer.breakerKey);
@@ -119,6 +119,12 @@ export class Transport {
       }
       await sleep(timerMs(waitMs / 1000), signal);
     }
+  }
+
+  async #attempt(peer: Peer, request: HttpRequest, bounds: Bounds): Promise<Reply> {
+    if (!request.upgrade) return exchange(this.#poolFor(peer), request, bounds);
+    const { openWebSocket } = await import('./websocket.ts');
+    return openWebSocket(peer.endpoint, routeTo(peer.endpoint, this.#options), request, bounds);
   }
 
   async #waitForTurn(limit: RateLimit, signal: AbortSignal): Promise<void> {

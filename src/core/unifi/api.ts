@@ -122,6 +122,8 @@ export interface Page<Row> {
 export interface IntegrationApi extends JsonApi {
   /** An `offset`/`limit` listing, with the pages after the first fetched in parallel. */
   list(path: string, window?: Window, query?: Query): Promise<Page<JsonObject>>;
+  /** A WebSocket's messages, one to a chunk, until it closes or the stream is destroyed. */
+  subscribe(path: string): Promise<Readable>;
 }
 
 export interface ClassicApi extends JsonApi {

@@ -7,7 +7,8 @@ import type { IntegrationApi, JsonApi, Platform, Window } from './api.ts';
 import { classicClient, classicDevice, classicSite } from './decode/classic.ts';
 import { number, object } from './decode/fields.ts';
 import { integrationClient, integrationDevice, integrationSite } from './decode/integration.ts';
-import { jsonApi, type Link } from './link.ts';
+import { nonsense } from './failures.ts';
+import { jsonApi, type Link, type Sender } from './link.ts';
 import type { SiteIdentity } from './model.ts';
 import { allByOffset, windowOf } from './paging.ts';
 import { FRESH_FOR_MS, probe } from './probe.ts';
@@ -82,12 +83,17 @@ export class ConsoleClient implements ConsoleApi {
   }
 
   integration(application: Application = 'network'): IntegrationApi {
-    const api = jsonApi(async (call) =>
-      this.#ways.integration(await this.#integrationPlatform(application), application, call),
-    );
+    const send: Sender = async (call) =>
+      this.#ways.integration(await this.#integrationPlatform(application), application, call);
+    const api = jsonApi(send);
     const { title, settings } = this.#link;
     return {
       ...api,
+      async subscribe(path) {
+        const { stream } = await send({ path, upgrade: true });
+        if (stream) return stream;
+        throw nonsense(title, `${path} did not open a WebSocket`);
+      },
       list: (path, window = {}, query = {}) =>
         allByOffset({ title, settings, pageSize: PAGE_SIZE }, window, async (offset, limit) => {
           const page = object(await api.request({ path, query: { ...query, offset, limit } }));

@@ -13,6 +13,7 @@ export interface Call extends ApiRequest {
   /** Goes before `path`, and is left out of messages. */
   base?: string;
   stream?: boolean;
+  upgrade?: boolean;
   /** Never repeated. */
   once?: boolean;
   /** The answer can be done without, so it gets one short try. */
@@ -111,6 +112,7 @@ export class Link {
         path: path + queryString(call.query),
         body,
         stream: call.stream,
+        upgrade: call.upgrade,
         headers: {
           accept: call.stream ? '*/*' : 'application/json',
           'accept-encoding': call.stream ? 'identity' : 'gzip',

@@ -1,4 +1,5 @@
-import { createServer as createHttpServer, type RequestListener, type Server } from 'node:http';
+import { createServer as createHttpServer, ServerResponse } from 'node:http';
+import type { IncomingMessage, RequestListener, Server } from 'node:http';
 import { createServer as createHttpsServer } from 'node:https';
 import type { Socket } from 'node:net';
 import type { Certificate } from './certificates.ts';
@@ -28,8 +29,16 @@ export class Front {
         ? createHttpsServer({ key: certificate.key, cert: certificate.cert }, this.#listener)
         : createHttpServer(this.#listener);
       server.keepAliveTimeout = 75_000;
+      server.on('upgrade', (request) => this.#listener(request, responseToUpgrade(request)));
       this.#servers.set(certificate, server);
     }
     server.emit('connection', socket);
   }
+}
+
+/** Node makes no response for an upgrade, and one may be refused like any other request. */
+function responseToUpgrade(request: IncomingMessage): ServerResponse {
+  const response = new ServerResponse(request);
+  response.assignSocket(request.socket.on('error', () => request.socket.destroy()));
+  return response.once('finish', () => request.socket.end());
 }

@@ -18,6 +18,8 @@ export interface Reply {
   body?: unknown;
   /** Sent in place of `body`, at the pace that the client reads. */
   stream?: Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+  /** Makes it a WebSocket, which is asked often for the messages that it has not yet given. */
+  news?: () => unknown[];
 }
 
 export const json = (body: unknown, status = 200): Reply => ({ status, body });

@@ -6,7 +6,8 @@ import { serveConsole } from '../console/serve.ts';
 import type { Faults } from '../state/faults.ts';
 import { settle } from '../state/restarts.ts';
 import type { Fleet } from '../state/types.ts';
-import { found, type Reply, type Request } from './messages.ts';
+import { found, json, type Reply, type Request } from './messages.ts';
+import { serveSocket } from './websocket.ts';
 import { brokenReply, readRequest, sendReply } from './wire.ts';
 
 export interface LoggedRequest {
@@ -99,7 +100,12 @@ export class Traffic {
       reply = transform(copy, entry) ?? copy;
     }
     entry.status = reply.status;
-    await sendReply(response, reply, faults);
+    const { news } = reply;
+    if (!news) return sendReply(response, reply, faults);
+    await serveSocket(response, async () => {
+      const { body } = await this.#transaction(request, () => json(news()));
+      return body as unknown[];
+    });
   }
 
   /** Looks the target up afresh, since a transaction may have reloaded the fleet. */
