@@ -1,13 +1,13 @@
 // Paths, `@file` and `-` exist only here: a tool is handed text, and hands back a stream.
-import { randomBytes } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { invalid, messageOf, UnifiError } from '../core/errors.ts';
 import { parseJson } from '../core/files/document.ts';
 import { checkSize } from '../core/files/limits.ts';
 import { decodeText } from '../core/files/text.ts';
+import { writeWhole } from '../core/files/write.ts';
 import type { OutgoingFile } from '../core/pipeline/caller.ts';
 import type { Settings } from '../core/settings/settings.ts';
 import type { JsonObject } from '../core/values.ts';
@@ -54,21 +54,6 @@ export async function saveFile(
     await pipeline(body, process.stdout, { end: false });
     return { path, content_type: contentType };
   }
-  const draft = `${path}.${randomBytes(4).toString('hex')}.part`;
-  try {
-    await pipeline(body, createWriteStream(draft, { mode: 0o600, flags: 'wx', flush: true }));
-    await rename(draft, path);
-  } catch (error) {
-    await rm(draft, { force: true });
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw new UnifiError(
-      'file_error',
-      `Cannot write ${path}: ${error.message.replace(draft, path)}`,
-      {
-        hint: 'Check that its folder exists, is writable and has space.',
-        cause: error,
-      },
-    );
-  }
+  await writeWhole(path, body);
   return { path: resolve(path), bytes: (await stat(path)).size, content_type: contentType };
 }

@@ -7,6 +7,8 @@ export async function main(typed: string[]): Promise<never> {
   for (const stream of [process.stdout, process.stderr]) stream.on('error', onOutputError);
 
   const argv = commandFirst(typed[0] === 'help' ? [...typed.slice(1), '--help'] : typed);
+  // An HTTP method is written in capitals, and a command is not.
+  if (argv[0] === 'api' && argv[1]) argv[1] = argv[1].toLowerCase();
   // The build writes this from package.json, adding the topics that the commands declare.
   const project = JSON.parse(
     readFileSync(new URL('oclif.json', import.meta.url), 'utf8'),

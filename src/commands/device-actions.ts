@@ -1,5 +1,6 @@
 import { toolCommand } from '../cli/command.ts';
-import { sentence } from '../cli/resource-views.ts';
+import { safe } from '../cli/render/safe.ts';
+import { reversible, sentence } from '../cli/resource-views.ts';
 
 export default {
   'device upgrade': toolCommand({
@@ -13,5 +14,23 @@ export default {
       ],
     ],
     view: sentence('Told {name} to upgrade from {from} to {to}.'),
+  }),
+  'device locate': toolCommand({
+    tool: 'locate_device',
+    args: ['device_id'],
+    examples: [
+      ['Flash its light', 'device locate "Lobby AP" --site "Harbour Dental"'],
+      ['Stop', 'device locate "Lobby AP" --site "Harbour Dental" --off'],
+    ],
+    view: {
+      text: ({ name, locating }) =>
+        safe(`${String(name)} ${locating ? 'is flashing. Stop it with --off.' : 'has stopped flashing.'}`),
+    },
+  }),
+  'device rename': toolCommand({
+    tool: 'rename_device',
+    args: ['device_id', 'name'],
+    examples: [['Rename one', 'device rename "Office AP" "Surgery AP" --site "Harbour Dental"']],
+    view: reversible('Renamed {mac} to {name}.'),
   }),
 };

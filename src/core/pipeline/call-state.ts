@@ -97,6 +97,7 @@ export class Call {
           signal: options?.signal ?? signal,
           readsOnly: !mayWrite,
           parentId: options?.parentId ?? trail.callId,
+          onFile: options?.onFile,
         });
         return outcome.result;
       },

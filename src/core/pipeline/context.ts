@@ -35,6 +35,8 @@ export interface SubcallOptions {
   signal?: AbortSignal;
   /** What the audit names as the parent, if not this call. */
   parentId?: string;
+  /** Takes the file that the tool delivers. */
+  onFile?: (file: OutgoingFile) => Promise<JsonObject>;
 }
 
 interface AimedContext extends Context {

@@ -95,6 +95,8 @@ export interface ApiRequest {
 export interface Download {
   contentType: string | null;
   length: number | null;
+  /** False where only the connection's closing marks the end, so a cut would not show. */
+  framed: boolean;
   /** Errors if the reply is cut off. */
   body: Readable;
 }

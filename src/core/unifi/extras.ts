@@ -64,6 +64,7 @@ export async function consoleAdmins(api: ConsoleApi) {
     everywhere: boolean(row.is_super) === true,
     roles: objects(row.roles).map((role) => ({
       shortName: text(role.site_name),
+      siteName: text(role.site_desc),
       role: text(role.role),
     })),
   }));

@@ -154,7 +154,8 @@ export function jsonApi(send: Sender) {
       const { headers, stream } = await send({ ...call, stream: true });
       if (!stream) throw new Error('A successful download has a stream.');
       const length = headers['content-encoding'] ? null : number(headers['content-length']);
-      return { contentType: text(headers['content-type']), length, body: stream };
+      const framed = 'content-length' in headers || 'transfer-encoding' in headers;
+      return { contentType: text(headers['content-type']), length, framed, body: stream };
     },
   };
 }

@@ -2,7 +2,9 @@ import { classicCommands } from './classic/commands.ts';
 import { classicConfiguration } from './classic/configuration.ts';
 import { classicInventory } from './classic/inventory.ts';
 import { classicSites } from './classic/sites.ts';
-import { classicV2 } from './classic/api.ts';
+import { classicBackups, classicDownloads } from './classic/backups.ts';
+import { classicEvents, classicSystemLog } from './classic/log.ts';
+import { classicPortForwards } from './classic/port-forwards.ts';
 import type { ConsoleModule } from './context.ts';
 import { innerspaceModules } from './innerspace/index.ts';
 import { networkClients } from './network/clients.ts';
@@ -20,9 +22,12 @@ export const consoleModules: ConsoleModule[] = [
   classicSites,
   classicInventory,
   classicCommands,
+  classicPortForwards,
+  classicEvents,
+  classicSystemLog,
+  classicBackups,
+  classicDownloads,
   classicConfiguration,
   ...innerspaceModules,
   ...protectModules,
-  // Listed without routes, so that a v2 path is refused in v2's own words.
-  { api: classicV2, routes: [] },
 ];

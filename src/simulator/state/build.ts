@@ -72,6 +72,7 @@ function buildConsole(spec: ConsoleSpec, seed: string, now: number): Console {
     loginTimes: [],
     sites,
     restartMs: spec.restartMs ?? 300,
+    backupBytes: spec.backupBytes ?? 16 * random.integer(2000, 6000),
     faults: { ...spec.faults },
     seed,
     createdAt: now,

@@ -46,6 +46,8 @@ export interface ConsoleSpec extends ControllerSpec, SiteContents {
   applications?: string[];
   /** How long a device takes to restart or upgrade. Default 300. */
   restartMs?: number;
+  /** The size of a backup of its settings. By default under 100 KB. */
+  backupBytes?: number;
   sites?: number | SiteSpec[];
 }
 

@@ -55,6 +55,8 @@ export interface Console extends Owner {
   sites: Site[];
   /** How long one of its devices takes to restart or upgrade. */
   restartMs: number;
+  /** The size of a backup of its settings. */
+  backupBytes: number;
   faults: Faults;
 }
 

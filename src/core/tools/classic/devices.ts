@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { UnifiError } from '../../errors.ts';
 import type { SiteContext } from '../../pipeline/context.ts';
 import { classicDevice } from '../../unifi/decode/classic.ts';
-import { boolean, text } from '../../unifi/decode/fields.ts';
+import { boolean, objects, text } from '../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../values.ts';
 import { type Addressed, chooseAddressed, siteRows } from './site.ts';
 
@@ -13,6 +13,7 @@ const decode = (row: JsonObject) => ({
   ...classicDevice(row),
   availableFirmwareVersion: text(row.upgrade_to_firmware),
   locating: boolean(row.locating),
+  ports: objects(row.port_table),
 });
 
 export type SiteDevice = ReturnType<typeof decode> & JsonObject;
@@ -54,6 +55,3 @@ export function withDependants(first: SiteDevice[], all: SiteDevice[]): SiteDevi
   }
   return [...found];
 }
-
-export const deviceName = ({ name, macAddress }: Pick<SiteDevice, 'name' | 'macAddress'>) =>
-  name ?? macAddress ?? '(unnamed)';

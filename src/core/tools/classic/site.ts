@@ -3,7 +3,7 @@ import { choose } from '../../choose.ts';
 import { UnifiError } from '../../errors.ts';
 import { titleOf } from '../../fleet/model.ts';
 import type { ConsoleContext, SiteContext } from '../../pipeline/context.ts';
-import type { Step } from '../../pipeline/plan.ts';
+import { onlyStep, type Plan, type Step } from '../../pipeline/plan.ts';
 import type { ApiRequest } from '../../unifi/api.ts';
 import { backedBy, wayFor } from '../../unifi/needs.ts';
 import { classicSitePath } from '../../unifi/ways-in.ts';
@@ -12,6 +12,8 @@ import type { JsonObject } from '../../values.ts';
 const needs = { classic: true };
 
 export const onSite = { module: 'network', target: 'site' as const };
+
+export const onConsole = { module: 'network', target: 'console' as const };
 
 export const classicOnly = <Tool extends object>(tool: Tool) => backedBy({ needs }, tool);
 
@@ -33,6 +35,19 @@ export function sending<Data extends object>(
   const { method = 'GET', path, body } = request;
   return { summary, target: { name }, request: { method, path, body }, data: { ...data, request } };
 }
+
+/** Applies a plan whose one step knows its request and its result. */
+export async function send<Result>(
+  plan: Plan<{ request: ApiRequest; result: Result }>,
+  { api }: ConsoleContext,
+): Promise<Result> {
+  const { request, result } = onlyStep(plan).data;
+  await api.classic.request(request);
+  return result;
+}
+
+export const labelOf = (one: { name: string | null; macAddress: string | null }) =>
+  one.name ?? one.macAddress ?? '(unnamed)';
 
 /** A device or a client that can be commanded, which takes a MAC. */
 export type Addressed<Row> = Row & { macAddress: string; label: string };

@@ -4,13 +4,14 @@ import { UnifiError } from '../../errors.ts';
 import type { SiteContext } from '../../pipeline/context.ts';
 import { onlyStep, type Verification } from '../../pipeline/plan.ts';
 import { defineTool } from '../../pipeline/tool.ts';
+import { undoable } from '../../undo/reversal.ts';
 import { follow, patienceOf, waitInputs } from '../../unifi/follow.ts';
 import { compareVersions, parseVersion } from '../../unifi/identifiers.ts';
 import { classicCommand } from '../../unifi/ways-in.ts';
-import { deviceInput, deviceName, requireOnline, rereadDevice, siteDevices } from './devices.ts';
+import { deviceInput, requireOnline, rereadDevice, siteDevices } from './devices.ts';
 import { type SiteDevice, stateOf, withDependants } from './devices.ts';
 import { type Addressed, chooseAddressed, classicOnly, onSite } from './site.ts';
-import { requireClassic, sending } from './site.ts';
+import { labelOf, requireClassic, send, sending } from './site.ts';
 
 interface Upgrade {
   name: string;
@@ -23,8 +24,7 @@ interface Upgrade {
 const same = (one: string | null, other: string) =>
   one !== null && compareVersions(one, other) === 0;
 
-export const upgradeDevice = classicOnly(
-  defineTool({
+const upgradeTool = defineTool({
     ...onSite,
     name: 'upgrade_device',
     tier: 'destructive',
@@ -55,23 +55,20 @@ export const upgradeDevice = classicOnly(
       const upgrade: Upgrade = { name, mac, from, to: device.availableFirmwareVersion };
       const request = classicCommand(context.site, 'devmgr', 'upgrade', { mac });
       const step = sending(`Upgrade ${name}`, name, request, {
-        upgrade,
+        result: upgrade,
         patience: patienceOf(waiting),
       });
       const diff = [{ field: 'firmwareVersion', from, to: upgrade.to ?? 'the latest' }];
       return { steps: [{ ...step, diff }], warnings: outageWarnings(device, devices) };
     },
-    async apply(plan, { api }) {
-      const { request, upgrade } = onlyStep(plan).data;
-      await api.classic.rows(request);
-      return upgrade;
-    },
-    verify(plan, context) {
-      const { upgrade, patience } = onlyStep(plan).data;
-      return follow(context, patience, watcher(upgrade, context));
-    },
-  }),
-);
+    apply: (plan, context) => send(plan, context),
+    verify: (plan, context, upgrade) =>
+ follow(context, onlyStep(plan).data.patience, watcher(upgrade, context)),
+});
+
+export const upgradeDevice = undoable(
+ classicOnly(upgradeTool),
+ 'A controller installs only the firmware that it offers, and it does not offer an older one.');
 
 function requireOffered(device: Addressed<SiteDevice>, wanted: string): void {
   const offered = device.firmwareUpdatable ? device.availableFirmwareVersion : null;
@@ -92,7 +89,7 @@ function outageWarnings(device: Addressed<SiteDevice>, all: SiteDevice[]): strin
       `${device.label} is the gateway. The site goes offline while it restarts, and so may the way to this controller.`,
     ];
   }
-  const behind = withDependants([device], all).slice(1).map(deviceName);
+  const behind = withDependants([device], all).slice(1).map(labelOf);
   if (behind.length === 0) return [];
   return [`These are cut off while ${device.label} restarts: ${listed(behind)}.`];
 }

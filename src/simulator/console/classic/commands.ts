@@ -6,6 +6,7 @@ import type { Site } from '../../state/types.ts';
 import type { ConsoleContext, ConsoleModule } from '../context.ts';
 import { classic, classicSite, rows } from './api.ts';
 import { withMac } from './inventory.ts';
+import { record } from './log.ts';
 
 export interface Order extends ConsoleContext {
   site: Site;
@@ -25,8 +26,16 @@ const knownClient = ({ site, fields }: Order) =>
   withMac(site.clients, fields.mac, 'api.err.UnknownStation');
 
 const devmgr: Commands = {
-  restart: (order) => restart(order.fleet, order.console, liveDevice(order)),
-  upgrade: (order) => upgrade(order.fleet, order.console, liveDevice(order)),
+  restart(order) {
+    const device = liveDevice(order);
+    restart(order.fleet, order.console, device);
+    record(order.site, 'restarted', device);
+  },
+  upgrade(order) {
+    const device = liveDevice(order);
+    upgrade(order.fleet, order.console, device);
+    record(order.site, 'upgrading', device);
+  },
   'set-locate': (order) => void (liveDevice(order).locating = true),
   'unset-locate': (order) => void (liveDevice(order).locating = false),
   'power-cycle'(order) {
@@ -44,9 +53,15 @@ const devmgr: Commands = {
   },
 };
 
+function setBlocked(order: Order, blocked: boolean): void {
+  const client = knownClient(order);
+  client.blocked = blocked;
+  record(order.site, blocked ? 'blocked' : 'unblocked', client);
+}
+
 const stamgr: Commands = {
-  'block-sta': (order) => void (knownClient(order).blocked = true),
-  'unblock-sta': (order) => void (knownClient(order).blocked = false),
+  'block-sta': (order) => setBlocked(order, true),
+  'unblock-sta': (order) => setBlocked(order, false),
   'kick-sta'(order) {
     const client = knownClient(order);
     if (!client.connected || client.blocked || client.type !== 'WIRELESS') {
@@ -58,9 +73,9 @@ const stamgr: Commands = {
 
 const COMMANDS: Record<string, Commands> = { devmgr, stamgr };
 
-export const classicCommands: ConsoleModule = {
+export const commandModule = (managers: Record<string, Commands>): ConsoleModule => ({
   api: classic,
-  routes: Object.entries(COMMANDS).map(([manager, commands]) => ({
+  routes: Object.entries(managers).map(([manager, commands]) => ({
     on: `POST /s/{site}/cmd/${manager}`,
     handle(call) {
       const site = classicSite(call);
@@ -70,4 +85,6 @@ export const classicCommands: ConsoleModule = {
       return rows(run({ ...call, site, fields }) ?? []);
     },
   })),
-};
+});
+
+export const classicCommands = commandModule(COMMANDS);

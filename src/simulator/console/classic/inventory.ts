@@ -1,4 +1,4 @@
-import { Refusal } from '../../server/messages.ts';
+import { fieldsOf, Refusal } from '../../server/messages.ts';
 import {
   bareMac,
   connectedClients,
@@ -102,6 +102,8 @@ const knownClient = (site: Site, client: Client) => ({
   is_guest: client.guest,
   blocked: client.blocked,
   last_ip: client.ip,
+  last_uplink_mac: site.devices.find(({ id }) => id === client.uplink?.deviceId)?.mac,
+  last_uplink_remote_port: client.uplink?.port ?? undefined,
   first_seen: seconds(client.connectedAt) - reading(client.id, 0, 90) * 86_400,
   last_seen: seconds(client.connected ? Date.now() : client.connectedAt),
 });
@@ -149,6 +151,20 @@ export const classicInventory: ConsoleModule = {
       handle: (call) => {
         const site = classicSite(call);
         const device = withMac(site.devices, call.param('mac'), 'api.err.UnknownDevice');
+        return rows([fullDevice(site, device)]);
+      },
+    },
+    {
+      on: 'PUT /s/{site}/rest/device/{id}',
+      handle: (call) => {
+        const site = classicSite(call);
+        const device = site.devices.find(({ id }) => legacyId(id) === call.param('id'));
+        if (!device) throw new Refusal(400, 'Unknown id', 'api.err.IdInvalid');
+        const { name, ...others } = fieldsOf(call.body);
+        if (typeof name !== 'string' || Object.keys(others).length > 0) {
+          throw new Refusal(400, 'Only a name is simulated');
+        }
+        device.name = name;
         return rows([fullDevice(site, device)]);
       },
     },

@@ -1,0 +1,77 @@
+// Any other request, to any controller, under the same rules as the connector's.
+import * as z from 'zod';
+import { titleOf, consoleName } from '../../fleet/model.ts';
+import { jsonObject } from '../../pipeline/inputs.ts';
+import { onlyStep } from '../../pipeline/plan.ts';
+import { defineTool } from '../../pipeline/tool.ts';
+import { undoable } from '../../undo/reversal.ts';
+import { checkRawPath, checkRawReadPath } from '../../unifi/raw-path.ts';
+import { asResult, rawReadInputs, readRaw } from '../../unifi/raw-request.ts';
+import { sending } from './site.ts';
+
+const APPLICATIONS = ['network', 'protect', 'innerspace'] as const;
+
+const common = {
+  module: 'api',
+  tags: ['raw', 'request', 'curl', 'endpoint', 'undocumented', 'classic'],
+  target: 'console' as const,
+};
+
+const pathInput = z
+  .string()
+  .describe(
+    "A path of Network's, such as api/s/default/stat/health, or any application's, such as proxy/protect/integration/v1/cameras",
+  );
+
+/** Takes off the prefix that a browser shows, since each way in has one of its own. */
+function addressOf(given: string) {
+  const whole = checkRawPath(given);
+  const named = APPLICATIONS.find((name) => whole.startsWith(`/proxy/${name}/`));
+  const path = named ? whole.slice(`/proxy/${named}`.length) : whole;
+  return { application: named ?? 'network', path };
+}
+
+const reader = defineTool({
+  ...common,
+  name: 'api_get',
+  tier: 'read',
+  description:
+    'Read any API path of a controller, with its saved credentials. The reply comes as it is, one page at a time; a bare list becomes {count, data}. Downloads, and paths such as vouchers and settings whose secrets cannot be redacted, need the admin role.',
+  input: { path: pathInput, ...rawReadInputs },
+  check: (input) => void checkRawReadPath(addressOf(input.path).path),
+  run(input, context) {
+    const { application, path } = addressOf(input.path);
+    return readRaw(application, { ...input, path }, context);
+  },
+});
+
+const writer = (method: 'POST' | 'PUT' | 'PATCH' | 'DELETE') =>
+  defineTool({
+    ...common,
+    name: `api_${method.toLowerCase()}`,
+    tier: 'destructive',
+    description: `Send a ${method} to any API path of a controller, with its saved credentials. It is sent as given and is not read back, so prefer a tool made for the change.`,
+    input: {
+      path: pathInput,
+      ...(method !== 'DELETE' && { body: jsonObject('The JSON body').optional() }),
+    },
+    check: ({ path }) => void addressOf(path),
+    plan(input, context) {
+      const { application, path } = addressOf(input.path);
+      const name = consoleName(context.console) ?? context.controller.name;
+      const summary = `Send a raw ${method} to ${application} on ${titleOf(context)}`;
+      const request = { method, path, body: input.body };
+      return { steps: [sending(summary, name, request, { application })] };
+    },
+    async apply(plan, { api }) {
+      const { application, request } = onlyStep(plan).data;
+      return asResult(await api.raw(application).request(request));
+    },
+  });
+
+export const apiTools = [
+  reader,
+  ...(['POST', 'PUT', 'PATCH', 'DELETE'] as const).map((method) =>
+    undoable(writer(method), 'What a raw request changed is not known.'),
+  ),
+];

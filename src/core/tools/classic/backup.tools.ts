@@ -1,0 +1,76 @@
+// One console's backups. They hold every secret that it has, so taking one needs the admin role.
+import * as z from 'zod';
+import { noSuch } from '../../choose.ts';
+import { consoleName, titleOf } from '../../fleet/model.ts';
+import { onlyStep } from '../../pipeline/plan.ts';
+import { defineTool, listOf } from '../../pipeline/tool.ts';
+import { undoable } from '../../undo/reversal.ts';
+import { backupCommand, makeBackup, openBackup, scheduledBackups } from '../../unifi/backups.ts';
+import { historyInput } from './history-input.ts';
+import { classicOnly, onConsole, requireClassic, sending } from './site.ts';
+
+const tags = ['unf', 'export', 'configuration', 'disaster recovery'];
+
+export const listBackups = classicOnly(
+  defineTool({
+    ...onConsole,
+    name: 'list_backups',
+    tier: 'read',
+    description:
+      'List the backups that Network has made on its own schedule, newest first. UniFi OS keeps its own elsewhere, and those are not listed.',
+    tags: [...tags, 'autobackup'],
+    input: {},
+    async run(_, context) {
+      await requireClassic(context, 'listing backups');
+      return listOf(await scheduledBackups(context));
+    },
+  }),
+);
+
+export const downloadBackup = classicOnly(
+  defineTool({
+    ...onConsole,
+    name: 'download_backup',
+    tier: 'read',
+    description: 'Save one of the backups that Network made on its schedule. Needs the admin role.',
+    tags: [...tags, 'autobackup'],
+    localOnly: true,
+    input: {
+      filename: z.string().trim().min(1).optional().describe('As listed (default: the newest)'),
+    },
+    async run({ filename }, context) {
+      await context.reveal('a backup');
+      await requireClassic(context, 'downloading a backup');
+      const backups = await scheduledBackups(context);
+      const backup = backups.find((one) => filename === undefined || one.filename === filename);
+      if (!backup?.filename) {
+        const names = backups.flatMap((one) => one.filename ?? []);
+        throw noSuch('backup', filename ?? 'the newest', names, titleOf(context));
+      }
+      const path = `/dl/autobackup/${encodeURIComponent(backup.filename)}`;
+      return { ...backup, ...(await context.deliver(await openBackup(context, path, backup.bytes))) };
+    },
+  }),
+);
+
+const create = defineTool({
+  ...onConsole,
+  name: 'create_backup',
+  tier: 'destructive',
+  description: "Make a new backup of a console's Network settings, for all its sites, and save it.",
+  tags,
+  localOnly: true,
+  input: historyInput,
+  async plan({ history_days: days }, context) {
+    await requireClassic(context, 'making a backup');
+    const name = consoleName(context.console) ?? context.controller.name;
+    const request = await backupCommand(context, 'backup', { days });
+    return { steps: [sending(`Back up ${name}`, name, request, {})] };
+  },
+  async apply(plan, context) {
+    const path = await makeBackup(context, onlyStep(plan).data.request);
+    return context.deliver(await openBackup(context, path));
+  },
+});
+
+export const createBackup = undoable(classicOnly(create), 'A backup changes no setting.');

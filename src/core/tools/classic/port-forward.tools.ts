@@ -1,0 +1,132 @@
+// Port forwards, which no official API has. They keep the classic API's field names.
+import { isIPv4 } from 'node:net';
+import * as z from 'zod';
+import { invalid } from '../../errors.ts';
+import { openCollection } from '../../resources/collection.ts';
+import { omit } from '../../resources/editor.ts';
+import { flag } from '../../resources/edits.ts';
+import { readTools } from '../../resources/read-tools.ts';
+import { nameOf, type Place, type Resource } from '../../resources/resource.ts';
+import type { Shape } from '../../resources/shape.ts';
+import { writeTools } from '../../resources/write-tools.ts';
+import type { Change, Writing } from '../../resources/writing.ts';
+import { text } from '../../unifi/decode/fields.ts';
+import type { JsonObject } from '../../values.ts';
+import { onSite } from './site.ts';
+
+const PROTOCOLS = ['tcp_udp', 'tcp', 'udp'] as const;
+
+const portForwards: Resource = {
+  ...onSite,
+  names: ['port_forward', 'port_forwards'],
+  nouns: ['port forward', 'port forwards'],
+  path: '/port-forwards',
+  needs: {},
+  tags: ['NAT', 'DNAT', 'forwarding', 'open port', 'expose', 'inbound'],
+  list: { description: 'List the ports that a gateway forwards from the internet to a host.' },
+  get: { description: 'Show one port forward.' },
+  classic: {
+    path: '/rest/portforward',
+    show: (row) => ({ id: text(row._id), ...omit(row, ['_id', 'site_id']) }),
+    store: (forward) => omit(forward, ['id']),
+  },
+};
+
+const shape: Shape = {
+  type: 'object',
+  required: ['name', 'enabled', 'proto', 'src', 'dst_port', 'fwd', 'fwd_port', 'pfwd_interface'],
+  fields: {
+    name: { type: 'string', minLength: 1, maxLength: 128 },
+    enabled: { type: 'boolean' },
+    proto: { type: 'string', values: [...PROTOCOLS] },
+    src: { type: 'string', minLength: 1 },
+    dst_port: { type: 'string' },
+    fwd: { type: 'string' },
+    fwd_port: { type: 'string' },
+    pfwd_interface: { type: 'string', pattern: '^(wan[2-9]?|both|all)$' },
+    destination_ip: { type: 'string' },
+    log: { type: 'boolean' },
+  },
+};
+
+/** The ranges in `443`, `5000-5010` or `80,443`; none if any part is not one. */
+function portRanges(ports: unknown): [first: number, last: number][] {
+  const ranges = (text(ports) ?? '').split(',').map((part): [number, number] => {
+    const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(part) ?? [];
+    return [Number(first), Number(last)];
+  });
+  return ranges.every(([first, last]) => first >= 1 && first <= last && last <= 65_535) ? ranges : [];
+}
+
+const overlap = (one: unknown, other: unknown) =>
+  portRanges(one).some(([from, to]) =>
+    portRanges(other).some(([first, last]) => from <= last && first <= to),
+  );
+
+function check(forward: JsonObject): void {
+  for (const field of ['dst_port', 'fwd_port']) {
+    if (portRanges(forward[field]).length > 0) continue;
+    throw invalid(
+      `${field} must be ports from 1 to 65535.`,
+      'Write them like 443, 5000-5010 or 80,443.',
+    );
+  }
+  if (!isIPv4(String(forward.fwd))) {
+    throw invalid('fwd must be an IPv4 address.', "Find the host's with `unifi client list`.");
+  }
+}
+
+function compete(one: JsonObject, other: JsonObject): boolean {
+  const meet = (field: string, ...wide: unknown[]) =>
+    one[field] === other[field] || wide.includes(one[field]) || wide.includes(other[field]);
+  const sameDoor = meet('proto', 'tcp_udp') && meet('pfwd_interface', 'both', 'all');
+  return sameDoor && meet('src', 'any') && overlap(one.dst_port, other.dst_port);
+}
+
+const isOpen = (forward?: JsonObject) => forward?.enabled === true && forward.src === 'any';
+
+async function warnings({ before, after }: Change, place: Place): Promise<string[]> {
+  const found: string[] = [];
+  if (after && isOpen(after) && !isOpen(before)) {
+    const host = `${String(after.fwd)}:${String(after.fwd_port)}`;
+    found.push(`Anyone on the internet will be able to reach ${host}. Limit that with --from.`);
+  }
+  if (after?.enabled === true) {
+    const { data } = await (await openCollection(portForwards, place)).list();
+    for (const other of data.filter(({ id, enabled }) => id !== before?.id && enabled === true)) {
+      if (compete(after, other)) found.push(`${nameOf(portForwards, other)} uses the same port.`);
+    }
+  }
+  const wayIn = new URL(place.controller.url).port || '443';
+  const onWayIn = [before, after].some((one) => one?.enabled && overlap(one.dst_port, wayIn));
+  if (onWayIn && place.controller.type === 'local') {
+    found.push(`The controller is reached on port ${wayIn}, so this may cut off the way back in.`);
+  }
+  return found;
+}
+
+const ports = z.preprocess((given) => text(given)?.replaceAll(' ', ''), z.string());
+
+const writing: Writing = {
+  shapes: () => shape,
+  defaults: { enabled: true, proto: 'tcp_udp', src: 'any', pfwd_interface: 'wan' },
+  flags: {
+    name: flag(z.string().trim().describe('Its name'), 'name'),
+    port: flag(ports.describe('The outside port: 443, 5000-5010 or 80,443'), (port, current) => ({
+      dst_port: port,
+      fwd_port: current.fwd_port ?? port,
+    })),
+    to: flag(z.string().trim().describe("The inside host's IPv4 address"), 'fwd'),
+    to_port: flag(ports.describe('The inside port. For a new one, by default the outside port'), 'fwd_port'),
+    protocol: flag(z.enum(PROTOCOLS).describe('For a new one, by default both'), 'proto'),
+    from: flag(z.string().trim().describe('The only address or subnet allowed in, or any'), 'src'),
+    enabled: flag(z.boolean().describe('Whether it is in force'), 'enabled'),
+  },
+  check,
+  warnings,
+  create: { description: 'Forward a port from the internet to a host on the site.' },
+  update: { method: 'PUT', description: 'Change a port forward, or turn it on or off.' },
+  remove: { description: 'Delete a port forward.' },
+};
+
+export const portForwardTools = [...readTools(portForwards), ...writeTools(portForwards, writing)];

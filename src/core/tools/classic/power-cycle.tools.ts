@@ -1,0 +1,107 @@
+// Cycling the port of a client, with an account of what else goes down with it.
+import { UnifiError } from '../../errors.ts';
+import { defineTool } from '../../pipeline/tool.ts';
+import { undoable } from '../../undo/reversal.ts';
+import { boolean, number } from '../../unifi/decode/fields.ts';
+import { classicCommand } from '../../unifi/ways-in.ts';
+import { clientInput, lockOutWarnings, type SiteClient, siteClients } from './clients.ts';
+import { requireOnline, type SiteDevice, siteDevices, withDependants } from './devices.ts';
+import { type Addressed, chooseAddressed, classicOnly, labelOf, onSite } from './site.ts';
+import { requireClassic, send, sending } from './site.ts';
+
+interface Port {
+  device: Addressed<SiteDevice>;
+  index: number;
+  title: string;
+}
+
+const powerCycle = defineTool({
+  ...onSite,
+  name: 'power_cycle_client',
+  tier: 'destructive',
+  description:
+    "Find a wired client's switch port, and turn its PoE power off and on. The plan names everything else on that port. For a client that has dropped off, it uses the port where it was last seen.",
+  tags: ['PoE', 'reboot', 'restart', 'hung', 'frozen', 'camera', 'phone', 'till'],
+  input: { query: clientInput },
+  async plan({ query }, context) {
+    await requireClassic(context, "finding a client's switch port");
+    const [clients, devices] = await Promise.all([siteClients(context), siteDevices(context)]);
+    const client = await chooseAddressed(context, 'client', clients, query);
+    const port = portOf(client, devices);
+    const isUplink = checkPort(port);
+    const others = clients.filter((one) => one.connected && one.macAddress !== client.macAddress);
+    const { plugged, behind, served } = occupants(port, devices, others);
+    const affected = [...behind, ...plugged, ...served];
+
+    const { label: name, macAddress: mac } = client;
+    const { device, index } = port;
+    const result = { name, mac, switch: device.label, switch_mac: device.macAddress, port: index };
+    const fields = { mac: device.macAddress, port_idx: index };
+    const request = classicCommand(context.site, 'devmgr', 'power-cycle', fields);
+    const step = {
+      ...sending(`Power-cycle ${port.title}, for ${name}`, name, request, { result }),
+      // Not the clients further down, which come and go by the minute.
+      precondition: [...behind, ...plugged].map(({ macAddress }) => macAddress).sort(),
+    };
+    const warnings = [
+      !client.connected && `${name} is not connected. This is the port where it was last seen.`,
+      isUplink && `It is the uplink of ${device.label}, so this may cut off the way back in.`,
+      affected.length > 0 && `These go down with it: ${affected.map(labelOf).join(', ')}.`,
+      ...lockOutWarnings(context, [client, ...plugged, ...served]),
+    ];
+    const also_on_port = affected.map((one) => ({
+      kind: 'features' in one ? 'device' : 'client',
+      name: one.name,
+      mac: one.macAddress,
+    }));
+    return {
+      steps: [step],
+      warnings: warnings.filter((warning) => warning !== false),
+      preview: { also_on_port },
+    };
+  },
+  apply: (plan, context) => send(plan, context),
+  verify: () =>
+    Promise.resolve({ status: 'accepted', detail: 'The client needs time to start again.' }),
+});
+
+export const powerCycleClient = undoable(classicOnly(powerCycle), 'The power comes back by itself.');
+
+function portOf(client: Addressed<SiteClient>, devices: SiteDevice[]): Port {
+  const { label, type, uplinkMacAddress: macAddress, uplinkPortIdx: index } = client;
+  if (type === 'WIRELESS') {
+    throw new UnifiError('unsupported', `${label} is on Wi-Fi, so it has no port to cycle.`, {
+      hint: 'Use `unifi client reconnect`, or restart its access point.',
+    });
+  }
+  const device = devices.find((candidate) => candidate.macAddress === macAddress);
+  if (!device || typeof macAddress !== 'string' || typeof index !== 'number') {
+    throw new UnifiError('unsupported', `The controller does not know which port ${label} is on.`, {
+      hint: 'If you do, use `unifi device power-cycle SWITCH --port N`.',
+    });
+  }
+  const title = `port ${index} of ${labelOf(device)}`;
+  return { device: { ...device, macAddress, label: labelOf(device) }, index, title };
+}
+
+/** Refuses a port that cannot be cycled, and tells whether it is its switch's uplink. */
+function checkPort({ device, index, title }: Port): boolean {
+  requireOnline(device);
+  const row = device.ports.find(({ port_idx }) => number(port_idx) === index) ?? {};
+  if (boolean(row.port_poe) === false || row.poe_mode === 'off') {
+    throw new UnifiError('unsupported', `There is no PoE power on ${title} to cycle.`, {
+      hint: 'The client has a supply of its own, which someone on site must switch off and on.',
+    });
+  }
+  return boolean(row.is_uplink) === true;
+}
+
+/** The clients on the port itself, the devices behind it, and the clients of those. */
+function occupants({ device, index }: Port, devices: SiteDevice[], clients: SiteClient[]) {
+  const isOnPort = (one: SiteDevice | SiteClient) =>
+    one.uplinkMacAddress === device.macAddress && one.uplinkPortIdx === index;
+  const behind = withDependants(devices.filter(isOnPort), devices);
+  const macs = new Set<unknown>(behind.flatMap(({ macAddress }) => macAddress ?? []));
+  const served = clients.filter((one) => !isOnPort(one) && macs.has(one.uplinkMacAddress));
+  return { plugged: clients.filter(isOnPort), behind, served };
+}

@@ -1,0 +1,48 @@
+// What every raw request has in common, whichever way it reaches its console.
+import * as z from 'zod';
+import type { ConsoleContext } from '../pipeline/context.ts';
+import { jsonObject } from '../pipeline/inputs.ts';
+import { listOf } from '../pipeline/tool.ts';
+import { isObject, type JsonObject } from '../values.ts';
+import type { Application, Query } from './api.ts';
+import { checkRawReadPath, holdsUnnamedSecrets } from './raw-path.ts';
+
+const scalar = z.union([z.string(), z.number(), z.boolean()]);
+const queryValue = z
+  .union([scalar.transform(String), z.array(scalar.transform(String))])
+  .nullable();
+
+const params = jsonObject('The query, as names and values').transform((given, context) => {
+  const query: Query = {};
+  for (const [name, value] of Object.entries(given)) {
+    const parsed = queryValue.safeParse(value);
+    if (parsed.success) query[name] = parsed.data ?? undefined;
+    else context.addIssue(`${name} must be text, a number, true, false or a list of those`);
+  }
+  return query;
+});
+
+export function asResult(reply: unknown): JsonObject {
+  if (Array.isArray(reply)) return listOf(reply);
+  if (isObject(reply)) return reply;
+  return reply === null ? {} : { value: reply };
+}
+
+export const rawReadInputs = {
+  params: params.optional(),
+  download: z.boolean().optional().describe('Return the reply as a file, such as an image'),
+};
+
+export async function readRaw(
+  application: Application,
+  input: { path: string } & z.output<z.ZodObject<typeof rawReadInputs>>,
+  { api, reveal, deliver }: ConsoleContext,
+): Promise<JsonObject> {
+  const request = { path: checkRawReadPath(input.path), query: input.params };
+  if (input.download || holdsUnnamedSecrets(request.path)) {
+    await reveal(`the raw reply of ${request.path}`);
+  }
+  if (!input.download) return asResult(await api.raw(application).request(request));
+  const { contentType, body } = await api.raw(application).download(request);
+  return deliver({ contentType: contentType ?? 'application/octet-stream', body });
+}
