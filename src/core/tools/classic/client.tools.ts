@@ -5,7 +5,7 @@ import { compare } from '../../resources/read-back.ts';
 import { undoable } from '../../undo/reversal.ts';
 import { classicCommand } from '../../unifi/ways-in.ts';
 import { clientInput, findClient, knownClients, lockOutWarnings } from './clients.ts';
-import { classicOnly, onSite, requireClassic, send, sending } from './site.ts';
+import { classicOnly, onlyAccepted, onSite, requireClassic, send, sending } from './site.ts';
 
 const BLOCKING = {
   block: {
@@ -92,7 +92,9 @@ const reconnect = defineTool({
     const { label: name, macAddress: mac } = client;
     if (!client.connected) {
       throw new UnifiError('conflict', `${name} is not connected, so there is nothing to drop.`, {
-        hint: client.blocked ? 'It is blocked: use `unifi client unblock`.' : 'It must join by itself.',
+        hint: client.blocked
+          ? 'It is blocked: use `unifi client unblock`.'
+          : 'It must join by itself.',
       });
     }
     if (client.type === 'WIRED') {
@@ -107,7 +109,7 @@ const reconnect = defineTool({
     };
   },
   apply: (plan, context) => send(plan, context),
-  verify: () => Promise.resolve({ status: 'accepted', detail: 'Joining again is up to the client.' }),
+  verify: onlyAccepted('Joining again is up to the client.'),
 });
 
 export const reconnectClient = undoable(classicOnly(reconnect), 'It changed no setting.');

@@ -7,7 +7,7 @@ import { classicCommand } from '../../unifi/ways-in.ts';
 import { clientInput, lockOutWarnings, type SiteClient, siteClients } from './clients.ts';
 import { requireOnline, type SiteDevice, siteDevices, withDependants } from './devices.ts';
 import { type Addressed, chooseAddressed, classicOnly, labelOf, onSite } from './site.ts';
-import { requireClassic, send, sending } from './site.ts';
+import { onlyAccepted, requireClassic, send, sending } from './site.ts';
 
 interface Port {
   device: Addressed<SiteDevice>;
@@ -61,11 +61,13 @@ const powerCycle = defineTool({
     };
   },
   apply: (plan, context) => send(plan, context),
-  verify: () =>
-    Promise.resolve({ status: 'accepted', detail: 'The client needs time to start again.' }),
+  verify: onlyAccepted('The client needs time to start again.'),
 });
 
-export const powerCycleClient = undoable(classicOnly(powerCycle), 'The power comes back by itself.');
+export const powerCycleClient = undoable(
+  classicOnly(powerCycle),
+  'The power comes back by itself.',
+);
 
 function portOf(client: Addressed<SiteClient>, devices: SiteDevice[]): Port {
   const { label, type, uplinkMacAddress: macAddress, uplinkPortIdx: index } = client;
