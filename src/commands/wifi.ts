@@ -1,7 +1,29 @@
-import { toolCommand } from '../cli/command.ts';
-import { column, enabled, optional } from '../cli/resource-views.ts';
+import { Flags } from '@oclif/core';
+import { toolCommand, type ToolCommandSpec } from '../cli/command.ts';
+import { column, enabled, optional, reversible } from '../cli/resource-views.ts';
+import { isInteractive } from '../cli/terminal.ts';
+import { invalid } from '../core/errors.ts';
 
 export const topics = { wifi: 'Work with Wi-Fi networks' };
+
+const asksForPassphrase: Pick<ToolCommandSpec, 'extraFlags' | 'prepare'> = {
+  extraFlags: {
+    'ask-passphrase': Flags.boolean({
+      description: 'Type the Wi-Fi password at a hidden prompt',
+      exclusive: ['passphrase-file', 'passphrase-env'],
+    }),
+  },
+  async prepare(input, flags) {
+    if (!flags['ask-passphrase']) return input;
+    if (!isInteractive()) {
+      throw invalid('--ask-passphrase needs a terminal.', 'Pipe it in with --passphrase-file -.');
+    }
+    const { askSecret } = await import('../cli/prompts.ts');
+    const passphrase = await askSecret('New Wi-Fi password:');
+    if ((await askSecret('The same again:')) === passphrase) return { ...input, passphrase };
+    throw invalid('The two passwords differ, so nothing was changed.', 'Try again.');
+  },
+};
 
 export default {
   'wifi list': toolCommand({
@@ -22,5 +44,34 @@ export default {
     tool: 'get_wifi_broadcast',
     args: ['broadcast_id'],
     examples: [['See all of its settings', 'wifi get Staff --site "Harbour Dental"']],
+  }),
+  'wifi create': toolCommand({
+    ...asksForPassphrase,
+    tool: 'create_wifi_broadcast',
+    args: ['name'],
+    examples: [
+      [
+        'Add an open one for visitors',
+        'wifi create Lobby --security open --network Guest --site "Harbour Dental"',
+      ],
+      ['Add one with a password', 'wifi create Tills --ask-passphrase --site "Harbour Dental"'],
+    ],
+    view: reversible('Created the Wi-Fi network {name}.'),
+  }),
+  'wifi update': toolCommand({
+    ...asksForPassphrase,
+    tool: 'update_wifi_broadcast',
+    args: ['broadcast_id'],
+    examples: [
+      ['Turn one off', 'wifi update Staff --set enabled=false --site "Harbour Dental"'],
+      ['Change its password', 'wifi update Guest --ask-passphrase --site "Harbour Dental"'],
+    ],
+    view: reversible('Updated the Wi-Fi network {name}.'),
+  }),
+  'wifi delete': toolCommand({
+    tool: 'delete_wifi_broadcast',
+    args: ['broadcast_id'],
+    examples: [['Delete one', 'wifi delete Guest --site "Harbour Dental"']],
+    view: reversible('Deleted the Wi-Fi network {name}.'),
   }),
 };

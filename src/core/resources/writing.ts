@@ -1,5 +1,7 @@
 // How a resource is changed: the half of its declaration that only its writing tools load.
+import { isDeepStrictEqual } from 'node:util';
 import type { Tier } from '../access/principal.ts';
+import { valueAt } from '../fields.ts';
 import type { JsonObject } from '../values.ts';
 import type { Flags } from './edits.ts';
 import type { References } from './references.ts';
@@ -40,3 +42,7 @@ export interface Writing {
   /** With `force`, the API can be told to delete one that is still in use. */
   remove?: Verb & { force?: boolean };
 }
+
+/** Whether any of these dotted paths differs between the two sides. */
+export const alters = ({ before, after }: Change, ...paths: string[]) =>
+  paths.some((path) => !isDeepStrictEqual(valueAt(before, path), valueAt(after, path)));

@@ -1,5 +1,4 @@
 import { classicCommands } from './classic/commands.ts';
-import { classicConfiguration } from './classic/configuration.ts';
 import { classicInventory } from './classic/inventory.ts';
 import { classicSites } from './classic/sites.ts';
 import { classicBackups, classicDownloads } from './classic/backups.ts';
@@ -7,18 +6,12 @@ import { classicEvents, classicSystemLog } from './classic/log.ts';
 import { classicPortForwards } from './classic/port-forwards.ts';
 import type { ConsoleModule } from './context.ts';
 import { innerspaceModules } from './innerspace/index.ts';
-import { networkClients } from './network/clients.ts';
-import { networkConfiguration } from './network/configuration.ts';
-import { networkDevices } from './network/devices.ts';
-import { networkSites } from './network/sites.ts';
+import { networkModules } from './network/index.ts';
 import { protectModules } from './protect/index.ts';
 
 /** Everything that a console's applications serve, directly and through the connector. */
 export const consoleModules: ConsoleModule[] = [
-  networkSites,
-  networkDevices,
-  networkClients,
-  networkConfiguration,
+  ...networkModules,
   classicSites,
   classicInventory,
   classicCommands,
@@ -27,7 +20,6 @@ export const consoleModules: ConsoleModule[] = [
   classicSystemLog,
   classicBackups,
   classicDownloads,
-  classicConfiguration,
   ...innerspaceModules,
   ...protectModules,
 ];

@@ -14,8 +14,14 @@ export interface Network extends Entity {
   enabled: boolean;
   vlanId: number;
   default: boolean;
+  zoneId?: string | undefined;
   isolationEnabled?: boolean;
-  ipv4Configuration?: { hostIpAddress: string; prefixLength: number; dhcpConfiguration?: object };
+  ipv4Configuration?: { hostIpAddress: string; prefixLength: number; dhcpConfiguration?: Dhcp };
+}
+
+interface Dhcp {
+  [field: string]: unknown;
+  ipAddressRange?: { start: string; stop: string };
 }
 
 export interface WifiBroadcast extends Entity {
@@ -24,13 +30,27 @@ export interface WifiBroadcast extends Entity {
   enabled: boolean;
   hideName: boolean;
   clientIsolationEnabled: boolean;
+  broadcastingFrequenciesGHz?: number[];
   network?: { type: string; networkId?: string };
   securityConfiguration: { type: string; passphrase?: string };
 }
 
-const userDefined = () => ({ origin: 'USER_DEFINED' });
+export const userDefined = () => ({ origin: 'USER_DEFINED' });
+export const systemDefined = () => ({ origin: 'SYSTEM_DEFINED', configurable: true });
 
-export const networksOf = slot('networks', (_: Site, random): Network[] =>
+/** Which networks are in a zone is kept with each network. */
+export const zonesOf = slot('zones', (_: Site, random): Entity[] =>
+  ['Internal', 'External', 'Gateway', 'Vpn', 'Hotspot', 'Dmz'].map((name) => ({
+    id: random.uuid(),
+    name,
+    metadata: systemDefined(),
+  })),
+);
+
+export const zoneNamed = (site: Site, name: string) =>
+  zonesOf(site).find((zone) => zone.name === name)?.id;
+
+export const networksOf = slot('networks', (site: Site, random): Network[] =>
   [
     { name: 'Default', vlanId: 1, prefix: '10.0' },
     { name: 'Office', vlanId: 20, prefix: '10.20' },
@@ -42,7 +62,8 @@ export const networksOf = slot('networks', (_: Site, random): Network[] =>
     enabled: true,
     vlanId,
     default: vlanId === 1,
-    metadata: vlanId === 1 ? { origin: 'SYSTEM_DEFINED', configurable: true } : userDefined(),
+    metadata: vlanId === 1 ? systemDefined() : userDefined(),
+    zoneId: zoneNamed(site, name === 'Guest' ? 'Hotspot' : 'Internal'),
     isolationEnabled: name === 'Guest',
     cellularBackupEnabled: name !== 'Guest',
     internetAccessEnabled: true,
@@ -116,7 +137,15 @@ export const vpnServersOf = slot('vpn-servers', (_: Site, random): Entity[] => [
   },
 ]);
 
-export const deviceTagsOf = slot('device-tags', (site: Site, random): Entity[] => {
+export const vpnTunnelsOf = slot('vpn-tunnels', (_: Site, random): Entity[] => [
+  { type: 'IPSEC', id: random.uuid(), name: 'To the data centre', metadata: userDefined() },
+]);
+
+export const radiusProfilesOf = slot('radius-profiles', (_: Site, random): Entity[] => [
+  { id: random.uuid(), name: 'Default', metadata: systemDefined() },
+]);
+
+export const deviceTagsOf = slot('device-tags', (site: Site, random) => {
   const deviceIds = site.devices.filter(({ kind }) => kind === 'ap').map(({ id }) => id);
   if (deviceIds.length === 0) return [];
   return [{ id: random.uuid(), name: 'Indoor', deviceIds, metadata: userDefined() }];

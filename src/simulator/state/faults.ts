@@ -25,6 +25,8 @@ export interface Faults {
 
   /** Site Manager gives the same `nextToken` for ever; the Integration API ignores `offset`. */
   repeatCursor?: boolean;
+  /** Accepts an update to Network's settings, and leaves these top-level fields as they were. */
+  ignoredFields?: string[];
 
   /** Replaces a login's CSRF token after every request. */
   rotateCsrf?: boolean;

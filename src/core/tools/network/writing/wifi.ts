@@ -1,0 +1,110 @@
+import * as z from 'zod';
+import { invalid } from '../../../errors.ts';
+import { secret } from '../../../pipeline/inputs.ts';
+import { flag } from '../../../resources/edits.ts';
+import { alters, type Change, type Writing } from '../../../resources/writing.ts';
+import { object } from '../../../unifi/decode/fields.ts';
+import type { JsonObject } from '../../../values.ts';
+import { networks, radiusProfiles } from '../resources/connectivity.ts';
+import { devices, deviceTags } from '../resources/inventory.ts';
+import { enabled, shapes, text, yesNo } from './common.ts';
+
+const SECURITY = {
+  open: 'OPEN',
+  wpa2: 'WPA2_PERSONAL',
+  wpa3: 'WPA3_PERSONAL',
+  'wpa2-wpa3': 'WPA2_WPA3_PERSONAL',
+  'wpa2-enterprise': 'WPA2_ENTERPRISE',
+  'wpa3-enterprise': 'WPA3_ENTERPRISE',
+  'wpa2-wpa3-enterprise': 'WPA2_WPA3_ENTERPRISE',
+};
+
+const securities = Object.keys(SECURITY) as (keyof typeof SECURITY)[];
+
+export const wifiWriting: Writing = {
+  shapes,
+  references: {
+    networkId: networks,
+    bridgingNetworkIds: networks,
+    deviceIds: devices,
+    deviceTagIds: deviceTags,
+    profileId: radiusProfiles,
+  },
+  flags: {
+    name: flag(z.string().min(1).describe('The SSID'), 'name'),
+    enabled,
+    passphrase: flag(
+      secret('The Wi-Fi password, of 8 to 63 characters'),
+      'securityConfiguration.passphrase',
+    ),
+    security: flag(z.enum(securities).describe('How clients authenticate'), (security) => ({
+      'securityConfiguration.type': SECURITY[security],
+    })),
+    network: flag(text('The network that its clients join: name or id'), (networkId) => ({
+      network: { type: 'SPECIFIC', networkId },
+    })),
+    hidden: flag(yesNo('Hide the SSID'), 'hideName'),
+    isolated: flag(yesNo('Keep its clients from reaching each other'), 'clientIsolationEnabled'),
+  },
+  defaults: {
+    type: 'STANDARD',
+    enabled: true,
+    hideName: false,
+    clientIsolationEnabled: false,
+    broadcastingFrequenciesGHz: [2.4, 5],
+    multicastToUnicastConversionEnabled: false,
+    uapsdEnabled: false,
+    channel2gLockedTo6: false,
+    dtimPeriod2gLockedTo3: false,
+    arpProxyEnabled: false,
+    bssTransitionEnabled: true,
+    advertiseDeviceName: false,
+    'securityConfiguration.type': 'WPA2_PERSONAL',
+    'securityConfiguration.pmfMode': 'OPTIONAL',
+    'securityConfiguration.wpa3FastRoamingEnabled': false,
+    'securityConfiguration.saeConfiguration': {
+      anticloggingThresholdSeconds: 5,
+      syncTimeSeconds: 5,
+    },
+    'securityConfiguration.coaEnabled': false,
+    'securityConfiguration.securityMode': 'DEFAULT',
+    'securityConfiguration.radiusConfiguration.nasId': { type: 'DERIVED', source: 'BSSID' },
+  },
+  check: requireKey,
+  warnings,
+  create: {
+    description:
+      'Create a Wi-Fi network (SSID). Unless told otherwise it is WPA2, on 2.4 and 5 GHz.',
+    tags: ['add', 'new'],
+  },
+  update: {
+    method: 'PUT',
+    description:
+      'Change a Wi-Fi network (SSID): its password, name, security, or whether it is on. Other settings are kept.',
+    tags: ['password', 'passphrase', 'rename', 'disable', 'enable', 'turn off', 'hide'],
+  },
+  remove: { description: 'Delete a Wi-Fi network (SSID).', tags: ['remove'], force: true },
+};
+
+/** The schema makes each of the two optional, and a request with neither would erase the key. */
+function requireKey({ securityConfiguration }: JsonObject): void {
+  const { type, passphrase, presharedKeys } = object(securityConfiguration);
+  if (type !== 'WPA2_PERSONAL' || passphrase || presharedKeys) return;
+  throw invalid(
+    'A WPA2 network needs a passphrase.',
+    'Give one with --passphrase-file, --passphrase-env or --ask-passphrase, or use --security open.',
+  );
+}
+
+function warnings(change: Change): string[] {
+  const { before, after } = change;
+  const isOpen = (wifi?: JsonObject) => object(wifi?.securityConfiguration).type === 'OPEN';
+  const dropsClients =
+    before?.enabled === true &&
+    alters(change, 'name', 'enabled', 'securityConfiguration', 'network');
+  return [
+    dropsClients &&
+      `Every client on ${String(before.name)} is disconnected, this machine too if it is one.`,
+    isOpen(after) && !isOpen(before) && 'Anyone in range can join an open network.',
+  ].filter((warning) => warning !== false);
+}
