@@ -38,7 +38,7 @@ it('serves readers, follows the registry, runs alone and stops cleanly', async (
   expect((await office({ fresh: true })).health).toBe('degraded');
 
   await home.import([sim.controller('depot')]);
-  await worker.until(/warn +depot\/Default is degraded: 1 of 4 devices offline/);
+  await worker.until(/"level":"warn".*depot\/Default is degraded: 1 of 4 devices offline/);
 
   const second = await home.run('worker');
   expect(second.code).toBe(1);

@@ -99,3 +99,9 @@ export const MCP_SHUTDOWN_GRACE = setting(
   '30',
   'How long running calls may take to finish once the server is asked to stop.',
 );
+export const METRICS_ENABLED = setting(
+  'UNIFI_METRICS_ENABLED',
+  flag,
+  'true',
+  'Serves /metrics for Prometheus, to callers with a token.',
+);

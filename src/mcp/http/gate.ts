@@ -62,11 +62,11 @@ export class Gate {
     });
   }
 
-  async admit({ headers, socket }: IncomingMessage): Promise<Bearer> {
-    const address = socket.remoteAddress ?? 'unknown';
+  async admit(request: IncomingMessage): Promise<Bearer> {
+    const address = request.socket.remoteAddress ?? 'unknown';
     // A right token waits too, or a guesser could carry on until one was let in.
     this.#refuseIfWaiting(address);
-    const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+    const token = bearerOf(request);
     try {
       if (token === undefined)
         throw new UnifiError('auth', 'Send a token as "Authorization: Bearer TOKEN".');
@@ -105,6 +105,10 @@ export class Gate {
     const principal = configured?.principal ?? (await tokenPrincipal(this.#host.runtime, token));
     return { ...principal, role: lowerRole(principal.role, this.#highestRole) };
   }
+}
+
+export function bearerOf({ headers }: IncomingMessage): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
 }
 
 /** `TOKEN` or `ROLE:TOKEN`. A mistyped role is refused, since it would otherwise mean fleet-admin. */

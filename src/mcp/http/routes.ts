@@ -1,12 +1,19 @@
 // Everything that the HTTP server answers, by path.
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { WEBHOOK_SECRET } from '../../core/settings/events.ts';
+import { METRICS_ENABLED } from '../../core/settings/mcp.ts';
+import type { Host } from '../host.ts';
 import type { Bearer } from './gate.ts';
+import { metricsRoute } from './metrics.ts';
+import { readinessRoute } from './readiness.ts';
 import { sendJson } from './reply.ts';
 import type { Sessions } from './sessions.ts';
+import { webhookRoute } from './webhook.ts';
 
 export interface Visit {
   request: IncomingMessage;
   response: ServerResponse;
+  url: URL;
   /** Checks Host, Origin and the token, or throws. A route that does not call it is open to all. */
   admit: () => Promise<Bearer>;
 }
@@ -16,8 +23,9 @@ export interface Route {
   handle(visit: Visit): void | Promise<void>;
 }
 
-export function routesOf(sessions: Sessions): Map<string, Route> {
-  return new Map<string, Route>([
+export function routesOf(host: Host, sessions: Sessions): Map<string, Route> {
+  const { runtime } = host;
+  const routes = new Map<string, Route>([
     [
       '/healthz',
       {
@@ -25,6 +33,7 @@ export function routesOf(sessions: Sessions): Map<string, Route> {
         handle: ({ response }) => sendJson(response, 200, { status: 'ok' }),
       },
     ],
+    ['/readyz', readinessRoute(runtime)],
     [
       '/mcp',
       {
@@ -35,4 +44,8 @@ export function routesOf(sessions: Sessions): Map<string, Route> {
       },
     ],
   ]);
+  if (runtime.settings.get(METRICS_ENABLED)) routes.set('/metrics', metricsRoute(host));
+  const secret = runtime.settings.get(WEBHOOK_SECRET);
+  if (secret) routes.set('/webhooks/unifi', webhookRoute(runtime, secret));
+  return routes;
 }

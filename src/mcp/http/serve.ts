@@ -26,7 +26,7 @@ export async function serveHttp(host: Host, { role, stop, log }: HttpOptions): P
   const { settings, warn } = host.runtime;
   const gate = new Gate(host, role);
   const sessions = new Sessions(host);
-  const routes = routesOf(sessions);
+  const routes = routesOf(host, sessions);
   await gate.checkSomeoneCanEnter();
   observeCalls(host.runtime, ({ tool, outcome, durationMs }) => {
     const duration_ms = Math.round(durationMs);
@@ -41,12 +41,13 @@ export async function serveHttp(host: Host, { role, stop, log }: HttpOptions): P
     try {
       if (host.stopping.aborted)
         throw new Refusal(503, 'The server is stopping.', { connection: 'close' });
-      const route = routes.get(request.url?.replace(/\/?(\?.*)?$/, '') ?? '');
+      const url = URL.parse(request.url ?? '', 'http://localhost');
+      const route = url && routes.get(url.pathname.replace(/\/$/, ''));
       if (!route) throw new Refusal(404, 'Nothing is here. MCP is at /mcp.');
       if (!route.methods.includes(request.method ?? '')) {
         throw new Refusal(405, 'Method not allowed.', { allow: route.methods.join(', ') });
       }
-      await route.handle({ request, response, admit });
+      await route.handle({ request, response, url, admit });
     } catch (error) {
       if (!(error instanceof Refusal)) warn(`A request failed: ${messageOf(error)}`);
       if (response.headersSent) response.destroy();

@@ -1,0 +1,20 @@
+import { isLimited } from '../../core/access/principal.ts';
+import { watchProcess } from '../../core/metrics/process.ts';
+import { readSites } from '../../core/metrics/sites.ts';
+import type { Host } from '../host.ts';
+import type { Route } from './routes.ts';
+
+export function metricsRoute({ runtime, outOfTime }: Host): Route {
+  const ownMetrics = watchProcess(runtime);
+  return {
+    methods: ['GET'],
+    async handle({ response, admit }) {
+      const { principal, identify } = await admit();
+      const sites = await readSites(runtime, { door: 'http', identify }, outOfTime);
+      // The process serves every customer, so its counts would tell a limited token of the others.
+      const registries = isLimited(principal) ? [sites] : [sites, ownMetrics];
+      const texts = await Promise.all(registries.map((registry) => registry.metrics()));
+      response.writeHead(200, { 'content-type': sites.contentType }).end(texts.join('\n'));
+    },
+  };
+}

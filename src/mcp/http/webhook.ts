@@ -1,0 +1,76 @@
+import { createHmac, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import readBody from 'raw-body';
+import { digestOf } from '../../core/access/token-text.ts';
+import { type ErrorCode, UnifiError } from '../../core/errors.ts';
+import { receiveEvents } from '../../core/events/receive.ts';
+import { parseJson } from '../../core/files/document.ts';
+import { decodeText } from '../../core/files/text.ts';
+import type { Runtime } from '../../core/runtime.ts';
+import { MCP_MAX_REQUEST_BYTES } from '../../core/settings/mcp.ts';
+import { bearerOf } from './gate.ts';
+import { sendJson } from './reply.ts';
+import type { Route } from './routes.ts';
+
+const STATUS_OF: Partial<Record<ErrorCode, number>> = {
+  invalid_input: 400,
+  ambiguous: 400,
+  auth: 401,
+  not_found: 404,
+  limit_exceeded: 413,
+  rate_limited: 429,
+};
+
+export function webhookRoute(runtime: Runtime, secret: string): Route {
+  const limit = runtime.settings.get(MCP_MAX_REQUEST_BYTES);
+  return {
+    methods: ['POST'],
+    async handle({ request, response, url }) {
+      try {
+        const bytes = await provenBody(request, secret, limit);
+        const body = parseJson(decodeText(bytes, 'The body'), 'The body', runtime.settings);
+        const { controller, site } = Object.fromEntries(url.searchParams);
+        const counts = await receiveEvents(runtime, body, { controller, site });
+        sendJson(response, 200, { status: counts.stored > 0 ? 'success' : 'duplicate', ...counts });
+      } catch (error) {
+        const status = error instanceof UnifiError && STATUS_OF[error.code];
+        if (!status) throw error;
+        const { code, message, hint } = error;
+        sendJson(response, status, { error: { code, message, hint } });
+        // What is left of the body is dropped as it comes, so that the sender gets to read the reply.
+        request.resume();
+      }
+    },
+  };
+}
+
+/** A request that offers no proof at all is refused unread. */
+async function provenBody(request: IncomingMessage, secret: string, limit: number) {
+  const bearer = bearerOf(request);
+  const knowsSecret = bearer !== undefined && same(bearer, secret);
+  const signature = request.headers['x-unifi-signature'];
+  if (!knowsSecret && typeof signature !== 'string') throw unproven();
+
+  const length = request.headers['content-length'] ?? null;
+  const bytes = await readBody(request, { limit, length }).catch((cause: readBody.RawBodyError) => {
+    if (cause.type !== 'entity.too.large') {
+      throw new UnifiError('invalid_input', 'The body was cut off.', { hint: 'Send it again.' });
+    }
+    throw new UnifiError('limit_exceeded', `The body is longer than ${limit} bytes.`, {
+      hint: `Send less, or raise ${MCP_MAX_REQUEST_BYTES.name}.`,
+    });
+  });
+  const expected = createHmac('sha256', secret).update(bytes).digest('hex');
+  if (!knowsSecret && !same(String(signature), expected)) throw unproven();
+  return bytes;
+}
+
+function same(given: string, expected: string): boolean {
+  return timingSafeEqual(Buffer.from(digestOf(given)), Buffer.from(digestOf(expected)));
+}
+
+function unproven(): UnifiError {
+  return new UnifiError('auth', 'The request is not signed with the webhook secret.', {
+    hint: 'Send "Authorization: Bearer SECRET", or the HMAC-SHA256 of the body in X-UniFi-Signature.',
+  });
+}
