@@ -1,12 +1,18 @@
 import { Flags } from '@oclif/core';
 import { toolCommand } from '../cli/command.ts';
-import { describeRun, describeSkipped } from '../cli/render/load-test.ts';
+import { describeCaveats, describeRun } from '../cli/render/load-test.ts';
+import type { Session } from '../cli/session.ts';
 import type { buildWrkScenario, wrk } from '../core/tools/bench/wrk.tools.ts';
+import type { JsonObject } from '../core/values.ts';
 
 export const topics = { bench: 'Load test an HTTP service' };
 
 const file = (description: string) => Flags.string({ description, helpValue: 'FILE' });
-const localInput = () => import('../cli/load-test-input.ts');
+
+async function prepare(input: JsonObject, flags: JsonObject, { runtime }: Session) {
+  const { readLoadTestFlags } = await import('../cli/load-test-input.ts');
+  return { ...input, ...(await readLoadTestFlags(flags, runtime.settings)) };
+}
 
 const openapiNames = { openapi: null, openapi_source: null, operations: 'operation', vars: 'var' };
 const OPENAPI_HELP = 'An OpenAPI description, as JSON or YAML';
@@ -40,10 +46,7 @@ export default {
       openapi: file(`${OPENAPI_HELP}. \`bench scenario\` prints what it would send`),
       baseline: file('An earlier --json result to compare with'),
     },
-    prepare: async (input, flags, { runtime }) => ({
-      ...input,
-      ...(await (await localInput()).readLoadTestFlags(flags, runtime.settings)),
-    }),
+    prepare,
     examples: [
       [
         "Test a controller's API, with its saved key",
@@ -64,8 +67,7 @@ export default {
     ],
     view: {
       text: describeRun,
-      summary: ({ skipped, warnings }) =>
-        [...describeSkipped(skipped), ...warnings.map((text) => `Warning: ${text}`)].join('\n'),
+      summary: describeCaveats,
     },
   }),
 
@@ -75,17 +77,14 @@ export default {
     extraFlags: {
       openapi: Flags.string({ description: OPENAPI_HELP, helpValue: 'FILE', required: true }),
     },
-    prepare: async (input, flags, { runtime }) => ({
-      ...input,
-      ...(await (await localInput()).readLoadTestFlags(flags, runtime.settings)),
-    }),
+    prepare,
     examples: [
       ['Print a scenario of every GET', 'bench scenario --openapi api.json --var userId=7'],
       ['Choose the operations', 'bench scenario --openapi api.json --operation createUser'],
     ],
     view: {
       text: async ({ scenario }) => (await import('../cli/render/yaml.ts')).toYaml(scenario),
-      summary: ({ skipped }) => describeSkipped(skipped).join('\n'),
+      summary: describeCaveats,
     },
   }),
 };

@@ -1,8 +1,8 @@
 import type { Comparison, Gate } from '../../core/bench/gates.ts';
 import { describeLoad } from '../../core/bench/load.ts';
 import { percent } from '../../core/bench/measurement.ts';
-import type { Skipped } from '../../core/bench/openapi.ts';
 import type { RunResult } from '../../core/bench/run.ts';
+import { describeSkipped, type Skipped } from '../../core/bench/skipped.ts';
 import { formatBytes } from './format.ts';
 import { paint } from './paint.ts';
 import { safe } from './safe.ts';
@@ -12,7 +12,7 @@ const LABEL_WIDTH = 12;
 const WIDEST_BAR = 48;
 
 const number = (value: number) => value.toLocaleString('en-US', { maximumFractionDigits: 2 });
-const ms = (value: number) => `${number(value)} ms`;
+const ms = (value: number | null) => (value === null ? 'unknown' : `${number(value)} ms`);
 const rate = (value: number) => `${number(value)}/s`;
 const line = (label: string, text: string) => label.padEnd(LABEL_WIDTH) + text;
 
@@ -21,6 +21,7 @@ export function describeRun(result: RunResult, screen: Screen): string {
   const errors = Object.entries(result.errors).filter(([, count]) => count > 0);
   const tally = (counts: [string, number][]) =>
     counts.map(([name, count]) => `${name}: ${number(count)}`).join(', ');
+  const spread = `mean ${ms(latency.mean)}, standard deviation ${ms(latency.stdev)}`;
   const sections = [
     alert ? [paint('bad', alert, screen)] : [],
     [paint('bold', safe(result.url), screen), describeLoad(result)],
@@ -29,7 +30,7 @@ export function describeRun(result: RunResult, screen: Screen): string {
       line('Received', `${formatBytes(result.bytes_per_second)}/s`),
       ...(statuses ? [line('Statuses', tally(Object.entries(statuses)))] : []),
       line('Errors', errors.length ? `${percent(result.error_rate)} (${tally(errors)})` : 'none'),
-      line('Latency', `mean ${ms(latency.mean)}, standard deviation ${ms(latency.stdev)}`),
+      line('Latency', latency.mean === null ? 'past the timeout' : spread),
     ],
     plot(result, screen),
     comparison ? describeComparison(comparison) : [],
@@ -43,8 +44,12 @@ export function describeRun(result: RunResult, screen: Screen): string {
 
 /** A bar for each percentile. A pipe gets the figures alone. */
 function plot({ latency_distribution, latency_ms: { max } }: RunResult, { width }: Screen) {
+  if (max === null) return [];
   const points = [
-    ...latency_distribution.map((point) => ({ label: `p${point.percentile}`, value: point.ms })),
+    ...latency_distribution.map((point) => ({
+      label: `p${point.percentile}`,
+      value: point.ms ?? max,
+    })),
     { label: 'max', value: max },
   ];
   const figureWidth = Math.max(...points.map(({ value }) => ms(value).length));
@@ -58,8 +63,9 @@ function plot({ latency_distribution, latency_ms: { max } }: RunResult, { width 
 function describeComparison(comparison: Comparison): string[] {
   const row = (label: string, field: keyof Comparison, format: (value: number) => string) => {
     const { baseline, current, change } = comparison[field];
+    const shown = (value: number | null) => (value === null ? 'unknown' : format(value));
     const shift = change === null ? '' : ` (${change > 0 ? '+' : ''}${percent(change)})`;
-    return line(`  ${label}`, `${format(baseline)} → ${format(current)}${shift}`);
+    return line(`  ${label}`, `${shown(baseline)} → ${shown(current)}${shift}`);
   };
   return [
     'Against the baseline',
@@ -72,10 +78,13 @@ function describeComparison(comparison: Comparison): string[] {
 
 function describeGate({ gate, limit, actual, passed }: Gate, screen: Screen): string {
   const format = gate.endsWith('p99') ? ms : gate.endsWith('rps') ? rate : percent;
+  const found = actual === null ? 'past the timeout' : format(actual);
   const verdict = passed ? paint('good', 'Passed', screen) : paint('bad', 'FAILED', screen);
-  return `${verdict} ${gate.replaceAll('_', '-')}: ${format(actual)}, with a limit of ${format(limit)}`;
+  return `${verdict} ${gate.replaceAll('_', '-')}: ${found}, with a limit of ${format(limit)}`;
 }
 
-export function describeSkipped(skipped: Skipped[]): string[] {
-  return skipped.map(({ operation, reason }) => safe(`Skipped ${operation}: ${reason}.`));
+/** What goes to stderr, after the result. */
+export function describeCaveats(result: { skipped: Skipped[]; warnings?: string[] }): string {
+  const warnings = (result.warnings ?? []).map((text) => `Warning: ${text}`);
+  return [...describeSkipped(result.skipped), ...warnings].map((text) => safe(text)).join('\n');
 }

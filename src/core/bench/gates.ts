@@ -18,7 +18,8 @@ export type Baseline = z.output<typeof baseline>;
 export interface Gate {
   gate: string;
   limit: number;
-  actual: number;
+  /** Null for a p99 that lies past the timeout. */
+  actual: number | null;
   passed: boolean;
 }
 
@@ -33,11 +34,12 @@ export function readBaseline(document: unknown): Baseline {
   );
 }
 
-/** `change` is a share of the baseline, and null where that was zero. */
+/** `change` is a share of the baseline, and null where that was zero or a figure is unknown. */
 export function compare(now: Measurement, then: Baseline) {
-  const pair = (read: (run: Baseline) => number) => {
+  const pair = (read: (run: Baseline | Measurement) => number | null) => {
     const [baseline, current] = [read(then), read(now)];
-    return { baseline, current, change: baseline > 0 ? rounded(current / baseline - 1, 4) : null };
+    const change = baseline && current !== null ? rounded(current / baseline - 1, 4) : null;
+    return { baseline, current, change };
   };
   return {
     requests_per_second: pair((run) => run.requests_per_second),
@@ -48,13 +50,11 @@ export function compare(now: Measurement, then: Baseline) {
 }
 
 export function judge(now: Measurement, input: WrkInput, then: Baseline | undefined): Gate[] {
-  const { max_p99, min_rps, max_error_rate, max_regression, timeout } = input;
+  const { max_p99, min_rps, max_error_rate, max_regression } = input;
   // wrk leaves late replies out of its latencies. With over 1% late, p99 is past the timeout.
-  const pastTimeout = now.errors.timeout > now.requests / 100;
+  const p99 = now.errors.timeout > now.requests / 100 ? null : now.latency_ms.p99;
   const p99Gate = (gate: string, limit: number): Gate =>
-    pastTimeout
-      ? { gate, limit, actual: timeout * 1000, passed: false }
-      : atMost(gate, limit, now.latency_ms.p99);
+    p99 === null ? { gate, limit, actual: null, passed: false } : atMost(gate, limit, p99);
 
   const gates: Gate[] = [];
   if (max_p99 !== undefined) gates.push(p99Gate('max_p99', rounded(max_p99 * 1000, 3)));

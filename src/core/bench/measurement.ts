@@ -1,13 +1,16 @@
 // From wrk's raw figures to those of a result.
 import { UnifiError } from '../errors.ts';
+import { counted, type Load } from './load.ts';
 import { PERCENTILES } from './script.ts';
 import type { Figures } from './wrk.ts';
 
 export type Measurement = ReturnType<typeof measurementOf>;
 
+/** Slow replies that the end of a run cuts off can take up half of it, and no more. */
+const LEAST_BUSY_SHARE = 0.4;
+
 export const rounded = (value: number, places: number) => Number(value.toFixed(places));
 export const percent = (share: number) => `${Number((share * 100).toPrecision(3))}%`;
-const milliseconds = (microseconds: number) => rounded(microseconds / 1000, 3);
 
 export function measurementOf(figures: Figures, origin: string, countedStatuses: boolean) {
   const { requests, bytes, errors, latency, percentiles, statuses } = figures;
@@ -16,6 +19,9 @@ export function measurementOf(figures: Figures, origin: string, countedStatuses:
   if (requests === 0) throw noReplies(origin, broken, seconds);
   // wrk does not say how many late replies were also refusals, so those count twice.
   const failed = broken + Math.min(requests, errors.status + errors.timeout);
+  // wrk times only the replies that beat the timeout, and gives zeros where there were none.
+  const milliseconds = (microseconds: number) =>
+    errors.timeout < requests ? rounded(microseconds / 1000, 3) : null;
   const at = (rank: number) => milliseconds(percentiles[rank] ?? latency.max);
   return {
     requests,
@@ -47,6 +53,21 @@ function noReplies(origin: string, broken: number, seconds: number): UnifiError 
   return new UnifiError('timeout', message, {
     hint: 'Check that one request works by itself. If it is only slow, test for longer.',
   });
+}
+
+/** What the latencies do not show. */
+export function caveatsOf(measurement: Measurement, load: Load): string[] {
+  const { errors, latency_ms, requests_per_second } = measurement;
+  if (errors.timeout > 0) {
+    const late = counted(errors.timeout, 'request');
+    return [`The latencies leave out ${late} that took over ${load.timeout_seconds} s.`];
+  }
+  // wrk never gives up on a request, so one that hangs shows only as time that no reply explains.
+  const busy = (requests_per_second * (latency_ms.mean ?? 0)) / 1000 / load.connections;
+  if (busy >= LEAST_BUSY_SHARE) return [];
+  return [
+    `Replies account for only ${percent(busy)} of the connections' time. Either some requests were never answered or connecting was slow, and wrk counts neither.`,
+  ];
 }
 
 /** Where the figures describe failure rather than the service, the sentence that says so. */

@@ -10,12 +10,8 @@ import { type Parameter, Unusable } from './api-description.ts';
 import type { OpenapiInput } from './input.ts';
 import { method, percentEncode } from './request.ts';
 import { checkScenario, type Scenario } from './scenario.ts';
+import { NOT_NAMED, type Skipped } from './skipped.ts';
 import { placeholderFor } from './template.ts';
-
-export interface Skipped {
-  operation: string;
-  reason: string;
-}
 
 const PATH_PARAMETER = /\{([^{}]+)\}/g;
 
@@ -34,7 +30,7 @@ export async function scenarioFromOpenapi(
   const requests = [...chosen].flatMap((operation) => {
     try {
       if (names.length === 0 && operation.method !== 'GET') {
-        throw new Unusable('it is not a GET, and was not named');
+        throw new Unusable(NOT_NAMED);
       }
       return [builder.build(operation)];
     } catch (error) {

@@ -75,6 +75,13 @@ function warningsOf(run: Omit<Run, 'warnings'>, input: WrkInput): string[] {
       warnings.push(`Credentials go to ${origin} unencrypted.`);
     }
   }
+  // The vendor's specs give this base, and a console may answer it with its home page and a 200.
+  const unproxied = run.routes.some(({ template }) => template.path.startsWith('/integration/'));
+  if (target.controller && unproxied) {
+    warnings.push(
+      'UniFi OS serves /integration under /proxy/network or /proxy/protect. Give the path, such as /proxy/network/integration, as the URL.',
+    );
+  }
   if (load.connections !== input.connections) {
     warnings.push(
       `Threads share connections evenly, so ${load.connections} of the ${input.connections} are opened.`,

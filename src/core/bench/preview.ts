@@ -6,6 +6,7 @@ import type { WrkInput } from './input.ts';
 import { counted, describeLoad } from './load.ts';
 import type { Run } from './prepare.ts';
 import { jsonIn } from './request.ts';
+import { describeSkipped } from './skipped.ts';
 import type { Route } from './workload.ts';
 
 /** Any other header may be a credential, whatever it is called. */
@@ -16,11 +17,12 @@ export function planOf(run: Run, input: WrkInput): Plan<Run> {
   const { target, login, load, skipped } = run;
   const { origin, controller } = target;
   const requests = run.routes.map((route) => describeRoute(route, origin));
+  const weighted = requests.some(({ weight }) => weight !== requests[0]?.weight);
   const authentication =
     describeAuthentication(input) + (login ? ` at ${login.origin}${login.path}` : '');
   const facts = [
     ['authentication', authentication],
-    ...requests.map((request, index) => [`request ${index + 1}`, lineOf(request, requests.length)]),
+    ...requests.map((request, index) => [`request ${index + 1}`, lineOf(request, weighted)]),
   ] as const;
   const step = {
     summary: `Load test ${origin}, with ${describeLoad(load)}`,
@@ -32,12 +34,11 @@ export function planOf(run: Run, input: WrkInput): Plan<Run> {
     precondition: controller?.revision,
     data: run,
   };
-  const omissions = skipped.map(({ operation, reason }) => `Skipped ${operation}: ${reason}.`);
   const writes = requests.filter(({ method }) => method !== 'GET' && method !== 'OPTIONS').length;
   const repeats = `${counted(writes, 'request')} may change data, and will be sent many times over.`;
   return {
     steps: [step],
-    warnings: [...omissions, ...run.warnings, ...(writes > 0 ? [repeats] : [])],
+    warnings: [...describeSkipped(skipped), ...run.warnings, ...(writes > 0 ? [repeats] : [])],
     preview: { url: run.url, ...load, authentication, requests, skipped },
   };
 }
@@ -65,10 +66,10 @@ function describeBody(written: unknown, sent: Buffer | undefined): string | null
   return text.length > LONGEST_BODY ? `${text.slice(0, LONGEST_BODY)}…` : text;
 }
 
-function lineOf(request: ReturnType<typeof describeRoute>, routeCount: number): string {
+function lineOf(request: ReturnType<typeof describeRoute>, weighted: boolean): string {
   const { method, url, weight, variants, headers, body } = request;
   const notes = [
-    routeCount > 1 && `weight ${weight}`,
+    weighted && `weight ${weight}`,
     variants > 1 && counted(variants, 'variant'),
     ...Object.entries(headers).map(([name, value]) => `${name}: ${value}`),
     body !== null && `body ${body}`,

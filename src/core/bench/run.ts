@@ -5,8 +5,7 @@ import type { Service } from '../runtime.ts';
 import { controllerCredentials, type Credentials, logIn } from './auth.ts';
 import { compare, judge } from './gates.ts';
 import type { WrkInput } from './input.ts';
-import { counted } from './load.ts';
-import { alertOf, measurementOf } from './measurement.ts';
+import { alertOf, caveatsOf, measurementOf } from './measurement.ts';
 import type { Run } from './prepare.ts';
 import { mergeHeaders, serialise } from './request.ts';
 import { reach } from './target.ts';
@@ -66,8 +65,6 @@ function resultOf(figures: Figures, run: Run, input: WrkInput) {
   const measurement = measurementOf(figures, target.origin, input.count_statuses);
   const alert = alertOf(measurement);
   const gates = judge(measurement, input, baseline);
-  const late = figures.errors.timeout;
-  const lateness = `The latencies leave out ${counted(late, 'request')} that took over ${load.timeout_seconds} s.`;
   return {
     ...(alert && { alert }),
     url,
@@ -77,6 +74,6 @@ function resultOf(figures: Figures, run: Run, input: WrkInput) {
     gates,
     passed: gates.every((gate) => gate.passed),
     skipped,
-    warnings: [...(late > 0 ? [lateness] : []), ...run.warnings],
+    warnings: [...caveatsOf(measurement, load), ...run.warnings],
   };
 }

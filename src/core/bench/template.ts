@@ -1,5 +1,6 @@
 // Fills in `{{variables}}`. A value is escaped for where it lands, so that it stays a value.
 import { invalid } from '../errors.ts';
+import { isSecretField } from '../redact.ts';
 import { isObject } from '../values.ts';
 import { type HeaderMap, headerOf, percentEncode, type Request } from './request.ts';
 import type { Value } from './scenario.ts';
@@ -31,6 +32,16 @@ export function fill({ method, path, headers, body }: Template, lookup: Lookup):
     headers: Object.fromEntries(filled) as HeaderMap,
     body: body === undefined ? undefined : Buffer.from(fillBody(body, headers, lookup)),
   };
+}
+
+/** Whoever confirms `DELETE /users/{{id}}` must see which. A query is where a key would be. */
+export function shownPath({ path }: Template, variables: Map<string, Value[]>): string {
+  return path.replace(/^[^?]*/, (segments) =>
+    segments.replace(PLACEHOLDER, (whole, name: string) => {
+      const values = variables.get(name) ?? [];
+      return values.length === 1 && !isSecretField(name) ? inPath(String(values[0])) : whole;
+    }),
+  );
 }
 
 function fillText(text: string, lookup: Lookup, escape = (value: string) => value): string {

@@ -4,16 +4,17 @@ import { readRecords } from '../files/records.ts';
 import { BENCH_MAX_REQUEST_BYTES } from '../settings/bench.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { WrkInput } from './input.ts';
-import { scenarioFromOpenapi, type Skipped } from './openapi.ts';
+import { scenarioFromOpenapi } from './openapi.ts';
 import { type HeaderMap, impliedType, mergeHeaders, type Request, serialise } from './request.ts';
 import { readScenario, type Scenario, type ScenarioRequest, type Value } from './scenario.ts';
-import { fill, type Template, variablesIn } from './template.ts';
+import type { Skipped } from './skipped.ts';
+import { fill, shownPath, type Template, variablesIn } from './template.ts';
 
 const MOST_VARIANTS = 100_000;
 
 export interface Route {
   weight: number;
-  /** What a preview shows: the request with its variables by name. */
+  /** What a preview shows: the request with its variables by name, bar those that fix its path. */
   template: Template;
   /** One for each value of its variables. They are sent in turn. */
   variants: Request[];
@@ -78,7 +79,7 @@ async function routesOf(scenario: Scenario, input: WrkInput, path: string, setti
         throw new UnifiError(error.code, `${where}: ${error.message}`, { hint: error.hint });
       }
     });
-    return { weight, template, variants };
+    return { weight, template: { ...template, path: shownPath(template, variables) }, variants };
   });
 }
 
