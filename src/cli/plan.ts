@@ -7,7 +7,7 @@ import type { Screen } from './render/view.ts';
 const DETAILED_STEPS = 20;
 
 /** A plan for a person to read. Every step is listed, with its controller and site. */
-export function describePlan({ changes, warnings }: Preview, screen: Screen): string {
+export function describePlan({ changes, warnings, summary }: Preview, screen: Screen): string {
   const detailed = changes.length <= DETAILED_STEPS;
   const lines = changes.flatMap((step) => [
     headline(step, screen),
@@ -15,6 +15,7 @@ export function describePlan({ changes, warnings }: Preview, screen: Screen): st
   ]);
   if (changes.length === 0) lines.push('Nothing would change.');
   if (!detailed) lines.push(`${changes.length} changes. Add --dry-run --json to see each field.`);
+  if (typeof summary === 'string') lines.push(safe(summary));
   const cautions = warnings.map((text) => `${paint('warn', 'Warning:', screen)} ${safe(text)}`);
   return [...lines, ...cautions].join('\n');
 }

@@ -8,7 +8,8 @@ export const topics = {
   'connector protect': 'Raw requests to UniFi Protect',
 };
 
-const SITE = 'integration/v1/sites/SITE_ID';
+/** The default site has this id on every console. */
+const SITE = 'integration/v1/sites/88f7af54-98f8-306a-a1c7-c9349722b1f6';
 const CAMERA = 'integration/v1/cameras/CAMERA_ID';
 
 /** For each command: what its examples achieve, and what follows the console's name. */

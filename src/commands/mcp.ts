@@ -7,12 +7,14 @@ import { lowerRole, ROLES } from '../core/access/principal.ts';
 import { invalid } from '../core/errors.ts';
 import { FORCE_DRY_RUN, LOCAL_ROLE, READ_ONLY, TOKEN } from '../core/settings/access.ts';
 import { CACHE_DIR, CONFIG_DIR, DATA_DIR } from '../core/settings/directories.ts';
-import { MCP_HOST, MCP_PORT, MCP_STATELESS, MCP_TRANSPORT } from '../core/settings/mcp.ts';
+import { MCP_HOST, MCP_PORT, MCP_STATELESS, MCP_TRANSPORT, PROFILE } from '../core/settings/mcp.ts';
 import { commaList, ENV_FILE, type Setting } from '../core/settings/settings.ts';
 import { CLIENTS } from '../mcp/client-config.ts';
 import { Host } from '../mcp/host.ts';
 
 export const topics = { mcp: 'Serve the same tools to AI clients' };
+
+const PROFILES = ['carrier', 'innerspace', 'mobility', 'protect'];
 
 const serverFlags = {
   tools: Flags.string({
@@ -46,6 +48,7 @@ class McpServe extends SessionCommand {
     if (!http && (flags.host ?? flags.port ?? flags.stateless) !== undefined) {
       throw invalid('--host, --port and --stateless are for an HTTP server.', 'Add --http.');
     }
+    const profile = PROFILES.find((name) => name === settings.get(PROFILE));
     const role = flags.role ?? 'fleet-admin';
     const overrides = variables([
       [LOCAL_ROLE, lowerRole(role, settings.get(LOCAL_ROLE))],
@@ -60,7 +63,7 @@ class McpServe extends SessionCommand {
     await this.inSession(
       { demo: flags.demo, longLived: true, overrides, warn },
       async ({ runtime, signal }) => {
-        const host = new Host(runtime, commaList.parse(flags.tools || 'default'));
+        const host = new Host(runtime, commaList.parse(flags.tools || (profile ?? 'default')));
         if (flags.tools)
           await (await import('../mcp/listing.ts')).checkListed(runtime, host.listed);
         if (http) {

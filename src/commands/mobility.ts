@@ -1,5 +1,6 @@
 import { toolCommand } from '../cli/command.ts';
 import { amount, column, optional, state } from '../cli/render/cloud-columns.ts';
+import { formatAge, formatBytes } from '../cli/render/format.ts';
 import { safe } from '../cli/render/safe.ts';
 import { object } from '../core/unifi/decode/fields.ts';
 import type { JsonObject } from '../core/values.ts';
@@ -19,6 +20,18 @@ const saying = (sentence: (router: string, sent: JsonObject) => string) => ({
   text: ({ device_name, payload_sent }: JsonObject) =>
     safe(sentence(String(device_name), object(payload_sent))),
 });
+
+/** Bytes and seconds in units that a person reads. */
+function readable(router: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(router).map(([field, value]): [string, unknown] => {
+      const [, name = field, unit] = /^(.*)_(bytes|seconds)$/.exec(field) ?? [];
+      // The vendor writes "no limit" as -1.
+      if (!unit || typeof value !== 'number' || value < 0) return [field, value];
+      return [name, unit === 'bytes' ? formatBytes(value) : formatAge(value)];
+    }),
+  );
+}
 
 export default {
   'mobility workspace list': toolCommand({
@@ -68,6 +81,10 @@ export default {
     tool: 'get_mobility_device',
     ...ofDevice,
     examples: [["Show a router's signal and data usage", 'mobility device get "Van 1"']],
+    view: {
+      text: async (router: JsonObject, screen) =>
+        (await import('../cli/render/details.ts')).details(readable(router), screen),
+    },
   }),
   'mobility client list': toolCommand({
     tool: 'list_mobility_device_clients',

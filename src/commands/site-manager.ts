@@ -66,7 +66,7 @@ export default {
       ],
     },
   }),
-  'site-manager site health': toolCommand({
+  'site-manager site health': toolCommand<{ run(): { data: JsonObject[] } }, JsonObject>({
     tool: 'get_site_health_summary',
     args: ['site_id'],
     examples: [['Show the health of every site', 'site-manager site health']],

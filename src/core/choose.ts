@@ -11,9 +11,16 @@ export function listed(names: string[], most = LISTED): string {
   return names.slice(0, most).join(', ') + more;
 }
 
-export function noSuch(kind: string, query: string, known: string[], where = ''): UnifiError {
+/** `otherNames` are suggested where they are near, but never listed. */
+export function noSuch(
+  kind: string,
+  query: string,
+  known: string[],
+  where = '',
+  otherNames: string[] = [],
+): UnifiError {
   const choices = [...new Set(known)];
-  const similar = nearest(query, choices);
+  const similar = nearest(query, [...choices, ...otherNames]);
   const hint =
     similar.length > 0
       ? `Did you mean ${similar.join(', ')}?`
@@ -64,7 +71,12 @@ export function choose<Row extends JsonObject>(rows: Row[], query: string, namin
   const [found, ...others] = search(query.trim());
   const nameOf = (row: Row) =>
     names.map((field) => text(row, field)).find(Boolean) ?? text(row, id);
-  if (!found) throw noSuch(kind, query, rows.map(nameOf), where);
+  if (!found) {
+    const otherNames = rows.flatMap((row) =>
+      names.slice(1).flatMap((field) => text(row, field) || []),
+    );
+    throw noSuch(kind, query, rows.map(nameOf), where, otherNames);
+  }
   if (others.length === 0) return found;
   const candidates = [found, ...others].map(
     (row) => `${nameOf(row)} (${text(row, mac) || text(row, id)})`,

@@ -14,6 +14,9 @@ const readShared = (path) => JSON.parse(readFileSync(shared + path, 'utf8'));
 /** For example `readSample('site-manager/hosts/get_ucore.json')`. */
 export const readSample = (path) => readShared(`samples/${path}`);
 
+/** The tools whose names, parameters, tiers and modules are fixed. */
+export const readContract = () => readShared('tool-contract.json');
+
 function memoize(make) {
   const made = new Map();
   return (key) => made.get(key) ?? made.set(key, make(key)).get(key);

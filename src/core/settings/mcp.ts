@@ -20,6 +20,11 @@ export const MCP_TRANSPORT = setting(
   'stdio',
   'How `mcp serve` is reached: stdio, or http (also spelt streamable_http).',
 );
+export const PROFILE = optionalSetting(
+  'UNIFI_PROFILE',
+  z.string().toLowerCase(),
+  'carrier, innerspace, mobility or protect: the one module that `mcp serve` lists, where --tools is not given. Other values change nothing.',
+);
 export const MCP_HOST = setting(
   'MCP_SERVER_HOST',
   text,

@@ -3,7 +3,7 @@ import { UnifiError, type ErrorCode } from '../errors.ts';
 import type { Reply } from '../http/exchange.ts';
 import { retryAfterSeconds } from '../http/retry.ts';
 import { isObject } from '../values.ts';
-import { object, text } from './decode/fields.ts';
+import { object, objects, text } from './decode/fields.ts';
 
 /** A reply with its body parsed: null where it is empty, undefined where it is not JSON. */
 export interface Answer extends Reply {
@@ -44,9 +44,14 @@ export function vendorError({ json }: Answer): { code: string | null; message: s
   const inner = isObject(body.error) ? body.error : body;
   const classic = text(object(body.meta).msg);
   const bare = typeof body.error === 'string' ? body.error : null;
+  // Carrier's message says only that validation failed; its details say where.
+  const fields = objects(inner.details).map(({ field, message, rule }) =>
+    [text(field), text(message) ?? text(rule)].filter(Boolean).join(' '),
+  );
+  const said = [text(inner.message) ?? bare, ...fields].filter(Boolean).join('; ');
   return {
     code: classic ?? text(inner.code) ?? text(body.errorCode) ?? text(body.name) ?? bare,
-    message: classic ?? text(inner.message) ?? bare,
+    message: classic ?? (said || null),
   };
 }
 
@@ -77,6 +82,33 @@ const CLASSIC_VERDICTS = new Map<string | null, Verdict>([
   ['api.err.NotFound', NOT_FOUND],
 ]);
 
+const CARRIER_VERDICTS = new Map<string | null, Verdict>([
+  [
+    'insufficient_scope',
+    [
+      'forbidden',
+      'not permitted',
+      'Carrier needs an ISP-type API key that has the scope for this operation.',
+    ],
+  ],
+  [
+    'organization_not_found',
+    [
+      'unsupported',
+      "the key's organisation is not an ISP",
+      'Use the ISP-type API key of a Carrier organisation.',
+    ],
+  ],
+  [
+    'gateway_already_linked',
+    [
+      'conflict',
+      'another subscriber has that host',
+      'Free it with `unifi carrier subscriber detach-host`.',
+    ],
+  ],
+]);
+
 export function needsLogin(answer: Answer): boolean {
   const { code } = vendorError(answer);
   return code === 'api.err.LoginRequired' || (answer.status === 401 && !CLASSIC_VERDICTS.has(code));
@@ -88,7 +120,9 @@ export function updateHint({ name, by }: Asked): string {
 
 function judge(answer: Answer, asked: Asked): Verdict {
   const { status } = answer;
-  const special = CLASSIC_VERDICTS.get(vendorError(answer).code) ?? judgeConnector(answer, asked);
+  const { code } = vendorError(answer);
+  const named = asked.what.includes(' /v1/carrier/') ? CARRIER_VERDICTS : CLASSIC_VERDICTS;
+  const special = named.get(code) ?? judgeConnector(answer, asked);
   if (special) return special;
   if (needsLogin(answer)) {
     const credential = asked.by === 'login' ? 'login' : 'API key';

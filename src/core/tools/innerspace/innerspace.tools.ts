@@ -1,16 +1,17 @@
 // InnerSpace, a console's floor plan application, reached directly or through the connector.
 import * as z from 'zod';
-import { choose } from '../../choose.ts';
-import { UnifiError } from '../../errors.ts';
+import { choose, noSuch } from '../../choose.ts';
+import { hasCode, UnifiError } from '../../errors.ts';
 import { presentSites, titleOf } from '../../fleet/model.ts';
-import { matchesSite } from '../../fleet/names.ts';
+import { knownAs, matchesSite } from '../../fleet/names.ts';
 import type { ConsoleContext } from '../../pipeline/context.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
+import type { Query } from '../../unifi/api.ts';
 import { text } from '../../unifi/decode/fields.ts';
 import { apiPath, recordIn, rowsIn } from '../../unifi/envelope.ts';
 import type { JsonObject } from '../../values.ts';
 import { consoleInput } from '../connector/console-input.ts';
-import { idOf, orElse, reference } from '../site-manager/account.ts';
+import { idOf, isUuid, orElse, reference } from '../site-manager/account.ts';
 
 const innerspaceTool = {
   module: 'innerspace',
@@ -21,8 +22,23 @@ const innerspaceTool = {
 
 const console_id = consoleInput.optional();
 
+/** The connector answers for a missing application as it does for a key that it refuses. */
+function explain(context: ConsoleContext, error: unknown): never {
+  const absent = context.console.facts?.applications?.includes('innerspace') === false;
+  if (!absent || !hasCode(error, 'forbidden', 'not_found')) throw error;
+  throw new UnifiError('unsupported', `${titleOf(context)} does not run InnerSpace.`, {
+    hint: 'Install it on that console, or name another.',
+    details: error.details,
+  });
+}
+
+function read(context: ConsoleContext, path: string, query: Query): Promise<unknown> {
+  const reading = context.api.integration('innerspace').request({ path, query });
+  return reading.catch((error: unknown) => explain(context, error));
+}
+
 async function list(context: ConsoleContext, path: string, key: string, siteId?: string) {
-  const reply = await context.api.integration('innerspace').request({ path, query: { siteId } });
+  const reply = await read(context, path, { siteId });
   return rowsIn(reply, titleOf(context), key);
 }
 
@@ -30,10 +46,18 @@ const floorPlans = (context: ConsoleContext) => list(context, '/v1/floor_plans',
 
 /** The vendor does not say which of a site's ids InnerSpace uses, so its floor plans are asked. */
 async function siteFilter(context: ConsoleContext, query: string | undefined) {
-  const site = query && presentSites(context.console).find((one) => matchesSite(one, query));
-  if (!site) return query;
+  if (query === undefined) return undefined;
   const used = new Set((await floorPlans(context)).map((plan) => plan.site_id));
-  return [site.uuid, site.legacyId, site.shortName].find((id) => id && used.has(id)) ?? query;
+  if (used.has(query)) return query;
+  const { console } = context;
+  const sites = await orElse((await context.fleet()).refreshSites(console), presentSites(console));
+  const site = sites.find((one) => matchesSite(one, query));
+  if (!site) {
+    if (isUuid(query)) return query;
+    throw noSuch('site', query, sites.map(knownAs), titleOf(context));
+  }
+  const ids = [site.uuid, site.legacyId, site.shortName].filter((id) => id !== null);
+  return ids.find((id) => used.has(id)) ?? ids[0];
 }
 
 async function withFloorNames(context: ConsoleContext, rows: JsonObject[]): Promise<JsonObject[]> {
@@ -73,8 +97,7 @@ export const getInnerspaceProject = defineTool({
   },
   fields: ['project', 'plans', 'products'],
   async run({ mode }, context) {
-    const request = { path: '/v1/project', query: { mode } };
-    return recordIn(await context.api.integration('innerspace').request(request), titleOf(context));
+    return recordIn(await read(context, '/v1/project', { mode }), titleOf(context));
   },
 });
 
@@ -112,7 +135,10 @@ export const downloadInnerspaceAsset = defineTool({
     try {
       // A picture holds nothing that redaction would have hidden; anything else might.
       if (!contentType?.startsWith('image/')) await context.reveal('an asset that is no image');
-      return await context.deliver({ contentType: contentType ?? 'application/octet-stream', body });
+      return await context.deliver({
+        contentType: contentType ?? 'application/octet-stream',
+        body,
+      });
     } finally {
       body.destroy();
     }

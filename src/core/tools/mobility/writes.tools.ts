@@ -62,7 +62,9 @@ const update = {
   async apply(plan: Plan<Planned>, { cloud }: AccountContext) {
     const { ids, path, endpoint, body, name } = onlyStep(plan).data;
     await cloud.request({ method: 'PUT', path: path + endpoint, body, effect: 'idempotent' });
-    return { changed: true, ...ids, device_name: name, payload_sent: body };
+    // Left out rather than redacted, so that not even --show-secrets repeats it.
+    const sent = withoutBlanks({ ...body, password: undefined });
+    return { changed: true, ...ids, device_name: name, payload_sent: sent };
   },
   async verify(plan: Plan<Planned>, context: AccountContext): Promise<Verification> {
     const { path, body } = onlyStep(plan).data;

@@ -94,25 +94,27 @@ async function querySeries({ cloud, controller }: AccountContext, places: Place[
 /** Readings come every five minutes, and one this old no longer says how the link is now. */
 const STALE_MS = 30 * 60_000;
 
+const isCurrent = ({ timestamp }: Reading) => Date.now() - Date.parse(timestamp ?? '') < STALE_MS;
+
 function linkStatus(latest: Reading | undefined): string {
-  const current = latest && Date.now() - Date.parse(latest.timestamp ?? '') < STALE_MS;
-  if (!current || latest.uptime_percentage === null) return 'unknown';
+  if (typeof latest?.uptime_percentage !== 'number') return 'unknown';
   if (latest.uptime_percentage === 0) return 'down';
   return latest.uptime_percentage < 100 || latest.packet_loss_percent ? 'degraded' : 'healthy';
 }
 
 function internetOf(place: Place, readings: Reading[]) {
-  const latest = readings.at(-1);
+  const last = readings.at(-1);
+  const latest = last && isCurrent(last) ? last : undefined;
   return {
     ...identityOf(place),
     status: linkStatus(latest),
-    isp_name: latest?.isp_name ?? null,
+    isp_name: last?.isp_name ?? null,
     latency_ms: latest?.latency_ms ?? null,
     packet_loss_percent: latest?.packet_loss_percent ?? null,
     bandwidth_down_mbps: latest?.download_bandwidth_mbps ?? null,
     bandwidth_up_mbps: latest?.upload_bandwidth_mbps ?? null,
     uptime_percentage: average(readings.map((reading) => reading.uptime_percentage)),
-    last_reported: latest?.timestamp ?? null,
+    last_reported: last?.timestamp ?? null,
   };
 }
 
@@ -122,7 +124,7 @@ export const getInternetHealth = defineTool({
   ...metricsTool,
   name: 'get_internet_health',
   description:
-    "Show how each site's internet connection is now. Built from the latest five-minute ISP metrics, with uptime over the last day. The status is unknown where nothing was reported for half an hour.",
+    "Show how each site's internet connection is now. Built from the latest five-minute ISP metrics, with uptime over the last day. The status and the latest figures are unknown where nothing was reported for half an hour.",
   input: { site_id: siteInput.optional() },
   async run({ site_id }, context) {
     const places = await placesOf(context);
@@ -137,7 +139,7 @@ export const compareSitePerformance = defineTool({
   ...siteManagerTool,
   name: 'compare_site_performance',
   description:
-    "Rank an account's sites by internet uptime, then by the share of devices online, then by latency. Built from the site list and the last day's ISP metrics. Sites with no uptime figure come last, unranked.",
+    "Rank an account's sites by internet uptime, then by the share of devices online, then by latency. Built from the site list and the last day's ISP metrics. A site that is down now ranks below those that are not, and one with no uptime figure comes last, unranked.",
   tags: ['best', 'worst', 'ranking', 'uptime', 'latency', 'slowest'],
   input: {},
   async run(_, context) {
@@ -156,8 +158,12 @@ export const compareSitePerformance = defineTool({
     });
     const share = (row: (typeof rows)[number]) =>
       (row.devices_online ?? 0) / Math.max(row.devices_total ?? 0, 1);
+    // A console that has gone silent leaves only its good readings behind.
+    const standing = (row: (typeof rows)[number]) =>
+      row.uptime_percentage === null ? 2 : Number(row.status === 'down');
     rows.sort(
       (a, b) =>
+        standing(a) - standing(b) ||
         (b.uptime_percentage ?? -1) - (a.uptime_percentage ?? -1) ||
         share(b) - share(a) ||
         (a.latency_ms ?? Number.MAX_VALUE) - (b.latency_ms ?? Number.MAX_VALUE),

@@ -60,14 +60,15 @@ export function healthOf(place: Place) {
   const { devicesTotal: total, devicesOffline: offline, clients } = place.status;
   const { percentages, internetIssues } = object(place.raw.statistics);
   const [status, reason] = judge(place);
+  const silent = reason === 'console_offline';
   return {
     ...identityOf(place),
     status,
     status_reason: reason,
-    devices_online: total === null || offline === null ? null : total - offline,
+    devices_online: silent || total === null || offline === null ? null : total - offline,
     devices_total: total,
-    clients_active: clients,
-    uptime_percentage: number(object(percentages).wanUptime),
+    clients_active: silent ? null : clients,
+    uptime_percentage: silent ? null : number(object(percentages).wanUptime),
     reported_internet_issue_count: internetIssues ? objects(internetIssues).length : null,
   };
 }

@@ -40,7 +40,7 @@ export const getCrossSiteStatistics = defineTool({
   ...siteManagerTool,
   name: 'get_cross_site_statistics',
   description:
-    "Total the sites, devices and clients of a cloud account. Built from the site list's counts. totals_complete is false if a site reports none, or its console is offline and so its counts are old.",
+    "Total the sites, devices and clients of a cloud account. Built from the site list's counts. totals_complete is false if a site reports none, or its console is offline, which leaves its devices online and its clients uncounted.",
   tags: ['totals', 'summary', 'how many', 'overview', 'cloud'],
   input: {},
   async run(_, context) {
@@ -56,8 +56,7 @@ export const getCrossSiteStatistics = defineTool({
       devices_online: sum(sites.map((site) => site.devices_online)),
       total_clients: sum(sites.map((site) => site.clients_active)),
       totals_complete: sites.every(
-        ({ devices_online, clients_active, status_reason }) =>
-          devices_online !== null && clients_active !== null && status_reason !== 'console_offline',
+        ({ devices_online, clients_active }) => devices_online !== null && clients_active !== null,
       ),
     };
   },
