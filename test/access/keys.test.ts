@@ -32,6 +32,23 @@ it('moves every sealed column from the key file to a configured key', async () =
   expect(await home.ok(ROTATE, keys(NEW))).toMatchObject({ changed: false, rotated: 0 });
 });
 
+it('finds the key of every sealed table, so a change can still be undone afterwards', async () => {
+  const { home } = await startFleet(FLEET, keys(OLD).env);
+  const [{ id, name }] = (await home.ok('wifi list -c office')).data;
+  await home.ok(`wifi update ${id} --name Renamed -c office -y`);
+  await home.ok(ROTATE, keys(NEW, OLD));
+  await home.ok('undo -y', keys(NEW));
+  expect((await home.ok(`wifi get ${id} -c office`, keys(NEW))).name).toBe(name);
+
+  const keyColumns = query(
+    home,
+    `select t.name, k.cid from sqlite_schema t, pragma_table_info(t.name) s
+     left join pragma_table_info(t.name) k on k.pk > 0 where s.name = 'sealed'`,
+  );
+  expect(keyColumns.length).toBeGreaterThan(3);
+  expect(keyColumns.filter(({ cid }) => cid !== 0)).toEqual([]);
+});
+
 it('changes nothing if it fails part-way', async () => {
   const { home } = await startFleet(FLEET, keys(OLD).env);
   await home.ok('device list -c depot');

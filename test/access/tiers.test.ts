@@ -9,7 +9,9 @@ const RISKY_WORDS = new Set(
 );
 
 /** Tools that have a risky word in their name and a tier below destructive, each with its reason. */
-const EXEMPT = {};
+const EXEMPT = {
+  undo: 'It is authorised again as the change that it makes, so undoing a creation needs an admin.',
+};
 
 const tools = catalogue();
 const soundsRisky = ({ name, aliases }) =>

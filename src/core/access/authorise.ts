@@ -62,25 +62,21 @@ export function refusalOf(
       hint: 'It acts on the whole installation, so it needs a fleet-admin without limits.',
     });
   }
-  return upstreamRefusal(tool, principal);
-}
-
-/**
- * An upstream server acts with its own credentials and may be a replica of this one, where a
- * token's labels and denials would mean nothing.
- */
-function upstreamRefusal(tool: ToolEntry, principal: Principal): UnifiError | undefined {
-  if (tool.module !== UPSTREAM_MODULE || !isLimited(principal)) return undefined;
+  // An upstream server acts with its own credentials and may be a replica of this one, where a
+  // token's labels and denials would mean nothing.
+  const upstream = tool.module === UPSTREAM_MODULE;
   const { scope } = principal;
-  if (hasLabelScope(scope)) {
+  if (upstream && hasLabelScope(scope)) {
     return new UnifiError('forbidden', `A token limited by labels cannot use ${tool.name}.`, {
       hint: 'An upstream server cannot be held to those labels. Use a token that has none.',
     });
   }
-  if (scope.allowModules ?? scope.allowTools) return undefined;
-  return new UnifiError('forbidden', `This token does not cover ${tool.name}.`, {
-    hint: `A token with denials must allow upstream tools by name, or the module ${UPSTREAM_MODULE}.`,
-  });
+  if (upstream && isLimited(principal) && !scope.allowModules && !scope.allowTools) {
+    return new UnifiError('forbidden', `This token does not cover ${tool.name}.`, {
+      hint: `A token with denials must allow upstream tools by name, or the module ${UPSTREAM_MODULE}.`,
+    });
+  }
+  return undefined;
 }
 
 function inScope(tool: ToolEntry, scope: Scope): boolean {

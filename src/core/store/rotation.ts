@@ -1,5 +1,5 @@
 // Moves everything sealed to the newest key. Tables are found by their `sealed` column, so a new
-// one cannot be forgotten.
+// one cannot be forgotten. A table's first column is its key.
 import type { Kysely } from 'kysely';
 import { listed } from '../choose.ts';
 import { hasCode, UnifiError } from '../errors.ts';
@@ -8,11 +8,12 @@ import type { Vault } from './vault.ts';
 
 const PAGE = 200;
 
-interface SealedRow {
-  id: string;
-  sealed: string;
+type AnyTables = Kysely<Record<string, Record<string, string>>>;
+
+interface SealedTable {
+  table: string;
+  key: string;
 }
-type AnyTables = Kysely<Record<string, SealedRow>>;
 
 export interface Rotation {
   /** Controllers' credentials. */
@@ -31,18 +32,18 @@ export async function rotate(writer: Writer, vault: Vault, save: boolean): Promi
   const tally: Rotation = { rotated: 0, others_rotated: 0, logins_dropped: 0, unreadable: 0 };
   const lost = new Map<string, UnifiError>();
 
-  for (const table of await sealedTables(writer)) {
-    for await (const { id, sealed } of underOlderKeys(database, table, vault)) {
+  for (const { table, key } of await sealedTables(writer)) {
+    for await (const { id, sealed } of underOlderKeys(database, { table, key }, vault)) {
       const fresh = resealed(vault, sealed);
       if (typeof fresh === 'string') {
         tally[table === 'controllers' ? 'rotated' : 'others_rotated'] += 1;
-        const update = database.updateTable(table).set({ sealed: fresh }).where('id', '=', id);
+        const update = database.updateTable(table).set({ sealed: fresh }).where(key, '=', id);
         if (save) await update.execute();
       } else if (table === 'controllers') {
         lost.set(id, fresh);
       } else if (table === 'logins') {
         tally.logins_dropped += 1;
-        if (save) await database.deleteFrom(table).where('id', '=', id).execute();
+        if (save) await database.deleteFrom(table).where(key, '=', id).execute();
       } else {
         tally.unreadable += 1;
       }
@@ -52,23 +53,24 @@ export async function rotate(writer: Writer, vault: Vault, save: boolean): Promi
   return tally;
 }
 
-async function sealedTables({ introspection }: Writer): Promise<string[]> {
+async function sealedTables({ introspection }: Writer): Promise<SealedTable[]> {
   return (await introspection.getTables())
     .filter(({ isView, columns }) => !isView && columns.some(({ name }) => name === 'sealed'))
-    .map(({ name }) => name);
+    .map(({ name, columns }) => ({ table: name, key: columns[0]?.name ?? 'id' }));
 }
 
-async function* underOlderKeys(database: AnyTables, table: string, vault: Vault) {
+async function* underOlderKeys(database: AnyTables, { table, key }: SealedTable, vault: Vault) {
   const query = database
     .selectFrom(table)
-    .select(['id', 'sealed'])
+    .select([`${key} as id`, 'sealed'])
+    .$castTo<{ id: string; sealed: string }>()
     .where('sealed', 'not like', `${vault.newestPrefix}%`)
-    .orderBy('id')
+    .orderBy(key)
     .limit(PAGE);
   let page = await query.execute();
   for (let last = page.at(-1); last; last = page.at(-1)) {
     yield* page;
-    page = await query.where('id', '>', last.id).execute();
+    page = await query.where(key, '>', last.id).execute();
   }
 }
 

@@ -1,6 +1,7 @@
 // A released migration never changes: add another. Columns keep to types that SQLite and PostgreSQL
 // share: times are epoch milliseconds in a bigint, flags are 0 or 1, and JSON is text. Encrypted
-// data goes in a column named `sealed`, beside a key named `id`, where key rotation finds it.
+// data goes in a column named `sealed`, in a table whose first column is its key, where key
+// rotation finds it.
 import type { Migration } from 'kysely';
 import { registry, type RegistryTables } from './0001-registry.ts';
 import { tokens, type TokenTables } from './0002-tokens.ts';
