@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { catalogue } from '../../src/core/pipeline/catalogue.ts';
-import { sizedFleet } from '../../src/simulator/index.ts';
 import { ROOT, startFleet } from '../support/cli.ts';
 import { openCaller } from '../support/in-process.ts';
 import { connectStdio, serveHttp } from '../support/mcp.ts';
+import { aimedAt, idFinder, requiredOf } from '../support/samples.ts';
 
 // Written out, so that the test does not share the code that it judges.
 const TIERS_OF = {
@@ -24,10 +24,34 @@ const MODES = {
 const PROBE = { no_such_argument: true };
 
 const tools = catalogue();
-const { sim, home } = await startFleet(sizedFleet({ controllers: 1, devices: 4, clients: 4 }));
+/** The classic API logs in, and answers some questions, by POST. */
+const READS_BY_POST = /\/login$|\/stat\//;
+const AT_ONCE = 20;
+
+const { sim, home } = await startFleet(
+  {
+    accounts: [{ name: 'cloud', consoles: [{ name: 'shop' }] }],
+    consoles: [{ name: 'office', auth: 'both', applications: ['network', 'protect'], outdated: 4 }],
+  },
+  { UNIFI_MAX_RETRIES: '0', UNIFI_RATE_LIMIT_REQUESTS: '1000000' },
+);
 const { call } = openCaller(home);
-const [device] = (await call('list_devices')).data;
-const [client] = (await call('list_clients')).data;
+const placeOf = ({ target, module }) =>
+  target === 'account' || module === 'connector'
+    ? { controller: 'cloud', console_id: 'shop' }
+    : { controller: 'office', site_id: 'default' };
+const idsOf = idFinder(call, placeOf);
+
+/** For each write, a call that would go ahead if the mode let it. */
+const confirmed = new Map();
+for (const tool of tools.filter(({ mutates }) => mutates)) {
+  const known = await idsOf(tool);
+  const input = {
+    ...requiredOf(tool, { word: 'office', url: sim.controller('office').url, known }),
+    ...aimedAt(tool, { name: 'office', ...placeOf(tool) }),
+  };
+  confirmed.set(tool, { tool: tool.name, input: { ...input, confirm: true, dry_run: false } });
+}
 
 function expected(tool, { role, mode, door }) {
   if (tool.mutates && mode === 'read-only') return 'read_only';
@@ -39,32 +63,16 @@ function verdictOf({ error }) {
   return error?.message.includes('no argument "no_such_argument"') ? 'let in' : error?.code;
 }
 
-/** A plausible value. Whatever could be taken for a place on the network is the simulator. */
-function sample(name, schema) {
-  if (schema.enum) return schema.enum[0];
-  if (schema.type === 'array') return [sample(name, schema.items)];
-  if (schema.type === 'object') return { matrix: 'yes' };
-  if (schema.type === 'boolean') return true;
-  if (schema.type !== 'string') return schema.minimum || 1;
-  if (/url|host|address|endpoint|target|range|subnet/.test(name)) return sim.controllers[0].url;
-  if (name.includes('device')) return device.id;
-  if (name.includes('client')) return client.id;
-  return name === 'name' ? sim.controllers[0].name : 'matrix';
-}
-
-function confirmed({ name, inputSchema: { properties, required = [] } }) {
-  const input = Object.fromEntries(required.map((key) => [key, sample(key, properties[key])]));
-  return { tool: name, input: { ...input, confirm: true, dry_run: false } };
-}
-
 const overMcp = (mcp) => ({
   listed: mcp.toolNames,
   close: () => mcp.client.close(),
   async run(cases) {
     const results = [];
-    for (const { tool, input } of cases)
-      results.push((await mcp.call(tool, input)).structuredContent);
-    return results;
+    for (let from = 0; from < cases.length; from += AT_ONCE) {
+      const batch = cases.slice(from, from + AT_ONCE);
+      results.push(...(await Promise.all(batch.map(({ tool, input }) => mcp.call(tool, input)))));
+    }
+    return results.map((result) => result.structuredContent);
   },
 });
 
@@ -106,10 +114,13 @@ describe.each(Object.keys(DOORS))('through %s', (door) => {
         const permitted = tools.filter((_, index) => verdicts[index][1] === 'let in');
         const writes = mode === 'forced preview' ? permitted.filter((tool) => tool.mutates) : [];
         const probes = tools.map(({ name }) => ({ tool: name, input: PROBE }));
-        const alreadySent = sim.requests.length;
+        sim.clearRequests();
 
         const entrance = await enter(role);
-        const results = await entrance.run([...probes, ...writes.map(confirmed)]);
+        const results = await entrance.run([
+          ...probes,
+          ...writes.map((tool) => confirmed.get(tool)),
+        ]);
         expect(tools.map(({ name }, index) => [name, verdictOf(results[index])])).toEqual(verdicts);
         if (entrance.listed)
           expect(await entrance.listed()).toEqual(permitted.map(({ name }) => name));
@@ -121,9 +132,13 @@ describe.each(Object.keys(DOORS))('through %s', (door) => {
           (_, index) => !endings[index].dry_run && !endings[index].error,
         );
         expect(applied.map(({ name }) => name)).toEqual([]);
-        if (writes.length > 0 && role === 'fleet-admin')
-          expect(endings.some((ending) => ending.dry_run)).toBe(true);
-        const changing = sim.requests.slice(alreadySent).filter(({ method }) => method !== 'GET');
+        const previews = endings.filter((ending) => ending.dry_run);
+        expect(previews.length, 'writes that got as far as a plan').toBeGreaterThanOrEqual(
+          writes.length / 5,
+        );
+        const changing = sim.requests.filter(
+          ({ method, path }) => method !== 'GET' && !READS_BY_POST.test(path),
+        );
         expect(changing.map(({ method, path }) => `${method} ${path}`)).toEqual([]);
       },
     );
@@ -143,4 +158,14 @@ test('the dispatchers let nothing through that a direct call would not', async (
       direct === 'let in' && tool.mutates ? 'forbidden' : direct,
     );
   }
+});
+
+test('a fan-out runs nothing but plain reads', async () => {
+  const mcp = await connectStdio(home);
+  sim.clearRequests();
+  for (const { tool, input } of confirmed.values()) {
+    const { controller, ...rest } = input;
+    await mcp.fails('fleet_fanout', { tool, arguments: rest });
+  }
+  expect(sim.requests).toEqual([]);
 });

@@ -1,10 +1,12 @@
-// One customer's token against every read in the catalogue. All that belongs to the other customer
+// One customer's token against every tool in the catalogue. All that belongs to the other customer
 // has "rival" in its name, or an id that is collected below.
 import { beforeAll, describe, expect, it } from 'vitest';
 import { catalogue } from '../../src/core/pipeline/catalogue.ts';
 import { failure } from '../audit/support.ts';
 import { startFleet } from '../support/cli.ts';
 import { openCaller } from '../support/in-process.ts';
+import { connectStdio } from '../support/mcp.ts';
+import { aimedAt, idFinder, requiredOf } from '../support/samples.ts';
 
 const site = (name) => ({
   name,
@@ -15,7 +17,12 @@ const site = (name) => ({
 const FLEET = {
   consoles: [
     { name: 'hosted', kind: 'self-hosted', sites: [site('rival-one'), site('acme-one')] },
-    { name: 'rival-box', sites: [site('rival-two')] },
+    {
+      name: 'rival-box',
+      auth: 'both',
+      applications: ['network', 'protect'],
+      sites: [site('rival-two')],
+    },
     { name: 'rival-dead', dead: true },
   ],
   accounts: [
@@ -57,9 +64,9 @@ const AIMS = [
 ];
 /** Free text for whatever else a tool requires. */
 const WORDS = ['laptop', 'rivel-one-switch', 'rivel-box'];
-const SAMPLES = { path: 'api/self/sites', tool: 'list_devices' };
+const THEIR_SITE = { controller: 'rival-box', site_id: 'rival-two' };
 
-let sim, home, admin, acme, theirIds;
+let sim, home, admin, acme, token, theirIds, theirIdsFor;
 beforeAll(async () => {
   ({ sim, home } = await startFleet(FLEET, {
     UNIFI_MAX_RETRIES: '0',
@@ -75,14 +82,22 @@ beforeAll(async () => {
   }
   // Whatever is stored or remembered must hold the other customer, or it has nothing to leak.
   for (const tool of reads.filter(({ target }) => target === 'fleet')) {
-    await admin(tool.name, requiredOf(tool, WORDS[0])).catch(() => undefined);
+    await admin(tool.name, sampleOf(tool, WORDS[0])).catch(() => undefined);
   }
   for (const site_id of ['acme-one', 'rival-one', 'rival-three', 'acme-two']) {
     await admin('list_devices', { site_id, show_secrets: true });
   }
 
+  for (const tool of catalogue().filter(({ mutates, tier }) => mutates && tier === 'write')) {
+    const place = aimedAt(tool, THEIR_SITE);
+    if (!place.site_id) continue;
+    const input = { ...sampleOf(tool, 'rival-made'), ...place, confirm: true };
+    await admin(tool.name, input).catch(() => undefined);
+  }
+  theirIdsFor = idFinder(admin, () => THEIR_SITE);
+
   const terms = { role: 'fleet-admin', controller_labels: { customer: 'acme' }, confirm: true };
-  const { token } = await admin('create_api_token', { name: 'acme', ...terms });
+  ({ token } = await admin('create_api_token', { name: 'acme', ...terms }));
   acme = openCaller(home, { env: { UNIFI_TOKEN: token } }).call;
   theirIds = THEIRS.flatMap(([console, name]) => {
     const { id, legacyId, devices, clients } = sim.site(console, name);
@@ -93,30 +108,30 @@ beforeAll(async () => {
 
 const reads = catalogue().filter((tool) => !tool.mutates);
 
-function requiredOf({ inputSchema: { properties, required = [] } }, word) {
-  const sample = (name, { type, format, enum: choices, minimum = 1 }) =>
-    SAMPLES[name] ??
-    choices?.[0] ??
-    (format === 'seconds' ? 1 : undefined) ??
-    { string: word, boolean: true, object: {}, array: [word] }[type] ??
-    Math.max(minimum, 1);
-  return Object.fromEntries(required.map((name) => [name, sample(name, properties[name])]));
-}
+const sampleOf = (tool, word, known?) =>
+  requiredOf(tool, { word, known, url: sim.controller('hosted').url });
 
-function inputsOf(tool) {
+async function inputsOf(tool) {
   const aims = AIMS.filter((aim) =>
     Object.keys(aim).every((f) => f in tool.inputSchema.properties),
   );
+  const theirs = await theirIdsFor(tool);
+  const preview = tool.mutates && { dry_run: true };
   const inputs = aims.flatMap((aim) => {
-    const words = /riv[ae]l/.test(JSON.stringify(aim)) ? WORDS.slice(0, 1) : WORDS;
-    return words.map((word) => ({ ...requiredOf(tool, word), ...aim }));
+    const [plain, ...nearMisses] = WORDS.map((word) => sampleOf(tool, word));
+    // Aimed at its own site, it may still quote an id that belongs to another.
+    const others = [...nearMisses, sampleOf(tool, WORDS[0], theirs)];
+    const samples = /riv[ae]l|other/.test(JSON.stringify(aim)) ? [plain] : [plain, ...others];
+    return samples.map((sample) => ({ ...sample, ...aim, ...preview }));
   });
   return [...new Map(inputs.map((input) => [JSON.stringify(input), input])).values()];
 }
 
 /** What a reply gives away, beyond the words that the caller itself sent. */
 function leaksIn(reply, input) {
-  const sent = Object.values(input).filter((value) => /^rival/.test(value));
+  const sent = Object.values(input)
+    .flat()
+    .filter((value) => /^rival/.test(value) || theirIds.includes(value));
   const text = sent.reduce((rest, word) => rest.replaceAll(word, ''), JSON.stringify(reply));
   return [
     ...(text.match(/.{0,60}rival.{0,30}/gi) ?? []),
@@ -134,10 +149,10 @@ describe('a token limited to one customer', () => {
     ).not.toEqual([]);
   });
 
-  it.each(reads.map((tool) => [tool.name, tool]))(
+  it.each(catalogue().map((tool) => [tool.name, tool]))(
     'learns of no other by %s',
     async (name, tool) => {
-      for (const input of inputsOf(tool)) {
+      for (const input of await inputsOf(tool)) {
         sim.clearRequests();
         const reply = await acme(name, input).catch((error) => error);
         expect(reply.code, reply.message).not.toBe('internal');
@@ -146,10 +161,34 @@ describe('a token limited to one customer', () => {
         const asked = sim.requests
           .filter(({ path }) => !path.endsWith('/stat/sysinfo'))
           .map(({ target, path }) => `${target} ${path}`);
-        expect(leaksIn(asked, {}), JSON.stringify(input)).toEqual([]);
+        expect(
+          leaksIn(asked, {
+            ids: Object.values(input)
+              .flat()
+              .filter((value) => theirIds.includes(value)),
+          }),
+          JSON.stringify(input),
+        ).toEqual([]);
       }
     },
   );
+
+  it('learns of no other by a resource', async () => {
+    const { client, read } = await connectStdio(home, { env: { UNIFI_TOKEN: token } });
+    const { resources } = await client.listResources();
+    const { resourceTemplates } = await client.listResourceTemplates();
+    for (const site_id of ['acme-one', 'rival-one', 'rivel-one']) {
+      const filled = resourceTemplates.map(({ uriTemplate }) =>
+        uriTemplate.replace(/\{\w+\}/g, site_id),
+      );
+      for (const uri of [...resources.map((resource) => resource.uri), ...filled]) {
+        const reply = await read(uri).catch(({ message, data }) => ({ message, data }));
+        expect(leaksIn(reply, { site_id }), uri).toEqual([]);
+      }
+    }
+    expect((await read('sites://')).count).toBe(3);
+    expect((await read('sites://acme-one/clients')).count).toBe(1);
+  });
 
   it('counts only its own', async () => {
     const health = await acme('fleet_health');

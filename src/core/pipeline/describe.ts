@@ -51,6 +51,8 @@ function plainSchema(shape: z.ZodRawShape): InputSchema {
 
 function simplify(schema: PropertySchema): void {
   delete schema.propertyNames;
+  // Several patterns on one string. The tool still checks them all.
+  if (schema.type) delete schema.allOf;
   if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
   if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
   if (schema.format) delete schema.pattern;
