@@ -32,7 +32,10 @@ export default {
     tool: 'power_cycle_client',
     args: ['query'],
     examples: [
-      ['Restart what has hung', 'client power-cycle "Front till" --site "Harbour Dental"'],
+      [
+        'Restart what has hung, and see it back',
+        'client power-cycle "Front till" --site "Harbour Dental" --wait',
+      ],
       ['See what shares its port', 'client power-cycle Printer --site "Harbour Dental" --dry-run'],
     ],
     view: sentence('Told {switch} to cycle port {port}, for {name}.'),

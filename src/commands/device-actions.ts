@@ -24,7 +24,9 @@ export default {
     ],
     view: {
       text: ({ name, locating }) =>
-        safe(`${String(name)} ${locating ? 'is flashing. Stop it with --off.' : 'has stopped flashing.'}`),
+        safe(
+          `Told ${String(name)} to ${locating ? 'flash. Stop it with --off.' : 'stop flashing.'}`,
+        ),
     },
   }),
   'device rename': toolCommand({

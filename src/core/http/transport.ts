@@ -31,6 +31,8 @@ export interface Peer {
 export interface SendOptions extends RetryRules {
   signal: AbortSignal;
   limits: RateLimit[];
+  /** In place of the usual timeout. */
+  timeoutSeconds?: number | undefined;
   /** For a request that can be done without: a shorter timeout, which the breaker ignores. */
   patienceSeconds?: number | undefined;
   /** Tells that a reply came from a go-between that could not reach the peer. */
@@ -95,10 +97,11 @@ export class Transport {
 
   async #persist(peer: Peer, request: HttpRequest, options: SendOptions, signal: AbortSignal) {
     const { settings } = this.#options;
+    const { timeoutSeconds = settings.get(REQUEST_TIMEOUT), patienceSeconds = Infinity } = options;
     const bounds = {
       title: peer.title,
       signal,
-      timeoutSeconds: Math.min(settings.get(REQUEST_TIMEOUT), options.patienceSeconds ?? Infinity),
+      timeoutSeconds: Math.min(timeoutSeconds, patienceSeconds),
       maxBytes: settings.get(MAX_REPLY_BYTES),
     };
     let retries: Retries | undefined;

@@ -90,6 +90,8 @@ export interface ApiRequest {
   effect?: 'read' | 'idempotent' | 'write';
   /** Statuses beside 429 with which this API promises that nothing was processed. */
   unprocessedStatuses?: number[];
+  /** In place of the usual timeout, for a request that is answered only when a long job ends. */
+  timeoutSeconds?: number;
 }
 
 export interface Download {

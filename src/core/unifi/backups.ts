@@ -5,6 +5,7 @@ import { UnifiError } from '../errors.ts';
 import { titleOf } from '../fleet/model.ts';
 import type { ConsoleContext } from '../pipeline/context.ts';
 import type { OutgoingFile } from '../pipeline/caller.ts';
+import { BACKUP_TIMEOUT } from '../settings/backup.ts';
 import type { JsonObject } from '../values.ts';
 import type { ApiRequest } from './api.ts';
 import { number, text } from './decode/fields.ts';
@@ -42,7 +43,8 @@ export async function scheduledBackups(place: ConsoleContext) {
 
 /** Has the controller make a backup, and returns the path at which it serves it. */
 export async function makeBackup(place: ConsoleContext, request: ApiRequest): Promise<string> {
-  const [made] = await place.api.classic.rows(request);
+  const timeoutSeconds = place.settings.get(BACKUP_TIMEOUT);
+  const [made] = await place.api.classic.rows({ ...request, timeoutSeconds });
   const [, path] = DOWNLOAD_PATH.exec(text(made?.url) ?? '') ?? [];
   if (path) return path;
   throw nonsense(titleOf(place), 'it did not say where below /dl its backup is');
@@ -69,7 +71,7 @@ export async function openBackup(
       ({ head, all } = await peek(pipeline(all, createGunzip(), () => undefined)));
     }
     if (head.length === 0) throw refuse('the download is empty');
-    if (/html|json/i.test(contentType ?? '') || isMessage(head)) {
+    if (/html|json/i.test(contentType ?? '') || isText(head)) {
       throw refuse('the download is a page or a message, not a backup');
     }
     let bytes = 0;
@@ -91,7 +93,10 @@ export async function openBackup(
     }
   }
   const stream = Readable.from(explained(), { objectMode: false });
-  return { contentType: 'application/octet-stream', body: stream.once('close', () => body.destroy()) };
+  return {
+    contentType: 'application/octet-stream',
+    body: stream.once('close', () => body.destroy()),
+  };
 }
 
 /** The start of a stream, and the whole of it still to be read. */
@@ -111,8 +116,5 @@ async function peek(stream: AsyncIterable<Buffer>) {
 }
 
 /** A backup is encrypted, so it may well begin with `<`, but it does not go on as text. */
-function isMessage(head: Buffer): boolean {
-  const opening = head.subarray(0, HEAD_BYTES);
-  const isText = opening.every((byte) => byte >= 0x20 || (byte >= 0x09 && byte <= 0x0d));
-  return isText && (opening.length < HEAD_BYTES || /^\s*[<{[]/.test(opening.toString()));
-}
+const isText = (head: Buffer) =>
+  head.subarray(0, HEAD_BYTES).every((byte) => byte >= 0x20 || (byte >= 0x09 && byte <= 0x0d));

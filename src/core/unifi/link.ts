@@ -126,6 +126,7 @@ export class Link {
         limits: limitsFor(path, this),
         repeat: call.once || call.optional ? 'never' : safety,
         unprocessedStatuses: call.unprocessedStatuses,
+        timeoutSeconds: call.timeoutSeconds,
         patienceSeconds: call.optional ? patienceSeconds(this.scope) : undefined,
         absence: this.hostId ? (sent) => consoleOffline(sent, this.asked(call, 'key')) : undefined,
       },

@@ -1,11 +1,13 @@
 // Keeping a client off the network, and making one join again.
 import { UnifiError } from '../../errors.ts';
+import { onlyStep } from '../../pipeline/plan.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
 import { compare } from '../../resources/read-back.ts';
 import { undoable } from '../../undo/reversal.ts';
 import { classicCommand } from '../../unifi/ways-in.ts';
+import { absenceOf, clientWaitInputs, followClient } from './client-return.ts';
 import { clientInput, findClient, knownClients, lockOutWarnings } from './clients.ts';
-import { classicOnly, onlyAccepted, onSite, requireClassic, send, sending } from './site.ts';
+import { classicOnly, onSite, requireClassic, send, sending } from './site.ts';
 
 const BLOCKING = {
   block: {
@@ -85,8 +87,8 @@ const reconnect = defineTool({
   description:
     'Drop a Wi-Fi client from its access point, so that it joins again, perhaps to a nearer one.',
   tags: ['kick', 'disconnect', 'sticky', 'roam', 'bounce', 'laptop', 'phone'],
-  input: { client_id: clientInput },
-  async plan({ client_id }, context) {
+  input: { client_id: clientInput, ...clientWaitInputs },
+  async plan({ client_id, ...waiting }, context) {
     await requireClassic(context, 'reconnecting a client');
     const client = await findClient(context, client_id);
     const { label: name, macAddress: mac } = client;
@@ -103,13 +105,14 @@ const reconnect = defineTool({
       });
     }
     const request = classicCommand(context.site, 'stamgr', 'kick-sta', { mac });
+    const data = { result: { name, mac }, absence: absenceOf(client, waiting) };
     return {
-      steps: [sending(`Reconnect ${name} (${mac})`, name, request, { result: { name, mac } })],
+      steps: [sending(`Reconnect ${name} (${mac})`, name, request, data)],
       warnings: lockOutWarnings(context, [client]),
     };
   },
   apply: (plan, context) => send(plan, context),
-  verify: onlyAccepted('Joining again is up to the client.'),
+  verify: (plan, context) => followClient(onlyStep(plan).data.absence, context),
 });
 
 export const reconnectClient = undoable(classicOnly(reconnect), 'It changed no setting.');

@@ -10,12 +10,10 @@ import { sweepTargets } from '../../fleet/sweep-targets.ts';
 import { type Failure, failureRows, Sweep, type Turn } from '../../fleet/sweep.ts';
 import type { FleetContext } from '../../pipeline/context.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
+import { BACKUP_TIMEOUT } from '../../settings/backup.ts';
 import { wayFor } from '../../unifi/needs.ts';
 import { historyInput } from './history-input.ts';
 import { classicOnly } from './site.ts';
-
-/** A large controller works for minutes before it has anything to send. */
-const PATIENCE_SECONDS = 600;
 
 interface Job {
   console: Console;
@@ -30,7 +28,7 @@ export const fleetBackup = classicOnly(
     module: 'fleet',
     tier: 'destructive',
     description:
-      "Save a new Network backup of every selected console in a folder, with a manifest of sizes and SHA-256 sums. An error page or a cut-off download is never kept. Consoles that fail are named in `errors`.",
+      'Save a new Network backup of every selected console in a folder, with a manifest of sizes and SHA-256 sums. An error page or a cut-off download is never kept. Consoles that fail are named in `errors`.',
     tags: ['unf', 'export', 'configuration', 'disaster recovery', 'nightly', 'archive'],
     target: 'fleet',
     localOnly: true,
@@ -121,7 +119,7 @@ interface Run {
 
 async function backUpAll(jobs: Job[], run: Run, context: FleetContext) {
   const { selection } = context;
-  const timeoutSeconds = selection.timeoutSeconds ?? PATIENCE_SECONDS;
+  const timeoutSeconds = selection.timeoutSeconds ?? context.settings.get(BACKUP_TIMEOUT);
   const sweep = await Sweep.of(context, { ...selection, timeoutSeconds });
   const byController = new Map<string, Job[]>();
   for (const job of jobs) {
@@ -150,7 +148,10 @@ async function backUp({ console, origin }: Job, run: Run, turn: Turn, context: F
       yield chunk;
     }
   }
-  const where = { controller: origin.controller, ...(origin.console && { console_id: console.id }) };
+  const where = {
+    controller: origin.controller,
+    ...(origin.console && { console_id: console.id }),
+  };
   const { file, bytes, sha256, taken_at } = (await context.call(
     'create_backup',
     { ...where, history_days, confirm: true },

@@ -1,13 +1,15 @@
 // Cycling the port of a client, with an account of what else goes down with it.
 import { UnifiError } from '../../errors.ts';
+import { onlyStep } from '../../pipeline/plan.ts';
 import { defineTool } from '../../pipeline/tool.ts';
 import { undoable } from '../../undo/reversal.ts';
 import { boolean, number } from '../../unifi/decode/fields.ts';
 import { classicCommand } from '../../unifi/ways-in.ts';
+import { absenceOf, clientWaitInputs, followClient } from './client-return.ts';
 import { clientInput, lockOutWarnings, type SiteClient, siteClients } from './clients.ts';
 import { requireOnline, type SiteDevice, siteDevices, withDependants } from './devices.ts';
 import { type Addressed, chooseAddressed, classicOnly, labelOf, onSite } from './site.ts';
-import { onlyAccepted, requireClassic, send, sending } from './site.ts';
+import { requireClassic, send, sending } from './site.ts';
 
 interface Port {
   device: Addressed<SiteDevice>;
@@ -22,8 +24,8 @@ const powerCycle = defineTool({
   description:
     "Find a wired client's switch port, and turn its PoE power off and on. The plan names everything else on that port. For a client that has dropped off, it uses the port where it was last seen.",
   tags: ['PoE', 'reboot', 'restart', 'hung', 'frozen', 'camera', 'phone', 'till'],
-  input: { query: clientInput },
-  async plan({ query }, context) {
+  input: { query: clientInput, ...clientWaitInputs },
+  async plan({ query, ...waiting }, context) {
     await requireClassic(context, "finding a client's switch port");
     const [clients, devices] = await Promise.all([siteClients(context), siteDevices(context)]);
     const client = await chooseAddressed(context, 'client', clients, query);
@@ -38,8 +40,9 @@ const powerCycle = defineTool({
     const result = { name, mac, switch: device.label, switch_mac: device.macAddress, port: index };
     const fields = { mac: device.macAddress, port_idx: index };
     const request = classicCommand(context.site, 'devmgr', 'power-cycle', fields);
+    const data = { result, absence: absenceOf(client, waiting) };
     const step = {
-      ...sending(`Power-cycle ${port.title}, for ${name}`, name, request, { result }),
+      ...sending(`Power-cycle ${port.title}, for ${name}`, name, request, data),
       // Not the clients further down, which come and go by the minute.
       precondition: [...behind, ...plugged].map(({ macAddress }) => macAddress).sort(),
     };
@@ -61,7 +64,7 @@ const powerCycle = defineTool({
     };
   },
   apply: (plan, context) => send(plan, context),
-  verify: onlyAccepted('The client needs time to start again.'),
+  verify: (plan, context) => followClient(onlyStep(plan).data.absence, context),
 });
 
 export const powerCycleClient = undoable(

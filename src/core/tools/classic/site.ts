@@ -3,7 +3,7 @@ import { choose } from '../../choose.ts';
 import { UnifiError } from '../../errors.ts';
 import { titleOf } from '../../fleet/model.ts';
 import type { ConsoleContext, SiteContext } from '../../pipeline/context.ts';
-import { onlyStep, type Plan, type Step, type Verification } from '../../pipeline/plan.ts';
+import { onlyStep, type Plan, type Step } from '../../pipeline/plan.ts';
 import type { ApiRequest } from '../../unifi/api.ts';
 import { backedBy, wayFor } from '../../unifi/needs.ts';
 import { classicSitePath } from '../../unifi/ways-in.ts';
@@ -45,10 +45,6 @@ export async function send<Result>(
   await api.classic.request(request);
   return result;
 }
-
-/** The `verify` of a command that leaves nothing to read back. */
-export const onlyAccepted = (detail: string) => (): Promise<Verification> =>
-  Promise.resolve({ status: 'accepted', detail });
 
 export const labelOf = (one: { name: string | null; macAddress: string | null }) =>
   one.name ?? one.macAddress ?? '(unnamed)';
