@@ -1,0 +1,170 @@
+import { fieldsOf, json, Refusal } from '../../server/messages.ts';
+import type { Call, Route } from '../../server/router.ts';
+import { type Entity, networksOf, zoneNamed, zonesOf } from '../../state/configuration.ts';
+import {
+  aclRulesOf,
+  latePoliciesOf,
+  policiesOf,
+  type Policy,
+  trafficListsOf,
+} from '../../state/firewall.ts';
+import type { Site } from '../../state/types.ts';
+import type { ConsoleContext, ConsoleModule } from '../context.ts';
+import { byId, network, networkSite, since } from './api.ts';
+import { bodyWith, type EditableKind, editRoutes, mentioning } from './collections.ts';
+import { requireKnown, save } from './collections.ts';
+
+const NAMED = ['id', 'name', 'metadata.origin'];
+const SITE = '/v1/sites/{siteId}';
+
+const networksIn = ({ id }: Entity, site: Site) =>
+  networksOf(site).filter(({ zoneId }) => zoneId === id);
+
+function vacate(zone: Entity, site: Site): void {
+  for (const lan of networksIn(zone, site)) lan.zoneId = zoneNamed(site, 'Internal');
+}
+
+const zones: EditableKind<Entity> = {
+  path: 'firewall/zones',
+  since: '10',
+  thingsOf: zonesOf,
+  required: ['name', 'networkIds'],
+  filterable: [...NAMED, 'metadata.configurable'],
+  view: (zone, site) => ({ ...zone, networkIds: networksIn(zone, site).map(({ id }) => id) }),
+  admit(zone, site) {
+    const ids = listIn(zone.networkIds);
+    requireKnown('network', ids, networksOf(site));
+    vacate(zone, site);
+    for (const lan of networksOf(site)) if (ids.includes(lan.id)) lan.zoneId = zone.id;
+  },
+  builtInsChange: true,
+  usedBy: ({ id }, site) => mentioning(id, policiesOf(site)),
+  removed: vacate,
+};
+
+const policyView = (policy: Policy, site: Site) => ({
+  ...policy,
+  index: 10_000 + policiesOf(site).indexOf(policy),
+});
+
+const policies: EditableKind<Policy> = {
+  path: 'firewall/policies',
+  since: '10.1',
+  thingsOf: policiesOf,
+  required: ['name', 'enabled', 'action', 'source', 'destination', 'ipProtocolScope'],
+  filterable: [...NAMED, 'source.zoneId', 'destination.zoneId'],
+  view: policyView,
+  admit: ({ source, destination }, site) =>
+    requireKnown('zone', [source.zoneId, destination.zoneId], zonesOf(site)),
+};
+
+const trafficLists: EditableKind<Entity> = {
+  path: 'traffic-matching-lists',
+  since: '10',
+  thingsOf: trafficListsOf,
+  required: ['type', 'name', 'items'],
+  filterable: ['id', 'name'],
+  view: ({ metadata, ...list }) => list,
+  usedBy: ({ id }, site) => mentioning(id, policiesOf(site)),
+};
+
+const aclRules: EditableKind<Entity> = {
+  path: 'acl-rules',
+  since: '10',
+  thingsOf: aclRulesOf,
+  required: ['type', 'name', 'enabled', 'action'],
+  filterable: [...NAMED, 'type', 'enabled', 'description', 'action', 'index', 'protocolFilter'],
+  view: (rule, site) => ({ ...rule, index: aclRulesOf(site).indexOf(rule) }),
+};
+
+function listIn(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value;
+  throw new Refusal(400, 'Expected a list of ids');
+}
+
+/** Puts `some` of `all` in the order of `ids`, in the places that they held. */
+function reorder<T extends Entity>(all: T[], some: T[], ids: unknown[]): void {
+  if (ids.length !== some.length || some.some(({ id }) => !ids.includes(id))) {
+    throw new Refusal(400, 'The ordering must name each user-defined entry once');
+  }
+  const places = some.map((thing) => all.indexOf(thing));
+  for (const thing of some) all[places[ids.indexOf(thing.id)] ?? 0] = thing;
+}
+
+const ZONE_PAIR = ['sourceFirewallZoneId', 'destinationFirewallZoneId'];
+
+function policiesBetween({ query }: Call, site: Site): Policy[] {
+  const [from, to] = ZONE_PAIR.map((name) => query.get(name));
+  requireKnown('zone', [from, to], zonesOf(site));
+  return policiesOf(site).filter(
+    ({ source, destination, metadata }) =>
+      metadata.origin === 'USER_DEFINED' && source.zoneId === from && destination.zoneId === to,
+  );
+}
+
+function policyOrder(call: Call, site: Site) {
+  const ids = policiesBetween(call, site).map(({ id }) => id);
+  const late = latePoliciesOf(site).ids;
+  return json({
+    orderedFirewallPolicyIds: {
+      beforeSystemDefined: ids.filter((id) => !late.includes(id)),
+      afterSystemDefined: ids.filter((id) => late.includes(id)),
+    },
+  });
+}
+
+const aclOrder = (site: Site) => json({ orderedAclRuleIds: aclRulesOf(site).map(({ id }) => id) });
+
+const otherRoutes: Route<ConsoleContext>[] = [
+  {
+    on: `GET ${SITE}/firewall/policies/ordering`,
+    query: ZONE_PAIR,
+    handle: (call) => policyOrder(call, networkSite(call)),
+  },
+  {
+    on: `PUT ${SITE}/firewall/policies/ordering`,
+    query: ZONE_PAIR,
+    handle(call) {
+      const site = networkSite(call);
+      const order = fieldsOf(fieldsOf(call.body).orderedFirewallPolicyIds);
+      const [early, late] = [listIn(order.beforeSystemDefined), listIn(order.afterSystemDefined)];
+      reorder(policiesOf(site), policiesBetween(call, site), [...early, ...late]);
+      const kept = latePoliciesOf(site);
+      kept.ids = [...new Set([...kept.ids, ...late.map(String)])].filter(
+        (id) => !early.includes(id),
+      );
+      return policyOrder(call, site);
+    },
+  },
+  {
+    on: `PATCH ${SITE}/firewall/policies/{id}`,
+    handle(call) {
+      const site = networkSite(call);
+      const old = byId(call, 'id', policiesOf(site));
+      const { loggingEnabled = old.loggingEnabled } = bodyWith([], call.body);
+      return json(policyView(save(policies, site, { ...old, loggingEnabled }, old), site));
+    },
+  },
+  { on: `GET ${SITE}/acl-rules/ordering`, handle: (call) => aclOrder(networkSite(call)) },
+  {
+    on: `PUT ${SITE}/acl-rules/ordering`,
+    handle(call) {
+      const site = networkSite(call);
+      const rules = aclRulesOf(site);
+      reorder(rules, [...rules], listIn(fieldsOf(call.body).orderedAclRuleIds));
+      return aclOrder(site);
+    },
+  },
+];
+
+export const networkFirewall: ConsoleModule = {
+  api: network,
+  routes: [
+    // First, or `ordering` would be taken for an id.
+    ...otherRoutes.map((route) => ({ ...route, when: since('10.1') })),
+    ...editRoutes(zones),
+    ...editRoutes(policies),
+    ...editRoutes(trafficLists),
+    ...editRoutes(aclRules),
+  ],
+};
