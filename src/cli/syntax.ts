@@ -95,8 +95,12 @@ export class Syntax {
 
     const path = this.#spec.file && (args.file ?? flags.file);
     if (typeof path === 'string') {
-      const { nameOf, readText } = await import('./local-files.ts');
-      Object.assign(input, { content: await readText(path, settings), source: nameOf(path) });
+      const { nameOf, readBytes, readText } = await import('./local-files.ts');
+      const content =
+        this.#entry.inputSchema.properties.content?.contentEncoding === 'base64'
+          ? (await readBytes(path, settings)).toString('base64')
+          : await readText(path, settings);
+      Object.assign(input, { content, source: nameOf(path) });
     }
     return this.#askForSecrets(input);
   }

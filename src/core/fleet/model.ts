@@ -95,8 +95,11 @@ export function consoleName(console: Console): string | null {
 }
 
 /** A recorder, say, has no Network application and so no sites. */
-export function runsNetwork({ facts }: Console): boolean {
-  return facts?.applications?.includes('network') ?? true;
+export const runsNetwork = (console: Console) => mayRun(console, 'network');
+
+/** False only where the cloud has listed the console's applications, without this one. */
+export function mayRun({ facts }: Console, application: string): boolean {
+  return facts?.applications?.includes(application) ?? true;
 }
 
 /** The id by which its own way in knows a site. Any command's `--site` accepts it. */

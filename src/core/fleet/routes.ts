@@ -6,6 +6,7 @@ import {
   type Console,
   type Controller,
   LOCAL_CONSOLE,
+  mayRun,
   runsNetwork,
   type Site,
   type Target,
@@ -23,6 +24,8 @@ const SITES_AT_ONCE = 4;
 export interface Errand {
   per: 'console' | 'site';
   cloudOnly?: boolean | undefined;
+  /** Passes over the consoles that are known not to run it. */
+  application?: string | undefined;
   /** Takes what an account's own lists tell, which spares asking its consoles. */
   onAccount?(turn: Turn, controller: Controller, listed: Map<Site, CloudSite>): Promise<void>;
   /** `wanted` is false for the sites that another route has answered for. */
@@ -74,7 +77,7 @@ export async function runErrand(sweep: Sweep, errand: Errand): Promise<void> {
 export function withoutSpareRoutes(
   failures: Failure[],
   selector: Selector,
-  errand: Pick<Errand, 'per' | 'answered'>,
+  errand: Pick<Errand, 'per' | 'application' | 'answered'>,
 ): Failure[] {
   if (failures.length === 0) return failures;
   const twins = new Twins(selector.controllers.flatMap((one) => selector.consoles(one)));
@@ -87,7 +90,12 @@ export function withoutSpareRoutes(
   });
 }
 
-function placesOn(console: Console, selector: Selector, { per }: Pick<Errand, 'per'>) {
+function placesOn(
+  console: Console,
+  selector: Selector,
+  { per, application }: Pick<Errand, 'per' | 'application'>,
+) {
+  if (application && !mayRun(console, application)) return [];
   if (per === 'console') return [console];
   return runsNetwork(console) ? selector.sites(console) : [];
 }

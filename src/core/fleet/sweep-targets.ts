@@ -1,5 +1,7 @@
 // Runs one piece of work on every selected target of a kind: controller, account, console or site.
 import type { Context, TargetKind } from '../pipeline/context.ts';
+import { isAbsence } from '../unifi/failures.ts';
+import type { Needs } from '../unifi/needs.ts';
 import { Hardware } from './hardware.ts';
 import { type Console, type Site, type Target, targetOfConsole, targetOfSite } from './model.ts';
 import { notCovered } from './resolve.ts';
@@ -12,6 +14,12 @@ import { withoutTwins } from './twins.ts';
 /** `identify` learns a direct route's hardware, for work that goes on to list its sites. */
 type Work<T> = (target: Target, signal: AbortSignal, identify: () => Promise<void>) => Promise<T>;
 
+interface Aim {
+  target: TargetKind;
+  cloudOnly?: boolean | undefined;
+  needs?: Needs;
+}
+
 interface Gathered<T> {
   answers: T[];
   failures: Failure[];
@@ -20,7 +28,7 @@ interface Gathered<T> {
 export async function sweepTargets<T>(
   context: Context,
   request: SweepRequest,
-  { target: kind, cloudOnly }: { target: TargetKind; cloudOnly?: boolean | undefined },
+  { target: kind, cloudOnly, needs }: Aim,
   work: Work<T>,
 ): Promise<Gathered<T> & { errors: FailureRow[] }> {
   const sweep = await Sweep.of(context, request);
@@ -28,7 +36,15 @@ export async function sweepTargets<T>(
   const { answers, failures } =
     kind === 'controller' || kind === 'account'
       ? await onControllers(sweep, kind, onlyCloud, work)
-      : await onConsoles(sweep, kind === 'site' ? 'site' : 'console', onlyCloud, work);
+      : await onConsoles(
+          sweep,
+          {
+            per: kind === 'site' ? 'site' : 'console',
+            cloudOnly: onlyCloud,
+            application: needs?.application,
+          },
+          work,
+        );
 
   if (answers.length === 0 && failures.length === 0) {
     if (sweep.selector.narrowed) throw sweep.selector.nothingSelected();
@@ -64,8 +80,7 @@ async function onControllers<T>(
 
 async function onConsoles<T>(
   sweep: Sweep,
-  per: Errand['per'],
-  cloudOnly: boolean,
+  { per, cloudOnly, application }: Pick<Errand, 'per' | 'cloudOnly' | 'application'>,
   work: Work<T>,
 ): Promise<Gathered<T>> {
   const { selector } = sweep;
@@ -76,6 +91,7 @@ async function onConsoles<T>(
   const errand: Errand = {
     per,
     cloudOnly,
+    application,
     answered: (place) => arrived.has(place),
     async onConsole(turn, console, wanted) {
       const { fleet, signal } = turn;
@@ -93,7 +109,12 @@ async function onConsoles<T>(
         );
       } else {
         if (!fleet.coversConsole(console)) throw notCovered(targetOfConsole(console));
-        arrived.set(console, await work(targetOfConsole(console), signal, identify));
+        try {
+          arrived.set(console, await work(targetOfConsole(console), signal, identify));
+        } catch (error) {
+          // Most consoles have no cameras, which is no failure of a question about them all.
+          if (!isAbsence(error)) throw error;
+        }
       }
       await identify();
     },

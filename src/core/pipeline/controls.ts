@@ -48,7 +48,7 @@ export function controlsOf(tool: AnyTool): Record<string, ControlName> {
   const names = [...CHOOSING[tool.target]];
   const single = tool.target !== 'none' && tool.target !== 'fleet';
   if (single) names.push('show_secrets');
-  if (single && !mutates(tool) && !tool.localOnly) {
+  if (single && !mutates(tool) && !tool.localOnly && !tool.oneTarget) {
     names.push('all_controllers', ...(tool.target === 'site' ? ['all_sites' as const] : []));
     names.push(...SWEEP);
   }

@@ -27,6 +27,8 @@ interface Definition<Kind extends TargetKind, Shape extends z.ZodRawShape, Resul
   fields?: string[];
   /** It names local paths or runs programs, so only the CLI may call it. */
   localOnly?: boolean;
+  /** A read that gives one file or one stream, and so has no rows to merge across the fleet. */
+  oneTarget?: boolean;
   /** A fleet-admin tool that keeps to the caller's labels, so that a limited token may use it. */
   honoursScope?: boolean;
   /** Top-level fields of the result that are shown though secret, such as a new token. */

@@ -1,5 +1,5 @@
 // One console for the length of one call. It picks the API; no tool has to.
-import { UnifiError } from '../errors.ts';
+import { hasCode, UnifiError } from '../errors.ts';
 import type { SharedWork } from '../http/waiting.ts';
 import type { JsonObject } from '../values.ts';
 import type { Application, Capabilities, ClassicApi, ConsoleApi, ConsoleRef } from './api.ts';
@@ -7,7 +7,7 @@ import type { IntegrationApi, JsonApi, Platform, Window } from './api.ts';
 import { classicClient, classicDevice, classicSite } from './decode/classic.ts';
 import { number, object } from './decode/fields.ts';
 import { integrationClient, integrationDevice, integrationSite } from './decode/integration.ts';
-import { nonsense } from './failures.ts';
+import { applicationAbsent, nonsense } from './failures.ts';
 import { jsonApi, type Link, type Sender } from './link.ts';
 import type { SiteIdentity } from './model.ts';
 import { allByOffset, windowOf } from './paging.ts';
@@ -83,8 +83,9 @@ export class ConsoleClient implements ConsoleApi {
   }
 
   integration(application: Application = 'network'): IntegrationApi {
-    const send: Sender = async (call) =>
+    const direct: Sender = async (call) =>
       this.#ways.integration(await this.#integrationPlatform(application), application, call);
+    const send = application === 'protect' ? this.#noticingAbsence(direct) : direct;
     const api = jsonApi(send);
     const { title, settings } = this.#link;
     return {
@@ -127,6 +128,17 @@ export class ConsoleClient implements ConsoleApi {
     );
   }
 
+  /** A 404 means either no such thing or no Protect, and only the second hides its version too. */
+  #noticingAbsence(send: Sender): Sender {
+    const isMissing = (error: unknown) => hasCode(error, 'not_found');
+    const hasNoVersion = () => send({ path: '/v1/meta/info' }).then(() => false, isMissing);
+    return (call) =>
+      send(call).catch(async (error: unknown) => {
+        if (!isMissing(error) || !(await hasNoVersion())) throw error;
+        throw applicationAbsent('protect', `${this.#link.title}: Protect's API is not there.`);
+      });
+  }
+
   #remember(capabilities: Capabilities): Capabilities {
     if (!this.#capabilities) this.#ref.onProbed(capabilities);
     return (this.#capabilities = capabilities);
@@ -151,18 +163,22 @@ export class ConsoleClient implements ConsoleApi {
     const { hostId, connection } = this.#link;
     if (hostId !== null) return 'unifi-os';
     if (application === 'network') return (await this.capabilities()).platform;
-    const platform = connection.platform ?? this.#ref.capabilities?.platform ?? 'unifi-os';
+    const known = this.#capabilities ?? this.#ref.capabilities;
+    const platform = connection.platform ?? known?.platform ?? 'unifi-os';
     if (platform === 'unifi-os') return platform;
-    throw this.#unsupported(
-      `a self-hosted controller has no ${application} application`,
-      'Choose a UniFi OS console that runs it.',
-    );
+    const problem = `a self-hosted controller has no ${application} application`;
+    throw applicationAbsent(application, `${this.#link.title}: ${problem}.`);
   }
 
   async #integrationPlatform(application: Application): Promise<Platform> {
     const { hostId, connection } = this.#link;
     const update = `\`unifi controller update ${connection.name}\``;
     if (!this.#link.apiKey()) {
+      if (application !== 'network') {
+        // A self-hosted controller must not be told to get a key, which would not help.
+        await this.capabilities().catch(() => undefined);
+        await this.#platformOf(application);
+      }
       throw this.#unsupported(
         'this needs the Integration API, and so an API key',
         `Create a key on a UniFi OS console (Network 9 or later), and save it with ${update}.`,

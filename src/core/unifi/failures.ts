@@ -187,6 +187,16 @@ export function connectorUnsupported(title: string): UnifiError {
   return new UnifiError('unsupported', message, { hint: FIRMWARE_HINT });
 }
 
+export function applicationAbsent(application: string, message: string): UnifiError {
+  return new UnifiError('unsupported', message, {
+    hint: 'Choose a UniFi OS console that runs it. If this one does, update the application.',
+    details: { absent_application: application },
+  });
+}
+
+export const isAbsence = (error: unknown) =>
+  error instanceof UnifiError && error.details?.absent_application !== undefined;
+
 /** Without the query, which may hold a token. */
 function redirectTarget({ headers }: Answer): string {
   return (text(headers.location) ?? 'nowhere').replace(/[?#].*/, '').slice(0, 200);

@@ -4,6 +4,7 @@ import { fieldsOf, found, json } from '../../server/messages.ts';
 import type { Console } from '../../state/types.ts';
 import { demand, NO_CONTENT, type Routes } from './api.ts';
 import { estateOf, type Fields, type Kind, type Thing } from './estate.ts';
+import { SIREN } from './factory-settings.ts';
 import { announce } from './subscriptions.ts';
 
 /** The fields that a request may have. A kind with none is read-only. */
@@ -31,8 +32,22 @@ const WRITABLE: Record<Kind, string> = {
 
 export const newId = () => randomBytes(12).toString('hex');
 
+/** As they are now: a siren's time and a doorbell's message may have run out. */
+function thingsOf(console: Console, kind: Kind): Thing[] {
+  const things = estateOf(console).things[kind];
+  for (const thing of things) {
+    const { activatedAt, duration } = fieldsOf(thing.sirenStatus ?? {});
+    const { resetAt } = fieldsOf(thing.lcdMessage ?? {});
+    if (activatedAt && Number(activatedAt) + Number(duration) < Date.now()) {
+      thing.sirenStatus = SIREN.sirenStatus;
+    }
+    if (resetAt && Number(resetAt) < Date.now()) thing.lcdMessage = {};
+  }
+  return things;
+}
+
 export function thingOf(console: Console, kind: Kind, id: unknown): Thing {
-  const thing = estateOf(console).things[kind].find((one) => one.id === id);
+  const thing = thingsOf(console, kind).find((one) => one.id === id);
   return found(thing, `Entity in ${kind}`);
 }
 
@@ -71,7 +86,7 @@ function accepted(kind: Kind, body: unknown, { whole }: { whole: boolean }): Fie
 function routesOf(kind: Kind): Routes {
   const list: Routes[number] = {
     on: `GET /v1/${kind}`,
-    handle: ({ console }) => json(estateOf(console).things[kind]),
+    handle: ({ console }) => json(thingsOf(console, kind)),
   };
   const get: Routes[number] = {
     on: `GET /v1/${kind}/{id}`,
