@@ -50,7 +50,7 @@ it('serves readers, follows the registry, runs alone and stops cleanly', async (
   expect(await worker.done).toMatchObject({
     code: 0,
     stdout: '',
-    stderr: expect.stringMatching(/Stopped\.\n$/),
+    stderr: expect.stringMatching(/"Stopped\."}\n$/),
   });
   sim.device('office', 'Lobby AP').state = 'ONLINE';
   expect((await office()).health).toBe('ok');
