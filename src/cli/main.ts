@@ -5,6 +5,8 @@ import { overview, type Project } from './overview.ts';
 export async function main(typed: string[]): Promise<never> {
   // A reader that has seen enough, as `head` does, is no failure. The command still finishes.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', onOutputError);
+  // Node lets a write past `ulimit -f` fail like any other, until our lock library makes it fatal.
+  process.on('SIGXFSZ', () => undefined);
 
   const argv = commandFirst(typed[0] === 'help' ? [...typed.slice(1), '--help'] : typed);
   // An HTTP method is written in capitals, and a command is not.

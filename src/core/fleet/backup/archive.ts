@@ -100,15 +100,16 @@ export class Archive {
   /** Deletes all but the newest `keep` of a console's backups, and names those that went. */
   async prune(source: string, keep: number): Promise<string[]> {
     const newestFirst = [...this.#entries].filter((entry) => entry.source === source).reverse();
+    if (newestFirst.length <= keep) return [];
     const pruned: string[] = [];
     let [kept, forgotten] = [0, 0];
     for (const entry of newestFirst) {
+      const isIntact = await this.#isIntact(entry);
       if (kept < keep) {
-        // One that has been moved away or cut short is no backup to count on.
-        if (await this.#isThere(entry)) kept += 1;
+        if (isIntact) kept += 1;
         continue;
       }
-      if (await this.#isUntouched(entry)) {
+      if (isIntact) {
         await rm(this.pathOf(entry));
         pruned.push(entry.file);
       }
@@ -119,14 +120,10 @@ export class Archive {
     return pruned;
   }
 
-  async #isThere(entry: Entry): Promise<boolean> {
+  /** A file that was damaged or replaced is no backup to count on, and not ours to delete. */
+  async #isIntact(entry: Entry): Promise<boolean> {
     const found = await lstat(this.pathOf(entry)).catch(() => undefined);
-    return found !== undefined && found.isFile() && found.size === entry.bytes;
-  }
-
-  /** A file that someone has replaced is theirs, whatever its name. */
-  async #isUntouched(entry: Entry): Promise<boolean> {
-    if (!(await this.#isThere(entry))) return false;
+    if (!found?.isFile() || found.size !== entry.bytes) return false;
     const hash = createHash('sha256');
     for await (const chunk of createReadStream(this.pathOf(entry))) hash.update(chunk as Buffer);
     return hash.digest('hex') === entry.sha256;

@@ -1,6 +1,7 @@
 // One console's backups. They hold every secret that it has, so taking one needs the admin role.
 import * as z from 'zod';
 import { noSuch } from '../../choose.ts';
+import { UnifiError } from '../../errors.ts';
 import { consoleName, titleOf } from '../../fleet/model.ts';
 import { onlyStep } from '../../pipeline/plan.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
@@ -42,13 +43,21 @@ export const downloadBackup = classicOnly(
       await context.reveal('a backup');
       await requireClassic(context, 'downloading a backup');
       const backups = await scheduledBackups(context);
+      if (backups.length === 0) {
+        throw new UnifiError('not_found', `${titleOf(context)} has no scheduled Network backups.`, {
+          hint: 'UniFi OS keeps its own elsewhere. Make one now with `unifi backup create`.',
+        });
+      }
       const backup = backups.find((one) => filename === undefined || one.filename === filename);
       if (!backup?.filename) {
         const names = backups.flatMap((one) => one.filename ?? []);
         throw noSuch('backup', filename ?? 'the newest', names, titleOf(context));
       }
       const path = `/dl/autobackup/${encodeURIComponent(backup.filename)}`;
-      return { ...backup, ...(await context.deliver(await openBackup(context, path, backup.bytes))) };
+      return {
+        ...backup,
+        ...(await context.deliver(await openBackup(context, path, backup.bytes))),
+      };
     },
   }),
 );

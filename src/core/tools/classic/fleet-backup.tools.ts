@@ -174,7 +174,9 @@ function nothingSaved(failures: Failure[]): UnifiError {
       hint: 'See the consoles with `unifi site list --all-controllers`.',
     });
   }
-  const { code, message, hint } = first.error;
+  const { message, hint, exitCode } = first.error;
+  // A controller's 404 is no mistake of the caller's.
+  const code = exitCode === EXIT.usage ? 'api_error' : first.error.code;
   const more = others.length > 0 ? ` ${others.length} more failed too; --json lists them.` : '';
   return new UnifiError(code, `No backup was saved. ${message}${more}`, {
     hint,

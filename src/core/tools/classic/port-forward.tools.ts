@@ -55,7 +55,9 @@ function portRanges(ports: unknown): [first: number, last: number][] {
     const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(part) ?? [];
     return [Number(first), Number(last)];
   });
-  return ranges.every(([first, last]) => first >= 1 && first <= last && last <= 65_535) ? ranges : [];
+  return ranges.every(([first, last]) => first >= 1 && first <= last && last <= 65_535)
+    ? ranges
+    : [];
 }
 
 const overlap = (one: unknown, other: unknown) =>
@@ -63,16 +65,39 @@ const overlap = (one: unknown, other: unknown) =>
     portRanges(other).some(([first, last]) => from <= last && first <= to),
   );
 
-function check(forward: JsonObject): void {
-  for (const field of ['dst_port', 'fwd_port']) {
-    if (portRanges(forward[field]).length > 0) continue;
-    throw invalid(
-      `${field} must be ports from 1 to 65535.`,
-      'Write them like 443, 5000-5010 or 80,443.',
-    );
-  }
-  if (!isIPv4(String(forward.fwd))) {
-    throw invalid('fwd must be an IPv4 address.', "Find the host's with `unifi client list`.");
+/** An address, a subnet or a range. The controller reads a leading `!` as "all but". */
+function isSource(source: string): boolean {
+  const [, first = '', bits = '32', last = first] =
+    /^!?([\d.]+)(?:\/(\d+)|-([\d.]+))?$/.exec(source) ?? [];
+  return source === 'any' || (isIPv4(first) && isIPv4(last) && Number(bits) <= 32);
+}
+
+const PORTS = {
+  accepts: (ports: string) => portRanges(ports).length > 0,
+  expected: 'ports from 1 to 65535',
+  hint: 'Write them like 443, 5000-5010 or 80,443.',
+};
+
+const FORMATS = {
+  dst_port: PORTS,
+  fwd_port: PORTS,
+  fwd: {
+    accepts: isIPv4,
+    expected: 'an IPv4 address',
+    hint: "Find the host's with `unifi client list`.",
+  },
+  src: {
+    accepts: isSource,
+    expected: 'any, or IPv4 addresses',
+    hint: 'Write them like 198.51.100.7, 198.51.100.0/24 or 198.51.100.1-198.51.100.9.',
+  },
+};
+
+/** What the controller already holds is let through, so that any forward can be turned off. */
+function check(forward: JsonObject, before?: JsonObject): void {
+  for (const [field, { accepts, expected, hint }] of Object.entries(FORMATS)) {
+    if (forward[field] === before?.[field] || accepts(String(forward[field]))) continue;
+    throw invalid(`${field} must be ${expected}.`, hint);
   }
 }
 
@@ -117,7 +142,10 @@ const writing: Writing = {
       fwd_port: current.fwd_port ?? port,
     })),
     to: flag(z.string().trim().describe("The inside host's IPv4 address"), 'fwd'),
-    to_port: flag(ports.describe('The inside port. For a new one, by default the outside port'), 'fwd_port'),
+    to_port: flag(
+      ports.describe('The inside port. For a new one, by default the outside port'),
+      'fwd_port',
+    ),
     protocol: flag(z.enum(PROTOCOLS).describe('For a new one, by default both'), 'proto'),
     from: flag(z.string().trim().describe('The only address or subnet allowed in, or any'), 'src'),
     enabled: flag(z.boolean().describe('Whether it is in force'), 'enabled'),
