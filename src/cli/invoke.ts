@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT, invalid } from '../core/errors.ts';
+import { valueAt } from '../core/fields.ts';
 import { callTool } from '../core/pipeline/call.ts';
 import type { Caller, CallRequest } from '../core/pipeline/caller.ts';
 import { type JsonObject, parseSeconds, timerMs } from '../core/values.ts';
@@ -91,11 +92,16 @@ function followRows(view: View, options: RenderOptions) {
   const closed = new AbortController();
   let queue = Promise.resolve();
   let first = true;
+  let { fields } = options;
   process.stdout.once('error', () => closed.abort());
 
   const write = async (row: JsonObject) => {
     const screen = { ...options.screen, width: null };
-    const { stdout } = await render({ data: [row] }, view, { ...options, format, screen });
+    // Rows differ in their fields, yet all stand under the one header.
+    if (format === 'csv') fields ??= Object.keys(row);
+    const lacking = fields?.filter((field) => valueAt(row, field) === undefined) ?? [];
+    const data = [{ ...row, ...Object.fromEntries(lacking.map((field) => [field, null])) }];
+    const { stdout } = await render({ data }, view, { format, fields, screen });
     process.stdout.write(hasHeader && !first ? stdout.slice(stdout.indexOf('\n') + 1) : stdout);
     first = false;
   };

@@ -78,7 +78,9 @@ function toJsonSchema(spec, root) {
     if (typeof schema !== 'object') return schema;
     if (schema.discriminator?.mapping && !schema.oneOf) return union(schema.discriminator);
     const extendsUnion = schema.allOf?.some((part) => resolved(spec, part).discriminator);
-    const { $ref, nullable, ...result } = extendsUnion ? flatten(schema) : schema;
+    // Protect closes objects from outside `allOf`, which read strictly would allow no field at all.
+    const closesParts = schema.allOf && schema.additionalProperties === false;
+    const { $ref, nullable, ...result } = extendsUnion || closesParts ? flatten(schema) : schema;
     delete result.discriminator;
     if ($ref) Object.assign(result, define($ref));
     if (result.properties) {
@@ -229,7 +231,8 @@ export const replyViolations = (request, { status, body }): string[] =>
 export function watchReplies(simulator): string[] {
   const violations: string[] = [];
   simulator.transform((reply, request) => {
-    if (haveSpecs && reply.status < 300) violations.push(...replyViolations(request, reply));
+    const succeeded = reply.status >= 200 && reply.status < 300;
+    if (haveSpecs && succeeded) violations.push(...replyViolations(request, reply));
   });
   return violations;
 }

@@ -71,11 +71,14 @@ export class Editor {
     const { flags = {}, defaults = {}, references = {}, check } = this.#writing;
     const shape = this.#shape(!current);
     const before = current && this.settings(current.stored);
-    // So that what `get` printed can be given back.
-    const ignored =
-      current && this.#patches ? Object.keys(omit(current.shown, Object.keys(before ?? {}))) : [];
-    const given = omit({ ...(input.input as object | undefined) }, [
+    const whole: JsonObject = { ...(input.input as object | undefined) };
+    // What `get` printed can be given back. Elsewhere, a field that cannot be set is a mistake.
+    const isPrinted = current && this.#patches && 'id' in whole;
+    const ignored = isPrinted ? Object.keys(omit(current.shown, Object.keys(before ?? {}))) : [];
+    const given = omit(whole, [
       ...ignored,
+      // A copy must not take the place of its original.
+      ...(current || !('id' in defaults) ? [] : ['id']),
       ...this.#readOnly.filter((key) => shapesAt(shape, [key]).length === 0),
     ]);
     const edited = edit(before ?? {}, { ...input, input: given }, flags, shape);

@@ -1,6 +1,5 @@
 // Arming, disarming and triggering Protect's alarm.
 import * as z from 'zod';
-import { UnifiError } from '../../errors.ts';
 import type { ConsoleContext } from '../../pipeline/context.ts';
 import { defineTool } from '../../pipeline/tool.ts';
 import { openCollection } from '../../resources/collection.ts';
@@ -47,21 +46,17 @@ export const armProtectAlarm = defineAction({
   stateOf: alarmState,
   async order(_, context) {
     const { nvr, state } = await readAlarm(context);
-    const { armed, armProfileId } = state;
-    if (armed === false && armProfileId === null) {
-      throw new UnifiError('conflict', `${nvr.name} has no arm profile in use.`, {
-        hint: 'Choose one with `unifi protect arm-profile use`.',
-      });
-    }
+    const { armProfileId } = state;
     const profile = await profileName(armProfileId, context);
     return {
       summary: `Arm ${nvr.name}${profile ? ` with profile ${profile}` : ''}`,
       subject: nvr,
       request: { method: 'POST', path: '/v1/arm-profiles/enable' },
-      after: { armed: true, armProfileId },
+      after: { armed: true, ...(armProfileId && { armProfileId }) },
       skipIfDone: true,
+      warnings: armProfileId ? [] : ['No profile is in use. See `unifi protect arm-profile use`.'],
       result: { armed: true, arm_profile_name: profile },
-      undo: { tool: 'disarm_protect_alarm', input: {} },
+      undo: { tool: 'disarm_protect_alarm', input: {}, expect: { armed: true } },
     };
   },
 });
@@ -80,11 +75,11 @@ export const disarmProtectAlarm = defineAction({
       summary: `Disarm ${nvr.name}`,
       subject: nvr,
       request: { method: 'POST', path: '/v1/arm-profiles/disable' },
-      after: { armed: false, armProfileId: state.armProfileId },
+      after: { armed: false },
       skipIfDone: true,
       warnings: mode.status === 'breach' ? ['The alarm is reporting a breach now.'] : [],
       result: { armed: false },
-      undo: { tool: 'arm_protect_alarm', input: {} },
+      undo: { tool: 'arm_protect_alarm', input: {}, expect: { ...state, armed: false } },
     };
   },
 });

@@ -26,8 +26,16 @@ interface Channel {
   path: string;
   /** The field of an item that holds its device's id, or several. */
   deviceField: string;
+  /** Fields that every row has, though an item may not. */
+  blanks?: JsonObject;
   wanted?: (item: JsonObject) => boolean;
 }
+
+const EVENTS: Channel = {
+  path: '/v1/subscribe/events',
+  deviceField: 'device',
+  blanks: { type: null, start: null, end: null, smartDetectTypes: null, metadata: null },
+};
 
 function boundsOf({ limit, duration_seconds }: TailInput, { emit }: ConsoleContext) {
   if (emit) return { most: limit, seconds: duration_seconds };
@@ -54,7 +62,13 @@ async function tail(channel: Channel, input: TailInput, context: ConsoleContext)
     if ((only && !ids.includes(only)) || channel.wanted?.(item) === false) return undefined;
     const known = ids.flatMap((id) => names.get(id) ?? []);
     const device_name = known.length > 0 ? known.join(', ') : null;
-    return { received_at: new Date().toISOString(), action: type, device_name, ...item };
+    return {
+      received_at: new Date().toISOString(),
+      action: type,
+      device_name,
+      ...channel.blanks,
+      ...item,
+    };
   };
 
   const result = { count: 0, data: [] as JsonObject[], gaps: 0 };
@@ -102,7 +116,7 @@ export const tailProtectEvents = standingFor(
       const wanted = ({ type, smartDetectTypes }: JsonObject) =>
         !types ||
         [type, smartDetectTypes].flat().some((one) => asked.has(String(one).toLowerCase()));
-      return tail({ path: '/v1/subscribe/events', deviceField: 'device', wanted }, input, context);
+      return tail({ ...EVENTS, wanted }, input, context);
     },
   }),
 );

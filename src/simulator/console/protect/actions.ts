@@ -1,4 +1,5 @@
 // What devices and the alarm can be told to do.
+import { createHash } from 'node:crypto';
 import { fieldsOf, found, json, type Reply } from '../../server/messages.ts';
 import type { Call } from '../../server/router.ts';
 import type { ConsoleContext } from '../context.ts';
@@ -97,7 +98,10 @@ export const actionRoutes: Routes = [
       demand(extension, 'A file is required');
       const name = newId() + extension;
       const file = { name, type: 'animations', originalName, path: `/data/animations/${name}` };
-      estateOf(console).files.push(file);
+      const content = bytes.subarray(bytes.indexOf('\r\n\r\n') + 4, bytes.lastIndexOf('\r\n--'));
+      const { files, fileHashes } = estateOf(console);
+      files.push(file);
+      fileHashes[name] = createHash('sha256').update(content).digest('hex');
       return json(file);
     },
   },

@@ -29,6 +29,8 @@ export const estateOf = slot('protect', (console: Console, random) => {
     /** The addresses of each camera's streams, by its id and then by quality. */
     streams: {} as Record<string, Record<string, string>>,
     files: [] as Fields[],
+    /** The SHA-256 of each file, by its name. The files themselves are not kept. */
+    fileHashes: {} as Record<string, string>,
     /** Event ids, by camera and the till's own id. */
     transactions: {} as Record<string, string>,
   };
