@@ -4,6 +4,7 @@ import { invalid } from '../errors.ts';
 import type { Context } from '../pipeline/context.ts';
 import type { Settings } from '../settings/settings.ts';
 import { HEALTH_INTERVAL, SYNC_INTERVAL } from '../settings/worker.ts';
+import { duringOutage } from '../store/outage.ts';
 import { liveWorkers } from './worker/heartbeat.ts';
 
 export type JobKind = 'health' | 'sync';
@@ -24,12 +25,13 @@ export async function answerFromSnapshots(
     throw invalid('--fresh and --cached contradict each other.', 'Give one of them, or neither.');
   }
   if (fresh) return false;
-  return cached === true || (await liveWorkers(await context.store())).length > 0;
+  if (cached) return true;
+  return (await duringOutage([], liveWorkers(await context.store()))).length > 0;
 }
 
 /** How long a snapshot speaks for the present. */
 export function shelfLifeMs(kind: JobKind, settings: Settings): number {
-  return STALE_AFTER_INTERVALS * settings.get(INTERVALS[kind]) * 1000;
+  return Math.round(STALE_AFTER_INTERVALS * settings.get(INTERVALS[kind]) * 1000);
 }
 
 export function isStale(kind: JobKind, takenAtMs: number, settings: Settings): boolean {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { hasCode } from '../errors.ts';
 import { releaseLease, takeLease } from '../store/leases.ts';
+import { duringOutage } from '../store/outage.ts';
 import type { Store, Writer } from '../store/store.ts';
 import type { Vault } from '../store/vault.ts';
 import type { Connection, Login, LoginStore } from '../unifi/api.ts';
@@ -21,11 +22,11 @@ export class StoredLogins implements LoginStore {
   }
 
   async load({ id, revision }: Connection): Promise<Login | undefined> {
-    const row = await this.#store.read
+    const query = this.#store.read
       .selectFrom('logins')
       .select('sealed')
-      .where((login) => login.and({ id, revision }))
-      .executeTakeFirst();
+      .where((login) => login.and({ id, revision }));
+    const row = await duringOutage(undefined, query.executeTakeFirst());
     try {
       return row && (this.#vault.open(row.sealed, `login ${id}`) as Login);
     } catch {

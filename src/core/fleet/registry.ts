@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Service } from '../runtime.ts';
 import type { Settings } from '../settings/settings.ts';
+import { StoreOutage } from '../store/outage.ts';
 import { storeService } from '../store/service.ts';
 import type { Store, Writer } from '../store/store.ts';
 import { type Vault, vaultService } from '../store/vault.ts';
@@ -20,6 +21,7 @@ export class Registry {
   readonly #vault: Vault;
   readonly #settings: Settings;
   #loaded: { revision: string | undefined; roster: Promise<Roster> } | undefined;
+  #last: Roster | undefined;
 
   constructor(store: Store, vault: Vault, settings: Settings) {
     this.#store = store;
@@ -27,14 +29,14 @@ export class Registry {
     this.#settings = settings;
   }
 
+  /** As the store has it now or, while the store cannot be reached, as it last had it. */
   async current(): Promise<Roster> {
-    const revision = await readProperty(this.#store.read, REVISION);
-    if (!this.#loaded || this.#loaded.revision !== revision) {
-      const roster = this.#load();
-      this.#loaded = { revision, roster };
-      roster.catch(() => (this.#loaded = undefined));
+    try {
+      return (this.#last = await this.#stored());
+    } catch (error) {
+      if (error instanceof StoreOutage && this.#last) return this.#last;
+      throw error;
     }
-    return this.#loaded.roster;
   }
 
   /** One transaction that changes controllers, consoles or sites. */
@@ -97,6 +99,16 @@ export class Registry {
       for (const item of items) await save(writer, item);
       await saveProperty(writer, REVISION, randomUUID());
     });
+  }
+
+  async #stored(): Promise<Roster> {
+    const revision = await readProperty(this.#store.read, REVISION);
+    if (!this.#loaded || this.#loaded.revision !== revision) {
+      const roster = this.#load();
+      this.#loaded = { revision, roster };
+      roster.catch(() => (this.#loaded = undefined));
+    }
+    return this.#loaded.roster;
   }
 
   async #load(): Promise<Roster> {

@@ -134,7 +134,7 @@ function explained<T>(path: string, work: () => T): T {
 
 function adviceFor(cause: string): string {
   if (/not a database|malformed/i.test(cause)) {
-    return 'The file is damaged. Restore a backup, or move it aside and import the controllers again.';
+    return 'The file is damaged. Move it aside, then run `unifi store restore` or import the controllers again.';
   }
   if (/locked|busy/i.test(cause)) return 'Another process is holding it. Try again.';
   return 'Check that the disk has space and the directory is writable, or set UNIFI_DATA_DIR.';

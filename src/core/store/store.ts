@@ -1,6 +1,7 @@
 import type { Kysely, Transaction } from 'kysely';
 import { messageOf } from '../errors.ts';
 import type { Tables } from './migrations/index.ts';
+import { StoreOutage } from './outage.ts';
 
 export type Writer = Transaction<Tables>;
 export type Reader = Pick<Kysely<Tables>, 'selectFrom'>;
@@ -14,9 +15,10 @@ export class Store {
   readonly read: Reader;
   readonly #database: Kysely<Tables>;
   readonly #warn: (message: string) => void;
-  #waiting: Work<unknown>[] = [];
+  readonly #waiting: Work<unknown>[] = [];
   #timer: NodeJS.Timeout | undefined;
   #flushed: Promise<void> = Promise.resolve();
+  #lastWrite: Promise<unknown> = Promise.resolve();
 
   constructor(database: Kysely<Tables>, warn: (message: string) => void) {
     this.read = database;
@@ -26,7 +28,10 @@ export class Store {
 
   /** One transaction, which excludes all other writers. */
   write<T>(work: Work<T>): Promise<T> {
-    return this.#database.transaction().execute(work);
+    // They queue here, so that waiting for the lock takes none of the readers' connections.
+    const written = this.#lastWrite.then(() => this.#database.transaction().execute(work));
+    this.#lastWrite = written.catch(() => undefined);
+    return written;
   }
 
   /**
@@ -41,18 +46,21 @@ export class Store {
   flush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const batch = this.#waiting;
-    this.#waiting = [];
-    if (batch.length > 0) this.#flushed = this.#flushed.then(() => this.#writeBatch(batch));
+    if (this.#waiting.length > 0) {
+      // Taken when its turn comes, so that all who flush during one commit share the next.
+      this.#flushed = this.#flushed.then(() => this.#writeBatch(this.#waiting.splice(0)));
+    }
     return this.#flushed;
   }
 
   async close(): Promise<void> {
     await this.flush();
+    await this.#lastWrite;
     await this.#database.destroy();
   }
 
   async #writeBatch(batch: Work<unknown>[]): Promise<void> {
+    if (batch.length === 0) return;
     let done = 0;
     try {
       await this.write(async (writer) => {
@@ -65,7 +73,8 @@ export class Store {
       // A controller removed meanwhile costs only what was learned about it.
       if (/foreign key/i.test(messageOf(error)) && done < batch.length) {
         await this.#writeBatch(batch.toSpliced(done, 1));
-      } else {
+      } else if (!(error instanceof StoreOutage)) {
+        // An outage has had its one warning.
         this.#warn(`Could not save what this run learned. ${messageOf(error)}`);
       }
     }

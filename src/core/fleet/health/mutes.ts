@@ -1,5 +1,6 @@
 // Known faults that someone has acknowledged, for a whole site or for one device.
 import { type HistoryTables, PLACE_KEY } from '../../store/migrations/0005-history.ts';
+import { duringOutage } from '../../store/outage.ts';
 import type { Store } from '../../store/store.ts';
 import type { Target } from '../model.ts';
 import type { Finding, Health } from './judge.ts';
@@ -58,12 +59,12 @@ export async function liftMutes(store: Store, mutes: Mute[]): Promise<void> {
 
 /** The mutes in force, by place. One made through the cloud holds for the local route too. */
 export async function readMutes(store: Store): Promise<(target: Target) => Mute[]> {
-  const mutes = await store.read
+  const inForce = store.read
     .selectFrom('mutes')
     .selectAll()
     .where('expires_at', '>', Date.now())
-    .orderBy('device')
-    .execute();
+    .orderBy('device');
+  const mutes = await duringOutage([], inForce.execute());
   const index = new Map<string | null | undefined, Mute[]>();
   for (const mute of mutes) {
     for (const key of [idOfKey(mute), mute.gateway_mac]) {

@@ -1,0 +1,44 @@
+// Runs a reading tool at one target, through the cache where that is allowed. By now the caller has
+// been authorised for the tool and has been found to see the target.
+import { CACHE_SECONDS } from '../cache/lifetimes.ts';
+import { cacheService } from '../cache/service.ts';
+import { siteLabels } from '../fleet/labels.ts';
+import type { Target } from '../fleet/model.ts';
+import { redact } from '../redact.ts';
+import { CACHE_ENABLED } from '../settings/scale.ts';
+import type { Call } from './call-state.ts';
+import type { Context, Contexts, TargetKind } from './context.ts';
+import type { AnyReadTool } from './tool.ts';
+
+export async function runCached(
+  call: Call,
+  tool: AnyReadTool,
+  target: Target | undefined,
+  context: Contexts[TargetKind],
+): Promise<object> {
+  const { runtime, controls, given } = call;
+  const run = async () => tool.run(call.input, context);
+  const seconds = CACHE_SECONDS.get(tool.name);
+  if (!target || !seconds || controls.show_secrets || call.servesAWrite) return run();
+  const cache = runtime.settings.get(CACHE_ENABLED) && (await runtime.use(cacheService));
+  if (!cache) return run();
+
+  const input = Object.entries(given).sort(([one], [other]) => one.localeCompare(other));
+  const view = target.console ? null : await viewOf(target, context);
+  const about = [runtime.version, input, view];
+  const question = { target, tool: tool.name, about, seconds, fresh: controls.fresh === true };
+  return cache.through(question, async () => {
+    const result = await run();
+    return redact(tool.conceal?.(result) ?? result);
+  });
+}
+
+/** A controller's own tool shows only the sites that the caller sees, with their labels. */
+async function viewOf({ controller }: Target, context: Context) {
+  const fleet = await context.fleet();
+  const sites = fleet
+    .consoles(controller)
+    .flatMap((console) => fleet.sites(console))
+    .map((site) => [site.console.id, site.console.alias, site.shortName, siteLabels(site)]);
+  return [context.principal.scope.labels, sites.map((site) => JSON.stringify(site)).sort()];
+}
