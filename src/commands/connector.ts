@@ -10,6 +10,13 @@ export const topics = {
 
 /** The default site has this id on every console. */
 const SITE = 'integration/v1/sites/88f7af54-98f8-306a-a1c7-c9349722b1f6';
+const DNS_RECORD = {
+  type: 'A_RECORD',
+  enabled: true,
+  domain: 'till.example',
+  ipv4Address: '10.0.0.9',
+  ttlSeconds: 60,
+};
 const CAMERA = 'integration/v1/cameras/CAMERA_ID';
 
 /** For each command: what its examples achieve, and what follows the console's name. */
@@ -18,7 +25,9 @@ const EXAMPLES: Record<string, Examples> = {
     ["List a console's sites", 'integration/v1/sites'],
     ['Add a query', `${SITE}/devices --params '{"limit":200}'`],
   ],
-  'network post': [['Create a DNS record', `${SITE}/dns/policies --body '{"type":"A_RECORD"}'`]],
+  'network post': [
+    ['Create a DNS record', `${SITE}/dns/policies --body '${JSON.stringify(DNS_RECORD)}'`],
+  ],
   'network put': [['Replace a network', `${SITE}/networks/ID --body '{"name":"Staff"}'`]],
   'network patch': [
     ['Log a firewall policy', `${SITE}/firewall/policies/ID --body '{"loggingEnabled":true}'`],

@@ -162,7 +162,7 @@ export default {
     args: ['query'],
     examples: [
       ['Find devices by name', 'site-manager search lobby --search-type device'],
-      ['Find anything by part of a MAC', 'site-manager search 3c:22:fb'],
+      ['Find anything by part of an address', 'site-manager search 10.20.0.13'],
     ],
     view: {
       empty: 'Nothing matches.',

@@ -1,5 +1,7 @@
 // The variables that a deployment of enuno/unifi-mcp-server already sets.
 import { expect, test } from 'vitest';
+import { redisUrlIn } from '../../src/core/settings/scale.ts';
+import { Settings } from '../../src/core/settings/settings.ts';
 import { connectStdio } from '../support/mcp.ts';
 import { startAccount } from './support.ts';
 
@@ -58,4 +60,21 @@ test('UNIFI_PROFILE lists one module over MCP', async () => {
     (await connectStdio(home, { env: { UNIFI_PROFILE } })).toolNames();
   expect(await listed('Mobility')).toEqual(Array(8).fill(expect.stringContaining('mobility')));
   expect(await listed('no-such-profile')).toContain('search_tools');
+});
+
+test.each([
+  [{}, 'redis://localhost:6379/0'],
+  [
+    { REDIS_HOST: '::1', REDIS_PORT: '7000', REDIS_DB: '2', REDIS_PASSWORD: 'a@b/c' },
+    'redis://:a%40b%2Fc@[::1]:7000/2',
+  ],
+  [{ REDIS_URL: 'redis://127.0.0.1:7001' }, 'redis://127.0.0.1:7001'],
+  [{ UNIFI_FLEET_CREDENTIAL_KEY: '' }, undefined],
+])('REDIS_HOST with %j is %s', (env, url) => {
+  const settings = new Settings({
+    UNIFI_FLEET_CREDENTIAL_KEY: 'key',
+    REDIS_HOST: 'localhost',
+    ...env,
+  });
+  expect(redisUrlIn(settings)).toBe(url);
 });

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { duration } from '../values.ts';
 import { CREDENTIAL_KEYS } from './access.ts';
-import { flag, optionalSetting, positiveCount, type Setting, setting } from './settings.ts';
-import type { Settings } from './settings.ts';
+import { count, flag, optionalSetting, positiveCount, setting, text } from './settings.ts';
+import type { Setting, Settings } from './settings.ts';
 
 export const postgresUrl = z.url({
   protocol: /^postgres(ql)?$/,
@@ -51,6 +51,28 @@ export const BARE_REDIS_URL = optionalSetting(
   redisUrl,
   'Stands in for UNIFI_REDIS_URL, but only where UNIFI_FLEET_CREDENTIAL_KEY is set.',
 );
+export const REDIS_HOST = optionalSetting(
+  'REDIS_HOST',
+  z
+    .string()
+    .regex(
+      /^([\w.-]+|[\da-f]*:[\da-f]*:[\da-f:]*)$/i,
+      'expected a host name or address, with no port',
+    ),
+  'Stands in for REDIS_URL, under the same condition.',
+);
+export const REDIS_PORT = setting(
+  'REDIS_PORT',
+  positiveCount.max(65_535),
+  '6379',
+  'The port of REDIS_HOST.',
+);
+export const REDIS_DB = setting('REDIS_DB', count, '0', 'The database number on REDIS_HOST.');
+export const REDIS_PASSWORD = optionalSetting(
+  'REDIS_PASSWORD',
+  text,
+  'The password of REDIS_HOST.',
+);
 export const CACHE_ENABLED = setting(
   'UNIFI_CACHE_ENABLED',
   flag,
@@ -66,7 +88,17 @@ const addressIn = (settings: Settings, own: Address, bare: Address) =>
 
 export const databaseUrlIn = (settings: Settings) =>
   addressIn(settings, DATABASE_URL, BARE_DATABASE_URL);
-export const redisUrlIn = (settings: Settings) => addressIn(settings, REDIS_URL, BARE_REDIS_URL);
+export const redisUrlIn = (settings: Settings) =>
+  addressIn(settings, REDIS_URL, BARE_REDIS_URL) ?? redisUrlFromParts(settings);
+
+function redisUrlFromParts(settings: Settings): string | undefined {
+  const host = settings.isSet(CREDENTIAL_KEYS) ? settings.get(REDIS_HOST) : undefined;
+  if (host === undefined) return undefined;
+  const password = settings.get(REDIS_PASSWORD);
+  const login = password === undefined ? '' : `:${encodeURIComponent(password)}@`;
+  const place = `${host.includes(':') ? `[${host}]` : host}:${settings.get(REDIS_PORT)}`;
+  return `redis://${login}${place}/${settings.get(REDIS_DB)}`;
+}
 
 /** A server's URL as a message may show it: with no user, password or options. */
 export function shownAddress(url: string): string {

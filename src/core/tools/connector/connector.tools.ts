@@ -3,10 +3,10 @@ import * as z from 'zod';
 import { consoleName } from '../../fleet/model.ts';
 import { jsonObject } from '../../pipeline/inputs.ts';
 import { onlyStep } from '../../pipeline/plan.ts';
-import { defineTool, listOf } from '../../pipeline/tool.ts';
-import type { ApiRequest, Query } from '../../unifi/api.ts';
-import { checkRawPath, checkRawReadPath, holdsUnnamedSecrets } from '../../unifi/raw-path.ts';
-import { isObject, type JsonObject } from '../../values.ts';
+import { defineTool } from '../../pipeline/tool.ts';
+import type { ApiRequest } from '../../unifi/api.ts';
+import { checkRawPath, checkRawReadPath } from '../../unifi/raw-path.ts';
+import { asResult, rawReadInputs, readRaw } from '../../unifi/raw-request.ts';
 import { consoleInput } from './console-input.ts';
 
 const TITLES = { network: 'Network', protect: 'Protect' };
@@ -32,48 +32,15 @@ const address = {
   path: z.string().describe('Below /proxy/APPLICATION, such as integration/v1/sites'),
 };
 
-const scalar = z.union([z.string(), z.number(), z.boolean()]);
-const queryValue = z
-  .union([scalar.transform(String), z.array(scalar.transform(String))])
-  .nullable();
-
-const params = jsonObject('The query, as names and values').transform((given, context) => {
-  const query: Query = {};
-  for (const [name, value] of Object.entries(given)) {
-    const parsed = queryValue.safeParse(value);
-    if (parsed.success) query[name] = parsed.data ?? undefined;
-    else context.addIssue(`${name} must be text, a number, true, false or a list of those`);
-  }
-  return query;
-});
-
-function asResult(reply: unknown): JsonObject {
-  if (Array.isArray(reply)) return listOf(reply);
-  if (isObject(reply)) return reply;
-  return reply === null ? {} : { value: reply };
-}
-
 const reader = (application: Relayed) =>
   defineTool({
     ...common,
     name: `connector_${application}_get`,
     tier: 'read',
     description: `Read any ${TITLES[application]} API path of a console, through the cloud. The reply comes as it is, one page at a time; a bare list becomes {count, data}. Downloads, and paths such as vouchers and settings whose secrets cannot be redacted, need the admin role.`,
-    input: {
-      ...address,
-      params: params.optional(),
-      download: z.boolean().optional().describe('Return the reply as a file, such as an image'),
-    },
+    input: { ...address, ...rawReadInputs },
     check: ({ path }) => void checkRawReadPath(path),
-    async run(input, { api, reveal, deliver }) {
-      const request = { path: checkRawReadPath(input.path), query: input.params };
-      if (input.download || holdsUnnamedSecrets(request.path)) {
-        await reveal(`the raw reply of ${request.path}`);
-      }
-      if (!input.download) return asResult(await api.raw(application).request(request));
-      const { contentType, body } = await api.raw(application).download(request);
-      return deliver({ contentType: contentType ?? 'application/octet-stream', body });
-    },
+    run: (input, context) => readRaw(application, input, context),
   });
 
 const writer = (application: Relayed, method: keyof typeof PREVIEW_KEYS) =>
