@@ -49,7 +49,8 @@ export function bindingOf(
       control && (['dry_run', 'confirm', 'plan_id'].includes(control) ? 'CHANGE' : 'TARGET'),
   };
 
-  if (schema.writeOnly) return secretBinding(flag, common.description);
+  // Pairs that only may hold a secret are kept from the audit, but typed as any others.
+  if (schema.writeOnly && schema.format !== 'pairs') return secretBinding(flag, common.description);
   if (schema.format === 'file') {
     const flags = { [`${flag}-file`]: Flags.string({ ...common, helpValue: 'PATH' }) };
     return {

@@ -46,6 +46,15 @@ wrkTest.each([
   expect(distinct(requests, ({ headers }) => headers[header])).toEqual([value]);
 });
 
+wrkTest("so does one in a query, or in a scenario's variable", async () => {
+  const { url, requests } = await startTarget();
+  const scenario = home.file('signed.yaml', "requests: [{path: /, headers: {X-Odd: '{{t}}'}}]");
+  await runDiscreetly(`${url}/?api_key=${SECRET}`, [SECRET]);
+  await runDiscreetly(`${url} --scenario ${scenario} --var t=${SECRET}`, [SECRET]);
+  expect(requests[0].url).toBe(`/?api_key=${SECRET}`);
+  expect(requests.at(-1).headers['x-odd']).toBe(SECRET);
+});
+
 describe('a login', () => {
   const ISSUED = 'issued-by-the-server';
   const LOGIN = '--login-url /login --login-body-env LOGIN';

@@ -59,6 +59,15 @@ describe('the rule for hosts', () => {
   ])('%s, with "%s" listed, is %s', (url, allowed, expected) => {
     expect(verdict(url, allowed)).toBe(expected);
   });
+
+  test("a name that leads to the cloud's address is the cloud", async () => {
+    const nobody = { controllers: () => [] };
+    const settings = new Settings({ UNIFI_CLOUD_API_URL: 'http://127.0.0.1:9' });
+    const rule = new HostRule(nobody, nobody, settings);
+    const check = (port) => rule.refuseCloudAddresses({ host: 'shop.test', port }, ['127.0.0.1']);
+    await expect(check(9)).rejects.toThrow("vendor's cloud");
+    await expect(check(80)).resolves.toBeUndefined();
+  });
 });
 
 const home = new Home();
@@ -81,6 +90,11 @@ test('an unlisted name is refused, though it leads to a server of ours', async (
     });
   }
   expect(target.connections).toBe(0);
+});
+
+test('a Host header cannot name the cloud', async () => {
+  const error = await failure({ headers: { Host: 'api.ui.com' }, dry_run: true });
+  expect(error.message).toContain("vendor's cloud");
 });
 
 test('a cloud account is refused by name and by address, and the audit says so', async () => {

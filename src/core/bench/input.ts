@@ -28,7 +28,7 @@ export const openapiInput = {
     .array(z.string().trim().min(1))
     .optional()
     .describe('Take these operations in place of every GET: an operationId, or "POST /path"'),
-  vars: pairs('Values for parameters and scenario variables').optional(),
+  vars: pairs('Values for parameters and scenario variables').meta({ writeOnly: true }).optional(),
 };
 
 export const wrkInput = {
