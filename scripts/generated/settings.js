@@ -8,7 +8,7 @@ const SECTIONS = {
   Files: ['directories', 'settings'],
   Access: ['access'],
   'Audit and undo': ['audit', 'undo'],
-  Requests: ['http', 'fleet', 'wait'],
+  Requests: ['http', 'fleet', 'wait', 'backup'],
   Limits: ['limits'],
   'MCP server': ['mcp'],
   Events: ['events'],

@@ -459,4 +459,11 @@ it('takes each console once, skips recorders, names the absent and keeps odd nam
   ]);
   expect(codesIn(result)).toEqual({ dead: 'unreachable', shut: 'unsupported' });
   expectJust(result.data);
+
+  expect(Object.keys(codesIn(await call('list_backups', { all_controllers: true })))).toEqual([
+    'dead',
+    'shut',
+  ]);
+  const error = await refusal(call('list_backups', { controller: 'cloud', console_id: 'nvr' }));
+  expect(error.message).toContain('needs Network, which it does not run');
 });

@@ -1,7 +1,7 @@
 // Runs one piece of work on every selected target of a kind: controller, account, console or site.
 import type { Context, TargetKind } from '../pipeline/context.ts';
 import { isAbsence } from '../unifi/failures.ts';
-import type { Needs } from '../unifi/needs.ts';
+import { applicationOf, type Needs } from '../unifi/needs.ts';
 import { Hardware } from './hardware.ts';
 import { type Console, type Site, type Target, targetOfConsole, targetOfSite } from './model.ts';
 import { notCovered } from './resolve.ts';
@@ -41,7 +41,7 @@ export async function sweepTargets<T>(
           {
             per: kind === 'site' ? 'site' : 'console',
             cloudOnly: onlyCloud,
-            application: needs?.application,
+            application: needs && applicationOf(needs),
           },
           work,
         );

@@ -1,7 +1,7 @@
 // What a tool needs of a console. One statement picks the API, words the refusal, and gives the
 // tool its row in the compatibility table.
 import { UnifiError } from '../errors.ts';
-import { type Console, targetOfConsole, titleOf } from '../fleet/model.ts';
+import { type Console, runsNetwork, targetOfConsole, titleOf } from '../fleet/model.ts';
 import type { Application, Capabilities, ConsoleApi } from './api.ts';
 import { compareVersions } from './identifiers.ts';
 
@@ -13,6 +13,8 @@ export interface Needs {
   /** Another application, whose own Integration API is the only way. */
   application?: Exclude<Application, 'network'>;
 }
+
+export const applicationOf = ({ application }: Needs): Application => application ?? 'network';
 
 export type Way = 'integration' | 'classic';
 
@@ -45,11 +47,16 @@ export async function wayFor(
   what = 'this',
 ): Promise<Way> {
   if (needs.application) return 'integration';
+  const title = titleOf(targetOfConsole(console));
+  if (!runsNetwork(console)) {
+    throw new UnifiError('unsupported', `${title}: ${what} needs Network, which it does not run.`, {
+      hint: 'Choose another console. `unifi site list --all-controllers` shows those that do.',
+    });
+  }
   const found = await api.capabilities();
   if (found.integration && isRecentEnough(found, needs)) return 'integration';
   if (found.classic && needs.classic) return 'classic';
 
-  const title = titleOf(targetOfConsole(console));
   const version = found.networkVersion ? `It runs Network ${found.networkVersion}. ` : '';
   throw new UnifiError('unsupported', `${title}: ${what} needs ${describeNeeds(needs)}.`, {
     hint: version + remedies(needs, found, console).join(' '),

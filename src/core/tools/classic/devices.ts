@@ -1,11 +1,12 @@
 // A site's devices as the classic API has them, with their uplinks and the firmware on offer.
 import * as z from 'zod';
+import { listed } from '../../choose.ts';
 import { UnifiError } from '../../errors.ts';
 import type { SiteContext } from '../../pipeline/context.ts';
 import { classicDevice } from '../../unifi/decode/classic.ts';
 import { boolean, objects, text } from '../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../values.ts';
-import { type Addressed, chooseAddressed, siteRows } from './site.ts';
+import { type Addressed, chooseAddressed, labelOf, siteRows } from './site.ts';
 
 export const deviceInput = z.string().trim().min(1).describe('The device: its name, MAC, IP or id');
 
@@ -54,4 +55,16 @@ export function withDependants(first: SiteDevice[], all: SiteDevice[]): SiteDevi
     }
   }
   return [...found];
+}
+
+/** What goes down while a device restarts. */
+export function outageWarnings(device: Addressed<SiteDevice>, all: SiteDevice[]): string[] {
+  if (device.features.includes('gateway')) {
+    return [
+      `${device.label} is the gateway. The site goes offline while it restarts, and so may the way to this controller.`,
+    ];
+  }
+  const behind = withDependants([device], all).slice(1).map(labelOf);
+  if (behind.length === 0) return [];
+  return [`These are cut off while ${device.label} restarts: ${listed(behind)}.`];
 }

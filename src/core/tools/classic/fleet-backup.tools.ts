@@ -4,7 +4,7 @@ import { EXIT, messageOf, UnifiError } from '../../errors.ts';
 import { type Archive, type Origin, withArchive } from '../../fleet/backup/archive.ts';
 import { type Entry, MANIFEST, readManifest } from '../../fleet/backup/manifest.ts';
 import { type Console, consoleName, LOCAL_CONSOLE, placeOf } from '../../fleet/model.ts';
-import { runsNetwork, targetOfConsole } from '../../fleet/model.ts';
+import { targetOfConsole } from '../../fleet/model.ts';
 import { Selector } from '../../fleet/selection.ts';
 import { sweepTargets } from '../../fleet/sweep-targets.ts';
 import { type Failure, failureRows, Sweep, type Turn } from '../../fleet/sweep.ts';
@@ -13,7 +13,7 @@ import { defineTool, listOf } from '../../pipeline/tool.ts';
 import { BACKUP_TIMEOUT } from '../../settings/backup.ts';
 import { wayFor } from '../../unifi/needs.ts';
 import { historyInput } from './history-input.ts';
-import { classicOnly } from './site.ts';
+import { classicOnly, needs } from './site.ts';
 
 interface Job {
   console: Console;
@@ -87,22 +87,21 @@ async function survey(context: FleetContext) {
   const { answers, failures } = await sweepTargets(
     context,
     context.selection,
-    { target: 'console' },
+    { target: 'console', needs },
     async ({ console }, signal) => {
-      if (!console || !runsNetwork(console)) return [];
+      if (!console) return [];
       const bounded = fleet.within({ signal });
       if (console.id === LOCAL_CONSOLE) await bounded.refreshSites(console);
       if (selector.narrowed && selector.sites(console).length === 0) return [];
       const api = await bounded.api(console);
-      await wayFor({ classic: true }, { api, console }, 'a backup');
+      await wayFor(needs, { api, console }, 'a backup');
       const { networkVersion } = await api.capabilities();
       return [{ console, origin: originOf(console, networkVersion) }];
     },
   );
   const found = answers.flat();
   if (found.length + failures.length === 0 && selector.narrowed) throw selector.nothingSelected();
-  const unreached = failures.filter(({ target: { console } }) => !console || runsNetwork(console));
-  return { found, unreached };
+  return { found, unreached: failures };
 }
 
 function originOf(console: Console, network_version: string | null): Origin {

@@ -3,19 +3,13 @@ import { UnifiError } from '../../errors.ts';
 import { onlyStep } from '../../pipeline/plan.ts';
 import { defineTool } from '../../pipeline/tool.ts';
 import { undoable } from '../../undo/reversal.ts';
-import { boolean, number } from '../../unifi/decode/fields.ts';
 import { classicCommand } from '../../unifi/ways-in.ts';
 import { absenceOf, clientWaitInputs, followClient } from './client-return.ts';
 import { clientInput, lockOutWarnings, type SiteClient, siteClients } from './clients.ts';
-import { requireOnline, type SiteDevice, siteDevices, withDependants } from './devices.ts';
+import { type SiteDevice, siteDevices } from './devices.ts';
+import { checkPort, occupants, type Port } from './ports.ts';
 import { type Addressed, chooseAddressed, classicOnly, labelOf, onSite } from './site.ts';
 import { requireClassic, send, sending } from './site.ts';
-
-interface Port {
-  device: Addressed<SiteDevice>;
-  index: number;
-  title: string;
-}
 
 const powerCycle = defineTool({
   ...onSite,
@@ -87,26 +81,4 @@ function portOf(client: Addressed<SiteClient>, devices: SiteDevice[]): Port {
   }
   const title = `port ${index} of ${labelOf(device)}`;
   return { device: { ...device, macAddress, label: labelOf(device) }, index, title };
-}
-
-/** Refuses a port that cannot be cycled, and tells whether it is its switch's uplink. */
-function checkPort({ device, index, title }: Port): boolean {
-  requireOnline(device);
-  const row = device.ports.find(({ port_idx }) => number(port_idx) === index) ?? {};
-  if (boolean(row.port_poe) === false || row.poe_mode === 'off') {
-    throw new UnifiError('unsupported', `There is no PoE power on ${title} to cycle.`, {
-      hint: 'The client has a supply of its own, which someone on site must switch off and on.',
-    });
-  }
-  return boolean(row.is_uplink) === true;
-}
-
-/** The clients on the port itself, the devices behind it, and the clients of those. */
-function occupants({ device, index }: Port, devices: SiteDevice[], clients: SiteClient[]) {
-  const isOnPort = (one: SiteDevice | SiteClient) =>
-    one.uplinkMacAddress === device.macAddress && one.uplinkPortIdx === index;
-  const behind = withDependants(devices.filter(isOnPort), devices);
-  const macs = new Set<unknown>(behind.flatMap(({ macAddress }) => macAddress ?? []));
-  const served = clients.filter((one) => !isOnPort(one) && macs.has(one.uplinkMacAddress));
-  return { plugged: clients.filter(isOnPort), behind, served };
 }

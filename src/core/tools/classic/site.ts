@@ -9,7 +9,7 @@ import { backedBy, wayFor } from '../../unifi/needs.ts';
 import { classicSitePath } from '../../unifi/ways-in.ts';
 import type { JsonObject } from '../../values.ts';
 
-const needs = { classic: true };
+export const needs = { classic: true };
 
 export const onSite = { module: 'network', target: 'site' as const };
 

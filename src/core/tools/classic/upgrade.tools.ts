@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { listed } from '../../choose.ts';
 import { UnifiError } from '../../errors.ts';
 import type { SiteContext } from '../../pipeline/context.ts';
 import { onlyStep, type Verification } from '../../pipeline/plan.ts';
@@ -9,9 +8,9 @@ import { follow, patienceOf, waitInputs } from '../../unifi/follow.ts';
 import { compareVersions, parseVersion } from '../../unifi/identifiers.ts';
 import { classicCommand } from '../../unifi/ways-in.ts';
 import { deviceInput, requireOnline, rereadDevice, siteDevices } from './devices.ts';
-import { type SiteDevice, stateOf, withDependants } from './devices.ts';
+import { type SiteDevice, outageWarnings, stateOf } from './devices.ts';
 import { type Addressed, chooseAddressed, classicOnly, onSite } from './site.ts';
-import { labelOf, requireClassic, send, sending } from './site.ts';
+import { requireClassic, send, sending } from './site.ts';
 
 interface Upgrade {
   name: string;
@@ -25,50 +24,51 @@ const same = (one: string | null, other: string) =>
   one !== null && compareVersions(one, other) === 0;
 
 const upgradeTool = defineTool({
-    ...onSite,
-    name: 'upgrade_device',
-    tier: 'destructive',
-    description:
-      'Install the firmware that the controller offers for one device, which restarts it. It is only accepted until wait sees the device back online on the new version.',
-    tags: ['firmware', 'update', 'flash', 'patch', 'AP', 'switch', 'gateway'],
-    input: {
-      device_id: deviceInput,
-      to_version: z
-        .string()
-        .trim()
-        .refine((version) => parseVersion(version) !== null, 'expected a version such as 6.7.31')
-        .optional()
-        .describe('Refuse unless this is the version on offer'),
-      ...waitInputs,
-    },
-    async plan({ device_id, to_version, ...waiting }, context) {
-      await requireClassic(context, 'upgrading a device');
-      const devices = await siteDevices(context);
-      const device = await chooseAddressed(context, 'device', devices, device_id);
-      const { label: name, macAddress: mac, firmwareVersion: from } = device;
-      const done = to_version ? same(from, to_version) : !device.firmwareUpdatable;
-      if (to_version && !done) requireOffered(device, to_version);
-      // Nothing is on offer to a device that is offline, however old its firmware.
-      requireOnline(device);
-      if (done) return { steps: [], unchanged: { name, mac, from, to: from } };
+  ...onSite,
+  name: 'upgrade_device',
+  tier: 'destructive',
+  description:
+    'Install the firmware that the controller offers for one device, which restarts it. It is only accepted until wait sees the device back online on the new version.',
+  tags: ['firmware', 'update', 'flash', 'patch', 'AP', 'switch', 'gateway'],
+  input: {
+    device_id: deviceInput,
+    to_version: z
+      .string()
+      .trim()
+      .refine((version) => parseVersion(version) !== null, 'expected a version such as 6.7.31')
+      .optional()
+      .describe('Refuse unless this is the version on offer'),
+    ...waitInputs,
+  },
+  async plan({ device_id, to_version, ...waiting }, context) {
+    await requireClassic(context, 'upgrading a device');
+    const devices = await siteDevices(context);
+    const device = await chooseAddressed(context, 'device', devices, device_id);
+    const { label: name, macAddress: mac, firmwareVersion: from } = device;
+    const done = to_version ? same(from, to_version) : !device.firmwareUpdatable;
+    if (to_version && !done) requireOffered(device, to_version);
+    // Nothing is on offer to a device that is offline, however old its firmware.
+    requireOnline(device);
+    if (done) return { steps: [], unchanged: { name, mac, from, to: from } };
 
-      const upgrade: Upgrade = { name, mac, from, to: device.availableFirmwareVersion };
-      const request = classicCommand(context.site, 'devmgr', 'upgrade', { mac });
-      const step = sending(`Upgrade ${name}`, name, request, {
-        result: upgrade,
-        patience: patienceOf(waiting),
-      });
-      const diff = [{ field: 'firmwareVersion', from, to: upgrade.to ?? 'the latest' }];
-      return { steps: [{ ...step, diff }], warnings: outageWarnings(device, devices) };
-    },
-    apply: (plan, context) => send(plan, context),
-    verify: (plan, context, upgrade) =>
- follow(context, onlyStep(plan).data.patience, watcher(upgrade, context)),
+    const upgrade: Upgrade = { name, mac, from, to: device.availableFirmwareVersion };
+    const request = classicCommand(context.site, 'devmgr', 'upgrade', { mac });
+    const step = sending(`Upgrade ${name}`, name, request, {
+      result: upgrade,
+      patience: patienceOf(waiting),
+    });
+    const diff = [{ field: 'firmwareVersion', from, to: upgrade.to ?? 'the latest' }];
+    return { steps: [{ ...step, diff }], warnings: outageWarnings(device, devices) };
+  },
+  apply: (plan, context) => send(plan, context),
+  verify: (plan, context, upgrade) =>
+    follow(context, onlyStep(plan).data.patience, watcher(upgrade, context)),
 });
 
 export const upgradeDevice = undoable(
- classicOnly(upgradeTool),
- 'A controller installs only the firmware that it offers, and it does not offer an older one.');
+  classicOnly(upgradeTool),
+  'A controller installs only the firmware that it offers, and it does not offer an older one.',
+);
 
 function requireOffered(device: Addressed<SiteDevice>, wanted: string): void {
   const offered = device.firmwareUpdatable ? device.availableFirmwareVersion : null;
@@ -81,17 +81,6 @@ function requireOffered(device: Addressed<SiteDevice>, wanted: string): void {
       details: { offered_version: offered },
     },
   );
-}
-
-function outageWarnings(device: Addressed<SiteDevice>, all: SiteDevice[]): string[] {
-  if (device.features.includes('gateway')) {
-    return [
-      `${device.label} is the gateway. The site goes offline while it restarts, and so may the way to this controller.`,
-    ];
-  }
-  const behind = withDependants([device], all).slice(1).map(labelOf);
-  if (behind.length === 0) return [];
-  return [`These are cut off while ${device.label} restarts: ${listed(behind)}.`];
 }
 
 /** A device stays online for a while after the command, so the old version alone proves nothing. */

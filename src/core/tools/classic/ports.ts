@@ -1,0 +1,34 @@
+// A switch's port: whether it can be cycled, and what is on it.
+import { UnifiError } from '../../errors.ts';
+import { boolean, number } from '../../unifi/decode/fields.ts';
+import type { SiteClient } from './clients.ts';
+import { requireOnline, type SiteDevice, withDependants } from './devices.ts';
+import type { Addressed } from './site.ts';
+
+export interface Port {
+  device: Addressed<SiteDevice>;
+  index: number;
+  title: string;
+}
+
+/** Refuses a port that cannot be cycled, and tells whether it is its switch's uplink. */
+export function checkPort({ device, index, title }: Port): boolean {
+  requireOnline(device);
+  const row = device.ports.find(({ port_idx }) => number(port_idx) === index) ?? {};
+  if (boolean(row.port_poe) === false || row.poe_mode === 'off') {
+    throw new UnifiError('unsupported', `There is no PoE power on ${title} to cycle.`, {
+      hint: 'What is on it has a supply of its own, which someone on site must switch off and on.',
+    });
+  }
+  return boolean(row.is_uplink) === true;
+}
+
+/** The clients on the port itself, the devices behind it, and the clients of those. */
+export function occupants({ device, index }: Port, devices: SiteDevice[], clients: SiteClient[]) {
+  const isOnPort = (one: SiteDevice | SiteClient) =>
+    one.uplinkMacAddress === device.macAddress && one.uplinkPortIdx === index;
+  const behind = withDependants(devices.filter(isOnPort), devices);
+  const macs = new Set<unknown>(behind.flatMap(({ macAddress }) => macAddress ?? []));
+  const served = clients.filter((one) => !isOnPort(one) && macs.has(one.uplinkMacAddress));
+  return { plugged: clients.filter(isOnPort), behind, served };
+}
