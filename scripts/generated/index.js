@@ -1,5 +1,6 @@
 import { format, resolveConfig } from 'prettier';
 import { commandReference } from './commands.js';
+import { COMPATIBILITY_FILE, compatibilityPage } from './compatibility.js';
 import { envExample, settingsReference } from './settings.js';
 import { SURFACE_FILE, surfaceText } from './surface.js';
 
@@ -10,6 +11,7 @@ const formatted = (write) => async () =>
 export const generatedFiles = {
   'docs/commands.md': formatted(commandReference),
   'docs/settings.md': formatted(settingsReference),
+  [COMPATIBILITY_FILE]: formatted(compatibilityPage),
   '.env.example': envExample,
   [SURFACE_FILE]: surfaceText,
 };

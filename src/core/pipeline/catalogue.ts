@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import type { Tier } from '../access/principal.ts';
 import { readPreference } from '../preferences.ts';
 import type { Runtime } from '../runtime.ts';
+import type { Needs } from '../unifi/needs.ts';
 import type { TargetKind } from './context.ts';
 import type { ControlName } from './controls.ts';
 
@@ -39,6 +40,8 @@ export interface ToolEntry {
   localOnly: boolean;
   honoursScope: boolean;
   fields: string[] | null;
+  /** What it needs of a console, where it says. */
+  needs?: Needs | undefined;
   /** Includes the arguments that the pipeline adds. */
   inputSchema: InputSchema;
   /** Which of those arguments are the pipeline's. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { categoryOf } from '../search/category.ts';
+import { backingOf } from '../unifi/needs.ts';
 import type { InputSchema, PropertySchema, ToolEntry } from './catalogue.ts';
 import { controlsOf, controlsSchema } from './controls.ts';
 import { toolsIn } from './load.ts';
@@ -28,6 +29,7 @@ function describeTool(tool: AnyTool, file: string): ToolEntry {
     localOnly: tool.localOnly ?? false,
     honoursScope: tool.honoursScope ?? false,
     fields: tool.fields ?? null,
+    needs: backingOf(tool)?.needs,
     inputSchema: plainSchema({ ...tool.input, ...Object.fromEntries(added) }),
     controls,
     command: null,
