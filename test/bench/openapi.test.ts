@@ -103,10 +103,9 @@ wrkTest('the printed scenario sends what the description does', async () => {
 
   sim.clearRequests();
   const result = await home.ok(`bench wrk /proxy/network/integration ${flags} ${BRIEFLY}`);
-  // The simulator answers 404 for an operation that it does not have.
-  const refused = sim.requests.filter(({ status }) => status >= 400 && status !== 404);
+  const refused = sim.requests.filter(({ status }) => status >= 400);
   expect(distinct(refused, ({ path }) => path)).toEqual([]);
-  expect(result.statuses[200]).toBeGreaterThan(0);
+  expect(Object.keys(result.statuses)).toEqual(['200']);
   expect(distinct(sim.requests, ({ method }) => method)).toEqual(['GET']);
   expect(specViolations(sim.requests)).toEqual([]);
   expect(result.skipped).toContainEqual({

@@ -92,7 +92,7 @@ export class ApiDescription {
       const { $ref, ...beside } = node;
       if (!$ref.startsWith('#/')) throw new Unusable(`it refers to another file, ${$ref}`);
       const keys = $ref.slice(2).split('/').map(decodePointer);
-      const found = keys.reduce<unknown>((at, key) => Object(at)[key as never], this.#root);
+      const found = keys.reduce<unknown>((at, key) => (Object(at) as JsonObject)[key], this.#root);
       if (!isObject(found) || step > LONGEST_CHAIN) throw new Unusable(`${$ref} leads nowhere`);
       node = { ...found, ...beside };
     }
