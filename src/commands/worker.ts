@@ -1,11 +1,13 @@
-import { customCommand, helpExamples } from '../cli/command.ts';
+import { customCommand, helpExamples, toolCommand } from '../cli/command.ts';
 import { createLog } from '../cli/log.ts';
+import { safe } from '../cli/render/safe.ts';
 import { demoFlag, SessionCommand } from '../cli/session.ts';
+import type { getWorkerStatus } from '../core/tools/store/workers.tools.ts';
 
 class Worker extends SessionCommand {
   static override summary = 'Watch the fleet in the background, and record its history.';
   static override description =
-    'Checks health and syncs inventory until it is stopped. While it runs, fleet reads answer from its snapshots.';
+    'Checks health and syncs inventory until it is stopped. While it runs, fleet reads answer from its snapshots. With UNIFI_REDIS_URL, any number share the work.';
   static override examples = helpExamples([['Watch the fleet until Ctrl-C', 'worker']]);
   static override flags = { demo: demoFlag };
 
@@ -21,4 +23,23 @@ class Worker extends SessionCommand {
   }
 }
 
-export default { worker: customCommand(Worker) };
+export default {
+  worker: customCommand(Worker),
+
+  'worker status': toolCommand<typeof getWorkerStatus>({
+    tool: 'get_worker_status',
+    examples: [['See whether the workers keep up', 'worker status']],
+    view: {
+      text: ({ data, redis, queues }) =>
+        [
+          ...(data.length === 0 ? ['No worker is running.'] : []),
+          ...data.map(({ worker }) => `Worker: ${safe(worker)}`),
+          ...(redis === 'down' ? ['Redis is not answering, so the queues are unknown.'] : []),
+          ...queues.map(
+            ({ name, waiting, active, scheduled, lag_seconds }) =>
+              `Queue ${name}: ${active} running, ${waiting} waiting, ${scheduled} scheduled, ${lag_seconds.toFixed(1)} s behind`,
+          ),
+        ].join('\n'),
+    },
+  }),
+};

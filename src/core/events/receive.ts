@@ -1,5 +1,6 @@
 // Stores a delivery's events. The store is shared, so it finds duplicates and floods across replicas.
 import { createHash } from 'node:crypto';
+import { cacheService } from '../cache/service.ts';
 import { UnifiError } from '../errors.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { saveAnchor } from '../fleet/rows.ts';
@@ -135,6 +136,8 @@ async function prune(writer: Writer, settings: Settings): Promise<void> {
 async function announce(runtime: Runtime, arrivals: Arrival[]): Promise<void> {
   const redis = await runtime.use(redisService);
   if (!redis) return;
+  const cache = await runtime.use(cacheService);
+  for (const { target } of arrivals) if (target) await cache?.clear(target);
   await Promise.all(
     arrivals.map(({ event, content: { occurred_at, ...content }, target }) =>
       redis.publish(CHANNEL, {

@@ -1,4 +1,7 @@
+import { SharedRateLimiter } from '../redis/rate-limiter.ts';
+import { redisService } from '../redis/service.ts';
 import type { Service } from '../runtime.ts';
+import { EXPECTED_REPLICAS } from '../settings/http.ts';
 import { storeService } from '../store/service.ts';
 import { vaultService } from '../store/vault.ts';
 import type { Connection } from '../unifi/api.ts';
@@ -16,7 +19,9 @@ export const clientsService: Service<Clients> = {
       await runtime.use(vaultService),
     );
     const { settings, addressOverride } = runtime;
-    return new Clients({ settings, logins, addressOverride });
+    const redis = await runtime.use(redisService);
+    const rateLimiter = redis && new SharedRateLimiter(redis, settings.get(EXPECTED_REPLICAS));
+    return new Clients({ settings, logins, addressOverride, rateLimiter });
   },
   close: (clients) => clients.close(),
 };

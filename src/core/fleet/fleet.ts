@@ -1,3 +1,4 @@
+import { cacheService } from '../cache/service.ts';
 import { UnifiError } from '../errors.ts';
 import { fold, nearest } from '../nearest.ts';
 import type { Runtime } from '../runtime.ts';
@@ -125,7 +126,7 @@ export class Fleet {
   }
 
   async api(console: Console): Promise<ConsoleApi> {
-    const { runtime, registry, bounds } = this.#parts;
+    const { runtime, registry } = this.#parts;
     const clients = await runtime.use(clientsService);
     return clients.console(
       connectionOf(console.controller),
@@ -135,13 +136,13 @@ export class Fleet {
         capabilities: console.capabilities,
         onProbed: (capabilities) => registry.learnCapabilities(console, capabilities),
       },
-      bounds,
+      await this.#boundsAt(targetOfConsole(console)),
     );
   }
 
   async cloud(controller: Controller): Promise<CloudApi> {
     const clients = await this.#parts.runtime.use(clientsService);
-    return clients.cloud(connectionOf(controller), this.#parts.bounds);
+    return clients.cloud(connectionOf(controller), await this.#boundsAt({ controller }));
   }
 
   /** Asks a console for its sites, remembers them, and returns those that the caller sees. */
@@ -174,6 +175,13 @@ export class Fleet {
   async refresh(controller: Controller): Promise<void> {
     const local = controller.consoles.get(LOCAL_CONSOLE);
     await (local ? this.refreshSites(local) : this.refreshAccount(controller));
+  }
+
+  /** Every write leaves through these, so no tool can forget to clear the cache. */
+  async #boundsAt(target: Target): Promise<CallScope> {
+    const { runtime, bounds } = this.#parts;
+    const cache = bounds.mayWrite && (await runtime.use(cacheService));
+    return cache ? { ...bounds, aroundWrite: (send) => cache.aroundWrite(target, send) } : bounds;
   }
 
   #seesConsole(console: Console): boolean {

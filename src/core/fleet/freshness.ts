@@ -7,7 +7,8 @@ import { HEALTH_INTERVAL, SYNC_INTERVAL } from '../settings/worker.ts';
 import { duringOutage } from '../store/outage.ts';
 import { liveWorkers } from './worker/heartbeat.ts';
 
-export type JobKind = 'health' | 'sync';
+export const JOB_KINDS = ['health', 'sync'] as const;
+export type JobKind = (typeof JOB_KINDS)[number];
 
 export const INTERVALS = { health: HEALTH_INTERVAL, sync: SYNC_INTERVAL };
 const STALE_AFTER_INTERVALS = 3;

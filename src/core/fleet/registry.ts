@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { Service } from '../runtime.ts';
-import type { Settings } from '../settings/settings.ts';
+import { redisService } from '../redis/service.ts';
+import type { Runtime, Service } from '../runtime.ts';
 import { StoreOutage } from '../store/outage.ts';
 import { storeService } from '../store/service.ts';
 import type { Store, Writer } from '../store/store.ts';
@@ -14,19 +14,21 @@ import { saveAnchor, saveConsole, saveProperty, saveSite } from './rows.ts';
 
 /** Changes with every edit, which tells other processes to read the roster again. */
 const REVISION = 'registry_revision';
+/** Where workers, which keep the roster for a while, hear of an edit. A call reads the revision. */
+export const REGISTRY_CHANGED = 'unifi:registry:v1:changed';
 
 /** The whole roster, whoever is asking. Tools see it through `Fleet`, which applies their scope. */
 export class Registry {
   readonly #store: Store;
   readonly #vault: Vault;
-  readonly #settings: Settings;
+  readonly #runtime: Runtime;
   #loaded: { revision: string | undefined; roster: Promise<Roster> } | undefined;
   #last: Roster | undefined;
 
-  constructor(store: Store, vault: Vault, settings: Settings) {
+  constructor(store: Store, vault: Vault, runtime: Runtime) {
     this.#store = store;
     this.#vault = vault;
-    this.#settings = settings;
+    this.#runtime = runtime;
   }
 
   /** As the store has it now or, while the store cannot be reached, as it last had it. */
@@ -43,10 +45,12 @@ export class Registry {
   async edit<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
     // What was learned goes first, since the edit may be about it.
     await this.#store.flush();
-    return this.#store.write(async (writer) => {
+    const result = await this.#store.write(async (writer) => {
       await saveProperty(writer, REVISION, randomUUID());
       return work(writer);
     });
+    await (await this.#runtime.use(redisService))?.publish(REGISTRY_CHANGED);
+    return result;
   }
 
   learnCapabilities(console: Console, capabilities: Capabilities): void {
@@ -113,7 +117,7 @@ export class Registry {
 
   async #load(): Promise<Roster> {
     await this.#store.flush();
-    const roster = await loadRoster(this.#store.read, this.#vault, this.#settings);
+    const roster = await loadRoster(this.#store.read, this.#vault, this.#runtime.settings);
     const unregistered = roster.controllers.get('default');
     if (unregistered?.registered === false) {
       this.#store.writeLater((writer) => saveAnchor(writer, unregistered));
@@ -144,9 +148,5 @@ function sameSite(one: Site, other: Site): boolean {
 
 export const registryService: Service<Registry> = {
   open: async (runtime) =>
-    new Registry(
-      await runtime.use(storeService),
-      await runtime.use(vaultService),
-      runtime.settings,
-    ),
+    new Registry(await runtime.use(storeService), await runtime.use(vaultService), runtime),
 };

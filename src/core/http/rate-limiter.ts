@@ -21,17 +21,21 @@ export class LocalRateLimiter implements RateLimiter {
     this.#replicas = replicas;
   }
 
-  take({ key, requests, periodSeconds }: RateLimit): number {
-    const now = performance.now();
-    const windowStart = now - periodSeconds * 1000;
-    const times = this.#sent.get(key) ?? [];
-    while (times[0] !== undefined && times[0] <= windowStart) times.shift();
+  take(limit: RateLimit): number {
+    const share = Math.max(1, Math.floor(limit.requests / this.#replicas));
+    const windowStart = performance.now() - limit.periodSeconds * 1000;
+    const blocking = this.#sent.get(limit.key)?.at(-share) ?? -Infinity;
+    if (blocking > windowStart) return Math.ceil(blocking - windowStart);
+    this.count(limit);
+    return 0;
+  }
 
-    const share = Math.max(1, Math.floor(requests / this.#replicas));
-    const blocking = times.at(-share);
-    if (blocking !== undefined) return Math.ceil(blocking - windowStart);
+  /** Counts a request whatever the limit says, as when another limiter has let it by. */
+  count({ key, periodSeconds }: RateLimit): void {
+    const now = performance.now();
+    const times = this.#sent.get(key) ?? [];
+    while (times[0] !== undefined && times[0] <= now - periodSeconds * 1000) times.shift();
     times.push(now);
     this.#sent.set(key, times);
-    return 0;
   }
 }

@@ -5,6 +5,7 @@ import { placeOf, type Site, type Target, targetOfSite } from '../fleet/model.ts
 import { sweepTargets } from '../fleet/sweep-targets.ts';
 import { withoutTwins } from '../fleet/twins.ts';
 import type { JsonObject } from '../values.ts';
+import { runCached } from './cached.ts';
 import type { Call } from './call-state.ts';
 import { targetOf } from './target.ts';
 import { type AnyReadTool, listOf } from './tool.ts';
@@ -34,7 +35,9 @@ export async function readAcrossFleet(call: Call, tool: AnyReadTool): Promise<ob
     tool,
     async (target, signal, identify): Promise<Answer> => {
       const context = await call.contextFor(target, { signal });
-      if (!('sites' in context)) return { target, result: await tool.run(call.input, context) };
+      if (!('sites' in context)) {
+        return { target, result: await runCached(call, tool, target, context) };
+      }
       let sites: Site[] | undefined;
       const listSites = async () => {
         sites = await context.sites();

@@ -24,7 +24,7 @@ export async function runCached(
   if (!cache) return run();
 
   const input = Object.entries(given).sort(([one], [other]) => one.localeCompare(other));
-  const view = target.console ? null : await viewOf(target, context);
+  const view = target.console ? null : [controls.controller, await viewOf(target, context)];
   const about = [runtime.version, input, view];
   const question = { target, tool: tool.name, about, seconds, fresh: controls.fresh === true };
   return cache.through(question, async () => {

@@ -54,6 +54,11 @@ export class Call {
     this.#parts = parts;
   }
 
+  /** Plans and read-backs must see the controller as it is, and never the cache. */
+  get servesAWrite(): boolean {
+    return this.entry.mutates || this.#parts.request.servesAWrite === true;
+  }
+
   get selection(): SweepRequest {
     const { controller, controllers, console_id, site_id, labels } = this.controls;
     const named = [...(controller ? [controller] : []), ...(controllers ?? [])];
@@ -96,6 +101,7 @@ export class Call {
           arguments: input,
           signal: options?.signal ?? signal,
           readsOnly: !mayWrite,
+          servesAWrite: this.servesAWrite,
           parentId: options?.parentId ?? trail.callId,
           onFile: options?.onFile,
         });

@@ -48,6 +48,8 @@ export interface CallRequest {
   signal: AbortSignal;
   /** Set by a dispatcher that promises to change nothing and reveal nothing. */
   readsOnly?: boolean | undefined;
+  /** Set on the calls that a mutating tool makes. */
+  servesAWrite?: boolean | undefined;
   parentId?: string | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
   /** Takes the rows of a tool that follows a stream, as they arrive. */

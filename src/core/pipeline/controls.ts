@@ -1,5 +1,6 @@
 // The arguments that the pipeline adds to a tool, and handles on its behalf.
 import * as z from 'zod';
+import { CACHE_SECONDS } from '../cache/lifetimes.ts';
 import { duration } from '../values.ts';
 import { pairs } from './inputs.ts';
 import { type AnyTool, mutates } from './tool.ts';
@@ -24,6 +25,7 @@ export const controlsSchema = z
     timeout_seconds: duration.describe('Time allowed for each console'),
     deadline_seconds: duration.describe('Time allowed for the whole sweep'),
     show_secrets: z.boolean().describe('Reveal secrets. Needs the admin role, and is audited'),
+    fresh: z.boolean().describe('Ask the controller, even if the answer is cached in Redis'),
     dry_run: z.preprocess(previews, z.boolean()).describe('Show the plan and change nothing'),
     confirm: z.preprocess(confirms, z.boolean()).describe('Apply without asking'),
     plan_id: name.describe('With confirm: apply only if the plan still has this id'),
@@ -52,6 +54,7 @@ export function controlsOf(tool: AnyTool): Record<string, ControlName> {
     names.push('all_controllers', ...(tool.target === 'site' ? ['all_sites' as const] : []));
     names.push(...SWEEP);
   }
+  if (CACHE_SECONDS.has(tool.name)) names.push('fresh');
   if (mutates(tool)) names.push('dry_run', 'confirm', 'plan_id');
 
   // Carrier's tools already have a `plan_id`: the service plan's.

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../values.ts';
+import { runCached } from './cached.ts';
 import type { Call } from './call-state.ts';
 import { asksAcrossFleet } from './controls.ts';
 import { targetOf } from './target.ts';
@@ -14,7 +15,7 @@ export async function read(call: Call, tool: AnyReadTool): Promise<JsonObject> {
   } else {
     const target = await targetOf(call, tool);
     await beforeReading(call, tool);
-    result = await tool.run(call.input, await call.contextFor(target));
+    result = await runCached(call, tool, target, await call.contextFor(target));
   }
   if (trail.attempted) await trail.finished({ result: 'success' });
   return result as JsonObject;

@@ -1,7 +1,6 @@
 // As on SQLite, a transaction excludes all other writers. Here an advisory lock does it.
 import {
   CompiledQuery,
-  type DatabaseConnection,
   type DatabaseMetadataOptions,
   type Dialect,
   type Kysely,
@@ -11,12 +10,14 @@ import {
 } from 'kysely';
 import { Connections, type PostgresOptions } from './postgres-pool.ts';
 
+type Connection = Parameters<PostgresDriver['rollbackTransaction']>[0];
+
 export function postgresDialect(options: PostgresOptions): Dialect {
   const { schema } = options;
   const pool = new Connections(options);
 
   class LockingDriver extends PostgresDriver {
-    override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    override async beginTransaction(connection: Connection): Promise<void> {
       // A stricter level would take its snapshot before the wait for the lock, and fork the chain.
       await super.beginTransaction(connection, { isolationLevel: 'read committed' });
       const lock = CompiledQuery.raw('select pg_advisory_xact_lock(hashtext($1))', [schema]);
@@ -27,7 +28,7 @@ export function postgresDialect(options: PostgresOptions): Dialect {
     }
 
     /** If it fails the connection is dropped, which rolls back too. The first error matters more. */
-    override rollbackTransaction(connection: DatabaseConnection): Promise<void> {
+    override rollbackTransaction(connection: Connection): Promise<void> {
       return super.rollbackTransaction(connection).catch(() => undefined);
     }
   }

@@ -70,6 +70,8 @@ export interface CallScope {
   mayWrite: boolean;
   /** When `signal` will time out, in epoch milliseconds, so that extras give up before then. */
   endsAt?: number | undefined;
+  /** Wraps each request that changes something. */
+  aroundWrite?: (<T>(send: () => Promise<T>) => Promise<T>) | undefined;
 }
 
 export type Query = Record<string, string | number | boolean | string[] | undefined>;

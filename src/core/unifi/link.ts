@@ -102,6 +102,16 @@ export class Link {
         hint: 'A read or a preview tried to change something. This is a fault in unifi; report it.',
       });
     }
+    const send = () => this.#transmit(call, method, effect, headers);
+    return effect !== 'read' && this.scope.aroundWrite ? this.scope.aroundWrite(send) : send();
+  }
+
+  async #transmit(
+    call: Call,
+    method: NonNullable<Call['method']>,
+    effect: Call['effect'],
+    headers: Record<string, string>,
+  ): Promise<Answer> {
     const path = checkedPath((call.base ?? '') + call.path);
     const body = call.upload?.bytes ?? (JSON.stringify(call.body) as string | undefined);
     const safety = effect === 'write' ? 'if-unprocessed' : 'freely';

@@ -1,6 +1,7 @@
 import { isLimited } from '../../core/access/principal.ts';
 import { watchProcess } from '../../core/metrics/process.ts';
 import { readSites } from '../../core/metrics/sites.ts';
+import { readWorkers } from '../../core/metrics/workers.ts';
 import type { Host } from '../host.ts';
 import type { Route } from './routes.ts';
 
@@ -12,7 +13,9 @@ export function metricsRoute({ runtime, outOfTime }: Host): Route {
       const { principal, identify } = await admit();
       const sites = await readSites(runtime, { door: 'http', identify }, outOfTime);
       // The process serves every customer, so its counts would tell a limited token of the others.
-      const registries = isLimited(principal) ? [sites] : [sites, ownMetrics];
+      const registries = isLimited(principal)
+        ? [sites]
+        : [sites, ownMetrics, await readWorkers(runtime)];
       const texts = await Promise.all(registries.map((registry) => registry.metrics()));
       response.writeHead(200, { 'content-type': sites.contentType }).end(texts.join('\n'));
     },

@@ -28,6 +28,27 @@ export interface Heartbeat {
   leaseMs: number;
 }
 
+/** A worker without Redis and one with it would each check the whole fleet. */
+export async function refuseOtherKind({ store, name }: Heartbeat): Promise<void> {
+  const alone = name === SOLE_WORKER;
+  const other = (await liveWorkers(store)).find((lease) => (lease.name === SOLE_WORKER) !== alone);
+  if (!other) return;
+  const message = `A worker ${alone ? 'with' : 'without'} Redis is running on this store: ${other.holder}.`;
+  throw new UnifiError('conflict', message, {
+    hint: 'Give every worker the same UNIFI_REDIS_URL, or stop that one first.',
+  });
+}
+
+export async function forgetDeadWorkers(store: Store): Promise<void> {
+  await store.write((writer) =>
+    writer
+      .deleteFrom('leases')
+      .where('name', 'like', 'worker/%')
+      .where('expires_at', '<=', Date.now())
+      .execute(),
+  );
+}
+
 /**
  * Takes the lease. One that is held is watched: if it is renewed its holder is alive, and if it
  * lapses its holder was killed. So a supervisor can restart a worker at once.
@@ -45,7 +66,7 @@ export async function claim(
     firstSeen ??= held.expires_at;
     if (held.expires_at !== firstSeen) {
       throw new UnifiError('conflict', `Another worker is running on this store: ${held.holder}.`, {
-        hint: 'One worker watches the whole fleet. Stop that one first.',
+        hint: 'Stop that one first, or set UNIFI_REDIS_URL so that workers share the fleet.',
       });
     }
     await sleep(POLL_MS, undefined, { signal });
@@ -69,7 +90,8 @@ export async function beat(
       });
     }
   }
-  await releaseLease(store, name, holder);
+  // It lapses by itself if this fails.
+  await releaseLease(store, name, holder).catch(() => undefined);
 }
 
 /** False if `signal` cut it short. */

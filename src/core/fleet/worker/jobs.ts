@@ -1,7 +1,7 @@
 // The work for one controller. It keeps all its state in the store, so any scheduler may run it.
 import { randomUUID } from 'node:crypto';
 import type { Principal } from '../../access/principal.ts';
-import { toUnifiError, UnifiError } from '../../errors.ts';
+import { messageOf, toUnifiError, UnifiError } from '../../errors.ts';
 import type { Log } from '../../log.ts';
 import type { Caller } from '../../pipeline/caller.ts';
 import type { Context } from '../../pipeline/context.ts';
@@ -12,7 +12,7 @@ import { storeService } from '../../store/service.ts';
 import { timerMs } from '../../values.ts';
 import { Fleet } from '../fleet.ts';
 import type { JobKind } from '../freshness.ts';
-import { checkHealth } from '../health/check.ts';
+import { checkHealth, type Observation } from '../health/check.ts';
 import { type Recorded, recordHealth } from '../health/snapshots.ts';
 import { syncCloudLatency } from '../history/cloud-latency.ts';
 import { syncInventory } from '../inventory/sync.ts';
@@ -38,6 +38,8 @@ interface View {
 export class Jobs {
   readonly #parts: JobParts;
   #shared: { view: Promise<View>; until: number } | undefined;
+  readonly #unrecorded: Observation[][] = [];
+  #recording: Promise<void> = Promise.resolve();
 
   constructor(parts: JobParts) {
     this.#parts = parts;
@@ -48,18 +50,42 @@ export class Jobs {
     return (await this.#view()).fleet.controllers().filter((controller) => controller.enabled);
   }
 
-  /** A controller's trouble is stored or logged. A controller that is gone is passed over. */
-  async run({ kind, controller: name }: Job, signal: AbortSignal): Promise<void> {
+  forgetRoster(): void {
+    this.#shared = undefined;
+  }
+
+  /** `run`, with a failure logged. */
+  attempt(job: Job, signal: AbortSignal): Promise<boolean> {
+    return this.run(job, signal).catch((error: unknown) => {
+      const message = `The ${job.kind} job of ${job.controller} failed. ${messageOf(error)}`;
+      if (!signal.aborted) this.#parts.log('error', message);
+      return true;
+    });
+  }
+
+  /** A controller's trouble is stored or logged. False for one that is gone or disabled. */
+  async run({ kind, controller: name }: Job, signal: AbortSignal): Promise<boolean> {
     const view = await this.#view();
     const controller = view.fleet.findController(name);
-    if (!controller?.enabled) return;
+    if (!controller?.enabled) return false;
     await (kind === 'health'
       ? this.#health(this.#context(view, signal), controller)
       : this.#sync(view, signal, controller));
+    return true;
   }
 
   async #health(context: Context, { name }: Controller): Promise<void> {
     const observations = await checkHealth(context, { controllers: [name] });
+    this.#unrecorded.push(observations);
+    // Writers take turns, so checks that end during one commit share the next one's statements.
+    const recorded = this.#recording.then(() => this.#record(context));
+    this.#recording = recorded.catch(() => undefined);
+    await recorded;
+  }
+
+  async #record(context: Context): Promise<void> {
+    const observations = this.#unrecorded.splice(0).flat();
+    if (observations.length === 0) return;
     const downAfter = context.settings.get(DOWN_AFTER);
     for (const recorded of await recordHealth(context, observations, downAfter)) {
       this.#logChange(recorded);

@@ -21,6 +21,14 @@ export function phaseOf(name: string): number {
   return createHash('sha256').update(name).digest().readUInt32BE() / 2 ** 32;
 }
 
+/** The milliseconds until each controller's first turn. */
+export function firstDelays(names: string[], intervalSeconds: number): [string, number][] {
+  const spread = Math.min(intervalSeconds, names.length * SPREAD_SECONDS_EACH);
+  return names.map((name) => [name, timerMs(phaseOf(name) * spread)]);
+}
+
+export const jittered = (interval: number) => interval * (1 + JITTER * (2 * Math.random() - 1));
+
 export class Schedule {
   readonly #options: ScheduleOptions;
   readonly #limit: LimitFunction;
@@ -44,8 +52,9 @@ export class Schedule {
       this.#waiting.delete(name);
     }
     const added = names.filter((name) => !this.#waiting.has(name) && !this.#running.has(name));
-    const spread = Math.min(this.#options.intervalSeconds, added.length * SPREAD_SECONDS_EACH);
-    for (const name of added) this.#wait(name, phaseOf(name) * spread);
+    for (const [name, delay] of firstDelays(added, this.#options.intervalSeconds)) {
+      this.#wait(name, delay);
+    }
   }
 
   /** Starts no more jobs, and waits for those under way. */
@@ -54,11 +63,11 @@ export class Schedule {
     await Promise.all(this.#running.values());
   }
 
-  #wait(name: string, seconds: number): void {
+  #wait(name: string, milliseconds: number): void {
     const timer = setTimeout(() => {
       this.#waiting.delete(name);
       this.#running.set(name, this.#takeTurn(name));
-    }, timerMs(seconds));
+    }, milliseconds);
     this.#waiting.set(name, timer);
   }
 
@@ -71,9 +80,9 @@ export class Schedule {
       await run(name);
     });
     this.#running.delete(name);
-    const interval = intervalSeconds * (1 + JITTER * (2 * Math.random() - 1));
+    const interval = jittered(intervalSeconds);
     const spent = (performance.now() - due) / 1000;
-    if (this.#wanted.has(name)) this.#wait(name, Math.max(0, interval - spent));
+    if (this.#wanted.has(name)) this.#wait(name, timerMs(Math.max(0, interval - spent)));
   }
 
   #noteDelay(due: number): void {
