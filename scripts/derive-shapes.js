@@ -60,7 +60,8 @@ export function deriveShapes(spec) {
     const types = [schema.type ?? []].flat();
     const type = types.find((one) => one !== 'null') ?? types[0];
     const values = 'const' in schema ? [schema.const] : schema.enum;
-    const hasFields = Object.keys(schema.properties).length > 0;
+    // The vendor accepts a deprecated field and ignores it, so it is better refused.
+    const fields = Object.entries(schema.properties).filter(([, field]) => !field.deprecated);
     return {
       type,
       nullable: types.length > 1 || undefined,
@@ -69,7 +70,7 @@ export function deriveShapes(spec) {
       ...Object.fromEntries(LIMITS.map((limit) => [limit, schema[limit]])),
       unique: schema.uniqueItems || undefined,
       items: schema.items && convert(schema.items),
-      fields: hasFields ? mapValues(schema.properties, convert) : undefined,
+      fields: fields.length > 0 ? mapValues(Object.fromEntries(fields), convert) : undefined,
       required: schema.required.length > 0 ? schema.required : undefined,
     };
   }

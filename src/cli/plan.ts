@@ -3,15 +3,18 @@ import { paint } from './render/paint.ts';
 import { safe } from './render/safe.ts';
 import type { Screen } from './render/view.ts';
 
+type Names = Record<string, string>;
+
 /** Past this many steps, a plan shows a line for each and no fields. */
 const DETAILED_STEPS = 20;
 
 /** A plan for a person to read. Every step is listed, with its controller and site. */
-export function describePlan({ changes, warnings, summary }: Preview, screen: Screen): string {
+export function describePlan(preview: Preview, screen: Screen): string {
+  const { changes, names = {}, warnings, summary } = preview;
   const detailed = changes.length <= DETAILED_STEPS;
   const lines = changes.flatMap((step) => [
     headline(step, screen),
-    ...(detailed ? particulars(step, screen).map((line) => `    ${line}`) : []),
+    ...(detailed ? particulars(step, names, screen).map((line) => `    ${line}`) : []),
   ]);
   if (changes.length === 0) lines.push('Nothing would change.');
   if (!detailed) lines.push(`${changes.length} changes. Add --dry-run --json to see each field.`);
@@ -29,17 +32,21 @@ function headline({ summary, target }: PreviewStep, screen: Screen): string {
   return paint('bold', safe(summary), screen) + where;
 }
 
-function particulars({ diff = [], request }: PreviewStep, screen: Screen): string[] {
-  const lines = diff.map((change) => describeChange(change, screen));
+function particulars({ diff = [], request }: PreviewStep, names: Names, screen: Screen): string[] {
+  const lines = diff.map((change) => describeChange(change, names, screen));
   if (!request) return lines;
   const body =
     diff.length === 0 && request.body !== undefined ? ` ${JSON.stringify(request.body)}` : '';
   return [...lines, paint('dim', safe(`${request.method} ${request.path}${body}`), screen)];
 }
 
-function describeChange({ field, from, to }: FieldChange, screen: Screen): string {
+function describeChange({ field, from, to }: FieldChange, names: Names, screen: Screen): string {
+  const named = (_: string, value: unknown) =>
+    typeof value === 'string' && Object.hasOwn(names, value) ? names[value] : value;
   const shown = (value: unknown) =>
-    safe(typeof value === 'string' && value ? value : JSON.stringify(value));
+    safe(
+      typeof value === 'string' && value ? String(named('', value)) : JSON.stringify(value, named),
+    );
   if (from === null || from === undefined)
     return paint('good', `+ ${safe(field)}: ${shown(to)}`, screen);
   if (to === null || to === undefined)

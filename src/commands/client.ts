@@ -1,5 +1,5 @@
 import { toolCommand } from '../cli/command.ts';
-import { column } from '../cli/resource-views.ts';
+import { column, sentence } from '../cli/resource-views.ts';
 
 export const topics = { client: 'Work with what is connected to a network' };
 
@@ -18,5 +18,27 @@ export default {
     examples: [
       ['Look one up by name, MAC or IP', 'client get "Front till" --site "Harbour Dental"'],
     ],
+  }),
+  'client authorize': toolCommand({
+    tool: 'authorize_guest',
+    args: ['client_id'],
+    examples: [
+      [
+        'Let a guest on for two hours',
+        'client authorize "Visitor phone" --duration 2h --site "Harbour Dental"',
+      ],
+    ],
+    view: sentence('Authorised {name} ({mac}).'),
+  }),
+  'client unauthorize': toolCommand({
+    tool: 'unauthorize_guest',
+    args: ['client_id'],
+    examples: [
+      [
+        'Send a guest back to the portal',
+        'client unauthorize "Visitor phone" --site "Harbour Dental"',
+      ],
+    ],
+    view: sentence('Ended the access of {name} ({mac}).'),
   }),
 };

@@ -1,5 +1,5 @@
 import { toolCommand } from '../cli/command.ts';
-import { column, optional } from '../cli/resource-views.ts';
+import { column, optional, sentence } from '../cli/resource-views.ts';
 
 export const topics = { device: 'Work with gateways, switches and access points' };
 
@@ -50,5 +50,43 @@ export default {
         optional('FIRMWARE', 'firmwareVersion'),
       ],
     },
+  }),
+  'device stats': toolCommand({
+    tool: 'get_device_statistics',
+    args: ['device_id'],
+    examples: [['See its uptime and load', 'device stats Gateway --site "Harbour Dental"']],
+  }),
+  'device restart': toolCommand({
+    tool: 'restart_device',
+    args: ['device_id'],
+    examples: [
+      ['Restart one, and see it back', 'device restart "Lobby AP" --wait --site "Harbour Dental"'],
+    ],
+    view: sentence('Told {name} to restart.'),
+  }),
+  'device power-cycle': toolCommand({
+    tool: 'power_cycle_port',
+    args: ['device_id'],
+    examples: [
+      [
+        'Cut the power to a port, and restore it',
+        'device power-cycle "Dock switch" --port 7 --site "Harbour Dental"',
+      ],
+    ],
+    view: sentence('Told {name} to cycle port {port}.'),
+  }),
+  'device adopt': toolCommand({
+    tool: 'adopt_device',
+    args: ['device_id'],
+    examples: [
+      ['Adopt one by its MAC, IP or model', 'device adopt "U6 Pro" --wait --site "Harbour Dental"'],
+    ],
+    view: sentence('Adopting {name} ({mac}).'),
+  }),
+  'device remove': toolCommand({
+    tool: 'remove_device',
+    args: ['device_id'],
+    examples: [['Reset one and forget it', 'device remove "Warehouse AP" --site "Harbour Dental"']],
+    view: sentence('Told the controller to remove {name} ({mac}).'),
   }),
 };

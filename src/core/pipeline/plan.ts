@@ -40,6 +40,8 @@ export interface Plan<Data = undefined> {
   /** With none, nothing is applied and the call says so. */
   steps: Step<Data>[];
   warnings?: string[];
+  /** What the ids in the steps' diffs stand for. */
+  names?: Record<string, string>;
   /** More fields for the preview. */
   preview?: JsonObject;
   /** More fields for the result of a plan with no steps. */
@@ -56,6 +58,7 @@ export interface Preview extends JsonObject {
   plan_id: string;
   target: Partial<StepTarget>;
   changes: PreviewStep[];
+  names?: Record<string, string>;
   warnings: string[];
 }
 

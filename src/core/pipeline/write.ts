@@ -79,6 +79,7 @@ async function makePlan(call: Call, tool: AnyWriteTool): Promise<Planned> {
     plan_id: vault.sign(identity).slice(0, 16),
     target: sole ?? place ?? {},
     changes,
+    ...(Object.keys(plan.names ?? {}).length > 0 && { names: plan.names }),
     warnings: plan.warnings ?? [],
   });
   const { dry_run, operation, plan_id } = preview;

@@ -50,6 +50,10 @@ export async function openCollection(
     : integrationCollection(resource, place);
 }
 
+export async function listOfAll(resource: Resource, place: Place): Promise<JsonObject[]> {
+  return (await (await openCollection(resource, place)).list()).data;
+}
+
 async function integrationCollection(resource: Resource, place: Place): Promise<Collection> {
   const api = place.api.integration(resource.needs.application);
   const base = resource.target === 'site' ? await place.api.sitePath(siteOf(place)) : '/v1';
@@ -116,7 +120,11 @@ function withId(rows: JsonObject[], field: string, id: string, collection: Colle
 }
 
 /** The row of `rows` that a person means by an id, a name or an address. */
-export function pick({ resource, place }: Collection, rows: JsonObject[], query: string) {
+export function pick(
+  { resource, place }: Pick<Collection, 'resource' | 'place'>,
+  rows: JsonObject[],
+  query: string,
+) {
   const naming = { ...resource.naming, kind: resource.nouns[0], where: titleOf(place) };
   return choose(rows, query, naming);
 }

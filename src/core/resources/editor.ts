@@ -13,7 +13,7 @@ import type { Collection, Located } from './collection.ts';
 import { conform, patchOf, related } from './conform.ts';
 import { edit, hasHidden } from './edits.ts';
 import { holds } from './read-back.ts';
-import { resolveNames } from './references.ts';
+import { namesIn, resolveNames } from './references.ts';
 import { nameOf, operationsOf, type Resource } from './resource.ts';
 import { problemsOf, refuse, type Shape, shapeFor, shapesAt } from './shape.ts';
 import type { Change, Writing } from './writing.ts';
@@ -90,7 +90,7 @@ export class Editor {
       );
     }
     const { wanted, filled } = conform({ shape, before, defaults, ...edited });
-    check?.(wanted);
+    check?.(wanted, before);
     const named = await resolveNames(wanted, before ?? {}, references, this.collection.place);
     return this.collection.adapter ? this.#asClassic(named, filled, current) : named;
   }
@@ -136,7 +136,9 @@ export class Editor {
       before: state,
       data: { ...pending, way },
     };
-    return { steps: [step], warnings: await this.#writing.warnings?.(change, place) };
+    const { warnings, references = {} } = this.#writing;
+    const names = await namesIn(step.diff ?? [], references, place);
+    return { steps: [step], names, warnings: await warnings?.(change, place) };
   }
 
   #updateBody(stored: JsonObject, next: JsonObject): JsonObject {

@@ -1,7 +1,8 @@
 // Lets a name stand wherever a field wants an id.
+import type { FieldChange } from '../pipeline/plan.ts';
 import { isObject, type JsonObject } from '../values.ts';
-import { openCollection, pick } from './collection.ts';
-import type { Place, Resource } from './resource.ts';
+import { listOfAll, pick } from './collection.ts';
+import { nameOf, type Place, type Resource } from './resource.ts';
 
 /** The resource whose ids a field of this name holds, at any depth. */
 export type References = Record<string, Resource>;
@@ -16,9 +17,8 @@ export async function resolveNames(
   const finders = new Map<Resource, (query: string) => unknown>();
   const find = async (resource: Resource, query: string) => {
     if (!finders.has(resource)) {
-      const collection = await openCollection(resource, place);
-      const { data } = await collection.list();
-      finders.set(resource, (name) => pick(collection, data, name).id);
+      const rows = await listOfAll(resource, place);
+      finders.set(resource, (name) => pick({ resource, place }, rows, name).id);
     }
     return finders.get(resource)?.(query);
   };
@@ -29,6 +29,21 @@ export async function resolveNames(
     known.has(text) ? text : find(resource, text),
   );
   return resolved as JsonObject;
+}
+
+/** By id, the names of what these changes refer to, for a person to read the plan by. */
+export async function namesIn(diff: FieldChange[], references: References, place: Place) {
+  const mentioned = new Map<Resource, Set<unknown>>();
+  const sides = diff.map(({ field, from, to }) => ({ [field.replace(/.*\./, '')]: [from, to] }));
+  await replaceReferences(sides, references, (resource, id) =>
+    mentioned.set(resource, new Set(mentioned.get(resource)).add(id)),
+  );
+  const names: Record<string, string> = {};
+  for (const [resource, ids] of mentioned) {
+    for (const row of await listOfAll(resource, place))
+      if (ids.has(row.id)) names[String(row.id)] = nameOf(resource, row);
+  }
+  return names;
 }
 
 async function replaceReferences(

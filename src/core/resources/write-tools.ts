@@ -25,6 +25,7 @@ interface Image {
 type Verb = 'create' | 'update' | 'remove';
 
 const PREFIXES = { create: 'create', update: 'update', remove: 'delete' };
+const NEW_ID = 'It comes back with a new id, so whatever referred to it must be set again.';
 const DOING = { create: 'creating', update: 'changing', remove: 'deleting' };
 
 export function writeTools(resource: Resource, writing: Writing) {
@@ -68,7 +69,7 @@ class WriteTools {
         const editor = await this.#open('create', place, image.way);
         await this.#refuseTwin(editor, image);
         const plan = await editor.planCreate(editor.state(image.stored));
-        const caveat = 'It comes back with a new id, so whatever referred to it must be set again.';
+        const { caveat = NEW_ID } = this.#writing.remove ?? {};
         return { ...plan, warnings: [...(plan.warnings ?? []), caveat] };
       },
     });

@@ -34,13 +34,17 @@ export interface Writing {
   /** The fields that the controller sets and a request leaves out. By default `id`, `metadata`. */
   readOnly?: string[];
   /** Refuses, by throwing, an object that the schema allows and that makes no sense. */
-  check?: (after: JsonObject) => void;
+  check?: (after: JsonObject, before?: JsonObject) => void;
   warnings?: (change: Change, place: Place) => string[] | Promise<string[]>;
   create?: Verb;
   /** A PUT sends the whole object; a PATCH sends what differs. */
   update?: Verb & { method: 'PUT' | 'PATCH' };
-  /** With `force`, the API can be told to delete one that is still in use. */
-  remove?: Verb & { force?: boolean };
+  remove?: Verb & {
+    /** The API can be told to delete one that is still in use. */
+    force?: boolean;
+    /** Warns of what undoing the deletion does not bring back. */
+    caveat?: string;
+  };
 }
 
 /** Whether any of these dotted paths differs between the two sides. */

@@ -37,6 +37,7 @@ export const demoFleet = (): FleetSpec => ({
       applications: ['network', 'protect', 'innerspace'],
       devices: 6,
       clients: 23,
+      waiting: 1,
     },
     {
       name: 'tern-freight',

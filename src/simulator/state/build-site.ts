@@ -57,7 +57,7 @@ export function buildSite(spec: SiteSpec, index: number, consoleSeed: string, no
     name: spec.name ?? (index === 0 ? 'Default' : `Site ${index + 1}`),
     timezone: 'Europe/London',
     uplinks: devices.some(({ kind }) => kind === 'gateway') ? buildUplinks(spec.wan, random) : [],
-    devices,
+    devices: [...devices, ...buildWaiting(spec.waiting, devices.length, seed, now)],
     clients: listOf(spec.clients ?? 6).map((given, at) => {
       const client = buildClient(given, at, random, now);
       return { ...client, uplink: client.uplink ?? attach(client.type, at) };
@@ -102,6 +102,13 @@ function buildDevice(given: Partial<Device>, index: number, random: Random, now:
     uplink: null,
     ...given,
   };
+}
+
+function buildWaiting(count = 0, first: number, seed: string, now: number): Device[] {
+  const given = { name: HARDWARE.ap.model, state: 'PENDING_ADOPTION' } as const;
+  return Array.from({ length: count }, (_, at) =>
+    buildDevice(given, first + at, new Random(`${seed}/waiting/${at}`), now),
+  );
 }
 
 function buildClient(given: Partial<Client>, index: number, random: Random, now: number): Client {

@@ -65,6 +65,8 @@ export interface SiteContents {
   offline?: number | string[];
   /** Devices on old firmware: by name, or this many from the end. */
   outdated?: number | string[];
+  /** Adds this many access points that are waiting to be adopted. */
+  waiting?: number;
   /** `dual` has two working uplinks; `backup` has two, and the first is down. Default `up`. */
   wan?: 'up' | 'down' | 'dual' | 'backup';
 }

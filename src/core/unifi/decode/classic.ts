@@ -71,7 +71,9 @@ export function classicClient(row: JsonObject): Client {
     ipAddress: text(row.ip),
     connectedAt: epochTime(row.latest_assoc_time ?? row.assoc_time),
     uplinkDeviceId: null,
-    access: { type: boolean(row.is_guest) ? 'GUEST' : 'DEFAULT' },
+    access: boolean(row.is_guest)
+      ? { type: 'GUEST', authorized: boolean(row.authorized) }
+      : { type: 'DEFAULT' },
     hostname: text(row.hostname),
     uplinkMacAddress: wired ? mac(row.sw_mac) : (mac(row.ap_mac) ?? mac(row.sw_mac)),
     uplinkPortIdx: wired === false ? null : number(row.sw_port),

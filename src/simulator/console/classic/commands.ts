@@ -4,6 +4,7 @@ import { isDown } from '../../state/facts.ts';
 import { restart, upgrade } from '../../state/restarts.ts';
 import type { Site } from '../../state/types.ts';
 import type { ConsoleContext, ConsoleModule } from '../context.ts';
+import { adoptionCommands, guestCommands } from '../network/classic-commands.ts';
 import { classic, classicSite, rows } from './api.ts';
 import { withMac } from './inventory.ts';
 import { record } from './log.ts';
@@ -26,6 +27,7 @@ const knownClient = ({ site, fields }: Order) =>
   withMac(site.clients, fields.mac, 'api.err.UnknownStation');
 
 const devmgr: Commands = {
+  ...adoptionCommands,
   restart(order) {
     const device = liveDevice(order);
     restart(order.fleet, order.console, device);
@@ -60,6 +62,7 @@ function setBlocked(order: Order, blocked: boolean): void {
 }
 
 const stamgr: Commands = {
+  ...guestCommands,
   'block-sta': (order) => setBlocked(order, true),
   'unblock-sta': (order) => setBlocked(order, false),
   'kick-sta'(order) {

@@ -11,6 +11,7 @@ import {
   seconds,
   uplinksOf,
 } from '../../state/facts.ts';
+import { passOf } from '../../state/hotspot.ts';
 import type { Client, Device, DeviceState, Site } from '../../state/types.ts';
 import type { ConsoleModule } from '../context.ts';
 import { classic, classicSite, rows } from './api.ts';
@@ -115,6 +116,7 @@ function stations(site: Site, clients: Client[]) {
     return {
       ...knownClient(site, client),
       ip: client.ip,
+      ...(client.guest && { authorized: passOf(site, client) !== null }),
       network: client.guest ? 'Guest' : 'Office',
       assoc_time: seconds(client.connectedAt),
       uptime: seconds(Date.now() - client.connectedAt),

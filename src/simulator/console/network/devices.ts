@@ -53,7 +53,7 @@ const overview9 = (device: Device) => ({
   interfaces: [device.kind === 'ap' ? 'radios' : 'ports'],
 });
 
-const overview = (device: Device) => ({ ...overview9(device), ...firmware(device) });
+export const overview = (device: Device) => ({ ...overview9(device), ...firmware(device) });
 
 function ports(site: Site, device: Device) {
   const live = livePorts(site, device);
@@ -72,7 +72,7 @@ function ports(site: Site, device: Device) {
   });
 }
 
-const details = (site: Site, device: Device, network10: boolean) => ({
+export const details = (site: Site, device: Device, network10: boolean) => ({
   ...identity(device),
   ...firmware(device),
   adoptedAt: iso(site.createdAt - reading(device.id, 100, 700) * 86_400_000),
@@ -109,7 +109,7 @@ function statistics(device: Device, network10: boolean) {
   };
 }
 
-const adopted = (site: Site) => site.devices.filter(isAdopted);
+export const adopted = (site: Site) => site.devices.filter(isAdopted);
 
 export const networkDevices: ConsoleModule = {
   api: network,

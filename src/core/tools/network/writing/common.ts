@@ -11,3 +11,7 @@ export const yesNo = (description: string) => z.boolean().describe(description);
 
 export const name = flag(text('Its name'), 'name');
 export const enabled = flag(yesNo('Turn it on or off'), 'enabled');
+export const description = flag(z.string().describe('A note on what it is for'), 'description');
+
+export const COMES_BACK_LAST =
+  'It comes back with a new id, and where a new one goes in the order. Move it if that matters.';

@@ -7,6 +7,7 @@ import { object } from '../../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../../values.ts';
 import { networks, radiusProfiles } from '../resources/connectivity.ts';
 import { devices, deviceTags } from '../resources/inventory.ts';
+import { said } from '../warnings.ts';
 import { enabled, shapes, text, yesNo } from './common.ts';
 
 const SECURITY = {
@@ -102,9 +103,9 @@ function warnings(change: Change): string[] {
   const dropsClients =
     before?.enabled === true &&
     alters(change, 'name', 'enabled', 'securityConfiguration', 'network');
-  return [
+  return said(
     dropsClients &&
       `Every client on ${String(before.name)} is disconnected, this machine too if it is one.`,
     isOpen(after) && !isOpen(before) && 'Anyone in range can join an open network.',
-  ].filter((warning) => warning !== false);
+  );
 }

@@ -1,0 +1,130 @@
+import * as z from 'zod';
+import { listed } from '../../choose.ts';
+import type { SiteContext } from '../../pipeline/context.ts';
+import { onlyStep, type Verification } from '../../pipeline/plan.ts';
+import { defineTool } from '../../pipeline/tool.ts';
+import { listOfAll, openCollection, pick } from '../../resources/collection.ts';
+import { reference } from '../../resources/read-tools.ts';
+import { undoable } from '../../undo/reversal.ts';
+import { mac as macOf } from '../../unifi/decode/fields.ts';
+import { follow, patienceOf, waitInputs } from '../../unifi/follow.ts';
+import { isAdopted } from '../../unifi/gateway.ts';
+import { backedBy, type Way, wayFor } from '../../unifi/needs.ts';
+import { classicCommand } from '../../unifi/ways-in.ts';
+import { deviceInput, siteDevices, withDependants } from '../classic/devices.ts';
+import { labelOf } from '../classic/site.ts';
+import { dispatch, ordering, survey } from './orders.ts';
+import { onSite } from './resources/common.ts';
+import { devices, pendingDevices } from './resources/inventory.ts';
+import { said, WAY_BACK } from './warnings.ts';
+
+const needs = { integration: '10', classic: true };
+const DEVICES = '/v1/sites/{id}/devices';
+
+async function waitingFor(context: SiteContext, way: Way) {
+  if (way === 'integration') return listOfAll(pendingDevices, context);
+  return (await siteDevices(context)).filter((device) => !isAdopted(device));
+}
+
+/** Undefined for one that the site has not adopted. */
+async function stateOf(mac: string | null, context: SiteContext) {
+  const { data } = await context.api.devices(context.site);
+  return data.filter(isAdopted).find(({ macAddress }) => macAddress === mac)?.state;
+}
+
+const adopt = defineTool({
+  ...onSite,
+  name: 'adopt_device',
+  tier: 'write',
+  description:
+    'Adopt a device that is waiting into a site. It is only accepted until wait sees it online.',
+  tags: ['add', 'new hardware', 'provision', 'onboard', 'AP', 'switch'],
+  input: {
+    device_id: reference(pendingDevices).describe('The waiting device: its MAC, IP or model'),
+    ignore_device_limit: z
+      .boolean()
+      .default(false)
+      .describe('Go past the number of devices that the console is rated for'),
+    ...waitInputs,
+  },
+  async plan({ device_id, ignore_device_limit, ...waiting }, context) {
+    const way = await wayFor(needs, context, 'adopting a device');
+    const among = { resource: pendingDevices, place: context };
+    const device = pick(among, await waitingFor(context, way), device_id);
+    const [name, mac] = [String(device.model), macOf(device.macAddress)];
+    const step = ordering(
+      `Adopt ${name} (${String(mac)})`,
+      way,
+      {
+        integration: {
+          method: 'POST',
+          path: (await openCollection(devices, context, way)).path(),
+          body: { macAddress: mac, ignoreDeviceLimit: ignore_device_limit },
+        },
+        classic: classicCommand(context.site, 'devmgr', 'adopt', { mac }),
+      },
+      { result: { name, mac }, patience: patienceOf(waiting) },
+    );
+    return { steps: [step] };
+  },
+  apply: (plan, context) => dispatch(plan, context),
+  verify: (plan, context, { name, mac }) =>
+    follow(context, onlyStep(plan).data.patience, async (): Promise<Verification> => {
+      return (await stateOf(mac, context)) === 'ONLINE'
+        ? { status: 'verified', detail: `${name} is online.` }
+        : { status: 'accepted', detail: `${name} is not online yet.` };
+    }),
+});
+
+export const adoptDevice = undoable(
+  backedBy({ needs, operations: [`POST ${DEVICES}`] }, adopt),
+  'To give the device up, which resets it, use `unifi device remove`.',
+);
+
+const remove = defineTool({
+  ...onSite,
+  name: 'remove_device',
+  tier: 'destructive',
+  description:
+    'Remove (unadopt) a device from a site. One that is online is reset to its factory settings.',
+  tags: ['unadopt', 'forget', 'delete', 'decommission', 'factory reset'],
+  input: { device_id: deviceInput },
+  async plan({ device_id }, context) {
+    const { way, path, device, wiring } = await survey(
+      context,
+      device_id,
+      'removing a device',
+      needs,
+    );
+    const { label: name, macAddress: mac, features } = device;
+    const step = ordering(
+      `Remove ${name}`,
+      way,
+      {
+        integration: { method: 'DELETE', path },
+        classic: classicCommand(context.site, 'sitemgr', 'delete-device', { mac }),
+      },
+      { result: { name, mac } },
+    );
+    const behind = withDependants([device], wiring ?? []).slice(1);
+    const isSwitch = features.includes('switching') && 'a switch';
+    const role = features.includes('gateway') ? 'the gateway' : isSwitch;
+    const warnings = said(
+      device.state !== 'OFFLINE' && `${name} is reset to its factory settings.`,
+      role && `${name} is ${role}, ${WAY_BACK}`,
+      behind.length > 0 && `These connect through it: ${listed(behind.map(labelOf))}.`,
+    );
+    return { steps: [step], warnings };
+  },
+  apply: (plan, context) => dispatch(plan, context),
+  async verify(_, context, { name, mac }) {
+    return (await stateOf(mac, context)) === undefined
+      ? { status: 'verified' }
+      : { status: 'accepted', detail: `${name} is still listed.` };
+  },
+});
+
+export const removeDevice = undoable(
+  backedBy({ needs, operations: [`DELETE ${DEVICES}/{id}`] }, remove),
+  "The device's own settings are gone. Adopt it again with `unifi device adopt`.",
+);

@@ -1,0 +1,91 @@
+// One-off commands to a device or a client, which each API words in its own way.
+import type { SiteContext } from '../../pipeline/context.ts';
+import { onlyStep, type Plan } from '../../pipeline/plan.ts';
+import { locate, openCollection } from '../../resources/collection.ts';
+import type { ApiRequest } from '../../unifi/api.ts';
+import { object, objects } from '../../unifi/decode/fields.ts';
+import { integrationDevice } from '../../unifi/decode/integration.ts';
+import { isGateway } from '../../unifi/gateway.ts';
+import { type Needs, type Way, wayFor } from '../../unifi/needs.ts';
+import type { JsonObject } from '../../values.ts';
+import { type SiteDevice, siteDevices } from '../classic/devices.ts';
+import { type Addressed, chooseAddressed, labelOf, sending } from '../classic/site.ts';
+import { orElse } from '../site-manager/account.ts';
+import { devices } from './resources/inventory.ts';
+
+export const EITHER_API = { integration: '9', classic: true };
+
+interface Order<Result> {
+  way: Way;
+  request: ApiRequest;
+  result: Result;
+}
+
+/** The step that sends whichever of the two requests suits the way in. */
+export function ordering<Result extends { name: string }, More extends object>(
+  summary: string,
+  way: Way,
+  requests: Record<Way, ApiRequest>,
+  data: More & { result: Result },
+) {
+  return sending(summary, data.result.name, requests[way], { ...data, way });
+}
+
+export async function dispatch<Result>(plan: Plan<Order<Result>>, { api }: SiteContext) {
+  const { way, request, result } = onlyStep(plan).data;
+  await (way === 'classic' ? api.classic : api.integration()).request(request);
+  return result;
+}
+
+export interface Survey {
+  way: Way;
+  /** The Integration API's path of the device, where that is the way. */
+  path: string;
+  device: Addressed<SiteDevice>;
+  /** All of the site's devices with their uplinks, where the classic API will tell. */
+  wiring: SiteDevice[] | undefined;
+}
+
+/** The device that a person means, with what can be learnt of its place in the network. */
+export async function survey(
+  context: SiteContext,
+  query: string,
+  what: string,
+  needs: Needs = EITHER_API,
+): Promise<Survey> {
+  const way = await wayFor(needs, context, what);
+  if (way === 'classic') {
+    const wiring = await siteDevices(context);
+    return {
+      way,
+      path: '',
+      device: await chooseAddressed(context, 'device', wiring, query),
+      wiring,
+    };
+  }
+  const collection = await openCollection(devices, context, way);
+  const { id, stored } = await locate(collection, query);
+  const official = asSiteDevice(stored);
+  const { classic } = await context.api.capabilities();
+  const all = classic ? await orElse(siteDevices(context), []) : [];
+  const wired = all.find(({ macAddress }) => macAddress === official.macAddress);
+  const device = { ...official, ...(wired && { ports: wired.ports, features: wired.features }) };
+  return { way, path: collection.path(id), device, wiring: wired && all };
+}
+
+function asSiteDevice(stored: JsonObject): Addressed<SiteDevice> {
+  const device = integrationDevice(stored);
+  const ports = objects(object(stored.interfaces).ports).map(({ idx, poe }) => ({
+    port_idx: idx,
+    port_poe: object(poe).enabled === true,
+  }));
+  return {
+    ...device,
+    features: isGateway(device) ? ['gateway', ...device.features] : device.features,
+    macAddress: device.macAddress ?? '',
+    label: labelOf(device),
+    availableFirmwareVersion: null,
+    locating: null,
+    ports,
+  };
+}
