@@ -13,6 +13,7 @@ const SECTIONS = {
   'MCP server': ['mcp'],
   Events: ['events'],
   Gateway: ['gateway', 'usage'],
+  Rollouts: ['rollout'],
   Worker: ['worker'],
   Logs: ['log'],
   'Several machines': ['scale'],

@@ -46,6 +46,8 @@ export async function printOutcome(
     );
   } else if (forPerson && tool.mutates && result.changed === false) {
     process.stdout.write('Nothing to change.\n');
+    const { warnings = [] } = result as { warnings?: string[] };
+    notes.push(...warnings.map((warning) => safe(`Warning: ${warning}`)));
   } else {
     const rendered = await render(result, previewed ? {} : view, options).catch(
       (error: unknown) => {

@@ -44,7 +44,7 @@ async function runTool(
 ): Promise<Outcome> {
   const { entry, tool } = loaded;
   const { settings } = runtime;
-  const trail = new Trail(runtime, caller, request, entry, randomUUID());
+  const trail = new Trail(runtime, caller, request, entry, request.callId ?? randomUUID());
   try {
     const principal = await caller.identify();
     trail.principal = principal;

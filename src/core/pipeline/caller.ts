@@ -51,6 +51,8 @@ export interface CallRequest {
   /** Set on the calls that a mutating tool makes. */
   servesAWrite?: boolean | undefined;
   parentId?: string | undefined;
+  /** For a caller that must have the call's id on record before the call is made. */
+  callId?: string | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
   /** Takes the rows of a tool that follows a stream, as they arrive. */
   onRow?: ((row: JsonObject) => void) | undefined;

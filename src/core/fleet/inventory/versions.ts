@@ -14,7 +14,10 @@ export const modelInput = z
 /** `U6-Pro`, `U6 Pro` and `U6PRO` are one model, as the three APIs spell it. */
 const modelKey = (model: string) => fold(model).replace(/[\s_-]/g, '');
 
-export function isModel({ model }: DeviceRecord, wanted: string | undefined): boolean {
+export function isModel(
+  { model }: Pick<DeviceRecord, 'model'>,
+  wanted: string | undefined,
+): boolean {
   if (wanted === undefined) return true;
   const spellings = model === null ? [] : [model, modelName(model)];
   return spellings.some((spelling) => modelKey(spelling).includes(modelKey(wanted)));

@@ -1,0 +1,101 @@
+// Wi-Fi passphrases: which of a site's networks can take one, and setting it or putting it back.
+import { createHash } from 'node:crypto';
+import { hasCode } from '../../../errors.ts';
+import type { SiteContext } from '../../../pipeline/context.ts';
+import { type Collection, openCollection } from '../../../resources/collection.ts';
+import { wifiBroadcasts } from '../../../tools/network/resources/connectivity.ts';
+import { object, objects, text } from '../../../unifi/decode/fields.ts';
+import { isGateway } from '../../../unifi/gateway.ts';
+import type { Survey } from '../survey.ts';
+import type { Job, Readiness, Sighting } from './job.ts';
+
+export interface Rotation {
+  id: string;
+}
+
+export interface NewPassphrase {
+  passphrase: string;
+  /** For an undo: the digest that the present passphrase must have, or someone has changed it. */
+  replaces?: string;
+}
+
+const digestOf = (passphrase: string | null) =>
+  createHash('sha256')
+    .update(passphrase ?? '')
+    .digest('hex');
+
+async function readNetwork(collection: Collection, id: string) {
+  const stored = await collection.fetch(id);
+  const { name, securityConfiguration } = collection.show(stored);
+  const { type, passphrase, presharedKeys } = object(securityConfiguration);
+  const ownKeys =
+    objects(presharedKeys).length > 0 || stored.private_preshared_keys_enabled === true;
+  return { name, passphrase: text(passphrase), obstacle: obstacleOf(text(type) ?? '', ownKeys) };
+}
+
+function obstacleOf(security: string, ownKeys: boolean): string | undefined {
+  if (security.includes('OPEN')) return 'It is an open network.';
+  if (security.includes('ENTERPRISE')) return 'It is an enterprise network.';
+  if (ownKeys) return 'It has per-user keys.';
+  return security.endsWith('PERSONAL') ? undefined : 'Its security is not WPA Personal.';
+}
+
+/** `passphrase` is the one that every site is to have, where there is one. */
+export async function surveyNetworks(place: SiteContext, ssid: string, passphrase?: string) {
+  const collection = await openCollection(wifiBroadcasts, place);
+  const { data: networks } = await collection.list();
+  const ids = networks.filter(({ name }) => name === ssid).flatMap(({ id }) => text(id) ?? []);
+  const survey: Survey<Rotation> = { steps: [], skipped: [], gatewayMac: place.site.gatewayMac };
+  const skip = (reason: string) => survey.skipped.push({ name: ssid, reason });
+  if (ids.length === 0) skip('There is no such network here.');
+
+  for (const id of ids.sort()) {
+    const network = await readNetwork(collection, id);
+    if (network.obstacle) skip(network.obstacle);
+    else if (network.passphrase === passphrase) skip('It has this passphrase already.');
+    else {
+      const change = { name: ssid, summary: `Change the passphrase of ${ssid}`, data: { id } };
+      survey.steps.push({ stage: survey.steps.length, change });
+    }
+  }
+  if (survey.steps.length > 0 && survey.gatewayMac === null) {
+    const { data: devices } = await place.api.devices(place.site);
+    survey.gatewayMac = devices.find(isGateway)?.macAddress ?? null;
+  }
+  return { ...survey, names: networks.flatMap(({ name }) => text(name) ?? []) };
+}
+
+export const passphraseJob: Job<Rotation, NewPassphrase> = {
+  tool: 'update_wifi_broadcast',
+
+  async prepare({ place, name, data: { id }, secret }): Promise<Readiness> {
+    const { passphrase, replaces } = secret;
+    const collection = await openCollection(wifiBroadcasts, place);
+    const now = await readNetwork(collection, id).catch((error: unknown) => {
+      if (!hasCode(error, 'not_found')) throw error;
+    });
+    if (!now) return { status: 'moot', detail: 'It has been deleted.' };
+    if (now.name !== name) return { status: 'moot', detail: 'It has been renamed.' };
+    if (now.obstacle) return { status: 'moot', detail: now.obstacle };
+    if (now.passphrase === passphrase) return { status: 'done', detail: 'It had it already.' };
+
+    const input = { broadcast_id: id, passphrase };
+    if (replaces === undefined) {
+      const before = now.passphrase && {
+        passphrase: now.passphrase,
+        replaces: digestOf(passphrase),
+      };
+      return { status: 'ready', input, before: before ?? undefined };
+    }
+    return digestOf(now.passphrase) === replaces
+      ? { status: 'ready', input }
+      : { status: 'moot', detail: 'Its passphrase has been changed again since.' };
+  },
+
+  async look({ place, data: { id }, secret }): Promise<Sighting> {
+    const now = await readNetwork(await openCollection(wifiBroadcasts, place), id);
+    return now.passphrase === secret.passphrase
+      ? { status: 'done', detail: 'Read back.' }
+      : { status: 'unchanged', detail: 'It does not have the new passphrase.' };
+  },
+};

@@ -1,0 +1,105 @@
+// From what each site needs to the plan that is shown and confirmed.
+import { noSuch, tie } from '../../choose.ts';
+import type { Context } from '../../pipeline/context.ts';
+import type { Plan } from '../../pipeline/plan.ts';
+import { listOf } from '../../pipeline/tool.ts';
+import { formatLength } from '../history/words.ts';
+import { matchesSite } from '../names.ts';
+import type { FailureRow } from '../sweep.ts';
+import { siteFinder } from './agent.ts';
+import { requireFree } from './locks.ts';
+import { type Kind, plural, type SitePlan, type Terms, titleOfSite } from './model.ts';
+import { inWaves } from './waves.ts';
+
+/** A whole rollout before it starts. Every step of its plan carries this. */
+export interface Draft<Data = unknown> {
+  kind: Kind;
+  terms: Terms;
+  sites: SitePlan<Data>[];
+}
+
+export interface Shaping {
+  canary?: string[] | undefined;
+  max_wave: number;
+}
+
+export async function planRollout<Data>(
+  context: Context,
+  { errors = [], ...surveyed }: Draft<Data> & { errors?: FailureRow[] },
+  { canary = [], max_wave }: Shaping,
+): Promise<Plan<Draft<Data>>> {
+  const { terms } = surveyed;
+  await requireFree((await context.store()).read, surveyed.sites, terms.undoes);
+  const canaries = await namedSites(context, surveyed.sites, canary);
+  const sites = inWaves(surveyed.sites, canaries, max_wave);
+  const draft = { ...surveyed, sites };
+
+  const steps = sites.flatMap(({ names, wave, steps, controller_id, console_id, site }) =>
+    steps.map(({ stage, change: { name, summary, data } }) => ({
+      summary: `Wave ${wave ?? ''}: ${summary}`,
+      target: { ...names, site: names.site ?? '', name, wave },
+      precondition: [controller_id, console_id, site, stage, data],
+      data: draft,
+    })),
+  );
+  const skipped = sites.flatMap(({ names, skipped }) =>
+    skipped.map((one) => ({ ...names, ...one })),
+  );
+  const omissions = sites.flatMap((site) =>
+    site.skipped.map(({ name, reason }) => `Skipped ${name} at ${titleOfSite(site)}. ${reason}`),
+  );
+  const waves = wavesOf(sites);
+  return {
+    steps,
+    warnings: [...omissions, ...(steps.length > 0 ? [describePace(terms, waves)] : [])],
+    // With `count`, the CLI names the consoles in `errors` beneath the plan.
+    preview: { title: terms.title, count: steps.length, waves, skipped, errors },
+    unchanged: { ...listOf([]), skipped, errors, warnings: omissions },
+  };
+}
+
+export function draftOf<Data>({ steps: [step] }: Plan<Draft<Data>>): Draft<Data> {
+  if (!step) throw new Error('A rollout that is applied has steps.');
+  return step.data;
+}
+
+async function namedSites<Data>(context: Context, sites: SitePlan<Data>[], names: string[]) {
+  const changing = sites.filter(({ steps }) => steps.length > 0);
+  if (names.length === 0 || changing.length === 0) return [];
+  const find = siteFinder(await context.fleet());
+  const isNamed = (plan: SitePlan, name: string) => {
+    const site = find(plan);
+    return titleOfSite(plan) === name || (site !== undefined && matchesSite(site, name));
+  };
+  const chosen = names.map((name) => {
+    const found = changing.filter((site) => isNamed(site, name));
+    const labels = changing.map(({ label }) => label);
+    if (!found[0]) throw noSuch('site with something to change', name, labels);
+    if (found.length === 1) return found[0];
+    throw tie('More than one canary could be meant', found.map(titleOfSite), 'Give it in full.');
+  });
+  return [...new Set(chosen)];
+}
+
+function wavesOf(sites: SitePlan[]) {
+  const waves: { wave: number; sites: number; steps: number }[] = [];
+  for (const { wave, steps } of sites) {
+    if (wave === null) continue;
+    const totals = (waves[wave - 1] ??= { wave, sites: 0, steps: 0 });
+    totals.sites += 1;
+    totals.steps += steps.length;
+  }
+  return waves;
+}
+
+function describePace(terms: Terms, waves: { sites: number }[]): string {
+  const { soak_seconds, max_failures, window, timezone } = terms;
+  const sites = waves.reduce((sum, wave) => sum + wave.sites, 0);
+  const limit =
+    max_failures === 0 ? 'at the first failure' : `past ${plural(max_failures, 'failure')}`;
+  const hours = window ? ` Steps start only in ${window} (${timezone ?? ''}).` : '';
+  return (
+    `This changes ${plural(sites, 'site')} in ${plural(waves.length, 'wave')}, ` +
+    `soaks ${formatLength(soak_seconds)} after each, and halts ${limit}.${hours}`
+  );
+}

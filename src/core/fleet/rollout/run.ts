@@ -1,0 +1,121 @@
+// Runs a rollout that this process has claimed: keeps its lease, and records how the run ended.
+import { randomUUID } from 'node:crypto';
+import { auditService } from '../../audit/log.ts';
+import { messageOf, toUnifiError, UnifiError } from '../../errors.ts';
+import type { Caller, Progress } from '../../pipeline/caller.ts';
+import type { Runtime } from '../../runtime.ts';
+import { storeService } from '../../store/service.ts';
+import { pause } from '../worker/heartbeat.ts';
+import { Agent } from './agent.ts';
+import { Course } from './course.ts';
+import { JOBS } from './jobs/index.ts';
+import { Ledger, LeaseLost, leaseMs } from './ledger.ts';
+import { type Rollout, shortId, storable } from './model.ts';
+import { endRollout, readRollout, readSites, UNHELD, updateRollout } from './records.ts';
+import { summarise } from './status.ts';
+
+/** An abort is noticed at a heartbeat, so they come oftener than the lease needs. */
+const LONGEST_BEAT_MS = 2000;
+const REPORT_MS = 250;
+
+export interface Run {
+  runtime: Runtime;
+  id: string;
+  /** The name under which the lease was taken. */
+  holder: string;
+  caller: Caller;
+  signal: AbortSignal;
+  /** What `signal` leaves it as: for a person to resume, or for another worker to take. */
+  whenStopped: 'interrupted' | 'queued';
+  onProgress?: (progress: Progress) => void;
+}
+
+/** Rejects only for trouble on this side, such as a full disk. A halt is an ordinary ending. */
+export async function runRollout(run: Run): Promise<void> {
+  const { runtime, id, holder, caller, onProgress } = run;
+  const store = await runtime.use(storeService);
+  // A mute needs its controller's row, which the environment's controller may not have yet.
+  await store.flush();
+  const ledger = new Ledger(store, id, holder);
+  const rollout = await readRollout(store.read, id);
+  const ended = new AbortController();
+  const fail = (error: unknown) => ended.abort(error);
+  const signal = AbortSignal.any([run.signal, ended.signal]);
+  const course = new Course({
+    runtime,
+    rollout,
+    ledger,
+    signal,
+    fail,
+    sites: await readSites(store.read, id),
+    job: JOBS[rollout.kind],
+    agent: new Agent(runtime, caller, id, signal),
+  });
+
+  const beating = keepLease(runtime, ledger, course, signal).catch(fail);
+  const reporting = onProgress && setInterval(() => onProgress(course.progress), REPORT_MS);
+  let halt: string | undefined;
+  let trouble: UnifiError | undefined;
+  try {
+    halt = await course.run();
+  } catch (error) {
+    if (!run.signal.aborted) trouble = toUnifiError(error);
+  } finally {
+    clearInterval(reporting);
+    ended.abort();
+    await beating;
+  }
+  if (trouble instanceof LeaseLost) throw trouble;
+
+  try {
+    await conclude(run, ledger, rollout, trouble?.message ?? halt);
+  } catch (error) {
+    // The lease will lapse, and the rollout then shows as interrupted.
+    trouble ??= toUnifiError(error);
+  }
+  if (trouble) throw stoppedBy(trouble, id);
+}
+
+async function keepLease(runtime: Runtime, ledger: Ledger, course: Course, signal: AbortSignal) {
+  do {
+    await ledger.renew(runtime, course.progress.message).catch((error: unknown) => {
+      if (error instanceof LeaseLost) throw error;
+      runtime.warn(`Rollout ${shortId(ledger.id)} missed a heartbeat. ${messageOf(error)}`);
+    });
+  } while (await pause(Math.min(leaseMs(runtime) / 3, LONGEST_BEAT_MS), signal));
+}
+
+async function conclude(run: Run, ledger: Ledger, rollout: Rollout, halt: string | undefined) {
+  const { runtime, id, signal, whenStopped } = run;
+  await ledger.write(async (writer) => {
+    if (ledger.aborting) await endRollout(writer, rollout, 'aborted', null);
+    else if (halt === undefined && !signal.aborted)
+      await endRollout(writer, rollout, 'completed', null);
+    else {
+      const state = halt === undefined ? whenStopped : 'halted';
+      await updateRollout(writer, id, { state, detail: halt ? storable(halt) : null, ...UNHELD });
+    }
+  });
+
+  // A step's own record says only what was known as its call returned.
+  const { read } = ledger.store;
+  const { state, detail, counts } = await summarise(read, await readRollout(read, id));
+  const log = await runtime.use(auditService);
+  await log.append({
+    callId: randomUUID(),
+    parentId: id,
+    eventType: 'system',
+    operation: `rollout_${state}`,
+    ...rollout.sponsor,
+    result: state === 'halted' || counts.failed + counts.degraded > 0 ? 'error' : 'success',
+    details: { counts, detail },
+  });
+}
+
+function stoppedBy(cause: UnifiError, id: string): UnifiError {
+  return new UnifiError(cause.code, `Rollout ${shortId(id)} stopped. ${cause.message}`, {
+    hint: `${cause.hint ?? ''} Then run \`unifi rollout resume ${shortId(id)}\`.`.trim(),
+    details: { rollout_id: id },
+    cause,
+  });
+}

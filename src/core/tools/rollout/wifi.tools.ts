@@ -1,0 +1,106 @@
+import { rm } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { noSuch } from '../../choose.ts';
+import { invalid } from '../../errors.ts';
+import { requireTool } from '../../fleet/rollout/agent.ts';
+import { generatePassphrase, requireNewFile } from '../../fleet/rollout/jobs/passphrase-file.ts';
+import { savePassphrases } from '../../fleet/rollout/jobs/passphrase-file.ts';
+import {
+  type NewPassphrase,
+  passphraseJob,
+  surveyNetworks,
+} from '../../fleet/rollout/jobs/wifi.ts';
+import { launch, openRollout } from '../../fleet/rollout/launch.ts';
+import { draftOf, planRollout } from '../../fleet/rollout/plan.ts';
+import { exitCodeOf } from '../../fleet/rollout/status.ts';
+import { surveySites } from '../../fleet/rollout/survey.ts';
+import { secret } from '../../pipeline/inputs.ts';
+import { defineTool } from '../../pipeline/tool.ts';
+import { checkWindow, common, paceInputs, reachInputs } from './inputs.ts';
+import { requireCommandLine, termsOf } from './inputs.ts';
+
+export const fleetRotateWifi = defineTool({
+  ...common,
+  name: 'fleet_rotate_wifi',
+  description:
+    'Change the passphrase of one Wi-Fi network across many sites, canary first and then in growing waves. ' +
+    'Nothing else changes. Open, enterprise and per-user-key networks are skipped. ' +
+    'Over MCP it returns an id at once: follow it with rollout_status.',
+  tags: ['password', 'PSK', 'SSID', 'wireless', 'everywhere', 'bulk', 'employee left', 'offboard'],
+  target: 'fleet',
+  input: {
+    ssid: z.string().min(1).describe("The network's name, exactly"),
+    ...reachInputs,
+    passphrase: secret(
+      'One passphrase for every site',
+      z.string().regex(/^[ -~]{8,63}$/, 'expected 8 to 63 printable ASCII characters'),
+    ).optional(),
+    generate: z
+      .boolean()
+      .optional()
+      .describe('Command line only: make a different passphrase for each site'),
+    out: z
+      .string()
+      .min(1)
+      .refine((path) => path !== '-', 'passphrases are never printed, so name a file')
+      .optional()
+      .describe('Command line only: the new private CSV file to save the passphrases in'),
+    ...paceInputs(30),
+  },
+  check(input) {
+    checkWindow(input);
+    if (Boolean(input.generate) === (input.passphrase !== undefined)) {
+      throw invalid(
+        'Give one passphrase, or have one generated for each site.',
+        'Use one of --passphrase-file, --passphrase-env and --generate.',
+      );
+    }
+    if (input.generate && input.out === undefined) {
+      throw invalid('Generated passphrases must be saved.', 'Name a new file with --out.');
+    }
+  },
+  async plan(input, context) {
+    const { ssid, passphrase } = input;
+    await requireTool(context, passphraseJob.tool);
+    const out = input.out === undefined ? undefined : resolve(input.out);
+    if (out !== undefined) {
+      requireCommandLine(context, 'out', 'fleet rotate-wifi --out FILE');
+      await requireNewFile(out);
+    }
+
+    const known = new Set<string>();
+    const surveyed = await surveySites(context, input, async (place) => {
+      const survey = await surveyNetworks(place, ssid, passphrase);
+      for (const name of survey.names) known.add(name);
+      return survey;
+    });
+    if (!known.has(ssid)) throw noSuch('Wi-Fi network', ssid, [...known].sort());
+    const terms = termsOf(`Change the passphrase of ${ssid}`, input, out ? { out } : {});
+    const plan = await planRollout(context, { kind: 'rotate-wifi', terms, ...surveyed }, input);
+    if (plan.steps.length > 0) {
+      plan.warnings?.push(`Every client of ${ssid} is cut off until it has the new passphrase.`);
+    }
+    return plan;
+  },
+  async apply(plan, context, { ssid, passphrase: shared }) {
+    const draft = draftOf(plan);
+    const { out } = draft.terms;
+    const sites = draft.sites
+      .filter(({ steps }) => steps.length > 0)
+      .map((site) => ({ ...site, passphrase: shared ?? generatePassphrase() }));
+    const secrets = sites.flatMap(({ steps, passphrase }) =>
+      steps.map((): NewPassphrase => ({ passphrase })),
+    );
+    const rows = sites.map(({ names, passphrase }) => ({ ...names, ssid, passphrase }));
+
+    if (out) await savePassphrases(out, rows);
+    const claim = await openRollout(context, draft, { secrets }).catch(async (error: unknown) => {
+      // None of them will ever be applied.
+      if (out) await rm(out, { force: true });
+      throw error;
+    });
+    return launch(context, claim);
+  },
+  exitCode: exitCodeOf,
+});
