@@ -11,6 +11,7 @@ import { Syntax, type SyntaxSpec } from './syntax.ts';
 /** What a file in `src/commands` exports for each command. The build calls `create`. */
 export interface CommandFactory {
   tool?: string;
+  spec?: ToolCommandSpec;
   create: () => typeof Command;
 }
 
@@ -37,7 +38,8 @@ export interface ToolCommandSpec<Result = JsonObject, Row = RowOf<Result>> exten
 export function toolCommand<Tool = { run(): JsonObject }, Row = RowOf<ResultOf<Tool>>>(
   spec: ToolCommandSpec<ResultOf<Tool>, Row>,
 ): CommandFactory {
-  return { tool: spec.tool, create: () => createCommand(spec as ToolCommandSpec) };
+  const untyped = spec as ToolCommandSpec;
+  return { tool: spec.tool, spec: untyped, create: () => createCommand(untyped) };
 }
 
 /** For the few commands that are no tool, such as a server. */

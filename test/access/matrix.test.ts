@@ -47,7 +47,12 @@ const confirmed = new Map();
 for (const tool of tools.filter(({ mutates }) => mutates)) {
   const known = await idsOf(tool);
   const input = {
-    ...requiredOf(tool, { word: 'office', url: sim.controller('office').url, known }),
+    ...requiredOf(tool, {
+      word: 'office',
+      url: sim.controller('office').url,
+      folder: home.directory,
+      known,
+    }),
     ...aimedAt(tool, { name: 'office', ...placeOf(tool) }),
   };
   confirmed.set(tool, { tool: tool.name, input: { ...input, confirm: true, dry_run: false } });

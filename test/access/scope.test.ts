@@ -109,7 +109,7 @@ beforeAll(async () => {
 const reads = catalogue().filter((tool) => !tool.mutates);
 
 const sampleOf = (tool, word, known?) =>
-  requiredOf(tool, { word, known, url: sim.controller('hosted').url });
+  requiredOf(tool, { word, known, url: sim.controller('hosted').url, folder: home.directory });
 
 async function inputsOf(tool) {
   const aims = AIMS.filter((aim) =>

@@ -9,13 +9,15 @@ const FIXED = {
 };
 /** Whatever could be taken for a place on the network is given the simulator's address. */
 const ADDRESS = /(^|_)(url|host|address|endpoint|target|range|subnet|proxy)s?$/;
+const LOCAL_PATH = /^(path|dir|directory|file|out)$/;
 
 /** The arguments that a tool requires: those `known`, and else `word` wherever text will do. */
-export function requiredOf({ inputSchema }, { word, url, known = {} }) {
+export function requiredOf({ inputSchema, localOnly }, { word, url, folder, known = {} }) {
   function sample(name, { type, format, items, enum: choices, minimum = 1 }) {
     if (type === 'array') return [sample(name, items)];
     if (choices) return choices[0];
     if (ADDRESS.test(name)) return url;
+    if (localOnly && LOCAL_PATH.test(name)) return folder;
     if (format === 'seconds') return 1;
     const plain = { string: word, boolean: true, object: {} }[type];
     return known[name] ?? FIXED[name] ?? plain ?? Math.max(minimum, 1);

@@ -26,6 +26,7 @@ export function formatBytes(bytes: number | null | undefined): string {
 /** "region=eu, tier=gold". */
 export function formatLabels(labels: JsonObject | null | undefined, separator = ', '): string {
   return Object.entries(labels ?? {})
+    .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`)
     .join(separator);
 }

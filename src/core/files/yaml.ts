@@ -9,6 +9,10 @@ const { EVENT_ID } = yaml;
 
 /** What a value counts for, beside its text, when aliases are measured against the size limit. */
 const BYTES_PER_VALUE = 8;
+/** The parser keeps some 300 bytes for each entry, so the size limit bounds their number too. */
+const BYTES_PER_ENTRY = 20;
+/** Every entry of a map or list has one of these. Those within quotes count too, which is safe. */
+const ENTRY_MARK = /[,[{]|[-?:](?=\s)/g;
 
 /** Only what is plainly a number becomes one: `007`, `12e345` and a long run of digits are ids. */
 function plainOnly(tag: yaml.ScalarTagDefinition<number>): yaml.ScalarTagDefinition<number> {
@@ -39,6 +43,7 @@ export function readYaml(
   settings: Settings,
   scalars: keyof typeof SCHEMAS,
 ): YamlDocument {
+  checkEntries(text, source, settings);
   const { events, documents } = load(text, source, settings, SCHEMAS[scalars]);
   const [value = null, ...others] = documents;
   if (others.some((other) => other !== null)) {
@@ -49,6 +54,19 @@ export function readYaml(
   if (events.some(({ type }) => type === EVENT_ID.ALIAS)) checkExpansion(value, source, settings);
   checkDepth(value, source, settings);
   return { value, itemOffsets: (listKey) => itemOffsets(text, events, listKey) };
+}
+
+function checkEntries(text: string, source: string, settings: Settings): void {
+  const limit = Math.floor(settings.get(MAX_INPUT_BYTES) / BYTES_PER_ENTRY);
+  const marks = new RegExp(ENTRY_MARK);
+  let count = 0;
+  while (count <= limit && marks.test(text)) count++;
+  if (count <= limit) return;
+  throw new UnifiError(
+    'limit_exceeded',
+    `${source} has more entries than the limit of ${limit.toLocaleString('en-US')} for YAML.`,
+    { hint: `Split it, save it as JSON, or raise ${MAX_INPUT_BYTES.name}.` },
+  );
 }
 
 function load(text: string, source: string, settings: Settings, schema: yaml.Schema) {

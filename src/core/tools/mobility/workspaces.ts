@@ -3,7 +3,7 @@ import { tie } from '../../choose.ts';
 import { UnifiError } from '../../errors.ts';
 import type { AccountContext } from '../../pipeline/context.ts';
 import type { Window } from '../../unifi/api.ts';
-import { number, object } from '../../unifi/decode/fields.ts';
+import { number, object, text } from '../../unifi/decode/fields.ts';
 import { apiPath } from '../../unifi/envelope.ts';
 import { allByOffset } from '../../unifi/paging.ts';
 import { getRows, idOf, reference } from '../site-manager/account.ts';
@@ -39,14 +39,18 @@ export async function findWorkspace(context: AccountContext, query: string | und
   return { ids: { workspace_id: id }, path: WORKSPACES + apiPath`/${id}` };
 }
 
-function onlyId(workspaces: Record<string, unknown>[]): string {
+function onlyId(rows: Record<string, unknown>[]): string {
+  const workspaces = rows.flatMap((row) => {
+    const id = text(row.workspace_id);
+    return id ? { id, name: text(row.workspace_name) ?? id } : [];
+  });
   const [only, another] = workspaces;
-  if (only && !another) return String(only.workspace_id);
+  if (only && !another) return only.id;
   if (!only) {
-    const hint = "Use the key of an account that is a member of one.";
+    const hint = 'Use the key of an account that is a member of one.';
     throw new UnifiError('not_found', 'This account has no Mobility workspace.', { hint });
   }
-  const names = workspaces.map((workspace) => String(workspace.workspace_name));
+  const names = workspaces.map(({ name }) => name);
   throw tie('More than one workspace could be meant', names, 'Name the workspace.');
 }
 

@@ -143,13 +143,13 @@ const DNS_VALUE_FIELDS = new Map([
 ]);
 
 export function classicDnsRecord(row: JsonObject): JsonObject {
-  const kind = String(row.record_type);
+  const kind = text(row.record_type);
   return {
-    type: kind === 'NS' ? 'FORWARD_DOMAIN' : `${kind}_RECORD`,
+    type: kind === 'NS' ? 'FORWARD_DOMAIN' : kind && `${kind}_RECORD`,
     id: text(row._id),
     enabled: boolean(row.enabled),
     domain: text(row.key),
-    [DNS_VALUE_FIELDS.get(kind) ?? 'value']: text(row.value),
+    [DNS_VALUE_FIELDS.get(kind ?? '') ?? 'value']: text(row.value),
     ttlSeconds: number(row.ttl),
     ...((kind === 'MX' || kind === 'SRV') && { priority: number(row.priority) }),
     ...(kind === 'SRV' && { port: number(row.port), weight: number(row.weight) }),

@@ -1,0 +1,39 @@
+// What each command's help knows about its tool: arguments that work on the demo fleet, and a view.
+import { Parser } from '@oclif/core';
+import { Syntax } from '../../src/cli/syntax.ts';
+import { findEntry } from '../../src/core/pipeline/catalogue.ts';
+import { Settings } from '../../src/core/settings/settings.ts';
+
+const topics = import.meta.glob('../../src/commands/**/*.ts', { eager: true, import: 'default' });
+const commands = Object.values(topics)
+  .flatMap((topic) => Object.entries(topic ?? {}))
+  .filter(([, { spec }]) => spec);
+
+/** It names an address, or would wait for stdin. */
+const NEEDS_THE_WORLD = /:\/\/| -( |$)/;
+
+export const specOf = (tool) => commands.find(([, { spec }]) => spec.tool === tool.name)?.[1].spec;
+
+/** The arguments of a tool's examples, less those that need a file or a variable. */
+export async function examplesOf(tool) {
+  const lines = commands
+    .filter(([, { spec }]) => spec.tool === tool.name)
+    .flatMap(([id, { spec }]) => spec.examples.map(([, line]) => ({ id, spec, line })))
+    .filter(({ id, line }) => line.startsWith(id) && !NEEDS_THE_WORLD.test(line));
+  const inputs = await Promise.all(lines.map((example) => read(example).catch(() => [])));
+  return inputs.flat();
+}
+
+async function read({ id, spec, line }) {
+  const syntax = new Syntax(findEntry(spec.tool), spec);
+  const words = line.slice(id.length).match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
+  const parsed = await Parser.parse(
+    words.map((word) => word.replace(/^(["'])(.*)\1$/, '$2')),
+    {
+      args: syntax.args,
+      flags: { ...syntax.flags, ...spec.extraFlags },
+      strict: spec.rest === undefined,
+    },
+  );
+  return syntax.read(parsed, new Settings({}));
+}
