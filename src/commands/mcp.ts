@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { Args, Flags } from '@oclif/core';
 import { customCommand, helpExamples } from '../cli/command.ts';
 import { createLog } from '../cli/log.ts';
@@ -118,7 +119,8 @@ class McpConfig extends SessionCommand {
       [ENV_FILE, envFile && resolve(envFile)],
       ...modes.map((mode): Variable => [mode, settings.get<string | boolean>(mode)]),
     ]);
-    const program = resolve(this.config.root, 'bin/run.js');
+    // The bundle that holds this code lies directly in dist.
+    const program = fileURLToPath(new URL('../bin/run.js', import.meta.url));
     const launch = { command: process.execPath, args: [program, 'mcp', 'serve', ...serve], env };
     this.log(JSON.stringify(client.config(launch), null, 2));
     if (flags.json) return;

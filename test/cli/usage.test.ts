@@ -6,6 +6,8 @@ describe('bad usage', () => {
   test.each([
     ['flet health', 'unifi fleet health'],
     ['device lst --demo', 'unifi device list'],
+    ['flet', '`unifi fleet`'],
+    ['list everything', 'unifi tools search'],
     ['fleet health --fail-on sometimes', 'degraded'],
     ['fleet health --timeout soon', '30s'],
     ['fleet health --label north', 'name=value'],
@@ -17,6 +19,7 @@ describe('bad usage', () => {
     const { code, stdout, stderr } = await new Home().run(line);
     expect([code, stdout]).toEqual([2, '']);
     expect(stderr).toContain(pointer);
+    expect(stderr).toMatch(/^Error: /);
     expect(stderr).not.toMatch(/^\s+at /m);
   });
 
