@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { dirname, join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Plugin } from '@oclif/core';
-import { build } from 'esbuild';
+import { bundle } from './bundle.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -18,34 +18,12 @@ const sources = (folder, suffix) =>
 const commandFiles = sources('src/commands', '.ts');
 const bundleOf = (file) => `topic-${file.replaceAll('/', '-')}`;
 
-async function bundle() {
-  rmSync(dist, { recursive: true, force: true });
-  await build({
-    absWorkingDir: root,
-    entryPoints: {
-      main: 'src/cli/main.ts',
-      describe: 'src/core/pipeline/describe.ts',
-      simulator: 'src/simulator/index.ts',
-      ...Object.fromEntries(
-        commandFiles.map((file) => [bundleOf(file), `src/commands/${file}.ts`]),
-      ),
-    },
-    outdir: dist,
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20.19',
-    minifySyntax: true,
-    minifyWhitespace: true,
-    // These hold native code or read their own files, or are only ever loaded by oclif in development.
-    external: ['libsql', 'pg', 'bullmq', 'ioredis', 'typescript'],
-    banner: {
-      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-    },
-    logLevel: 'warning',
-  });
-}
+const entryPoints = {
+  main: 'src/cli/main.ts',
+  describe: 'src/core/pipeline/describe.ts',
+  simulator: 'src/simulator/index.ts',
+  ...Object.fromEntries(commandFiles.map((file) => [bundleOf(file), `src/commands/${file}.ts`])),
+};
 
 async function readCommands() {
   const commands = new Map();
@@ -113,7 +91,8 @@ const withoutDefaults = (key, value) =>
     ? undefined
     : value;
 
-await bundle();
+rmSync(dist, { recursive: true, force: true });
+await bundle(root, dist, entryPoints);
 const { commands, topics } = await readCommands();
 await writeCatalogue(commands);
 writeCommandModules(commands);
