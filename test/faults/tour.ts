@@ -18,6 +18,7 @@ const WAYS_IN = [
 const PLACE = ['controller', 'console_id', 'site_id', 'labels', 'all_controllers', 'all_sites'];
 /** What would make a call wait, stop at a preview, or show a secret on purpose. */
 const MANNER = ['wait', 'dry_run', 'confirm', 'plan_id', 'show_secrets'];
+const LOCAL_PATHS = ['dir', 'out'];
 const STREAM_MS = 300;
 
 const without = (input, names) =>
@@ -43,7 +44,7 @@ export async function startTour(env = {}) {
     if (tool.target === 'none' && tool.mutates) return [requiredOf(tool, filler)];
     const manner = MANNER.filter((name) => name === 'wait' || name in tool.controls);
     const examples = (await examplesOf(tool))
-      .filter((input) => !tool.localOnly || !('dir' in input))
+      .filter((input) => !LOCAL_PATHS.some((name) => name in input))
       .map((input) => without(input, manner));
     if (['none', 'fleet'].includes(tool.target)) {
       return distinct([...examples, requiredOf(tool, filler)]);
@@ -60,14 +61,14 @@ export async function startTour(env = {}) {
   }
 
   /** Resolves to the outcome with what was delivered or streamed, or to `{error}`. */
-  async function attempt(tool, input) {
+  async function attempt(tool, input, request = {}) {
     const beside = [];
     const onFile = async ({ body }) => (beside.push(String(await buffer(body))), { path: 'file' });
     const following = specOf(tool)?.follows && {
       onRow: (row) => beside.push(row),
       signal: AbortSignal.timeout(STREAM_MS),
     };
-    return outcome(tool.name, input, { onFile, ...following }).then(
+    return outcome(tool.name, input, { onFile, ...request, ...following }).then(
       (answer) => ({ ...answer, beside }),
       (error) => ({ error, beside }),
     );

@@ -1,6 +1,7 @@
 // One call's line to one console or cloud account: from an API request to HTTP and back.
 import { UnifiError } from '../errors.ts';
 import type { Peer, Transport } from '../http/transport.ts';
+import { secretsIn } from '../redact.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { ApiRequest, CallScope, Connection, Credential, Download, Query } from './api.ts';
 import { number, text } from './decode/fields.ts';
@@ -152,7 +153,7 @@ export class Link {
       name: this.connection.name,
       what: `${call.method ?? 'GET'} ${call.path}`,
       by: relayed ? 'connector' : by,
-      secrets: [apiKey, password, ...secrets],
+      secrets: [apiKey, password, ...secrets, ...secretsIn(call.body)],
     };
   }
 }

@@ -23,8 +23,11 @@ async function streamsOf(camera: Found, context: ConsoleContext): Promise<Found>
   return { ...camera, path, fields: await readObject(context, path) };
 }
 
+/** Any other field is no stream, and under the name `url` would escape redaction. */
 const rowsOf = (streams: JsonObject) =>
-  Object.entries(streams).flatMap(([quality, url]) => (text(url) ? [{ quality, url }] : []));
+  Object.entries(streams).flatMap(([quality, url]) =>
+    /^rtsp[sx]?:\/\//i.test(text(url) ?? '') ? [{ quality, url }] : [],
+  );
 
 const existing = (streams: JsonObject) =>
   Object.fromEntries(QUALITIES.map((quality) => [quality, text(streams[quality]) !== null]));
