@@ -33,7 +33,11 @@ export async function demoRuntime(base: RuntimeOptions): Promise<Runtime> {
   const demo = await openDemo(directory);
   const options: RuntimeOptions = {
     ...base,
-    settings: base.settings.with(Object.fromEntries(REAL_WORLD.map((name) => [name, '']))),
+    settings: base.settings.with({
+      ...Object.fromEntries(REAL_WORLD.map((name) => [name, ''])),
+      // A simulated device is back from a restart in a moment.
+      UNIFI_WAIT_INTERVAL: '0.4',
+    }),
     directories: { config: directory, data: directory, cache: directory },
     addressOverride: (hostname) => demo.addressOverride(hostname) ?? NOWHERE,
   };

@@ -1,5 +1,6 @@
 import type { FieldChange, Preview, PreviewStep } from '../core/pipeline/plan.ts';
 import { paint } from './render/paint.ts';
+import { describeWaves, isRollout } from './render/rollout-plan.ts';
 import { safe } from './render/safe.ts';
 import type { Screen } from './render/view.ts';
 
@@ -10,17 +11,24 @@ const DETAILED_STEPS = 20;
 
 /** A plan for a person to read. Every step is listed, with its controller and site. */
 export function describePlan(preview: Preview, screen: Screen): string {
-  const { changes, names = {}, warnings, summary } = preview;
+  const { changes, warnings, summary } = preview;
+  const lines = isRollout(preview)
+    ? describeWaves(preview, screen)
+    : describeSteps(preview, screen);
+  if (changes.length === 0) lines.push('Nothing would change.');
+  if (typeof summary === 'string') lines.push(safe(summary));
+  const cautions = warnings.map((text) => `${paint('warn', 'Warning:', screen)} ${safe(text)}`);
+  return [...lines, ...cautions].join('\n');
+}
+
+function describeSteps({ changes, names = {} }: Preview, screen: Screen): string[] {
   const detailed = changes.length <= DETAILED_STEPS;
   const lines = changes.flatMap((step) => [
     headline(step, screen),
     ...(detailed ? particulars(step, names, screen).map((line) => `    ${line}`) : []),
   ]);
-  if (changes.length === 0) lines.push('Nothing would change.');
   if (!detailed) lines.push(`${changes.length} changes. Add --dry-run --json to see each field.`);
-  if (typeof summary === 'string') lines.push(safe(summary));
-  const cautions = warnings.map((text) => `${paint('warn', 'Warning:', screen)} ${safe(text)}`);
-  return [...lines, ...cautions].join('\n');
+  return lines;
 }
 
 function headline({ summary, target }: PreviewStep, screen: Screen): string {

@@ -1,3 +1,4 @@
+import { asksForPassphrase } from '../cli/ask-passphrase.ts';
 import { toolCommand } from '../cli/command.ts';
 import { describeCounts, describeRollout, endingView } from '../cli/render/rollout.ts';
 import { ROLLOUT_TONES, statusView } from '../cli/render/rollout.ts';
@@ -20,7 +21,10 @@ export default {
         'See what would be upgraded, and in which order',
         'fleet upgrade --all-controllers --dry-run',
       ],
-      ['Upgrade access points and switches', 'fleet upgrade --all-controllers --soak 2s'],
+      [
+        'Upgrade access points and switches',
+        'fleet upgrade -c alder-law -c hosted --all-sites --soak 1s',
+      ],
       [
         'One region at night, gateways too, after a backup',
         'fleet upgrade --label region=south --include-gateways --backup backups --window 02:00-04:00 --timezone Europe/London --dry-run',
@@ -30,6 +34,7 @@ export default {
   }),
 
   'fleet rotate-wifi': running({
+    ...asksForPassphrase,
     tool: 'fleet_rotate_wifi',
     args: ['ssid'],
     examples: [
@@ -39,7 +44,7 @@ export default {
       ],
       [
         'One passphrase for all of a customer',
-        'fleet rotate-wifi Guest --label customer=alder-law --passphrase-env GUEST_WIFI',
+        'fleet rotate-wifi Guest --label customer=alder-law --ask-passphrase',
       ],
     ],
     view: endingView,

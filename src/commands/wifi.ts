@@ -1,29 +1,8 @@
-import { Flags } from '@oclif/core';
-import { toolCommand, type ToolCommandSpec } from '../cli/command.ts';
+import { asksForPassphrase } from '../cli/ask-passphrase.ts';
+import { toolCommand } from '../cli/command.ts';
 import { column, enabled, optional, reversible } from '../cli/resource-views.ts';
-import { isInteractive } from '../cli/terminal.ts';
-import { invalid } from '../core/errors.ts';
 
 export const topics = { wifi: 'Work with Wi-Fi networks' };
-
-const asksForPassphrase: Pick<ToolCommandSpec, 'extraFlags' | 'prepare'> = {
-  extraFlags: {
-    'ask-passphrase': Flags.boolean({
-      description: 'Type the Wi-Fi password at a hidden prompt',
-      exclusive: ['passphrase-file', 'passphrase-env'],
-    }),
-  },
-  async prepare(input, flags) {
-    if (!flags['ask-passphrase']) return input;
-    if (!isInteractive()) {
-      throw invalid('--ask-passphrase needs a terminal.', 'Pipe it in with --passphrase-file -.');
-    }
-    const { askSecret } = await import('../cli/prompts.ts');
-    const passphrase = await askSecret('New Wi-Fi password:');
-    if ((await askSecret('The same again:')) === passphrase) return { ...input, passphrase };
-    throw invalid('The two passwords differ, so nothing was changed.', 'Try again.');
-  },
-};
 
 export default {
   'wifi list': toolCommand({

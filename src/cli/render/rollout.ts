@@ -34,10 +34,9 @@ export function describeRollout(rollout: Summary & Partial<Pick<Status, 'degrade
   return [
     `Rollout ${shortId(id)} is ${state}: ${describeCounts(rollout)}.`,
     detail,
-    ...degraded.map((site) => {
-      const { detail: problem, ...names } = site;
-      return detail?.includes(problem) ? null : `${titleOfSite({ names })} got worse: ${problem}.`;
-    }),
+    ...degraded
+      .map((site) => `${titleOfSite({ names: site })} is less healthy than before: ${site.detail}.`)
+      .filter((words) => !detail?.includes(words)),
     out && `The new passphrases are in ${out}.`,
     backup_manifest && `The backups are listed in ${backup_manifest}.`,
     nextStep(rollout),

@@ -41,7 +41,13 @@ function describeTool(tool: AnyTool, file: string): ToolEntry {
 function plainSchema(shape: z.ZodRawShape): InputSchema {
   const { properties, required } = z.toJSONSchema(z.object(shape), {
     io: 'input',
-    override: ({ jsonSchema }) => simplify(jsonSchema as PropertySchema),
+    override({ zodSchema: { _zod }, jsonSchema }) {
+      // Zod drops the default of whatever is parsed from text, though a duration takes it as it is.
+      if (_zod.def.type === 'default' && jsonSchema.format === 'seconds') {
+        jsonSchema.default = _zod.def.defaultValue;
+      }
+      simplify(jsonSchema as PropertySchema);
+    },
   });
   return {
     type: 'object',

@@ -90,8 +90,8 @@ export function isLive({ state, lease_expires_at }: Pick<Rollout, 'state' | 'lea
   return state === 'running' && (lease_expires_at ?? 0) > Date.now();
 }
 
-export function titleOfSite({ names }: { names: Names }): string {
-  return Object.values(names).filter(Boolean).join('/');
+export function titleOfSite({ names }: { names: Partial<Names> }): string {
+  return [names.controller, names.console, names.site].filter(Boolean).join('/');
 }
 
 export const failedSteps = ({ steps }: SiteWork) => steps.filter(({ state }) => state === 'failed');

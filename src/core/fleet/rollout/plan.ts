@@ -1,14 +1,14 @@
 // From what each site needs to the plan that is shown and confirmed.
 import { noSuch, tie } from '../../choose.ts';
 import type { Context } from '../../pipeline/context.ts';
-import type { Plan } from '../../pipeline/plan.ts';
+import type { Plan, Preview } from '../../pipeline/plan.ts';
 import { listOf } from '../../pipeline/tool.ts';
 import { formatLength } from '../history/words.ts';
 import { matchesSite } from '../names.ts';
 import type { FailureRow } from '../sweep.ts';
 import { siteFinder } from './agent.ts';
 import { requireFree } from './locks.ts';
-import { type Kind, plural, type SitePlan, type Terms, titleOfSite } from './model.ts';
+import { type Kind, type Names, plural, type SitePlan, type Terms, titleOfSite } from './model.ts';
 import { inWaves } from './waves.ts';
 
 /** A whole rollout before it starts. Every step of its plan carries this. */
@@ -16,6 +16,12 @@ export interface Draft<Data = unknown> {
   kind: Kind;
   terms: Terms;
   sites: SitePlan<Data>[];
+}
+
+export interface RolloutPreview extends Preview {
+  changes: { summary: string; target: Names & { site: string; name: string; wave: number } }[];
+  skipped: (Names & { name: string; reason: string })[];
+  errors: FailureRow[];
 }
 
 export interface Shaping {
@@ -36,7 +42,7 @@ export async function planRollout<Data>(
 
   const steps = sites.flatMap(({ names, wave, steps, controller_id, console_id, site }) =>
     steps.map(({ stage, change: { name, summary, data } }) => ({
-      summary: `Wave ${wave ?? ''}: ${summary}`,
+      summary,
       target: { ...names, site: names.site ?? '', name, wave },
       precondition: [controller_id, console_id, site, stage, data],
       data: draft,
@@ -45,15 +51,15 @@ export async function planRollout<Data>(
   const skipped = sites.flatMap(({ names, skipped }) =>
     skipped.map((one) => ({ ...names, ...one })),
   );
+  const waves = wavesOf(sites);
+  const pace = steps.length > 0 && { summary: describePace(terms, waves) };
   const omissions = sites.flatMap((site) =>
     site.skipped.map(({ name, reason }) => `Skipped ${name} at ${titleOfSite(site)}. ${reason}`),
   );
-  const waves = wavesOf(sites);
   return {
     steps,
-    warnings: [...omissions, ...(steps.length > 0 ? [describePace(terms, waves)] : [])],
-    // With `count`, the CLI names the consoles in `errors` beneath the plan.
-    preview: { title: terms.title, count: steps.length, waves, skipped, errors },
+    warnings: [],
+    preview: { title: terms.title, ...pace, waves, skipped, errors },
     unchanged: { ...listOf([]), skipped, errors, warnings: omissions },
   };
 }

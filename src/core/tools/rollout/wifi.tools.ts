@@ -53,7 +53,7 @@ export const fleetRotateWifi = defineTool({
     if (Boolean(input.generate) === (input.passphrase !== undefined)) {
       throw invalid(
         'Give one passphrase, or have one generated for each site.',
-        'Use one of --passphrase-file, --passphrase-env and --generate.',
+        'Use one of --ask-passphrase, --passphrase-file, --passphrase-env and --generate.',
       );
     }
     if (input.generate && input.out === undefined) {
