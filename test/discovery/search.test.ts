@@ -14,7 +14,11 @@ const sum = (counts) => Object.values(counts).reduce((total, count) => total + c
 
 it.each([
   ['which sites are down', 'fleet_health'],
+  ['which of my customers are down right now', 'fleet_health'],
   ['show the APs', 'list_devices'],
+  ['reboot the lobby AP', 'restart_device'],
+  ['kick a laptop', 'reconnect_client'],
+  ['turn off an SSID', 'update_wifi_broadcast'],
   ['lsit devcies', 'list_devices'],
   ['onboard a controller', 'register_controller'],
 ])('puts the tool for "%s" in the top three', async (query, tool) => {

@@ -1,6 +1,6 @@
-import MiniSearch, { type Query } from 'minisearch';
+import MiniSearch, { type SearchResult } from 'minisearch';
 import { stemmer } from 'stemmer';
-import type { ToolEntry } from '../pipeline/catalogue.ts';
+import { summaryOf, type ToolEntry } from '../pipeline/catalogue.ts';
 import { STOP_WORDS, SYNONYMS } from './vocabulary.ts';
 import { wordsOf } from './words.ts';
 
@@ -8,9 +8,15 @@ const FIELDS: Record<string, { boost: number; text: (tool: ToolEntry) => string 
   name: { boost: 4, text: (tool) => tool.name },
   tags: { boost: 3, text: (tool) => tool.tags.join(' ') },
   command: { boost: 1.5, text: (tool) => [tool.command, tool.category, ...tool.aliases].join(' ') },
-  description: { boost: 1, text: (tool) => tool.description },
+  summary: { boost: 2, text: summaryOf },
+  description: { boost: 0.5, text: (tool) => tool.description },
 };
+/** An address in a query says what kind of thing is meant, and its digits say nothing. */
+const MAC = /\b[\da-f]{2}([:-][\da-f]{2}){5}\b/gi;
+const IP = /\b\d{1,3}(\.\d{1,3}){3}\b/g;
 const SYNONYM_WEIGHT = 0.7;
+/** A longer name is a narrower tool: "devices" means `list_devices` before `list_pending_devices`. */
+const NAME_WORD_FACTOR = 0.93;
 
 const indexes = new WeakMap<ToolEntry[], MiniSearch<ToolEntry>>();
 
@@ -18,10 +24,12 @@ const indexes = new WeakMap<ToolEntry[], MiniSearch<ToolEntry>>();
 export function rank(tools: ToolEntry[], query: string): ToolEntry[] {
   const index = indexes.get(tools) ?? indexOf(tools);
   indexes.set(tools, index);
-  const byName = new Map(tools.map((tool) => [tool.name, tool]));
-  const found = index
-    .search(queryOf(query, index))
-    .flatMap(({ id }) => byName.get(String(id)) ?? []);
+  const scores = scoresOf(query.replace(MAC, 'mac').replace(IP, 'ip'), index);
+  const scoreOf = ({ name }: ToolEntry) =>
+    (scores.get(name) ?? 0) * NAME_WORD_FACTOR ** name.split('_').length;
+  const found = tools
+    .filter((tool) => scoreOf(tool) > 0)
+    .sort((one, other) => scoreOf(other) - scoreOf(one));
   const named = tools.filter((tool) =>
     [tool.name, tool.command, ...tool.aliases].includes(query.trim()),
   );
@@ -41,25 +49,36 @@ function indexOf(tools: ToolEntry[]): MiniSearch<ToolEntry> {
   return index;
 }
 
-function queryOf(text: string, index: MiniSearch<ToolEntry>): Query {
-  const words = [...new Set(wordsOf(text))];
-  // Only a word that no tool has is taken for a typo, or "port" would also find "sort".
-  const unknown = words.filter((word) => word.length > 3 && index.search(word).length === 0);
-  return {
-    combineWith: 'OR',
-    queries: [
-      ...words,
-      { queries: unknown, fuzzy: (term) => (term.length > 3 ? 2 : 1), prefix: true },
-      { queries: synonymsIn(text), boostTerm: () => SYNONYM_WEIGHT },
-    ],
-  };
+/** Each word counts once, by its best reading, so that no word's synonyms outvote the others. */
+function scoresOf(query: string, index: MiniSearch<ToolEntry>): Map<string, number> {
+  const totals = new Map<string, number>();
+  for (const word of new Set(wordsOf(query))) {
+    const best = new Map<string, number>();
+    for (const { id, score } of readingsOf(word, query, index)) {
+      best.set(String(id), Math.max(score, best.get(String(id)) ?? 0));
+    }
+    // The root favours a tool that answers to many words over one that repeats a single word.
+    for (const [name, score] of best) totals.set(name, (totals.get(name) ?? 0) + Math.sqrt(score));
+  }
+  return totals;
 }
 
-function synonymsIn(text: string): string[] {
+function readingsOf(word: string, query: string, index: MiniSearch<ToolEntry>): SearchResult[] {
+  const literal = index.search(word);
+  const meant = synonymsOf(word, query).flatMap((synonym) =>
+    index.search(synonym, { boostTerm: () => SYNONYM_WEIGHT }),
+  );
+  // Only a word that nothing else explains is taken for a typo, or "port" would also find "sort".
+  if (literal.length + meant.length > 0 || word.length <= 3) return [...literal, ...meant];
+  return index.search(word, { fuzzy: (term) => (term.length > 3 ? 2 : 1), prefix: true });
+}
+
+/** The catalogue's words for the phrases of the query that begin with this word. */
+function synonymsOf(word: string, query: string): string[] {
   const stemmed = (phrase: string) => ` ${wordsOf(phrase).map(stemmer).join(' ')} `;
-  const said = stemmed(text);
+  const [start, said] = [stemmed(word), stemmed(query)];
+  const isSaid = (phrase: string) => phrase.startsWith(start) && said.includes(phrase);
   return Object.entries(SYNONYMS)
-    .filter(([word]) => !said.includes(stemmed(word)))
-    .filter(([, phrases]) => phrases.some((phrase) => said.includes(stemmed(phrase))))
-    .map(([word]) => word);
+    .filter(([, phrases]) => phrases.map(stemmed).some(isSaid))
+    .map(([synonym]) => synonym);
 }
