@@ -44,6 +44,10 @@ class Server {
     process.once('exit', this.#abandon);
   }
 
+  get pid() {
+    return this.#child?.pid;
+  }
+
   async start() {
     if (this.#child) return this;
     const { program, args, ready, folder, user } = this.#recipe;

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { Redis } from 'ioredis';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { Home, onCleanup, startFleet } from '../support/cli.ts';
-import { describeWithServers, startRedis } from '../support/servers.ts';
+import { describeWithServers, startServers } from '../support/servers.ts';
 import { ADMIN, generic, SECRET, serveWebhooks, sign } from './support.ts';
 
 const bearer = { headers: { authorization: `Bearer ${SECRET}` } };
@@ -178,14 +178,14 @@ test('has no webhook without a secret', async () => {
 
 describeWithServers('with two replicas', () => {
   test('stores and publishes an event that both receive once', async () => {
-    const redis = await startRedis();
+    const { redis, env } = await startServers();
     const listener = new Redis(redis.url);
     onCleanup(() => listener.disconnect());
     const heard = [];
     listener.on('message', (_, text) => heard.push(JSON.parse(text)));
     await listener.subscribe('unifi:webhooks:v1:events');
 
-    const home = new Home({ UNIFI_REDIS_URL: redis.url });
+    const home = new Home(env);
     const replicas = await Promise.all([serveWebhooks(home), serveWebhooks(home)]);
     const replies = await Promise.all(replicas.map(({ post }) => post(generic({ event_id: 'e' }))));
     expect(replies.map(({ status }) => status).sort()).toEqual(['duplicate', 'success']);

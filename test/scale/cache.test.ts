@@ -49,9 +49,8 @@ describeWithServers('the read cache', () => {
     const fresh = await other.call('list_devices', { ...office, fresh: true });
     expect(fresh).not.toEqual(first);
     expect(await one.call('list_devices', office)).toEqual(fresh);
-    expect(await cost(one, 'fleet_fanout', { tool: 'list_devices', controllers: ['office'] })).toBe(
-      0,
-    );
+    await cost(one, 'fleet_fanout', { tool: 'list_devices', controllers: ['office'] });
+    expect(sim.requestsTo({ path: '/devices' })).toEqual([]);
   });
 
   it('keeps each kind for its lifetime, and keeps no secret or statistic', async () => {
@@ -157,7 +156,7 @@ describeWithServers('the read cache', () => {
     });
     const acme = openCaller(home, { env: { UNIFI_TOKEN: token } });
     const sites = async ({ call }) =>
-      (await call('list_sites', hosted)).data.map((row) => row.name);
+      (await call('list_sites', hosted)).data.map((row) => row.name).sort();
 
     expect(await sites(one)).toEqual(['Acme', 'Globex']);
     await one.call('list_devices', { ...hosted, site_id: 'Globex' });

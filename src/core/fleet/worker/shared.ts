@@ -6,6 +6,7 @@ import { WORKER_CONCURRENCY } from '../../settings/worker.ts';
 import { takeLease } from '../../store/leases.ts';
 import { INTERVALS, JOB_KINDS } from '../freshness.ts';
 import { REGISTRY_CHANGED } from '../registry.ts';
+import { serveRollouts } from '../rollout/serve.ts';
 import { Consumer } from './consumer.ts';
 import { beat, forgetDeadWorkers, pause, refuseOtherKind } from './heartbeat.ts';
 import { Queues } from './queues.ts';
@@ -20,6 +21,9 @@ export async function runShared(crew: Crew, redis: SharedRedis, signal: AbortSig
   await redis.subscribe(REGISTRY_CHANGED, follower.changed);
   const queues = new Queues(redis);
   announce();
+  const ended = new AbortController();
+  // Rollouts are queued in the store, so they carry on while Redis is away.
+  const rollouts = serveRollouts(crew, AbortSignal.any([signal, ended.signal]));
   try {
     do {
       if (!redis.connected) continue;
@@ -28,6 +32,8 @@ export async function runShared(crew: Crew, redis: SharedRedis, signal: AbortSig
       log('warn', 'Paused until Redis is back. Meanwhile fleet reads ask the controllers.');
     } while (await pause(POLL_MS, signal));
   } finally {
+    ended.abort();
+    await rollouts;
     await queues.close();
   }
 }

@@ -1,0 +1,45 @@
+import { expect, it } from 'vitest';
+import { openCaller } from '../support/in-process.ts';
+import { describeWithServers } from '../support/servers.ts';
+import { eventually, scaledFleet } from './support.ts';
+
+const consoles = ['a', 'b', 'c'].map((name) => ({ name, outdated: ['Lobby AP'], restartMs: 10 }));
+const QUICK = {
+  UNIFI_WAIT_INTERVAL: '0.02',
+  UNIFI_ROLLOUT_SETTLE: '0.3',
+  UNIFI_ROLLOUT_LEASE: '3',
+};
+
+describeWithServers('a rollout on Redis workers', () => {
+  it.each(['SIGKILL', 'SIGTERM'])(
+    'moves to another worker after %s in mid-write, which sends nothing twice',
+    async (signal) => {
+      const { sim, home } = await scaledFleet({ consoles }, QUICK);
+      const { call } = openCaller(home, { caller: { door: 'stdio' } });
+      const upgrade = { all_controllers: true, soak_seconds: 0, confirm: true };
+      expect((await call('fleet_upgrade', upgrade)).state).toBe('queued');
+
+      const first = home.start('worker');
+      const upgrades = () => sim.requests.filter(({ body }) => body?.cmd === 'upgrade');
+      sim.transform(
+        () => void (upgrades().length > 0 && !first.child.killed && first.child.kill(signal)),
+      );
+      await first.done;
+      expect(upgrades()).toHaveLength(1);
+
+      const second = home.start('worker');
+      await eventually(() => call('rollout_status')).toMatchObject({
+        state: 'completed',
+        counts: { verified: 3 },
+      });
+      expect(
+        upgrades()
+          .map(({ target }) => target)
+          .sort(),
+      ).toEqual(['a', 'b', 'c']);
+      expect((await call('verify_audit_chain')).ok).toBe(true);
+      second.child.kill('SIGTERM');
+      expect((await second.done).code).toBe(0);
+    },
+  );
+});
