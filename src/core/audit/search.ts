@@ -31,7 +31,9 @@ const FIELDS = {
   principal: ({ principal }: Found) => [principal?.id, principal?.name],
   controller: (record: Found) => [record.controller],
   site_id: (record: Found) => [record.site, record.site_id],
-  call_id: (record: Found) => [record.call_id, record.parent_id],
+  // A rollout is known by the start of its id.
+  call_id: ({ call_id, parent_id }: Found) =>
+    [call_id, parent_id].flatMap((id) => [id, String(id).slice(0, 8)]),
 };
 
 /** The matching records, newest first. */
@@ -82,7 +84,7 @@ function candidates(read: Reader, { since, until, result }: Filter, values: stri
   else if (result) query = query.where('result', '=', result);
   for (const value of values) {
     // Only a sieve, so a character that JSON escapes or a database folds its own way matches all.
-    const pattern = `%"${value.replace(/[^a-z\d .:@-]+/g, '%')}"%`;
+    const pattern = `%"${value.replace(/[^a-z\d .:@-]+/g, '%')}%`;
     query = query.where(sql`lower(record)`, 'like', pattern);
   }
   return query;

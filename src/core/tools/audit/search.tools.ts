@@ -29,7 +29,9 @@ export const searchAuditLog = defineTool({
     principal: name("A token's name, user@host, or a principal's id"),
     controller: name("A controller's name at the time"),
     site_id: name("A site's name or short name at the time"),
-    call_id: name('One call, and the calls that it made'),
+    call_id: name(
+      'One call or rollout, and the calls that it made: its id, or the first 8 characters',
+    ),
     result: z
       .enum(['attempt', 'success', 'error', 'dry_run', 'denied', 'unfinished'])
       .optional()
