@@ -116,7 +116,7 @@ test('a body comes inline, from a file or from stdin', async () => {
 });
 
 test('the 101st request in a minute waits, for that console alone', async () => {
-  const { call, sim } = await startAccount();
+  const { call, sim } = await startAccount({ account: { faults: { connectorLimits: {} } } });
   const get = (name, request?) =>
     call('connector_network_get', { console_id: name, path: INFO }, request);
   const sent = () => sim.requestsTo({ target: 'hotel', path: '/connector/' }).length;
@@ -133,6 +133,21 @@ test('the 101st request in a minute waits, for that console alone', async () => 
     .requestsTo({ target: 'hotel', path: '/connector/' })
     .map((one) => one.receivedAt);
   expect(times.filter((time) => time < times[0] + 59_000)).toHaveLength(100);
+});
+
+test.each([
+  [{ requestsPerMinute: 1 }, {}, 'rate_limited', /Try again in \d+ s/],
+  [{ seconds: 0.05 }, { hang: true }, 'console_offline', /25 seconds/],
+  [{ replyBytes: 10 }, {}, 'unavailable', /10 MB/],
+])('a request past the limit %j is explained', async (connectorLimits, trouble, code, hint) => {
+  const consoles = [{ ...CONSOLES[0], faults: { connectorLimits, ...trouble } }];
+  const { fails, call } = await startAccount({
+    account: { consoles },
+    env: { UNIFI_MAX_RETRIES: '0' },
+  });
+  await call('connector_network_get', { console_id, path: INFO }).catch(() => undefined);
+  const error = await fails('connector_network_get', { console_id, path: INFO });
+  expect([error.code, error.hint]).toEqual([code, expect.stringMatching(hint)]);
 });
 
 test.each([

@@ -36,3 +36,35 @@ it('reads a cloud account in requests that grow with pages', async () => {
   // Three pages each of hosts, sites and devices.
   expect(sim.requests).toHaveLength(9);
 });
+
+it.each(['fleet_health', 'fleet_inventory'])(
+  '%s calls a console throttled, not silent, when Retry-After outlasts its timeout',
+  async (tool) => {
+    const { call } = await openFleet({ consoles: [{ name: 'busy', faults: { retryAfter: 30 } }] });
+    const { data, errors } = await call(tool);
+    expect(data[0]?.reason ?? errors[0].code).toBe('rate_limited');
+  },
+);
+
+it('does not count a wait for our own rate limit against a console', async () => {
+  const env = { UNIFI_RATE_LIMIT_REQUESTS: '3', UNIFI_RATE_LIMIT_PERIOD: '3' };
+  const { call, sim } = await openFleet({ consoles: [{ name: 'office' }] }, env);
+  const { results } = await call('fleet_fanout', { tool: 'list_devices', timeout_seconds: 2 });
+  expect(results.office.ok).toBe(true);
+  expect(sim.requests.length).toBeGreaterThan(3);
+});
+
+it('allows the timeout for each page of a large account', async () => {
+  const consoles = Array.from({ length: 10 }, (_, index) => ({ name: `shop-${index}` }));
+  const account = { name: 'cloud', consoles, pageSize: 1, faults: { latencyMs: 300 } };
+  const { call } = await openFleet({ accounts: [account] });
+  expect((await call('fleet_health', { timeout_seconds: 2 })).counts.ok).toBe(10);
+});
+
+it("judges an account by its counts when the list of devices' names hangs", async () => {
+  const consoles = [{ name: 'shop', offline: 1 }, { name: 'cafe' }];
+  const { call, sim } = await openFleet({ accounts: [{ name: 'cloud', consoles }] });
+  sim.failNext({ path: '/v1/devices' }, { hang: true });
+  const { data } = await call('fleet_health', { timeout_seconds: 3 });
+  expect(data.map(({ health }) => health)).toEqual(['degraded', 'ok']);
+});

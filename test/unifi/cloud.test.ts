@@ -109,12 +109,26 @@ describe('the connector', () => {
   test.each([
     [408, 'DeviceTimeout', 'Device connection timeout', 'console_offline', /power/],
     [403, 'forbidden', 'host not found', 'forbidden', /owner's key/],
-    [400, 'parameter_invalid', 'firmware is not supported', 'unsupported', /5\.0\.3/],
   ])('explains %i %s after one request', async (status, vendorCode, words, code, hint) => {
     vendor()
       .get(`${base}/integration/v1/info`)
       .reply(status, problem(status, vendorCode, words));
     expect(await failureOf(probe())).toMatchObject({ code, hint: expect.stringMatching(hint) });
+  });
+
+  test.each([
+    ['4.3.6', 400, 'bad request', 'unsupported'],
+    ['5.0.2', 408, 'Device connection timeout', 'unsupported'],
+    ['4.3.6', 401, 'unauthorized', 'auth'],
+    ['5.0.12', 400, 'a firmware update is in progress', 'api_error'],
+    ['5.0.12', 400, 'the device is offline', 'api_error'],
+    [null, 404, 'the client is not connected', 'not_found'],
+  ])('on UniFi OS %s takes %i "%s" for %s', async (osVersion, status, words, code) => {
+    vendor()
+      .get(`${base}/x`)
+      .reply(status, problem(status, 'any', words));
+    const api = consoleOf(makeClients(), account, { hostId: 'AB:1', osVersion });
+    expect((await failureOf(api.raw('network').request({ path: '/x' }))).code).toBe(code);
   });
 
   test('names the firmware it needs when it knows no path of a console', async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { TimeLimit } from '../../src/core/http/time-limit.ts';
 import { connectionTo, consoleOf, failureOf, json, makeClients } from '../http/support.ts';
 import { scopeOf, serve } from '../http/support.ts';
 import { everySite, reach, WAYS } from './support.ts';
@@ -188,8 +189,10 @@ describe('status', () => {
       const { api, open, simulator, clients } = await reach('key', { offline: 1 });
       await api.capabilities();
       simulator.failNext({ path: '/stat/sites' }, fault, 9);
-      const scope = { ...scopeOf(), endsAt: Date.now() + 1500 };
+      const scope = scopeOf();
+      const limit = new TimeLimit(scope.signal, 1500, () => undefined);
       const { statuses } = await open({ scope }).status(everySite);
+      limit.cancel();
       expect(statuses).toMatchObject([{ devicesOffline: 1, wanUp: null }]);
       expect(statuses[0].failure).toBeUndefined();
       expect(simulator.requestsTo({ path: '/stat/sites' })).toHaveLength(1);

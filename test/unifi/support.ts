@@ -28,7 +28,10 @@ export async function reach(way, contents = {}) {
   const logins = memoryLogins();
   const clients = makeClients({}, { logins });
   const open = (ref = {}, through = clients) =>
-    consoleOf(through, connection, { hostId: byCloud ? state.hostId : null, ...ref });
+    consoleOf(through, connection, {
+      ...(byCloud && { hostId: state.hostId, osVersion: state.osVersion }),
+      ...ref,
+    });
   return {
     simulator,
     state,

@@ -133,6 +133,7 @@ export class Fleet {
       {
         hostId: console.id === LOCAL_CONSOLE ? null : console.id,
         title: titleOf(targetOfConsole(console)),
+        osVersion: console.facts?.osVersion,
         capabilities: console.capabilities,
         onProbed: (capabilities) => registry.learnCapabilities(console, capabilities),
       },

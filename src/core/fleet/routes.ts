@@ -128,7 +128,8 @@ export async function eachSite(
     try {
       await work(site, target);
     } catch (error) {
-      if (turn.signal.aborted || hasCode(error, 'unreachable', 'auth', 'certificate')) throw error;
+      const consoleWide = hasCode(error, 'unreachable', 'console_offline', 'auth', 'certificate');
+      if (turn.signal.aborted || consoleWide) throw error;
       sweep.failures.push({ target, error: toUnifiError(error) });
     } finally {
       if (!turn.signal.aborted) turn.extend();

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type ErrorCode, interrupted, toUnifiError, UnifiError } from '../errors.ts';
+import { TimeLimit } from '../http/time-limit.ts';
 import type { Context } from '../pipeline/context.ts';
 import { SWEEP_CONCURRENCY, SWEEP_DEADLINE, SWEEP_TIMEOUT } from '../settings/fleet.ts';
 import { timerMs } from '../values.ts';
@@ -32,6 +33,7 @@ export interface Turn {
   /** Its requests end with the turn. */
   fleet: Fleet;
   signal: AbortSignal;
+  timeoutSeconds: number;
   /** Starts the timeout afresh, for a console with many sites that keeps answering. */
   extend: () => void;
 }
@@ -111,25 +113,23 @@ export class Sweep {
     const turn = new AbortController();
     const { signal } = turn;
     setMaxListeners(0, signal);
-    const timer = setTimeout(() => turn.abort(timedOut(target, seconds)), timerMs(seconds));
+    const limit = new TimeLimit(signal, timerMs(seconds), () =>
+      turn.abort(timedOut(target, seconds)),
+    );
     this.#running.add(turn);
     try {
       return await new Promise<T>((resolve, reject) => {
         signal.addEventListener('abort', () => reject(signal.reason as Error));
-        const bounded = () => this.fleet.within({ signal, endsAt: Date.now() + timerMs(seconds) });
-        const extend = () => {
-          timer.refresh();
-          current.fleet = bounded();
-        };
-        const current = { fleet: bounded(), signal, extend };
-        work(current).then(resolve, reject);
+        const fleet = this.fleet.within({ signal });
+        const extend = () => limit.restart();
+        work({ fleet, signal, timeoutSeconds: seconds, extend }).then(resolve, reject);
       });
     } catch (error) {
       // Requests that were running beside the one that failed.
       turn.abort(error);
       throw error;
     } finally {
-      clearTimeout(timer);
+      limit.cancel();
       this.#running.delete(turn);
       await this.#release(target.controller);
     }

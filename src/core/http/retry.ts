@@ -2,6 +2,7 @@
 import { MAX_RETRIES, RETRY_BACKOFF_FACTOR, RETRY_TOTAL_TIMEOUT } from '../settings/http.ts';
 import type { Settings } from '../settings/settings.ts';
 import { Dropped, type Reply } from './exchange.ts';
+import type { TimeLimit } from './time-limit.ts';
 
 export interface RetryRules {
   /** `never` is for logins, where even a refused attempt counts towards a lockout. */
@@ -11,6 +12,10 @@ export interface RetryRules {
 }
 
 const FIRST_WAIT_MS = 250;
+/** No rate limit is counted over less than a second. */
+const LEAST_THROTTLED_WAIT_MS = 1000;
+/** Of the time that a call has left. The rest is for the attempt that follows. */
+const LONGEST_WAIT_SHARE = 0.8;
 const PASSING_STATUSES = [500, 502, 503, 504];
 
 /** What `Retry-After` asks for, in seconds; it may be a number or a date. */
@@ -26,12 +31,14 @@ export function retryAfterSeconds({ headers }: Reply): number | undefined {
 export class Retries {
   readonly #rules: RetryRules;
   readonly #settings: Settings;
+  readonly #timeLimit: TimeLimit | undefined;
   readonly #startedAt = performance.now();
   #made = 0;
 
-  constructor(rules: RetryRules, settings: Settings) {
+  constructor(rules: RetryRules, settings: Settings, timeLimit?: TimeLimit) {
     this.#rules = rules;
     this.#settings = settings;
+    this.#timeLimit = timeLimit;
   }
 
   /** The milliseconds to wait before another attempt, or undefined if this reply is final. */
@@ -40,7 +47,10 @@ export class Retries {
     const unprocessed = status === 429 || this.#rules.unprocessedStatuses?.includes(status);
     if (!unprocessed && !PASSING_STATUSES.includes(status)) return undefined;
     const asked = retryAfterSeconds(reply);
-    if (asked === undefined) return this.#spend(!unprocessed, this.#backoff());
+    if (asked === undefined) {
+      const least = status === 429 ? LEAST_THROTTLED_WAIT_MS : 0;
+      return this.#spend(!unprocessed, least + this.#backoff());
+    }
     // The vendor rounds Retry-After down, so coming back on the dot is refused again.
     return this.#spend(!unprocessed, asked * 1000 + 500 + Math.random() * 500);
   }
@@ -62,6 +72,8 @@ export class Retries {
     if (this.#made >= this.#settings.get(MAX_RETRIES)) return undefined;
     const seconds = (performance.now() - this.#startedAt + waitMs) / 1000;
     if (seconds > this.#settings.get(RETRY_TOTAL_TIMEOUT)) return undefined;
+    // Timing out in the middle of the wait would report a refusal as silence.
+    if (waitMs > (this.#timeLimit?.remainingMs ?? Infinity) * LONGEST_WAIT_SHARE) return undefined;
     this.#made++;
     return waitMs;
   }

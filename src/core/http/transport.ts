@@ -13,6 +13,7 @@ import { Pool } from './pool.ts';
 import { LocalRateLimiter, type RateLimit, type RateLimiter } from './rate-limiter.ts';
 import { Retries, type RetryRules } from './retry.ts';
 import { routeTo, type RouteOptions } from './route.ts';
+import { TimeLimit } from './time-limit.ts';
 import { sleep } from './waiting.ts';
 
 export interface TransportOptions extends RouteOptions {
@@ -104,10 +105,11 @@ export class Transport {
       timeoutSeconds: Math.min(timeoutSeconds, patienceSeconds),
       maxBytes: settings.get(MAX_REPLY_BYTES),
     };
+    const timeLimit = TimeLimit.of(options.signal);
     let retries: Retries | undefined;
     for (;;) {
-      for (const limit of options.limits) await this.#waitForTurn(limit, signal);
-      retries ??= new Retries(options, settings);
+      for (const limit of options.limits) await this.#waitForTurn(limit, signal, timeLimit);
+      retries ??= new Retries(options, settings, timeLimit);
       let waitMs;
       try {
         const reply = await this.#attempt(peer, request, bounds);
@@ -130,9 +132,11 @@ export class Transport {
     return openWebSocket(peer.endpoint, routeTo(peer.endpoint, this.#options), request, bounds);
   }
 
-  async #waitForTurn(limit: RateLimit, signal: AbortSignal): Promise<void> {
+  async #waitForTurn(limit: RateLimit, signal: AbortSignal, timeLimit?: TimeLimit): Promise<void> {
     let waitMs;
     while ((waitMs = await this.#limiter.take(limit)) > 0) {
+      // This wait is our own, and must not make the console look silent.
+      timeLimit?.restart(waitMs);
       await sleep(timerMs(waitMs / 1000), signal);
     }
   }

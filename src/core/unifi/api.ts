@@ -40,6 +40,8 @@ export interface ConsoleRef {
   hostId: string | null;
   /** For messages: the controller's name, or `controller/console`. */
   title: string;
+  /** As the cloud last listed it, to explain a refusal by the connector. */
+  osVersion?: string | null | undefined;
   capabilities: Capabilities | null;
   onProbed(capabilities: Capabilities): void;
 }
@@ -68,8 +70,6 @@ export interface CallScope {
   signal: AbortSignal;
   /** False while reading or planning: a request that changes anything is then a fault. */
   mayWrite: boolean;
-  /** When `signal` will time out, in epoch milliseconds, so that extras give up before then. */
-  endsAt?: number | undefined;
   /** Wraps each request that changes something. */
   aroundWrite?: (<T>(send: () => Promise<T>) => Promise<T>) | undefined;
 }
@@ -176,5 +176,5 @@ export interface CloudApi extends JsonApi {
   hosts(): Promise<Host[]>;
   sites(): Promise<CloudSite[]>;
   /** Network devices and others, of the named hosts or of all. */
-  devices(hostIds?: string[]): Promise<CloudDevice[]>;
+  devices(hostIds?: string[], perPage?: Pick<ApiRequest, 'timeoutSeconds'>): Promise<CloudDevice[]>;
 }

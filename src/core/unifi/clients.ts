@@ -37,11 +37,11 @@ export class Clients {
       state = { session, probing: new SharedWork(), capabilities: null };
       this.#consoles.set(key, state);
     }
-    return new ConsoleClient(this.#link(connection, ref.hostId, ref.title, scope), ref, state);
+    return new ConsoleClient(this.#link(connection, ref, scope), ref, state);
   }
 
   cloud(connection: Connection, scope: CallScope): CloudApi {
-    return cloudClient(this.#link(connection, null, connection.name, scope));
+    return cloudClient(this.#link(connection, { hostId: null, title: connection.name }, scope));
   }
 
   /** Forgets a console's probe, breaker and refused password, so that the next call tries afresh. */
@@ -70,8 +70,13 @@ export class Clients {
     return Promise.resolve();
   }
 
-  #link(connection: Connection, hostId: string | null, title: string, scope: CallScope): Link {
+  #link(
+    connection: Connection,
+    { hostId, title, osVersion }: Pick<ConsoleRef, 'hostId' | 'title' | 'osVersion'>,
+    scope: CallScope,
+  ): Link {
     const { settings } = this.#options;
-    return new Link({ transport: this.#transport, settings, connection, hostId, title, scope });
+    const transport = this.#transport;
+    return new Link({ transport, settings, connection, hostId, title, osVersion, scope });
   }
 }

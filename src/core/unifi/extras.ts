@@ -9,14 +9,14 @@ import type { Client, Device, SiteIdentity } from './model.ts';
 import { inParallel } from './paging.ts';
 import { classicSitePath } from './ways-in.ts';
 
-/** Undefined where the classic API is closed to this credential, or lacks the path. */
+/** Undefined where the classic API is closed to this credential, lacks the path, or fails on it. */
 async function classicRowsIfOpen(api: ConsoleApi, path: string): Promise<JsonObject[] | undefined> {
   if (!(await api.capabilities()).classic) return undefined;
   return api.classic.rows({ path }).catch(ifRefused);
 }
 
 function ifRefused(error: unknown): undefined {
-  if (!hasCode(error, 'auth', 'forbidden', 'not_found', 'api_error')) throw error;
+  if (!hasCode(error, 'auth', 'forbidden', 'not_found', 'api_error', 'unavailable')) throw error;
 }
 
 /** A site's devices with their firmware, which Network 9 leaves out of its official list. */
@@ -44,6 +44,16 @@ export async function clientsWithPorts(api: ConsoleApi, site: SiteIdentity): Pro
     ? await classicRowsIfOpen(api, `${classicSitePath(site)}/stat/sta`)
     : undefined;
   return rows?.map(classicClient) ?? (await api.clients(site)).data;
+}
+
+/** A site's devices with what each is plugged into, where the official list is all that was read. */
+export async function devicesWithPorts(
+  api: ConsoleApi,
+  site: SiteIdentity,
+): Promise<Device[] | undefined> {
+  if (!(await api.capabilities()).integration) return undefined;
+  const rows = await classicRowsIfOpen(api, `${classicSitePath(site)}/stat/device`);
+  return rows?.map(classicDevice);
 }
 
 export async function consoleVersions(api: ConsoleApi, site: SiteIdentity) {

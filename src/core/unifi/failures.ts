@@ -4,6 +4,7 @@ import type { Reply } from '../http/exchange.ts';
 import { retryAfterSeconds } from '../http/retry.ts';
 import { isObject } from '../values.ts';
 import { object, objects, text } from './decode/fields.ts';
+import { compareVersions, parseVersion } from './identifiers.ts';
 
 /** A reply with its body parsed: null where it is empty, undefined where it is not JSON. */
 export interface Answer extends Reply {
@@ -18,6 +19,8 @@ export interface Asked {
   /** Such as `GET /v1/sites`. */
   what: string;
   by: 'key' | 'login' | 'connector';
+  /** Of a console behind the connector, where the cloud has listed it. */
+  osVersion?: string | null;
   /** To keep out of messages, since a reply may echo them. */
   secrets: (string | null | undefined)[];
 }
@@ -59,6 +62,11 @@ type Verdict = [code: ErrorCode, meaning: string, hint: string];
 
 const CHECK_TARGET = 'Check the id or name. If it is right, this version may lack the feature.';
 const NOT_FOUND: Verdict = ['not_found', 'not found', CHECK_TARGET];
+const NO_METRICS: Verdict = [
+  'unsupported',
+  'the cloud has no ISP metrics for this account',
+  'See the present state of each line with `unifi fleet wan`.',
+];
 const STARTING: Verdict = [
   'unavailable',
   'starting or unavailable',
@@ -129,7 +137,7 @@ function judge(answer: Answer, asked: Asked): Verdict {
     return ['auth', `the ${credential} was refused`, updateHint(asked)];
   }
   if (status === 403) return NO_PERMISSION;
-  if (status === 404) return NOT_FOUND;
+  if (status === 404) return asked.what.includes(' /v1/isp-metrics/') ? NO_METRICS : NOT_FOUND;
   if (status === 408) return ['timeout', 'the request timed out', 'Try again.'];
   if (status === 409) return ['conflict', 'in conflict', 'Read the current state first.'];
   if (status === 429) {
@@ -151,29 +159,44 @@ function judge(answer: Answer, asked: Asked): Verdict {
   return ['api_error', 'the request was refused', 'Check the values given.'];
 }
 
-const FIRMWARE_HINT =
-  'The cloud connector needs a console on UniFi OS 5.0.3 or later. Update it, or add it as a local controller.';
+const CONNECTOR_FIRMWARE = '5.0.3';
+const FIRMWARE_HINT = `The cloud connector needs a console on UniFi OS ${CONNECTOR_FIRMWARE} or later. Update it, or add it as a local controller.`;
 
-/** Only the cloud's own errors count here, not an application's that it passed on. */
-function judgeConnector(answer: Answer, { by }: Asked): Verdict | undefined {
+const CONSOLE_OFFLINE: Verdict = [
+  'console_offline',
+  'the cloud cannot reach the console',
+  "Check the console's power and internet connection. If it is online, the request took longer than the connector's 25 seconds.",
+];
+const NOT_LET_THROUGH: Verdict = [
+  'forbidden',
+  'the cloud does not let this key through to the console',
+  "Use the console owner's key or an organisation key, with write access for changes. Check too that the console's id is whole and that it runs this application.",
+];
+const NOT_RELAYED: Verdict = [
+  'unavailable',
+  'the cloud could not relay the reply',
+  'Try again in a minute or two. The connector passes no reply over 10 MB; for one that large, add the console as a local controller.',
+];
+
+/**
+ * Goes by the status and by what the cloud has listed. The wording is undocumented, and may be an
+ * application's own, about some device that is offline or some firmware, in the cloud's envelope.
+ */
+function judgeConnector({ status, json }: Answer, { by, osVersion }: Asked): Verdict | undefined {
   if (by !== 'connector') return undefined;
-  const { code, message } = vendorError(answer);
-  const words = `${code ?? ''} ${message ?? ''}`;
-  const fromCloud = 'httpStatusCode' in object(answer.json);
-  if (answer.status === 408 || (fromCloud && /offline|not.?connected|disconnected/i.test(words))) {
-    const hint = "Check the console's power and internet connection.";
-    return ['console_offline', 'the cloud cannot reach the console', hint];
+  const fromCloud = 'httpStatusCode' in object(json);
+  if (fromCloud && status !== 401 && status !== 429 && predatesConnector(osVersion)) {
+    return ['unsupported', `UniFi OS ${osVersion} is too old for the connector`, FIRMWARE_HINT];
   }
+  if (status === 408) return CONSOLE_OFFLINE;
   if (!fromCloud) return undefined;
-  if (/firmware|5\.0\.3/i.test(words)) {
-    return ['unsupported', "the console's firmware is too old for the connector", FIRMWARE_HINT];
-  }
-  if (answer.status === 403) {
-    const hint =
-      "Use the console owner's key or an organisation key, with write access for changes. Check too that the console's id is whole and that it runs this application.";
-    return ['forbidden', 'the cloud does not let this key through to the console', hint];
-  }
-  return undefined;
+  if (status === 403) return NOT_LET_THROUGH;
+  return [413, 500, 502].includes(status) ? NOT_RELAYED : undefined;
+}
+
+function predatesConnector(osVersion: string | null | undefined): boolean {
+  if (!osVersion || parseVersion(osVersion) === null) return false;
+  return compareVersions(osVersion, CONNECTOR_FIRMWARE) < 0;
 }
 
 export function consoleOffline(reply: Reply, asked: Asked): UnifiError | undefined {

@@ -1,5 +1,6 @@
 // One call's line to one console or cloud account: from an API request to HTTP and back.
 import { UnifiError } from '../errors.ts';
+import { TimeLimit } from '../http/time-limit.ts';
 import type { Peer, Transport } from '../http/transport.ts';
 import { secretsIn } from '../redact.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -42,6 +43,7 @@ export interface LinkOptions {
   connection: Connection;
   hostId: string | null;
   title: string;
+  osVersion?: string | null | undefined;
   scope: CallScope;
 }
 
@@ -53,15 +55,17 @@ export class Link {
   readonly scope: CallScope;
   readonly #transport: Transport;
   readonly #peer: Peer;
+  readonly #osVersion: string | null;
   #credential: Credential | undefined;
 
-  constructor({ transport, settings, connection, hostId, title, scope }: LinkOptions) {
+  constructor({ transport, settings, connection, hostId, title, osVersion, scope }: LinkOptions) {
     this.settings = settings;
     this.connection = connection;
     this.hostId = hostId;
     this.title = title;
     this.scope = scope;
     this.#transport = transport;
+    this.#osVersion = osVersion ?? null;
     this.#peer = {
       endpoint: connection,
       title,
@@ -154,6 +158,7 @@ export class Link {
       what: `${call.method ?? 'GET'} ${call.path}`,
       by: relayed ? 'connector' : by,
       secrets: [apiKey, password, ...secrets, ...secretsIn(call.body)],
+      osVersion: this.#osVersion,
     };
   }
 }
@@ -173,8 +178,8 @@ export function jsonApi(send: Sender) {
 }
 
 /** Leaves most of the call's time for the requests that it cannot do without. */
-function patienceSeconds({ endsAt = Infinity }: CallScope): number {
-  const share = (endsAt - Date.now()) / 3 / 1000;
+function patienceSeconds({ signal }: CallScope): number {
+  const share = (TimeLimit.of(signal)?.remainingMs ?? Infinity) / 3 / 1000;
   return Math.max(0.1, Math.min(OPTIONAL_PATIENCE_SECONDS, share));
 }
 

@@ -1,5 +1,4 @@
-// The classic API gives a model's code, and the official APIs its name. These are the common ones
-// whose code is not simply the name without its spaces.
+// The classic API gives a model's code, and the official APIs its name. These are the common ones.
 const NAMES = new Map([
   ['U7LT', 'AC Lite'],
   ['U7LR', 'AC LR'],
@@ -20,6 +19,7 @@ const NAMES = new Map([
   ['USL48P', 'USW 48 PoE'],
   ['US24PRO', 'USW Pro 24 PoE'],
   ['US48PRO', 'USW Pro 48 PoE'],
+  ['UDMPRO', 'UDM Pro'],
   ['UDMPROSE', 'UDM SE'],
   ['UDRULT', 'UCG Ultra'],
 ]);

@@ -28,7 +28,7 @@ export function serveConnector(request: Request, { fleet, account, faults }: Clo
   }
   if (faults.offline) throw new Refusal(408, 'Device connection timeout');
   if (console.kind !== 'unifi-os' || !atLeast(console.osVersion, LEAST_FIRMWARE)) {
-    throw new Refusal(400, `the connector needs console firmware ${LEAST_FIRMWARE} or later`);
+    throw new Refusal(400, 'the request cannot be proxied');
   }
   const forwarded = { ...request, path: `/proxy/${rest}` };
   return serveConsole(forwarded, { fleet, console, faults, viaConnector: true });

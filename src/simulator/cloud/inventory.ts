@@ -104,12 +104,16 @@ function internetStatistics(site: Site) {
     internetIssues: active ? [] : [outage],
     ispInfo: ispInfo((active ?? uplinks[0])?.isp),
     percentages: { wanUptime: active ? 100 : 0 },
-    wans: Object.fromEntries(
-      uplinks.map(({ key, up, ip, isp }) => [
-        key,
-        { ispInfo: ispInfo(isp), wanUptime: up ? 100 : 0, ...(up && { externalIp: ip }) },
-      ]),
-    ),
+    wans: {
+      // A port that has never had a line.
+      WAN2: { portUp: false, wanUptime: 0 },
+      ...Object.fromEntries(
+        uplinks.map(({ key, up, ip, isp }) => [
+          key,
+          { ispInfo: ispInfo(isp), wanUptime: up ? 100 : 0, ...(up && { externalIp: ip }) },
+        ]),
+      ),
+    },
   };
 }
 

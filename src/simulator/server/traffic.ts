@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connectorTarget } from '../cloud/connector.ts';
+import { ConnectorLimits, relayed } from '../cloud/connector-limits.ts';
 import { serveCloud } from '../cloud/serve.ts';
 import { serveConsole } from '../console/serve.ts';
 import type { Faults } from '../state/faults.ts';
@@ -48,6 +49,7 @@ export class Traffic {
   readonly transforms = new Set<Transform>();
   readonly scripted = new Set<{ match: RequestMatch; faults: Faults; remaining: number }>();
   readonly #fleet: Fleet;
+  readonly #connectorLimits = new ConnectorLimits();
   readonly #logLimit: number;
   readonly #transaction: Transaction;
 
@@ -83,7 +85,9 @@ export class Traffic {
       receivedAt: Date.now(),
       status: null,
     });
-    const faults = { ...account?.faults, ...console?.faults, ...this.#takeScripted(entry) };
+    const given = { ...account?.faults, ...console?.faults, ...this.#takeScripted(entry) };
+    const limited = account && console && given.connectorLimits;
+    const faults = limited ? this.#connectorLimits.admit(console.name, given) : given;
 
     if (faults.hang) return;
     // The socket keeps the process alive; a pending reply on a closed one must not.
@@ -93,6 +97,7 @@ export class Traffic {
       brokenReply(faults, request) ??
       (await this.#transaction(request, () => this.#route(target, request, faults)));
     if (faults.drop === 'after') return void response.destroy();
+    if (limited) reply = await relayed(reply, given);
 
     for (const transform of this.transforms) {
       // A copy, since a body may be part of the fleet's state.

@@ -177,7 +177,7 @@ function buildUplinks(wan: SiteContents['wan'] = 'up', random: Random): Uplink[]
     id: random.uuid(),
     isp: random.pick(['Example Fibre', 'Example Cable', 'Example Broadband']),
     ip: `203.0.113.${random.integer(2, 250)}`,
-    up: wan === 'up' || wan === 'dual',
+    up: wan !== 'down' && wan !== 'backup',
     latencyMs: random.integer(4, 24),
   };
   const backup = {
@@ -187,5 +187,7 @@ function buildUplinks(wan: SiteContents['wan'] = 'up', random: Random): Uplink[]
     up: true,
     latencyMs: random.integer(35, 70),
   };
-  return wan === 'dual' || wan === 'backup' ? [primary, backup] : [primary];
+  return wan === 'up' || wan === 'down'
+    ? [primary]
+    : [primary, { ...backup, up: wan !== 'no-backup' }];
 }

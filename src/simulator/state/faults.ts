@@ -39,6 +39,8 @@ export interface Faults {
   /** Refuses an API key, and the connector, on classic paths. */
   keyNotOnClassic?: boolean;
 
+  /** Holds the connector to the vendor's limits, or to smaller ones given here. */
+  connectorLimits?: { requestsPerMinute?: number; seconds?: number; replyBytes?: number };
   /** The cloud lists the console as disconnected, and the connector times out. */
   offline?: boolean;
   /** The cloud lists the console, but the key's account does not own it. */

@@ -67,6 +67,9 @@ export interface SiteContents {
   outdated?: number | string[];
   /** Adds this many access points that are waiting to be adopted. */
   waiting?: number;
-  /** `dual` has two working uplinks; `backup` has two, and the first is down. Default `up`. */
-  wan?: 'up' | 'down' | 'dual' | 'backup';
+  /**
+   * `dual` has two working uplinks. `backup` has two with the first down, and `no-backup` with the
+   * second down. Default `up`. A gateway with one uplink lists its spare WAN port too.
+   */
+  wan?: 'up' | 'down' | 'dual' | 'backup' | 'no-backup';
 }

@@ -111,16 +111,21 @@ async function checkAccount(turn: Turn, selector: Selector, controller: Controll
   return [{ target: { controller }, finding: answered }];
 }
 
-async function offlineDevices({ fleet }: Turn, controller: Controller, sites: CloudSite[]) {
+async function offlineDevices(
+  { fleet, timeoutSeconds }: Turn,
+  controller: Controller,
+  sites: CloudSite[],
+) {
   const troubled = sites.filter(({ status }) => status.devicesOffline);
   const hostIds = [...new Set(troubled.map((site) => site.hostId))];
   const byHost = new Map<string, NonNullable<SiteStatus['offlineDevices']>>();
   if (hostIds.length === 0) return byHost;
   const gateways = new Set(troubled.map(({ status }) => status.site.gatewayMac));
   const cloud = await fleet.cloud(controller);
+  // The counts stand without the names, so this gives up before the turn would.
+  const impatient = { timeoutSeconds: timeoutSeconds / 2 };
   const devices = await cloud
-    .devices(hostIds.length <= HOSTS_IN_A_QUERY ? hostIds : undefined)
-    // The counts stand without the names.
+    .devices(hostIds.length <= HOSTS_IN_A_QUERY ? hostIds : undefined, impatient)
     .catch((error: unknown) => (hasCode(error, 'interrupted') ? Promise.reject(error) : []));
   for (const { hostId, device, raw } of devices) {
     if (device.state !== 'OFFLINE' || (raw.productLine ?? 'network') !== 'network') continue;

@@ -2,6 +2,7 @@
 import { listed } from '../../choose.ts';
 import { redact } from '../../redact.ts';
 import type { SiteStatus } from '../../unifi/model.ts';
+import { type WanState, wanStateOf } from '../../unifi/wan.ts';
 
 /** Worst first. */
 export const HEALTH_STATES = ['down', 'degraded', 'unknown', 'ok'] as const;
@@ -15,7 +16,7 @@ export interface Finding {
   devices_online: number | null;
   devices_total: number | null;
   clients: number | null;
-  wan: 'up' | 'backup' | 'down' | null;
+  wan: WanState | null;
   version: string | null;
   /** Those of the offline devices that are known by name. */
   offline: NonNullable<SiteStatus['offlineDevices']>;
@@ -41,11 +42,11 @@ export function judgeStatus(status: SiteStatus, version: string | null): Finding
   const { devicesTotal, devicesOffline, clients } = status;
   const problems = problemsOf(status);
   const counted = devicesTotal !== null && devicesOffline !== null;
-  const facts = {
+  const facts: Omit<Finding, 'health' | 'reason' | 'detail'> = {
     devices_online: counted ? Math.max(0, devicesTotal - devicesOffline) : null,
     devices_total: devicesTotal,
     clients,
-    wan: wanOf(status),
+    wan: status.gatewayOffline ? 'down' : wanStateOf(status),
     version,
     offline: status.offlineDevices ?? [],
   };
@@ -69,7 +70,7 @@ function problemsOf(status: SiteStatus): { health: Health; reason: string; words
   } else if (wanUp === false) {
     problems.push({ health: 'degraded', reason: 'wan_down', words: 'No internet connection' });
   } else if (deadUplinks.length > 0) {
-    const backup = wanOf(status) === 'backup' ? ', on the backup line' : '';
+    const backup = wanStateOf(status) === 'backup' ? ', on the backup line' : '';
     const words = `${deadUplinks.join(' and ')} down${backup}`;
     problems.push({ health: 'degraded', reason: 'wan_down', words });
   }
@@ -81,16 +82,6 @@ function problemsOf(status: SiteStatus): { health: Health; reason: string; words
     problems.push({ health: 'degraded', reason: 'device_offline', words });
   }
   return problems;
-}
-
-function wanOf({
-  gatewayOffline,
-  wanUp,
-  uplinks: [primary, ...others],
-}: SiteStatus): Finding['wan'] {
-  if (gatewayOffline || wanUp === false) return 'down';
-  if (primary?.up === false && others.some((uplink) => uplink.up)) return 'backup';
-  return wanUp ? 'up' : null;
 }
 
 /** Trouble on our side says nothing about the site, so it is unknown rather than down. */

@@ -1,7 +1,12 @@
 // Reads parts of every selected site in one sweep, and stores what it read.
 import { type ErrorCode, UnifiError } from '../../errors.ts';
 import type { Context } from '../../pipeline/context.ts';
-import { clientsWithPorts, consoleVersions, devicesWithFirmware } from '../../unifi/extras.ts';
+import {
+  clientsWithPorts,
+  consoleVersions,
+  devicesWithFirmware,
+  devicesWithPorts,
+} from '../../unifi/extras.ts';
 import type { Device } from '../../unifi/model.ts';
 import { Hardware } from '../hardware.ts';
 import { type Console, type Site, targetOfSite } from '../model.ts';
@@ -11,7 +16,7 @@ import type { SweepRequest } from '../selection.ts';
 import { failureRows, Sweep, type Turn } from '../sweep.ts';
 import { arrange } from './arrange.ts';
 import { type Keep, readAccount } from './from-account.ts';
-import { clientRecords, deviceRecords, statusRecord } from './parts.ts';
+import { clientRecords, deviceRecords, statusRecord, withAttachments } from './parts.ts';
 import type { Part, Parts, Readings } from './parts.ts';
 import { saveSnapshots } from './snapshots.ts';
 
@@ -91,9 +96,13 @@ class Survey implements Errand {
       }
       if (this.#lacks(site, 'clients')) {
         const clients = await clientsWithPorts(api, site);
-        // The cloud's list of devices lacks the ids by which clients refer to them.
-        devices ??= (await api.devices(site)).data;
+        const wired = await devicesWithPorts(api, site);
+        // Official clients refer to devices by ids that only the console's official list has.
+        const byId = clients.some(({ uplinkDeviceId }) => uplinkDeviceId !== null);
+        devices ??= wired && !byId ? wired : (await api.devices(site)).data;
         this.#keep(site, 'clients', clientRecords(clients, devices));
+        const records = this.found.get(site)?.devices;
+        if (wired && records) this.#keep(site, 'devices', withAttachments(records, wired));
       }
       if (this.#lacks(site, 'versions')) {
         this.#keep(site, 'versions', await (versions ??= consoleVersions(api, site)));

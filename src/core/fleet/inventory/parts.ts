@@ -54,6 +54,13 @@ export function deviceRecords(devices: Device[]) {
   }));
 }
 
+/** The records, each with what `devices` say that it is plugged into. */
+export function withAttachments(records: DeviceRecord[], devices: Device[]): DeviceRecord[] {
+  const attachment = attachmentAmong(devices);
+  const byMac = new Map(devices.map((device) => [device.macAddress, attachment(device)]));
+  return records.map((record) => ({ ...record, ...byMac.get(record.mac) }));
+}
+
 export function clientRecords(clients: Client[], devices: Device[]) {
   const attachment = attachmentAmong(devices);
   return clients.map((client) => ({

@@ -7,6 +7,7 @@ import { siteIdOf } from '../../fleet/model.ts';
 import { window } from '../../pipeline/inputs.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
 import { compareVersions, parseVersion } from '../../unifi/identifiers.ts';
+import { modelName } from '../../unifi/model-names.ts';
 
 const filters = {
   model: modelInput,
@@ -47,7 +48,7 @@ export const fleetInventory = defineTool({
           site,
           site_id,
           name,
-          model,
+          model: model && modelName(model),
           mac,
           ip,
           state,

@@ -4,6 +4,7 @@ import { ageOf, readFleet, whereOf } from '../../fleet/inventory/read.ts';
 import { siteLabels } from '../../fleet/labels.ts';
 import { type Site, siteIdOf } from '../../fleet/model.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
+import { wanStateOf } from '../../unifi/wan.ts';
 
 const common = { module: 'fleet', tier: 'read', target: 'fleet', input: freshnessInput } as const;
 
@@ -59,7 +60,7 @@ export const fleetWan = defineTool({
   async run(input, context) {
     const { of, errors } = await readFleet(input, context, ['status']);
     const urgency = ({ content }: Reading<'status'>) =>
-      ['backup', 'down'].indexOf(wanOf(content) ?? '');
+      ['backup', 'down'].indexOf(wanStateOf(content) ?? '');
     const rows = of.status.sort((one, other) => urgency(other) - urgency(one)).flatMap(uplinkRows);
     return { ...listOf(rows), errors };
   },
@@ -74,14 +75,6 @@ function countsOf({ devicesTotal, devicesOffline, clients }: StatusRecord) {
   const counted = devicesTotal !== null && devicesOffline !== null;
   const devices_online = counted ? devicesTotal - devicesOffline : null;
   return { devices_online, devices_total: devicesTotal, clients };
-}
-
-type WanState = 'up' | 'backup' | 'down';
-
-function wanOf({ wanUp, uplinks: [primary, ...others] }: StatusRecord): WanState | null {
-  if (wanUp === false) return 'down';
-  if (primary?.up === false && others.some((uplink) => uplink.up)) return 'backup';
-  return wanUp ? 'up' : null;
 }
 
 /** Failover takes the first line that is not down. */
@@ -99,7 +92,7 @@ function comparison(reading: Reading<'status'>) {
       devicesTotal && devicesOffline !== null
         ? Math.round((1000 * devicesOffline) / devicesTotal) / 10
         : null,
-    wan: wanOf(content),
+    wan: wanStateOf(content),
     latency_ms: line?.latencyMs ?? null,
     loss_percent: line?.lossPercent ?? null,
     availability_percent: line?.availabilityPercent ?? null,
@@ -118,7 +111,7 @@ function uplinkRows(reading: Reading<'status'>) {
       uplink: line?.name ?? null,
       state: up === null ? ('unknown' as const) : up ? ('up' as const) : ('down' as const),
       active: line && up !== null ? line === lineInUse(content) : null,
-      on_backup: wanOf(content) === 'backup',
+      on_backup: wanStateOf(content) === 'backup',
       isp: line?.isp ?? null,
       ip: line?.ip ?? null,
       latency_ms: line?.latencyMs ?? null,

@@ -127,7 +127,10 @@ function isWanUp(wan: JsonObject, www: JsonObject): boolean | null {
 }
 
 function uplinks(wan: JsonObject, www: JsonObject, wanUp: boolean): Uplink[] {
-  const listed = Object.entries(object(wan.uptime_stats)).sort(([a], [b]) => a.localeCompare(b));
+  const gatewayUptime = number(object(wan['gw_system-stats']).uptime);
+  const listed = Object.entries(object(wan.uptime_stats))
+    .sort(([a], [b]) => a.localeCompare(b))
+    .filter(([, stats], index) => index === 0 || !isUnused(object(stats), gatewayUptime));
   const links = (listed.length > 0 ? listed : [['WAN', {}] as const]).map(([name, value]) => {
     const stats = object(value);
     return { name, stats, up: wanUp && (listed.length > 1 ? isLinkUp(stats) : true) };
@@ -145,6 +148,16 @@ function uplinks(wan: JsonObject, www: JsonObject, wanUp: boolean): Uplink[] {
     latencyMs: number(link.stats.latency_average) ?? (link === active ? number(www.latency) : null),
     availabilityPercent: number(link.stats.availability),
   }));
+}
+
+/** How long after a gateway starts its links may begin to be monitored. */
+const START_UP_SECONDS = 600;
+
+/** A gateway lists a spare WAN port with nothing in it, as down ever since the gateway started. */
+function isUnused(stats: JsonObject, gatewayUptime: number | null): boolean {
+  const downtime = number(stats.downtime);
+  if (!downtime || gatewayUptime === null || number(stats.availability)) return false;
+  return downtime > gatewayUptime - START_UP_SECONDS;
 }
 
 /** `uptime` and `downtime` count the present spell; `availability` averages over a day. */

@@ -63,10 +63,17 @@ export function cloudSite(row: JsonObject): CloudSite | null {
 
 /** Newer firmware lists each link under `wans`; older gives one provider and one figure. */
 function uplinks(statistics: JsonObject, hasGateway: boolean): Uplink[] {
-  const listed = Object.entries(object(statistics.wans));
-  if (listed.length > 0) return listed.map(([name, link]) => uplink(name, object(link)));
+  const listed = Object.entries(object(statistics.wans))
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([name, link]) => uplink(name, object(link)));
+  if (listed.length > 0) return listed.filter((link, index) => index === 0 || !isUnused(link));
   const { wanUptime } = object(statistics.percentages);
   return hasGateway ? [uplink('WAN', { wanUptime, ispInfo: statistics.ispInfo })] : [];
+}
+
+/** A spare WAN port with nothing in it has never had a provider, an address or any uptime. */
+function isUnused({ isp, ip, availabilityPercent }: Uplink): boolean {
+  return !isp && !ip && !availabilityPercent;
 }
 
 function uplink(name: string, link: JsonObject): Uplink {

@@ -28,13 +28,21 @@ function clientCounts(clients: Client[], type: Client['type']) {
   return { num_user: ofType.length - guests, num_guest: guests, num_iot: 0 };
 }
 
-export const uptimeStats = (site: Site) =>
-  Object.fromEntries(
-    uplinksOf(site).map(({ key, up, latencyMs }) => [
-      key,
-      up ? { availability: 100, latency_average: latencyMs } : { availability: 0 },
-    ]),
-  );
+const OUTAGE_SECONDS = 900;
+const secondsUp = (site: Site) =>
+  Math.floor((Date.now() - (gatewayOf(site)?.startedAt ?? 0)) / 1000);
+
+export function uptimeStats(site: Site) {
+  const uptime = secondsUp(site);
+  const links = uplinksOf(site).map(({ key, up, latencyMs }): [string, object] => [
+    key,
+    up
+      ? { availability: 100, latency_average: latencyMs, uptime }
+      : { availability: 0, downtime: OUTAGE_SECONDS },
+  ]);
+  // A port that has never had a line is listed all the same.
+  return { WAN2: { downtime: uptime }, ...Object.fromEntries(links) };
+}
 
 export function healthOf(site: Site): object[] {
   const clients = connectedClients(site);
@@ -60,6 +68,7 @@ export function healthOf(site: Site): object[] {
           'gw_system-stats': {
             cpu: reading(gateway.id, 2, 30).toFixed(1),
             mem: reading(gateway.id, 35, 70).toFixed(1),
+            uptime: String(secondsUp(site)),
           },
           num_sta: clients.length,
           uptime_stats: uptimeStats(site),
