@@ -130,7 +130,7 @@ describe('classic reads', () => {
     ['/stat/admin', 'x_shadow'],
   ])('leak a secret from %s', async (path, field) => {
     const { get } = await start();
-    expect((await get(path)).body.data.at(-1)[field]).toContain('sim-');
+    expect((await get(path)).body.data.find((row) => field in row)[field]).toContain('sim-');
   });
 
   it.each([
