@@ -58,8 +58,10 @@ export async function printOutcome(
     );
     process.stdout.write(rendered.stdout);
     notes.unshift(...rendered.notes);
-    if (forPerson && view.text)
-      notes.push(...verificationNotes(result.verification as Verification | undefined));
+    const verification = result.verification as Verification | undefined;
+    // Elsewhere it is part of what was printed, or no news.
+    const isUntold = forPerson ? (view.text ?? view.columns) : verification?.status === 'mismatch';
+    if (isUntold) notes.push(...verificationNotes(verification));
   }
   for (const note of notes) process.stderr.write(`${note}\n`);
 }
@@ -83,7 +85,7 @@ function verificationNotes(verification: Verification | undefined): string[] {
   const verdict = {
     verified: 'Verified.',
     accepted: 'Accepted, not verified.',
-    mismatch: 'It did not all stick.',
+    mismatch: mismatches.length > 0 ? 'It did not all stick.' : 'Not verified.',
   };
   return [
     [verdict[status], detail].filter(Boolean).join(' '),

@@ -26,6 +26,10 @@ export default {
     tool: 'get_device',
     args: ['device_id'],
     examples: [["See a switch's ports", 'device get "Core switch" --site "Harbour Dental"']],
+    view: {
+      text: async (result, screen) =>
+        (await import('../cli/render/device.ts')).describeDevices(result, screen),
+    },
   }),
   'device tags': toolCommand({
     tool: 'list_device_tags',
@@ -40,7 +44,7 @@ export default {
   }),
   'device pending': toolCommand({
     tool: 'list_pending_devices',
-    examples: [['See what is waiting to be adopted', 'device pending --controller harbour-dental']],
+    examples: [['See what is waiting to be adopted', 'device pending --site "Harbour Dental"']],
     view: {
       empty: 'No devices are waiting.',
       columns: [

@@ -8,7 +8,7 @@ import type { FleetSpec } from './state/spec.ts';
 import type { Fleet } from './state/types.ts';
 
 /** Raise this when the state's types change, so that a saved fleet is replaced. */
-const FORMAT = 4;
+const FORMAT = 5;
 
 /** A JSON file that is replaced whole, so that a reader needs no lock. */
 class JsonFile<T> {

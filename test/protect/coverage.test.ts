@@ -1,8 +1,7 @@
 // Calls every Protect tool by both routes, and holds what was sent against the vendor's spec.
 import { beforeAll, describe, expect, test } from 'vitest';
-import { catalogue } from '../../src/core/pipeline/catalogue.ts';
-import { toolsIn } from '../../src/core/pipeline/load.ts';
-import { haveSpecs, readSpec, specViolations, watchReplies } from '../support/specs.ts';
+import { backedEntries, operationsIn, unsent } from '../support/coverage.ts';
+import { haveSpecs, specViolations, watchReplies } from '../support/specs.ts';
 import { GIF, ROUTES, startProtect } from './support.ts';
 
 const NAMED = {
@@ -51,9 +50,7 @@ const CHANGES = {
   delete_protect_arm_profile: { arm_profile_id: 'Holiday' },
 };
 
-const entries = catalogue().filter(({ module }) => module === 'protect');
-const files = [...new Set(entries.map(({ file }) => file))];
-const tools = (await Promise.all(files.map(toolsIn))).flat();
+const entries = await backedEntries(({ module }) => module === 'protect');
 
 function inputFor({ name, inputSchema: { required = [] } }) {
   return {
@@ -65,11 +62,9 @@ function inputFor({ name, inputSchema: { required = [] } }) {
 }
 
 test.skipIf(!haveSpecs)("the tools stand for the spec's operations, all and only those", () => {
-  const operations = Object.entries(readSpec('protect').paths).flatMap(([path, methods]) =>
-    Object.keys(methods).map((verb) => `${verb.toUpperCase()} ${path.replace(/\{\w+\}/g, '{id}')}`),
-  );
+  const operations = operationsIn('protect');
   expect(operations).toHaveLength(74);
-  expect(new Set(tools.flatMap((tool) => tool.operations))).toEqual(new Set(operations));
+  expect(new Set(entries.flatMap((entry) => entry.operations))).toEqual(new Set(operations));
 });
 
 test.skipIf(!haveSpecs)('the validator holds an object that is closed around `allOf`', () => {
@@ -100,13 +95,8 @@ describe.each(Object.keys(ROUTES))('on %s', (route) => {
     expect(result.verification?.status).not.toBe('mismatch');
     expect(specViolations(sim.requests)).toEqual([]);
     expect(badReplies.splice(0)).toEqual([]);
-    const sent = sim.requests.map(({ method, path }) => `${method} ${path}`);
-    const prefix = route === 'shop' ? '/v1/connector/consoles/[^/]+' : '';
-    for (const operation of tools.find(({ name }) => name === entry.name).operations) {
-      const [method, path] = operation.replaceAll('{id}', '[^/]+').split(' ');
-      const pattern = new RegExp(`^${method} ${prefix}/proxy/protect/integration${path}$`);
-      expect(sent).toContainEqual(expect.stringMatching(pattern));
-    }
+    const way = { application: 'protect', viaConnector: route === 'shop' };
+    expect(unsent(entry.operations, sim.requests, way)).toEqual([]);
   });
 });
 

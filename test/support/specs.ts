@@ -1,15 +1,16 @@
 // Judges requests and replies by the vendor's OpenAPI specs, which are not part of the project.
 // Where they are absent, guard a test with `it.skipIf(!haveSpecs)`.
 import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 
-const shared = fileURLToPath(new URL('../../../shared/', import.meta.url));
+const shared = process.env.SPECS_DIR ?? fileURLToPath(new URL('../../../shared', import.meta.url));
 
-export const haveSpecs = existsSync(`${shared}api/network.json`);
+export const haveSpecs = existsSync(join(shared, 'api/network.json'));
 
-const readShared = (path) => JSON.parse(readFileSync(shared + path, 'utf8'));
+const readShared = (path) => JSON.parse(readFileSync(join(shared, path), 'utf8'));
 
 /** For example `readSample('site-manager/hosts/get_ucore.json')`. */
 export const readSample = (path) => readShared(`samples/${path}`);

@@ -1,5 +1,6 @@
 import type { Tier } from '../access/principal.ts';
 import type { Target } from '../fleet/model.ts';
+import type { ApiRequest } from '../unifi/api.ts';
 import type { JsonObject } from '../values.ts';
 
 export interface FieldChange {
@@ -75,4 +76,12 @@ export function onlyStep<Data>({ steps }: Plan<Data>): Step<Data> {
   const [step] = steps;
   if (!step || steps.length > 1) throw new Error(`Expected one step, not ${steps.length}.`);
   return step;
+}
+
+/** A request as a plan shows it. Its query may be all that narrows a DELETE, so it is shown too. */
+export function shownRequest({ method = 'GET', path, query = {}, body }: ApiRequest) {
+  const pairs = Object.entries(query).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name}=${String(value)}`,
+  );
+  return { method, path: pairs.length > 0 ? `${path}?${pairs.join('&')}` : path, body };
 }

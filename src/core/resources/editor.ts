@@ -5,7 +5,7 @@ import { invalid, UnifiError } from '../errors.ts';
 import { valueAt } from '../fields.ts';
 import { titleOf } from '../fleet/model.ts';
 import { diffFields } from '../pipeline/diff.ts';
-import type { Plan } from '../pipeline/plan.ts';
+import { type Plan, shownRequest } from '../pipeline/plan.ts';
 import type { ApiRequest } from '../unifi/api.ts';
 import { describeNeeds, type Way } from '../unifi/needs.ts';
 import type { JsonObject } from '../values.ts';
@@ -116,7 +116,8 @@ export class Editor {
     const { adapter, place } = this.collection;
     const request = adapter?.removal?.(current.id, place) ?? {
       method: 'DELETE',
-      path: this.collection.path(current.id) + (force && !adapter ? '?force=true' : ''),
+      path: this.collection.path(current.id),
+      ...(force && !adapter && { query: { force } }),
     };
     return this.#plan('Delete', { request, current });
   }
@@ -131,7 +132,7 @@ export class Editor {
       summary: `${verb} ${resource.nouns[0]} ${name}`,
       target: { name },
       diff: next && diffFields(current ? this.settings(current.stored) : {}, this.settings(next)),
-      request: { method: request.method ?? 'GET', path: request.path, body: request.body },
+      request: shownRequest(request),
       precondition: state,
       before: state,
       data: { ...pending, way },

@@ -1,6 +1,6 @@
 // The tools that create, update and delete a resource, each with its read-back and its reversal.
 import * as z from 'zod';
-import { invalid, UnifiError } from '../errors.ts';
+import { hasCode, invalid, UnifiError } from '../errors.ts';
 import { onlyStep, type Plan } from '../pipeline/plan.ts';
 import { defineTool } from '../pipeline/tool.ts';
 import { type Reversal, undoable } from '../undo/reversal.ts';
@@ -113,9 +113,13 @@ class WriteTools {
         const editor = await this.#open('remove', place);
         return editor.planDelete(await this.#locate(editor, input), input.force === true);
       },
-      apply: async (plan, place: Place) => {
+      apply: async (plan, place: Place, input: JsonObject) => {
         const { target, data } = onlyStep(plan);
-        await (await openCollection(this.#resource, place, data.way)).send(data.request);
+        const collection = await openCollection(this.#resource, place, data.way);
+        const forceMayHelp = forcible && !input.force && !collection.adapter;
+        await collection.send(data.request).catch((error: unknown) => {
+          throw forceMayHelp ? suggestingForce(error) : error;
+        });
         return { id: data.current?.id, name: target.name, deleted: true };
       },
       verify: async (plan, place: Place, { id }) =>
@@ -219,4 +223,10 @@ class WriteTools {
 async function idsNamed(collection: Collection, name: string): Promise<unknown[]> {
   const { data } = await collection.list();
   return data.filter((row) => nameOf(collection.resource, row) === name).map(({ id }) => id);
+}
+
+function suggestingForce(error: unknown): unknown {
+  if (!hasCode(error, 'api_error', 'conflict') || (error.status ?? 500) >= 500) return error;
+  const hint = 'If it is in use, move what uses it elsewhere, or add --force.';
+  return new UnifiError(error.code, error.message, { hint, status: error.status });
 }

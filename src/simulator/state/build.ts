@@ -42,12 +42,12 @@ function buildAccount(spec: AccountSpec, seed: string, now: number): Account {
 
 function buildConsole(spec: ConsoleSpec, seed: string, now: number): Console {
   const random = new Random(seed);
-  const { kind = 'unifi-os', devices, clients, offline, outdated, wan } = spec;
+  const { kind = 'unifi-os', devices, clients, offline, outdated, waiting, wan } = spec;
   const unifiOs = kind === 'unifi-os';
   const applications = spec.applications ?? ['network'];
   const hasNetwork = applications.includes('network');
   const sites = listOf(hasNetwork ? (spec.sites ?? 1) : 0).map((site, index) =>
-    buildSite({ devices, clients, offline, outdated, wan, ...site }, index, seed, now),
+    buildSite({ devices, clients, offline, outdated, waiting, wan, ...site }, index, seed, now),
   );
   // A console with a built-in gateway is one machine, with one MAC.
   const gateway = sites[0]?.devices.find((device) => device.kind === 'gateway');

@@ -3,7 +3,7 @@ import { choose } from '../../choose.ts';
 import { UnifiError } from '../../errors.ts';
 import { titleOf } from '../../fleet/model.ts';
 import type { ConsoleContext, SiteContext } from '../../pipeline/context.ts';
-import { onlyStep, type Plan, type Step } from '../../pipeline/plan.ts';
+import { onlyStep, type Plan, shownRequest, type Step } from '../../pipeline/plan.ts';
 import type { ApiRequest } from '../../unifi/api.ts';
 import { backedBy, wayFor } from '../../unifi/needs.ts';
 import { classicSitePath } from '../../unifi/ways-in.ts';
@@ -32,8 +32,7 @@ export function sending<Data extends object>(
   request: ApiRequest,
   data: Data,
 ): Step<Data & { request: ApiRequest }> {
-  const { method = 'GET', path, body } = request;
-  return { summary, target: { name }, request: { method, path, body }, data: { ...data, request } };
+  return { summary, target: { name }, request: shownRequest(request), data: { ...data, request } };
 }
 
 /** Applies a plan whose one step knows its request and its result. */

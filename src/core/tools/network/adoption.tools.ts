@@ -2,29 +2,74 @@ import * as z from 'zod';
 import { listed } from '../../choose.ts';
 import type { SiteContext } from '../../pipeline/context.ts';
 import { onlyStep, type Verification } from '../../pipeline/plan.ts';
+import { window } from '../../pipeline/inputs.ts';
 import { defineTool } from '../../pipeline/tool.ts';
-import { listOfAll, openCollection, pick } from '../../resources/collection.ts';
-import { reference } from '../../resources/read-tools.ts';
+import { openCollection, pick } from '../../resources/collection.ts';
+import { filterInput, reference } from '../../resources/read-tools.ts';
+import { operationsOf, type Resource } from '../../resources/resource.ts';
 import { undoable } from '../../undo/reversal.ts';
-import { mac as macOf } from '../../unifi/decode/fields.ts';
+import { mac as macOf, texts } from '../../unifi/decode/fields.ts';
 import { follow, patienceOf, waitInputs } from '../../unifi/follow.ts';
 import { isAdopted } from '../../unifi/gateway.ts';
 import { backedBy, type Way, wayFor } from '../../unifi/needs.ts';
+import { windowOf } from '../../unifi/paging.ts';
 import { classicCommand } from '../../unifi/ways-in.ts';
+import type { JsonObject } from '../../values.ts';
 import { deviceInput, siteDevices, withDependants } from '../classic/devices.ts';
 import { labelOf } from '../classic/site.ts';
-import { dispatch, ordering, survey } from './orders.ts';
-import { onSite } from './resources/common.ts';
-import { devices, pendingDevices } from './resources/inventory.ts';
+import { dispatch, ordering, strandedBy, survey } from './orders.ts';
+import { onConsole, onSite } from './resources/common.ts';
+import { devices } from './resources/inventory.ts';
 import { said, WAY_BACK } from './warnings.ts';
 
 const needs = { integration: '10', classic: true };
 const DEVICES = '/v1/sites/{id}/devices';
 
-async function waitingFor(context: SiteContext, way: Way) {
-  if (way === 'integration') return listOfAll(pendingDevices, context);
-  return (await siteDevices(context)).filter((device) => !isAdopted(device));
+/** The Integration API lists them for the whole console, and the classic API for each site. */
+const pendingDevices: Resource = {
+  ...onConsole,
+  names: ['pending_device', 'pending_devices'],
+  nouns: ['pending device', 'pending devices'],
+  path: '/pending-devices',
+  needs: { integration: needs.integration },
+  tags: ['adoption', 'unadopted', 'new hardware', 'discovered'],
+  naming: { ...devices.naming, id: 'macAddress', names: ['model'] },
+  list: {
+    description: 'List the devices that are waiting to be adopted, and that a site can take.',
+  },
+};
+
+async function waitingFor(context: SiteContext, way: Way, filter?: string): Promise<JsonObject[]> {
+  const { api, site } = context;
+  if (way === 'classic') {
+    const { data } = await (await openCollection(devices, context, way)).list();
+    return data.filter((device) => !isAdopted(device));
+  }
+  const { data } = await (await openCollection(pendingDevices, context, way)).list({}, filter);
+  const path = await api.sitePath(site);
+  // The ids of the other sites are left out, since those may be other customers'.
+  return data.flatMap(({ adoptionTargetSiteIds: takers, ...device }) =>
+    !takers || texts(takers).some((id) => path.endsWith(`/${id}`)) ? device : [],
+  );
 }
+
+export const listPendingDevices = backedBy(
+  { needs, operations: operationsOf(pendingDevices, 'GET') },
+  defineTool({
+    ...onSite,
+    name: 'list_pending_devices',
+    tier: 'read',
+    description: pendingDevices.list.description,
+    tags: pendingDevices.tags,
+    input: { ...window, filter: filterInput },
+    async run({ filter, ...wanted }, context) {
+      const way = filter
+        ? await wayFor(pendingDevices.needs, context, 'filtering pending devices')
+        : await wayFor(needs, context, 'listing pending devices');
+      return windowOf(await waitingFor(context, way, filter), wanted);
+    },
+  }),
+);
 
 /** Undefined for one that the site has not adopted. */
 async function stateOf(mac: string | null, context: SiteContext) {
@@ -90,12 +135,8 @@ const remove = defineTool({
   tags: ['unadopt', 'forget', 'delete', 'decommission', 'factory reset'],
   input: { device_id: deviceInput },
   async plan({ device_id }, context) {
-    const { way, path, device, wiring } = await survey(
-      context,
-      device_id,
-      'removing a device',
-      needs,
-    );
+    const found = await survey(context, device_id, 'removing a device', needs);
+    const { way, path, device, wiring } = found;
     const { label: name, macAddress: mac, features } = device;
     const step = ordering(
       `Remove ${name}`,
@@ -113,6 +154,7 @@ const remove = defineTool({
       device.state !== 'OFFLINE' && `${name} is reset to its factory settings.`,
       role && `${name} is ${role}, ${WAY_BACK}`,
       behind.length > 0 && `These connect through it: ${listed(behind.map(labelOf))}.`,
+      ...(await strandedBy(found, context)),
     );
     return { steps: [step], warnings };
   },

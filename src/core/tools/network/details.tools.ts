@@ -6,11 +6,11 @@ import { nameOf, operationsOf, type Resource } from '../../resources/resource.ts
 import { epochTime, number, object, objects } from '../../unifi/decode/fields.ts';
 import { backedBy, wayFor } from '../../unifi/needs.ts';
 import type { JsonObject } from '../../values.ts';
-import { onConsole, onSite } from './resources/common.ts';
+import { EITHER_API, onConsole, onSite } from './resources/common.ts';
 import { networks, wifiBroadcasts } from './resources/connectivity.ts';
 import { clients, devices } from './resources/inventory.ts';
 
-const needs = { integration: '9', classic: true };
+const needs = EITHER_API;
 
 export const getApplicationInfo = backedBy(
   { needs, operations: ['GET /v1/info'] },

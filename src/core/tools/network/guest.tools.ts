@@ -13,8 +13,8 @@ import { backedBy } from '../../unifi/needs.ts';
 import { classicCommand } from '../../unifi/ways-in.ts';
 import { type JsonObject, withoutBlanks } from '../../values.ts';
 import { classicLimits, limitInputs, limitsOf, timeLimit } from './guest-limits.ts';
-import { dispatch, EITHER_API, ordering } from './orders.ts';
-import { onSite } from './resources/common.ts';
+import { dispatch, ordering } from './orders.ts';
+import { EITHER_API, onSite } from './resources/common.ts';
 import { clients } from './resources/inventory.ts';
 import { said } from './warnings.ts';
 

@@ -4,7 +4,7 @@ import { invalid, UnifiError } from '../../errors.ts';
 import { valueAt } from '../../fields.ts';
 import type { SiteContext } from '../../pipeline/context.ts';
 import { diffFields } from '../../pipeline/diff.ts';
-import { onlyStep, type Plan } from '../../pipeline/plan.ts';
+import { onlyStep, type Plan, shownRequest } from '../../pipeline/plan.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
 import { type Collection, listOfAll, openCollection, pick } from '../../resources/collection.ts';
 import { setAt } from '../../resources/edits.ts';
@@ -185,7 +185,7 @@ async function planOrder(
     summary: `Move ${resource.nouns[0]} ${name}`,
     target: { name },
     diff,
-    request: { method: 'PUT', path: collection.path('ordering'), body },
+    request: shownRequest({ method: 'PUT', path: collection.path('ordering'), query, body }),
     before,
     data: { id, query, body, before, after },
   };

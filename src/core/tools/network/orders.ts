@@ -8,12 +8,12 @@ import { integrationDevice } from '../../unifi/decode/integration.ts';
 import { isGateway } from '../../unifi/gateway.ts';
 import { type Needs, type Way, wayFor } from '../../unifi/needs.ts';
 import type { JsonObject } from '../../values.ts';
-import { type SiteDevice, siteDevices } from '../classic/devices.ts';
+import { lockOutWarnings, siteClients } from '../classic/clients.ts';
+import { type SiteDevice, siteDevices, withDependants } from '../classic/devices.ts';
 import { type Addressed, chooseAddressed, labelOf, sending } from '../classic/site.ts';
 import { orElse } from '../site-manager/account.ts';
+import { EITHER_API } from './resources/common.ts';
 import { devices } from './resources/inventory.ts';
-
-export const EITHER_API = { integration: '9', classic: true };
 
 interface Order<Result> {
   way: Way;
@@ -71,6 +71,15 @@ export async function survey(
   const wired = all.find(({ macAddress }) => macAddress === official.macAddress);
   const device = { ...official, ...(wired && { ports: wired.ports, features: wired.features }) };
   return { way, path: collection.path(id), device, wiring: wired && all };
+}
+
+/** Warns if this machine, or the controller's, is a client that connects through the device. */
+export async function strandedBy({ device, wiring }: Survey, context: SiteContext) {
+  if (!wiring) return [];
+  const down = new Set<unknown>(withDependants([device], wiring).map((one) => one.macAddress));
+  const clients = await orElse(siteClients(context), []);
+  const served = clients.filter((one) => one.connected && down.has(one.uplinkMacAddress));
+  return lockOutWarnings(context, served);
 }
 
 function asSiteDevice(stored: JsonObject): Addressed<SiteDevice> {

@@ -15,8 +15,8 @@ import { lockOutWarnings, siteClients } from '../classic/clients.ts';
 import { deviceInput, outageWarnings, requireOnline, rereadDevice } from '../classic/devices.ts';
 import { checkPort, occupants, type Port } from '../classic/ports.ts';
 import { labelOf } from '../classic/site.ts';
-import { dispatch, EITHER_API, ordering, type Survey, survey } from './orders.ts';
-import { onSite } from './resources/common.ts';
+import { dispatch, ordering, strandedBy, type Survey, survey } from './orders.ts';
+import { EITHER_API, onSite } from './resources/common.ts';
 import { devices } from './resources/inventory.ts';
 import { said, WAY_BACK } from './warnings.ts';
 
@@ -53,7 +53,10 @@ const restart = defineTool({
     const outage = outageWarnings(device, wiring ?? []);
     const unknown = !wiring && outage.length === 0 && device.features.includes('switching');
     const caution = `Whatever is plugged into ${name} is cut off while it restarts, ${WAY_BACK}`;
-    return { steps: [step], warnings: said(...outage, unknown && caution) };
+    return {
+      steps: [step],
+      warnings: said(...outage, unknown && caution, ...(await strandedBy(found, context))),
+    };
   },
   apply: (plan, context) => dispatch(plan, context),
   async verify(plan, context) {
@@ -138,7 +141,9 @@ const powerCycle = defineTool({
       ],
       warnings: said(
         isUplink && `It is the uplink of ${name}, ${WAY_BACK}`,
-        affected.length > 0 && `These go down with it: ${affected.join(', ')}.`,
+        affected.length > 0
+          ? `These go down with it: ${affected.join(', ')}.`
+          : 'Nothing is known to be on that port.',
         ...lockOutWarnings(context, [...plugged, ...served]),
       ),
     };

@@ -4,7 +4,7 @@ import { listed } from '../../choose.ts';
 import { invalid, toUnifiError, UnifiError } from '../../errors.ts';
 import type { SiteContext } from '../../pipeline/context.ts';
 import { diffFields } from '../../pipeline/diff.ts';
-import { onlyStep, type Plan, type Step } from '../../pipeline/plan.ts';
+import { onlyStep, type Plan, shownRequest, type Step } from '../../pipeline/plan.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
 import { type Collection, listOfAll, openCollection } from '../../resources/collection.ts';
 import { compare } from '../../resources/read-back.ts';
@@ -66,7 +66,7 @@ const create = defineTool({
       summary: `Create ${counted(count)} named ${name}`,
       target: { name },
       diff: diffFields({}, terms),
-      request: { method: 'POST', path: request.path, body: request.body },
+      request: shownRequest(request),
       data: { request, count, terms },
     };
     return { steps: [step] };
@@ -185,7 +185,7 @@ function deleting(
   return {
     summary: `Delete ${counted(rows.length)}: ${codesOf(rows)}`,
     target: { name: counted(rows.length) },
-    request: { method: request.method ?? 'POST', path: request.path, body: request.body },
+    request: shownRequest(request),
     precondition: ids,
     before: usesOf(rows),
     data: { request, ids },

@@ -52,6 +52,7 @@ export const networks: EditableKind<Network> = {
     }
     lan.default = old?.default ?? false;
     if (lan.management !== 'GATEWAY') return;
+    lan.mdnsForwardingEnabled ??= false;
     lan.zoneId ??= zoneNamed(site, 'Internal');
     requireKnown('zone', [lan.zoneId], zonesOf(site));
   },

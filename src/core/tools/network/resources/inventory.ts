@@ -3,7 +3,7 @@ import type { Resource } from '../../../resources/resource.ts';
 import { classicTag } from '../../../unifi/decode/classic-settings.ts';
 import { classicClient, classicDevice } from '../../../unifi/decode/classic.ts';
 import { integrationClient, integrationDevice } from '../../../unifi/decode/integration.ts';
-import { onConsole, onSite } from './common.ts';
+import { onSite } from './common.ts';
 
 const byAddress = { mac: 'macAddress', ip: 'ipAddress' };
 
@@ -49,17 +49,6 @@ export const clients: Resource = {
   },
   decode: integrationClient,
   classic: { path: '/stat/sta', show: classicClient },
-};
-
-export const pendingDevices: Resource = {
-  ...onConsole,
-  names: ['pending_device', 'pending_devices'],
-  nouns: ['pending device', 'pending devices'],
-  path: '/pending-devices',
-  needs: { integration: '10' },
-  tags: ['adoption', 'unadopted', 'new hardware', 'discovered'],
-  naming: { ...byAddress, id: 'macAddress', names: ['model'] },
-  list: { description: 'List the devices that are waiting to be adopted.', filter: '10' },
 };
 
 export const deviceTags: Resource = {
