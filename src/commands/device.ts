@@ -76,6 +76,10 @@ export default {
         'Cut the power to a port, and restore it',
         'device power-cycle "Dock switch" --port 7 --site "Harbour Dental"',
       ],
+      [
+        'See what is on it come back',
+        'device power-cycle "Core switch" --port 1 --wait --site "Harbour Dental"',
+      ],
     ],
     view: sentence('Told {name} to cycle port {port}.'),
   }),

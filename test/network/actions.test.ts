@@ -102,8 +102,42 @@ describe('a power cycle', () => {
     const device_id = sim.site(name).devices.find(({ id }) => id === uplink.deviceId).name;
     const input = { device_id, port: uplink.port };
     expect(await warningsOf('power_cycle_port', input, name)).toContain('Front till');
-    await on(name).change('power_cycle_port', input);
+    const { verification } = await on(name).change('power_cycle_port', { ...input, wait: true });
+    expect(verification).toEqual({ status: 'verified', detail: 'Front till has connected again.' });
     expect(till.connectedAt).toBeGreaterThan(connectedAt);
+  });
+
+  test.each(['Lobby AP', 'Warehouse AP'])(
+    'is followed until %s, running or hung, is back',
+    async (name) => {
+      const device = sim.device('login', name);
+      const { deviceId, port } = device.uplink;
+      const device_id = sim.site('login').devices.find(({ id }) => id === deviceId).name;
+      const { verification } = await on('login').change('power_cycle_port', {
+        device_id,
+        port,
+        wait: true,
+      });
+      expect(verification).toEqual({ status: 'verified', detail: `${name} is back online.` });
+      expect(device.state).toBe('ONLINE');
+    },
+  );
+
+  test('that the switch ignores is not taken for done', async () => {
+    sim.failNext({ method: 'POST' }, { reply: { status: 200 } });
+    const input = { ...CORE, port: 1, wait_timeout_seconds: 0.1 };
+    expect((await change('power_cycle_port', input)).verification.status).toBe('mismatch');
+  });
+
+  test.each([
+    ['keyed', 'nothing to wait for'],
+    ['closed', 'needs the classic API'],
+  ])('is not sent where it cannot be followed as asked, on %s', async (name, words) => {
+    const error = await refusal(
+      on(name).change('power_cycle_port', { ...CORE, port: 20, wait: true }),
+    );
+    expect(error.message).toContain(words);
+    expect(writes()).toEqual([]);
   });
 
   test('says where a port is empty, an uplink, or beyond its knowledge', async () => {

@@ -1,10 +1,24 @@
 // Devices that are away for a while. Their return follows from the clock, and needs no timer,
 // so it also happens in a demo whose process has since ended.
-import type { Console, Device, Fleet } from './types.ts';
+import { connectedClients } from './facts.ts';
+import type { Client, Console, Device, Fleet, Site } from './types.ts';
 
 export function restart(fleet: Fleet, console: Console, device: Device): void {
   device.state = 'GETTING_READY';
   expectBack(fleet, console, device, null);
+}
+
+/** Whatever is on the port starts afresh, a device that had hung included. */
+export function cyclePort(
+  fleet: Fleet,
+  console: Console,
+  site: Site,
+  { id }: Device,
+  port: number,
+) {
+  const isOnPort = ({ uplink }: Client | Device) => uplink?.deviceId === id && uplink.port === port;
+  for (const client of connectedClients(site).filter(isOnPort)) client.connectedAt = Date.now();
+  for (const device of site.devices.filter(isOnPort)) restart(fleet, console, device);
 }
 
 export function upgrade(fleet: Fleet, console: Console, device: Device): void {

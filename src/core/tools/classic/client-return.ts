@@ -3,8 +3,9 @@ import type { SiteContext } from '../../pipeline/context.ts';
 import type { Verification } from '../../pipeline/plan.ts';
 import { classicClient } from '../../unifi/decode/classic.ts';
 import { follow, patienceOf, waitInputs } from '../../unifi/follow.ts';
+import type { Client } from '../../unifi/model.ts';
 import type { SiteClient } from './clients.ts';
-import { type Addressed, siteRows } from './site.ts';
+import { labelOf, siteRows } from './site.ts';
 
 export const clientWaitInputs = {
   ...waitInputs,
@@ -12,21 +13,20 @@ export const clientWaitInputs = {
 };
 
 /** What must be noted before the command, to tell afterwards that the client has been away. */
-export function absenceOf(
-  client: Addressed<SiteClient>,
-  waiting: Parameters<typeof patienceOf>[0],
-) {
-  const { label: name, macAddress: mac, connected, connectedAt } = client;
-  return { name, mac, connected, connectedAt, patience: patienceOf(waiting) };
-}
+export const absenceOf = (client: SiteClient, waiting: Parameters<typeof patienceOf>[0]) => ({
+  client,
+  patience: patienceOf(waiting),
+});
+
+export const connectedClients = async (context: SiteContext) =>
+  (await siteRows(context, '/stat/sta')).map(classicClient);
 
 /** A controller goes on listing a client for a while, so being listed proves nothing by itself. */
-export function followClient(before: ReturnType<typeof absenceOf>, context: SiteContext) {
-  const { name, mac } = before;
+export function clientWatcher(before: SiteClient) {
+  const name = labelOf(before);
   let wentAway = !before.connected;
-  return follow(context, before.patience, async (): Promise<Verification> => {
-    const stations = (await siteRows(context, '/stat/sta')).map(classicClient);
-    const client = stations.find(({ macAddress }) => macAddress === mac);
+  return (connected: Client[]): Verification => {
+    const client = connected.find(({ macAddress }) => macAddress === before.macAddress);
     if (!client) {
       wentAway = true;
       return { status: 'accepted', detail: `${name} is not connected.` };
@@ -34,5 +34,13 @@ export function followClient(before: ReturnType<typeof absenceOf>, context: Site
     return wentAway || client.connectedAt !== before.connectedAt
       ? { status: 'verified', detail: `${name} has connected again.` }
       : { status: 'accepted', detail: `${name} has not been seen to drop off.` };
-  });
+  };
+}
+
+export function followClient(
+  { client, patience }: ReturnType<typeof absenceOf>,
+  context: SiteContext,
+) {
+  const look = clientWatcher(client);
+  return follow(context, patience, async () => look(await connectedClients(context)));
 }

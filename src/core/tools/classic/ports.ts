@@ -23,12 +23,13 @@ export function checkPort({ device, index, title }: Port): boolean {
   return boolean(row.is_uplink) === true;
 }
 
-/** The clients on the port itself, the devices behind it, and the clients of those. */
+/** The clients and devices on the port itself, all devices behind it, and the clients of those. */
 export function occupants({ device, index }: Port, devices: SiteDevice[], clients: SiteClient[]) {
   const isOnPort = (one: SiteDevice | SiteClient) =>
     one.uplinkMacAddress === device.macAddress && one.uplinkPortIdx === index;
-  const behind = withDependants(devices.filter(isOnPort), devices);
+  const powered = devices.filter(isOnPort);
+  const behind = withDependants(powered, devices);
   const macs = new Set<unknown>(behind.flatMap(({ macAddress }) => macAddress ?? []));
   const served = clients.filter((one) => !isOnPort(one) && macs.has(one.uplinkMacAddress));
-  return { plugged: clients.filter(isOnPort), behind, served };
+  return { plugged: clients.filter(isOnPort), powered, behind, served };
 }

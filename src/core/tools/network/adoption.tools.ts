@@ -1,14 +1,16 @@
 import * as z from 'zod';
 import { listed } from '../../choose.ts';
+import { titleOf } from '../../fleet/model.ts';
 import type { SiteContext } from '../../pipeline/context.ts';
 import { onlyStep, type Verification } from '../../pipeline/plan.ts';
 import { window } from '../../pipeline/inputs.ts';
 import { defineTool } from '../../pipeline/tool.ts';
 import { openCollection, pick } from '../../resources/collection.ts';
 import { filterInput, reference } from '../../resources/read-tools.ts';
-import { operationsOf, type Resource } from '../../resources/resource.ts';
+import { nameOf, operationsOf, type Resource } from '../../resources/resource.ts';
 import { undoable } from '../../undo/reversal.ts';
 import { mac as macOf, texts } from '../../unifi/decode/fields.ts';
+import { nonsense } from '../../unifi/failures.ts';
 import { follow, patienceOf, waitInputs } from '../../unifi/follow.ts';
 import { isAdopted } from '../../unifi/gateway.ts';
 import { backedBy, type Way, wayFor } from '../../unifi/needs.ts';
@@ -49,7 +51,7 @@ async function waitingFor(context: SiteContext, way: Way, filter?: string): Prom
   const path = await api.sitePath(site);
   // The ids of the other sites are left out, since those may be other customers'.
   return data.flatMap(({ adoptionTargetSiteIds: takers, ...device }) =>
-    !takers || texts(takers).some((id) => path.endsWith(`/${id}`)) ? device : [],
+    !takers || texts(takers).some((id) => path.endsWith(`/${id}`)) ? [device] : [],
   );
 }
 
@@ -72,7 +74,7 @@ export const listPendingDevices = backedBy(
 );
 
 /** Undefined for one that the site has not adopted. */
-async function stateOf(mac: string | null, context: SiteContext) {
+async function stateOf(mac: string, context: SiteContext) {
   const { data } = await context.api.devices(context.site);
   return data.filter(isAdopted).find(({ macAddress }) => macAddress === mac)?.state;
 }
@@ -96,9 +98,10 @@ const adopt = defineTool({
     const way = await wayFor(needs, context, 'adopting a device');
     const among = { resource: pendingDevices, place: context };
     const device = pick(among, await waitingFor(context, way), device_id);
-    const [name, mac] = [String(device.model), macOf(device.macAddress)];
+    const [name, mac] = [nameOf(pendingDevices, device), macOf(device.macAddress)];
+    if (mac === null) throw nonsense(titleOf(context), `the waiting ${name} has no MAC`);
     const step = ordering(
-      `Adopt ${name} (${String(mac)})`,
+      `Adopt ${name} (${mac})`,
       way,
       {
         integration: {

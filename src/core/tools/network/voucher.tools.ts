@@ -9,7 +9,7 @@ import { defineTool, listOf } from '../../pipeline/tool.ts';
 import { type Collection, listOfAll, openCollection } from '../../resources/collection.ts';
 import { compare } from '../../resources/read-back.ts';
 import { filterInput } from '../../resources/read-tools.ts';
-import { needsOf, operationsOf } from '../../resources/resource.ts';
+import { nameOf, needsOf, operationsOf } from '../../resources/resource.ts';
 import { undoable } from '../../undo/reversal.ts';
 import type { ApiRequest } from '../../unifi/api.ts';
 import { objects } from '../../unifi/decode/fields.ts';
@@ -31,7 +31,9 @@ const counted = (count: number) => `${count} ${vouchers.nouns[count === 1 ? 0 : 
 
 /** By id, how many guests have used each. An undo must not take a code from a guest. */
 const usesOf = (rows: JsonObject[]) =>
-  Object.fromEntries(rows.map((row) => [`uses of ${String(row.code)}`, row.authorizedGuestCount]));
+  Object.fromEntries(
+    rows.map((row) => [`uses of ${nameOf(vouchers, row)}`, row.authorizedGuestCount]),
+  );
 
 const create = defineTool({
   ...onSite,
@@ -167,7 +169,7 @@ const remove = defineTool({
   },
 });
 
-const codesOf = (rows: JsonObject[]) => listed(rows.map(({ code }) => String(code)));
+const codesOf = (rows: JsonObject[]) => listed(rows.map((row) => nameOf(vouchers, row)));
 
 /** By id and not by the caller's filter, which might match more by now than the plan showed. */
 function deleting(

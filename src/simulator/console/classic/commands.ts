@@ -1,7 +1,7 @@
 // `POST cmd/{manager}`, which takes the name of a command in its body.
 import { fieldsOf, Refusal } from '../../server/messages.ts';
 import { isDown } from '../../state/facts.ts';
-import { restart, upgrade } from '../../state/restarts.ts';
+import { cyclePort, restart, upgrade } from '../../state/restarts.ts';
 import type { Site } from '../../state/types.ts';
 import type { ConsoleContext, ConsoleModule } from '../context.ts';
 import { adoptionCommands, guestCommands } from '../network/classic-commands.ts';
@@ -41,17 +41,13 @@ const devmgr: Commands = {
   'set-locate': (order) => void (liveDevice(order).locating = true),
   'unset-locate': (order) => void (liveDevice(order).locating = false),
   'power-cycle'(order) {
-    const { id, kind, ports } = liveDevice(order);
+    const device = liveDevice(order);
+    const { kind, ports } = device;
     const port = order.fields.port_idx;
     if (kind !== 'switch' || typeof port !== 'number' || port < 1 || port > ports) {
       throw new Refusal(400, 'No such PoE port', 'api.err.InvalidTargetPort');
     }
-    for (const client of order.site.clients) {
-      const { uplink, connected } = client;
-      if (connected && uplink?.deviceId === id && uplink.port === port) {
-        client.connectedAt = Date.now();
-      }
-    }
+    cyclePort(order.fleet, order.console, order.site, device, port);
   },
 };
 

@@ -1,8 +1,7 @@
 import { fieldsOf, found, json, Refusal } from '../../server/messages.ts';
 import type { Call } from '../../server/router.ts';
 import { adopt, unadopt, waitingDevices } from '../../state/adoption.ts';
-import { connectedClients } from '../../state/facts.ts';
-import { restart } from '../../state/restarts.ts';
+import { cyclePort, restart } from '../../state/restarts.ts';
 import type { Device } from '../../state/types.ts';
 import type { ConsoleContext, ConsoleModule } from '../context.ts';
 import { byId, FILTERED, isNetwork10, network, networkSite, page } from './api.ts';
@@ -37,15 +36,13 @@ export const networkDeviceActions: ConsoleModule = {
     {
       on: `POST ${DEVICES}/{deviceId}/interfaces/ports/{portIdx}/actions`,
       handle(call) {
-        const { id, kind, ports } = performer(call, 'POWER_CYCLE');
+        const device = performer(call, 'POWER_CYCLE');
+        const { kind, ports } = device;
         const port = Number(call.param('portIdx'));
         if (kind !== 'switch' || !(port >= 1 && port <= ports)) {
           throw new Refusal(422, 'The port does not supply PoE');
         }
-        for (const client of connectedClients(networkSite(call))) {
-          const { uplink } = client;
-          if (uplink?.deviceId === id && uplink.port === port) client.connectedAt = Date.now();
-        }
+        cyclePort(call.fleet, call.console, networkSite(call), device, port);
         return { status: 200 };
       },
     },

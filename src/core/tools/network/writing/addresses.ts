@@ -32,7 +32,13 @@ export function parseSubnet(text: string): Subnet {
   if (!isIPv4(hostIpAddress) || subnet.prefixLength > 32) {
     throw invalid(`"${text}" is not an IPv4 subnet.`, 'For example: 10.40.0.1/24.');
   }
-  const [first] = boundsOf(subnet);
+  const [first, last] = boundsOf(subnet);
+  if (toNumber(hostIpAddress) === last) {
+    throw invalid(
+      `${text} is its subnet's broadcast address.`,
+      "Give the gateway's address, as in 10.40.0.1/24.",
+    );
+  }
   if (toNumber(hostIpAddress) !== first) return subnet;
   return { ...subnet, hostIpAddress: toAddress(first + 1) };
 }

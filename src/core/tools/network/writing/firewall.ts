@@ -4,7 +4,7 @@ import { invalid } from '../../../errors.ts';
 import { valueAt } from '../../../fields.ts';
 import { listOfAll } from '../../../resources/collection.ts';
 import { flag } from '../../../resources/edits.ts';
-import type { Place } from '../../../resources/resource.ts';
+import { nameOf, type Place } from '../../../resources/resource.ts';
 import { alters, type Change, type Writing } from '../../../resources/writing.ts';
 import { object, texts as textsOf } from '../../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../../values.ts';
@@ -35,7 +35,7 @@ async function zoneWarnings({ before, after }: Change, place: Place): Promise<st
   if (moved.size === 0) return [];
   const movers = (await listOfAll(networks, place)).filter(({ id }) => moved.has(String(id)));
   return movers.flatMap((network) => {
-    const title = String(network.name);
+    const title = nameOf(networks, network);
     return said(
       is.includes(String(network.id))
         ? `${title} leaves the zone that it is in, and an undo will not put it back there.`

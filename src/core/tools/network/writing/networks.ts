@@ -1,10 +1,10 @@
 import { flag } from '../../../resources/edits.ts';
 import { listOfAll } from '../../../resources/collection.ts';
-import type { Place } from '../../../resources/resource.ts';
+import { nameOf, type Place } from '../../../resources/resource.ts';
 import { alters, type Change, type Writing } from '../../../resources/writing.ts';
 import { number, object, text as textOf } from '../../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../../values.ts';
-import { wans, wifiBroadcasts } from '../resources/connectivity.ts';
+import { networks, wans, wifiBroadcasts } from '../resources/connectivity.ts';
 import { devices } from '../resources/inventory.ts';
 import { firewallZones } from '../resources/security.ts';
 import { said, WAY_BACK } from '../warnings.ts';
@@ -104,7 +104,7 @@ async function warnings(change: Change, place: Place): Promise<string[]> {
   const role = await roleOf(before, place);
   const users = after ? [] : await wifiOn(before, place);
   return said(
-    role && `${String(before.name)} ${role}, ${WAY_BACK}`,
+    role && `${nameOf(networks, before)} ${role}, ${WAY_BACK}`,
     users.length > 0 && `These Wi-Fi networks use it: ${users.join(', ')}.`,
   );
 }
@@ -122,7 +122,9 @@ async function roleOf(network: JsonObject, place: Place): Promise<string | undef
   return within ? "holds the addresses of this site's devices" : undefined;
 }
 
-async function wifiOn({ id }: JsonObject, place: Place): Promise<unknown[]> {
+async function wifiOn({ id }: JsonObject, place: Place): Promise<string[]> {
   const all = await listOfAll(wifiBroadcasts, place);
-  return all.filter(({ network }) => object(network).networkId === id).map((wifi) => wifi.name);
+  return all
+    .filter(({ network }) => object(network).networkId === id)
+    .map((wifi) => nameOf(wifiBroadcasts, wifi));
 }

@@ -2,10 +2,11 @@ import * as z from 'zod';
 import { invalid } from '../../../errors.ts';
 import { secret } from '../../../pipeline/inputs.ts';
 import { flag } from '../../../resources/edits.ts';
+import { nameOf } from '../../../resources/resource.ts';
 import { alters, type Change, type Writing } from '../../../resources/writing.ts';
 import { object } from '../../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../../values.ts';
-import { networks, radiusProfiles } from '../resources/connectivity.ts';
+import { networks, radiusProfiles, wifiBroadcasts } from '../resources/connectivity.ts';
 import { devices, deviceTags } from '../resources/inventory.ts';
 import { said } from '../warnings.ts';
 import { enabled, shapes, text, yesNo } from './common.ts';
@@ -105,7 +106,7 @@ function warnings(change: Change): string[] {
     alters(change, 'name', 'enabled', 'securityConfiguration', 'network');
   return said(
     dropsClients &&
-      `Every client on ${String(before.name)} is disconnected, this machine too if it is one.`,
+      `Every client on ${nameOf(wifiBroadcasts, before)} is disconnected, this machine too if it is one.`,
     isOpen(after) && !isOpen(before) && 'Anyone in range can join an open network.',
   );
 }
