@@ -12,7 +12,7 @@ import { promisify } from 'node:util';
 
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 
-function findProgram(name) {
+export function findProgram(name) {
   const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
   const debian = versions.sort((a, b) => b - a).map((v) => join(DEBIAN_POSTGRES, v, 'bin'));
   return [...(process.env.PATH ?? '').split(delimiter), ...debian]
