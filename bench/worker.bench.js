@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { sizedFleet } from '../dist/simulator.js';
 import { startCluster, waitFor } from './scale-out/cluster.js';
+import { median } from './support/harness.js';
 
 const SIZE = { controllers: 2000, latency: 50, devices: 20, clients: 50 };
 const FLEET = 50_000;
@@ -25,7 +26,7 @@ export default async function () {
     await cluster.unifi(['fleet', 'health', '--json', '--deadline', '9m']);
     const measures = [];
     for (const kind of Object.keys(KINDS)) measures.push(...(await measure(kind, cluster, redis)));
-    return measures;
+    return [...measures, ...(await measureRegistry(cluster))];
   } finally {
     redis.disconnect();
   }
@@ -52,7 +53,7 @@ async function measure(kind, cluster, redis) {
   const after = await reading();
   const megabytes = peakMegabytes(worker.pid);
   await worker.kill();
-  const trouble = /^.*(failed|could not|is down).*$/im.exec(worker.log);
+  const trouble = /^.*(failed|could not|gave up|paused|is down).*$/im.exec(worker.log);
   if (trouble) throw new Error(`The worker said: ${trouble[0]}`);
 
   const jobs = after.jobs - before.jobs;
@@ -69,6 +70,50 @@ async function measure(kind, cluster, redis) {
     ),
     cost('Write lock', locked * WINDOW_MS, 'of the time'),
     { name: `Worker's peak memory during ${title}s`, value: megabytes, unit: ' MB' },
+  ];
+}
+
+/** Copies of the stored rows stand for the rest of the fleet. Nothing asks them. */
+async function measureRegistry({ query, startReplica, simulator }) {
+  const suffixed = {
+    controllers: ['id', 'name'],
+    consoles: ['controller_id'],
+    sites: ['controller_id'],
+  };
+  for (const [table, columns] of Object.entries(suffixed)) {
+    const changes = columns.map((column) => `'${column}', ${column} || '-' || copy`);
+    await query(
+      `insert into unifi.${table}
+       select (jsonb_populate_record(original, jsonb_build_object(${changes.join()}))).*
+       from unifi.${table} original, generate_series(2, ${FLEET / SIZE.controllers}) copy`,
+    );
+  }
+  const replica = await startReplica();
+  const controller = simulator.controllers[0].name;
+  const read = async () => {
+    const started = performance.now();
+    await replica.ok('list_networks', { controller });
+    return performance.now() - started;
+  };
+  await read();
+  const [first, next] = [[], []];
+  for (let change = 0; change < 5; change++) {
+    await query(`update unifi.properties set value = '${change}' where name = 'registry_revision'`);
+    first.push(await read());
+    next.push(await read());
+  }
+  return [
+    {
+      name: 'First call after a change to a registry of 50,000',
+      value: median(first),
+      unit: ' ms',
+      detail: `the next takes ${median(next).toFixed(0)} ms`,
+    },
+    {
+      name: 'Peak memory of a replica that holds it',
+      value: peakMegabytes(replica.pid),
+      unit: ' MB',
+    },
   ];
 }
 

@@ -135,6 +135,7 @@ export async function startCluster(spec, settings) {
       await worker.says(/Watching \d+ controller/);
       return worker;
     },
+    query: (text) => database.query(text),
     /** `source` is what follows `from` in SQL. */
     async count(source, ...values) {
       return Number((await database.query(`select count(*) from ${source}`, values)).rows[0].count);

@@ -16,8 +16,10 @@ describeWithServers('a rollout on Redis workers', () => {
     async (signal) => {
       const { sim, home } = await scaledFleet({ consoles }, QUICK);
       const { call } = openCaller(home, { caller: { door: 'stdio' } });
-      const upgrade = { all_controllers: true, soak_seconds: 0, confirm: true };
-      expect((await call('fleet_upgrade', upgrade)).state).toBe('queued');
+      const upgrade = (more) =>
+        call('fleet_upgrade', { all_controllers: true, soak_seconds: 0, ...more });
+      const { plan_id } = await upgrade({ dry_run: true });
+      expect((await upgrade({ plan_id, confirm: true })).state).toBe('queued');
 
       const first = home.start('worker');
       const upgrades = () => sim.requests.filter(({ body }) => body?.cmd === 'upgrade');

@@ -93,6 +93,25 @@ describeWithServers('workers on Redis', () => {
     expect(await job('ats')).toBe('3');
   });
 
+  it('give up a job whose lock lapsed while they were frozen', async () => {
+    const patient = { UNIFI_FLEET_FANOUT_TIMEOUT_SECONDS: '5m', UNIFI_REQUEST_TIMEOUT: '5m' };
+    const env = { ...QUICK, ...patient, UNIFI_FLEET_REGISTRY_REFRESH_SECONDS: '1h' };
+    const { sim, home, redis } = await scaledFleet({ consoles: [{ name: 'office' }] }, env);
+    const lock = 'unifi:worker:v1:health:controller-office:lock';
+    const locked = () => withRedis(redis, (client) => client.exists(lock));
+    const { faults } = sim.console('office');
+    faults.hang = true;
+    const worker = startWorker(home);
+    await worker.until('Watching 1');
+    await eventually(locked).toBe(1);
+
+    worker.child.kill('SIGSTOP');
+    await eventually(locked).toBe(0);
+    faults.hang = false;
+    worker.child.kill('SIGCONT');
+    await worker.until('Gave up the health job of office');
+  });
+
   it('pause while Redis is away, and resume when it comes back empty', async () => {
     const { sim, home, redis } = await scaledFleet({ consoles: [{ name: 'office' }] }, QUICK);
     const { call } = openCaller(home);

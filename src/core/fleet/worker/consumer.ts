@@ -8,6 +8,8 @@ import { type JobData, QUEUE_OPTIONS } from './queues.ts';
 import { jittered } from './schedule.ts';
 
 const HAND_BACK_MS = 2000;
+/** BullMQ says this after each `lockRenewalFailed`. */
+const LOCK_LOST = 'could not renew lock';
 
 export interface ConsumerOptions {
   kind: string;
@@ -24,7 +26,9 @@ export interface ConsumerOptions {
 export class Consumer {
   readonly #options: ConsumerOptions;
   readonly #worker: Worker<JobData>;
-  readonly #running = new Map<Job, { cancel: AbortController; ended: Promise<unknown> }>();
+  readonly #working = new Map<Job, AbortController>();
+  /** Each lasts until its job is back in the queue. */
+  readonly #turns = new Set<Promise<unknown>>();
   #stopping = false;
   #quietUntil = 0;
 
@@ -41,11 +45,10 @@ export class Consumer {
       maxStalledCount: Number.MAX_SAFE_INTEGER,
       runRetryDelay: 1000,
     });
-    this.#worker.on('lockRenewalFailed', (ids) =>
-      this.#cancel((job) => ids.includes(job.id ?? '')),
-    );
+    this.#worker.on('lockRenewalFailed', (ids) => this.#giveUp(ids));
     this.#worker.on('error', (error) => {
-      if (!this.#stopping) log('warn', `The ${kind} queue: ${messageOf(error)}`);
+      if (this.#stopping || error.message.startsWith(LOCK_LOST)) return;
+      log('warn', `The ${kind} queue: ${messageOf(error)}`);
     });
   }
 
@@ -53,34 +56,41 @@ export class Consumer {
   async stop(): Promise<void> {
     this.#stopping = true;
     await this.#worker.pause(true);
-    this.#cancel(() => true);
-    await Promise.race([
-      Promise.all([...this.#running.values()].map(({ ended }) => ended)),
-      sleep(HAND_BACK_MS, undefined, { ref: false }),
-    ]);
+    for (const cancel of this.#working.values()) cancel.abort(interrupted());
+    await Promise.race([Promise.all(this.#turns), sleep(HAND_BACK_MS, undefined, { ref: false })]);
     await this.#worker.close(true);
   }
 
-  #cancel(which: (job: Job) => boolean): void {
-    for (const [job, { cancel }] of this.#running) if (which(job)) cancel.abort(interrupted());
+  /** Another worker may have these jobs by now. One that was just put back has no lock to lose. */
+  #giveUp(ids: string[]): void {
+    const { kind, log } = this.#options;
+    for (const [job, cancel] of this.#working) {
+      if (!ids.includes(job.id ?? '')) continue;
+      cancel.abort(interrupted());
+      log('warn', `Gave up the ${kind} job of ${job.name}: this worker stalled and lost its lock.`);
+    }
   }
 
   #track(job: Job<JobData>, token: string | undefined): Promise<void> {
-    const cancel = new AbortController();
-    const turn = this.#takeTurn(job, token, cancel.signal);
-    const ended = turn.catch(() => undefined).finally(() => this.#running.delete(job));
-    this.#running.set(job, { cancel, ended });
+    const turn = this.#takeTurn(job, token);
+    const ended: Promise<unknown> = turn
+      .catch(() => undefined)
+      .finally(() => this.#turns.delete(ended));
+    this.#turns.add(ended);
     return turn;
   }
 
-  async #takeTurn(job: Job<JobData>, token: string | undefined, signal: AbortSignal) {
+  async #takeTurn(job: Job<JobData>, token: string | undefined): Promise<void> {
     const { run, intervalSeconds } = this.#options;
     if (!this.#stopping) {
       this.#noteDelay(job.data.due);
-      const started = Date.now();
-      if (!(await run(job.name, signal))) return;
+      const [started, cancel] = [Date.now(), new AbortController()];
+      this.#working.set(job, cancel);
+      const wanted = await run(job.name, cancel.signal);
+      this.#working.delete(job);
+      if (!wanted) return;
       const next = Math.max(Date.now(), started + Math.round(jittered(intervalSeconds) * 1000));
-      if (!signal.aborted) await job.updateData({ due: next });
+      if (!cancel.signal.aborted) await job.updateData({ due: next });
     }
     await job.moveToDelayed(job.data.due, token);
     // BullMQ's way to say that the job has been put back, and is not complete.

@@ -107,6 +107,8 @@ export class Jobs {
     const { runtime, log } = this.#parts;
     const context = this.#context(view, signal);
     const { errors } = await syncInventory(context, { controllers: [controller.name] });
+    // Otherwise snapshots would pile up in memory whenever the store is slower than the controllers.
+    await (await context.store()).flush();
     if (signal.aborted) return;
     const [first, ...others] = errors;
     if (first) {

@@ -1,6 +1,6 @@
 // A BullMQ queue for each kind of job. A controller has exactly one job in each, which is put back
 // after every run, so no two workers can run it at once.
-import { Queue } from 'bullmq';
+import { type Job, Queue } from 'bullmq';
 import type { SharedRedis } from '../../redis/connection.ts';
 import { redisService } from '../../redis/service.ts';
 import type { Service } from '../../runtime.ts';
@@ -70,13 +70,20 @@ export class Queues {
 
   async #state(name: JobKind): Promise<QueueState> {
     const queue = this.#queues[name];
-    const [{ wait = 0, active = 0, delayed = 0 }, next] = await Promise.all([
+    const oldest = (state: 'wait' | 'delayed' | 'active'): Promise<Job<JobData> | undefined> =>
+      queue.getJobs(state, 0, 0, true).then(([job]) => job);
+    const [{ wait = 0, active = 0, delayed = 0 }, running, ...next] = await Promise.all([
       queue.getJobCounts('wait', 'active', 'delayed'),
-      // With no worker running, an overdue job stays among the delayed.
-      queue.getJobs(['wait', 'delayed'], 0, 0, true) as Promise<({ data: JobData } | undefined)[]>,
+      oldest('active'),
+      oldest('wait'),
+      oldest('delayed'),
     ]);
+    // With no worker left to move it, an overdue job stays delayed, or active without a lock.
+    const held =
+      running?.id && (await this.#redis.client.exists(queue.toKey(`${running.id}:lock`)));
+    const unattended = held ? next : [...next, running];
     const now = Date.now();
-    const lagMs = Math.max(0, ...next.map((job) => now - (job?.data.due ?? now)));
+    const lagMs = Math.max(0, ...unattended.map((job) => now - (job?.data.due ?? now)));
     return { name, waiting: wait, active, scheduled: delayed, lag_seconds: lagMs / 1000 };
   }
 }
