@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { invalid, messageOf, UnifiError } from '../core/errors.ts';
+import { fileProblem, invalid, UnifiError } from '../core/errors.ts';
 import { parseJson } from '../core/files/document.ts';
 import { checkSize } from '../core/files/limits.ts';
 import { decodeText } from '../core/files/text.ts';
@@ -31,7 +31,7 @@ export async function readBytes(path: string, settings: Settings): Promise<Buffe
   } catch (error) {
     if (error instanceof UnifiError) throw error;
     throw invalid(
-      `Cannot read ${nameOf(path)}: ${messageOf(error)}`,
+      `Cannot read ${nameOf(path)}: ${fileProblem(error)}.`,
       'Check the path and its permissions.',
     );
   }

@@ -147,7 +147,13 @@ export class Syntax {
     const { properties, required = [] } = this.#entry.inputSchema;
     for (const name of required) {
       const { writeOnly, description = name } = properties[name] ?? {};
-      if (!writeOnly || name in input || !isInteractive()) continue;
+      // One that has no flags of its own is for the command's `prepare` to supply.
+      const binding = this.#bindings.get(name);
+      if (!writeOnly || !binding || name in input) continue;
+      if (!isInteractive()) {
+        const flags = Object.keys(binding.flags).map((flag) => `--${flag}`);
+        throw invalid(`${name}: is required.`, `Give it with ${flags.join(' or ')}.`);
+      }
       input[name] = await (await import('./prompts.ts')).askSecret(`${description}:`);
     }
     return input;

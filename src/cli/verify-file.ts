@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
 import { checkExport } from '../core/audit/exported.ts';
 import { headHash } from '../core/audit/head.ts';
-import { EXIT, invalid, UnifiError } from '../core/errors.ts';
+import { EXIT, fileProblem, invalid, UnifiError } from '../core/errors.ts';
 import { AUDIT_CHAIN_KEY } from '../core/settings/audit.ts';
 import type { JsonObject } from '../core/values.ts';
 import { renderOptions } from './output.ts';
@@ -25,7 +25,7 @@ export async function verifyFile(
   const bytes = addAbortSignal(signal, path === '-' ? process.stdin : createReadStream(path));
   const verdict = await checkExport(bytes, options).catch((error: unknown) => {
     if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw new UnifiError('file_error', `Cannot read ${path}: ${error.message}`, {
+    throw new UnifiError('file_error', `Cannot read ${path}: ${fileProblem(error)}.`, {
       hint: 'Give a file that `unifi audit export` wrote.',
       cause: error,
     });

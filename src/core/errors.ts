@@ -1,3 +1,5 @@
+import { getSystemErrorMap } from 'node:util';
+
 export const EXIT = {
   ok: 0,
   failed: 1,
@@ -87,6 +89,12 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is UnifiEr
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** Why a file could not be used, without the code, call and path that Node adds. */
+export function fileProblem(error: unknown): string {
+  const { errno = 0 } = Object(error) as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
 }
 
 export function toUnifiError(error: unknown): UnifiError {

@@ -75,6 +75,11 @@ test('Swagger 2 is read too', async () => {
   expect(scenario).toMatchObject({ base_path: '/api', requests: [{ path: '/pets?size=5' }] });
 });
 
+test('a terminal is not asked to type the description that a file gives', async () => {
+  const terminal = home.terminal(`bench scenario --openapi ${home.file('shop.json', SHOP)}`);
+  expect((await terminal.done).stdout).toContain('Skipped POST /users');
+});
+
 wrkTest('the printed scenario sends what the description does', async () => {
   const flags = `--openapi ${home.file('shop.json', SHOP)} --var orderId=9/1`;
   const printed = await home.run(`bench scenario ${flags}`);

@@ -75,3 +75,11 @@ test('the Wi-Fi password reaches the vendor and nothing else', async () => {
   expect(JSON.stringify(outputs)).not.toContain(password);
   expect(files.filter((content) => content.includes(password))).toHaveLength(0);
 });
+
+test('a script that leaves the password out is told how to give it', async () => {
+  const { home } = await startAccount();
+  const { hint } = await home.fails(
+    'mobility device update-wireless "Van 1" --ssid Crew --confirm',
+  );
+  expect(hint).toContain('--password-file');
+});

@@ -170,6 +170,19 @@ describe('ISP metrics', () => {
     expect(stdout).toMatch(/Outage +\S+ \S+ for about 1 h/);
   });
 
+  test("one site's internet health does not fetch the whole account's metrics", async () => {
+    const { call, sim } = await startAccount();
+    const health = await call('get_internet_health', { site_id: 'Kettle Cafe' });
+    expect(health).toMatchObject({ status: 'healthy', latency_ms: expect.any(Number) });
+    expect(sim.requestsTo({ path: '/isp-metrics' })).toMatchObject([{ body: { sites: [{}] } }]);
+  });
+
+  test('a 404 means that the account has none, and not that a name is wrong', async () => {
+    const { fails, sim } = await startAccount();
+    sim.failNext({ path: '/isp-metrics' }, { status: 404 });
+    expect((await fails('get_isp_metrics')).message).toContain('no ISP metrics for this account');
+  });
+
   test('a 502 is explained as it may be meant', async () => {
     const { fails, sim } = await startAccount({ env: { UNIFI_MAX_RETRIES: '0' } });
     sim.failNext({ path: '/query' }, { status: 502 });

@@ -56,9 +56,18 @@ it('does not count a wait for our own rate limit against a console', async () =>
 
 it('allows the timeout for each page of a large account', async () => {
   const consoles = Array.from({ length: 10 }, (_, index) => ({ name: `shop-${index}` }));
-  const account = { name: 'cloud', consoles, pageSize: 1, faults: { latencyMs: 300 } };
+  const account = {
+    name: 'cloud',
+    labels: { plan: 'gold' },
+    consoles,
+    pageSize: 1,
+    faults: { latencyMs: 300 },
+  };
   const { call } = await openFleet({ accounts: [account] });
   expect((await call('fleet_health', { timeout_seconds: 2 })).counts.ok).toBe(10);
+  // With labels, each run of a fan-out is a sweep within the sweep.
+  const fanout = { tool: 'list_sites', labels: { plan: 'gold' }, timeout_seconds: 2 };
+  expect((await call('fleet_fanout', fanout)).results.cloud.data.count).toBe(10);
 });
 
 it("judges an account by its counts when the list of devices' names hangs", async () => {

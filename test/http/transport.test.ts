@@ -143,6 +143,14 @@ describe('retries', () => {
     expect(server.requests[1].at - server.requests[0].at).toBeGreaterThan(1400);
   });
 
+  test('a 429 that names no wait is given a second', async () => {
+    const server = await serve((_, response, count) =>
+      json(response, count, count === 1 ? 429 : 200),
+    );
+    expect(await apiAt(server.url).request(GET)).toBe(2);
+    expect(server.requests[1].at - server.requests[0].at).toBeGreaterThan(1000);
+  });
+
   test.each(['3600', new Date(Date.now() + 3_600_000).toUTCString()])(
     'a Retry-After past the budget fails without waiting (%#)',
     async (wait) => {

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
-import { UnifiError } from '../errors.ts';
+import { fileProblem, UnifiError } from '../errors.ts';
 
 /** The ending of a file that is still being written, or whose writer was killed. */
 export const DRAFT_ENDING = /\.[\da-f]{8}\.part$/;
@@ -22,7 +22,7 @@ export async function writeWhole(path: string, content: string | Readable): Prom
     if (typeof content !== 'string') content.destroy();
     await rm(draft, { force: true }).catch(() => undefined);
     if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw new UnifiError('file_error', `Cannot write ${path}: ${error.message.replace(draft, path)}`, {
+    throw new UnifiError('file_error', `Cannot write ${path}: ${fileProblem(error)}.`, {
       hint: 'Check that its folder exists, is writable and has space.',
       cause: error,
     });

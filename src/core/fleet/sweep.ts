@@ -113,9 +113,9 @@ export class Sweep {
     const turn = new AbortController();
     const { signal } = turn;
     setMaxListeners(0, signal);
-    const limit = new TimeLimit(signal, timerMs(seconds), () =>
-      turn.abort(timedOut(target, seconds)),
-    );
+    const expire = () => turn.abort(timedOut(target, seconds));
+    const outer = TimeLimit.of(this.#context.signal);
+    const limit = new TimeLimit(signal, timerMs(seconds), expire, outer);
     this.#running.add(turn);
     try {
       return await new Promise<T>((resolve, reject) => {

@@ -7,6 +7,7 @@ const limits = new WeakMap<AbortSignal, TimeLimit>();
 export class TimeLimit {
   readonly #lengthMs: number;
   readonly #expire: () => void;
+  readonly #outer: TimeLimit | undefined;
   #endsAt: number;
   #timer: NodeJS.Timeout;
 
@@ -14,7 +15,9 @@ export class TimeLimit {
     return limits.get(signal);
   }
 
-  constructor(signal: AbortSignal, lengthMs: number, expire: () => void) {
+  /** `outer` is the limit on work that this is a part of, which lasts as long as this does. */
+  constructor(signal: AbortSignal, lengthMs: number, expire: () => void, outer?: TimeLimit) {
+    this.#outer = outer;
     this.#lengthMs = lengthMs;
     this.#expire = expire;
     this.#endsAt = performance.now() + lengthMs;
@@ -29,6 +32,7 @@ export class TimeLimit {
   /** Allows the whole time again, counted from the end of a pause that is not the peer's doing. */
   restart(pauseMs = 0): void {
     this.#endsAt = Math.max(this.#endsAt, performance.now() + pauseMs + this.#lengthMs);
+    this.#outer?.restart(pauseMs);
   }
 
   cancel(): void {

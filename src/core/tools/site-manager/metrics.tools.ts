@@ -128,10 +128,14 @@ export const getInternetHealth = defineTool({
   input: { site_id: siteInput.optional() },
   async run({ site_id }, context) {
     const places = await placesOf(context);
-    const chosen = site_id === undefined ? undefined : choosePlace(places, site_id);
-    const readingsOf = await lastDay(context, places);
-    const row = (place: Place) => internetOf(place, readingsOf(place));
-    return chosen ? row(chosen) : listOf(places.map(row));
+    if (site_id === undefined) {
+      const readingsOf = await lastDay(context, places);
+      return listOf(places.map((place) => internetOf(place, readingsOf(place))));
+    }
+    // A day of a large account's metrics runs to hundreds of megabytes.
+    const place = choosePlace(places, site_id);
+    const { series } = await querySeries(context, [place], spanOf({}));
+    return internetOf(place, readingsBySite(series, [place]).get(siteKey(place)) ?? []);
   },
 });
 
