@@ -2,7 +2,7 @@
 // 50,000 controllers need at the default intervals. One worker is given more than it can do, and more
 // controllers than it keeps connections to, so each job pays for a TLS handshake, as in a large
 // fleet. Each controller has one site, 20 devices and 50 clients. Linux only: it reads /proc.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { sizedFleet } from '../dist/simulator.js';
@@ -138,10 +138,20 @@ async function lockedShare({ count }) {
 
 /** Of a process and its children, alive or ended. */
 function cpuMs(pid) {
+  try {
+    return cpuMsOfTree(pid);
+  } catch (error) {
+    // A child has ended since it was listed, and its time has moved to its parent.
+    if (['ENOENT', 'ESRCH'].includes(error.code) && existsSync(`/proc/${pid}`)) return cpuMs(pid);
+    throw error;
+  }
+}
+
+function cpuMsOfTree(pid) {
   const read = (file) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
   const ticks = read('stat').split(') ').at(-1).split(' ').slice(11, 15).map(Number);
   const children = read(`task/${pid}/children`).split(' ').filter(Boolean);
-  const times = [...ticks.map((tick) => tick * MS_PER_TICK), ...children.map(cpuMs)];
+  const times = [...ticks.map((tick) => tick * MS_PER_TICK), ...children.map(cpuMsOfTree)];
   return times.reduce((sum, time) => sum + time);
 }
 
