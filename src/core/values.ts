@@ -44,10 +44,14 @@ function moment(direction: 1 | -1) {
 export const pastMoment = moment(-1);
 export const futureMoment = moment(1);
 
-export const labels = z.record(
-  z.string().regex(/^[^\s=,;][^=,;]{0,62}$/, 'a label name is 1 to 63 characters, without = , ;'),
-  z.string().max(256),
-);
+const MOST_LABELS = 1000;
+
+export const labels = z
+  .record(
+    z.string().regex(/^[^\s=,;][^=,;]{0,62}$/, 'a label name is 1 to 63 characters, without = , ;'),
+    z.string().max(256),
+  )
+  .refine((given) => Object.keys(given).length <= MOST_LABELS, `expected at most ${MOST_LABELS}`);
 
 export type Labels = z.infer<typeof labels>;
 export type JsonObject = Record<string, unknown>;

@@ -1,6 +1,7 @@
 // A scenario: weighted requests whose `{{variables}}` are filled from lists or a table.
 import * as z from 'zod';
 import { invalid } from '../errors.ts';
+import { anySpelling } from '../files/columns.ts';
 import { parseDocument } from '../files/document.ts';
 import { describeIssues } from '../pipeline/validate.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -29,7 +30,7 @@ const scenario = z.strictObject({
   headers: headers.optional(),
   variables: z.record(z.string(), z.union([value, z.array(value).min(1)])).optional(),
   csv: z.string().min(1).optional(),
-  requests: z.array(request).min(1).max(MOST_REQUESTS),
+  requests: z.array(anySpelling(request)).min(1).max(MOST_REQUESTS),
 });
 
 export type Value = z.output<typeof value>;
@@ -37,7 +38,7 @@ export type Scenario = z.output<typeof scenario>;
 export type ScenarioRequest = z.output<typeof request>;
 
 export function checkScenario(document: unknown, source: string): Scenario {
-  const parsed = scenario.safeParse(document, {
+  const parsed = anySpelling(scenario).safeParse(document, {
     error: (issue) => (issue.input === undefined ? 'is required' : undefined),
   });
   if (parsed.success) return parsed.data;

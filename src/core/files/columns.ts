@@ -1,4 +1,6 @@
+import * as z from 'zod';
 import { fold, nearest } from '../nearest.ts';
+import { isObject } from '../values.ts';
 
 /** The columns that a file may have, and the ways that people spell them. */
 export class Columns {
@@ -25,6 +27,27 @@ export class Columns {
     // With no space after its colon, a YAML key runs on into its value, which may be a secret.
     return `unknown column "${header.replace(/([:=]).+/s, '$1…').slice(0, 60)}"; ${advice}`;
   }
+}
+
+/**
+ * A step before a schema, which reads a key such as `Base Path` as the field that it means.
+ * A second spelling of one field is an issue, because either could be the one meant.
+ */
+export function anySpelling<Schema extends z.ZodObject>(schema: Schema) {
+  const fields = new Columns(
+    Object.fromEntries(Object.keys(schema.shape).map((name) => [name, []])),
+  );
+  return z.preprocess((given, context) => {
+    if (!isObject(given)) return given;
+    const respelt = new Map<string, unknown>();
+    for (const [key, value] of Object.entries(given)) {
+      const name = fields.nameOf(key) ?? key;
+      if (respelt.has(name))
+        context.addIssue({ code: 'custom', path: [name], message: 'is given twice', input: given });
+      respelt.set(name, value);
+    }
+    return Object.fromEntries(respelt);
+  }, schema);
 }
 
 function bare(header: string): string {

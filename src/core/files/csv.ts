@@ -2,7 +2,13 @@ import { CsvError, parse } from 'csv-parse/sync';
 import { UnifiError } from '../errors.ts';
 import type { Columns, RawRow } from './columns.ts';
 import { unguardFormula } from './formula.ts';
-import { rowErrors, tooManyRows, type RowProblem } from './row-errors.ts';
+import {
+  MOST_COLUMNS,
+  rowErrors,
+  tooManyColumns,
+  tooManyRows,
+  type RowProblem,
+} from './row-errors.ts';
 
 const DELIMITERS = [',', ';', '\t'];
 const HEADER_SEARCH = { characters: 65_536, lines: 200 };
@@ -28,6 +34,7 @@ export function readCsv(
   mostRows: number,
 ): CsvTable {
   const start = findHeader(text, source, columns);
+  if (widestRow(text, start) > MOST_COLUMNS) throw tooManyColumns(source);
   const [header = { line: start.line, cells: [] }, ...body] = split(text, source, start, mostRows);
   const rows: RawRow[] = [];
   const problems: RowProblem[] = [];
@@ -93,6 +100,20 @@ function roughCells(line: string, delimiter: string): string[] {
     .replace(/"[^"]*"/g, (quoted) => quoted.replaceAll(delimiter, ' '))
     .split(delimiter)
     .filter((cell) => /[^\s"]/.test(cell));
+}
+
+/** The parser builds a whole row before it shows one, and millions of cells take gigabytes. */
+function widestRow(text: string, { offset, delimiter }: Start): number {
+  let widest = 1;
+  let cells = 1;
+  let quoted = false;
+  for (let at = offset; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') quoted = !quoted;
+    else if (!quoted && character === '\n') cells = 1;
+    else if (!quoted && character === delimiter) widest = Math.max(widest, ++cells);
+  }
+  return widest;
 }
 
 function split(text: string, source: string, start: Start, mostRows: number): Line[] {

@@ -35,6 +35,20 @@ export function jsonItemOffsets(text: string, listKey: string | undefined): numb
   return offsets;
 }
 
+/** The items of the top-level list, or of the longest list under a top-level key, without parsing. */
+export function countJsonItems(text: string): number {
+  const listDepth = text.trimStart().startsWith('[') ? 1 : 2;
+  let most = 0;
+  let count = 0;
+  let inList = false;
+  walk(text, (mark, _, depth) => {
+    if (depth !== listDepth || mark === ':') return;
+    if (mark !== ',') [inList, count] = [mark === '[', 1];
+    else if (inList) most = Math.max(most, ++count);
+  });
+  return most;
+}
+
 /** Refuses deep nesting before anything is built, and finds the first repeated key. */
 function checkStructure(text: string, source: string, settings: Settings): number | undefined {
   const limit = settings.get(MAX_INPUT_DEPTH);

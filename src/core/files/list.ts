@@ -3,7 +3,7 @@ import { UnifiError } from '../errors.ts';
 import type { Settings } from '../settings/settings.ts';
 import { isObject } from '../values.ts';
 import type { RawRow } from './columns.ts';
-import { jsonItemOffsets, readJson } from './json.ts';
+import { countJsonItems, jsonItemOffsets, readJson } from './json.ts';
 import type { RowProblem } from './row-errors.ts';
 import { lineCounter } from './text.ts';
 
@@ -36,8 +36,13 @@ export async function readList(
   return { rows, problems };
 }
 
-/** The items of a YAML file's first block list, told by their dashes. Parsing millions takes seconds. */
-export function countYamlItems(text: string): number {
+/** The fewest items that the document's list can have. Parsing millions takes seconds. */
+export function countItems(text: string, format: 'json' | 'yaml'): number {
+  return format === 'json' ? countJsonItems(text) : countYamlItems(text);
+}
+
+/** The items of the first block list, told by their dashes. */
+function countYamlItems(text: string): number {
   const first = /^( *)- +\S/m.exec(text);
   if (!first) return 0;
   const indent = first[1]?.length ?? 0;

@@ -3,10 +3,18 @@ import type { Settings } from '../settings/settings.ts';
 import { isObject, type JsonObject } from '../values.ts';
 import { Columns, type RawRow } from './columns.ts';
 import { admit, formatOf } from './document.ts';
-import { countYamlItems, readList } from './list.ts';
-import { rowErrors, tooManyRows, type RowProblem } from './row-errors.ts';
+import { countItems, readList } from './list.ts';
+import {
+  MOST_COLUMNS,
+  rowErrors,
+  tooManyColumns,
+  tooManyRows,
+  type RowProblem,
+} from './row-errors.ts';
 
 export { rowErrors, type RowProblem };
+
+const MOST_ROWS = 250_000;
 
 export interface RecordOptions {
   /** The file's name, for messages and for its extension. */
@@ -35,12 +43,12 @@ export async function readRecords(
   options: RecordOptions,
   settings: Settings,
 ): Promise<FileRecord[]> {
-  const { source, maxRows = Infinity } = options;
+  const { source, maxRows = MOST_ROWS } = options;
   const content = admit(text, source, settings);
   const format = formatOf(content, source);
   const matcher = new Matcher(options);
 
-  if (format === 'yaml' && countYamlItems(content) > maxRows) {
+  if (format !== 'csv' && countItems(content, format) > maxRows) {
     throw tooManyRows(source, maxRows, options.maxRowsSetting);
   }
 
@@ -120,6 +128,7 @@ class Matcher {
   /** An unknown header is reported once, where it first appears. */
   #nameOf(line: number, header: string): string | undefined {
     if (this.#names.has(header)) return this.#names.get(header);
+    if (this.#names.size >= MOST_COLUMNS) throw tooManyColumns(this.#options.source);
     const name = this.columns.nameOf(header);
     this.#names.set(header, name);
     if (!name && this.#options.extraColumns !== 'keep') {

@@ -6,6 +6,8 @@ export interface RowProblem {
 }
 
 const MOST_LISTED = 10;
+/** As many as a spreadsheet has. */
+export const MOST_COLUMNS = 16_384;
 
 /** One error for all of a file's bad rows, so that they can be mended in one go. */
 export function rowErrors(source: string, problems: readonly RowProblem[]): UnifiError {
@@ -25,5 +27,13 @@ export function tooManyRows(source: string, limit: number, setting?: string): Un
     'limit_exceeded',
     `${source} has more rows than the limit of ${limit.toLocaleString('en-US')}.`,
     { hint: setting ? `Split it, or raise ${setting}.` : 'Split it into smaller files.' },
+  );
+}
+
+export function tooManyColumns(source: string): UnifiError {
+  return new UnifiError(
+    'limit_exceeded',
+    `${source} has more columns than the limit of ${MOST_COLUMNS.toLocaleString('en-US')}.`,
+    { hint: 'Check that it is the right file, and that each row ends with a line break.' },
   );
 }

@@ -11,8 +11,8 @@ const { EVENT_ID } = yaml;
 const BYTES_PER_VALUE = 8;
 /** The parser keeps some 300 bytes for each entry, so the size limit bounds their number too. */
 const BYTES_PER_ENTRY = 20;
-/** Every entry of a map or list has one of these. Those within quotes count too, which is safe. */
-const ENTRY_MARK = /[,[{]|[-?:](?=\s)/g;
+/** Every entry and document has one of these. Those within quotes count too, which is safe. */
+const ENTRY_MARK = /[,[{]|[-?:](?=\s)|^\.{3}/gm;
 
 /** Only what is plainly a number becomes one: `007`, `12e345` and a long run of digits are ids. */
 function plainOnly(tag: yaml.ScalarTagDefinition<number>): yaml.ScalarTagDefinition<number> {

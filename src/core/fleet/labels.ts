@@ -19,9 +19,14 @@ export function carries(labels: Labels, wanted: Labels): boolean {
 export function parsePairs(items: string[]): Labels {
   const pairs = new Map<string, string>();
   for (const item of items) {
-    const [, name, value] = /^\s*([^=]+?)\s*=\s*(.*?)\s*$/s.exec(item) ?? [];
-    if (name === undefined || value === undefined) {
-      throw new UnifiError('invalid_input', `"${item.trim()}" is not of the form name=value.`, {
+    const [name, value] =
+      /^([^=]*)=(.*)$/s
+        .exec(item)
+        ?.slice(1)
+        .map((part) => part.trim()) ?? [];
+    if (!name || value === undefined) {
+      const shown = item.trim().slice(0, 100);
+      throw new UnifiError('invalid_input', `"${shown}" is not of the form name=value.`, {
         hint: 'For example: region=north',
       });
     }

@@ -3,6 +3,7 @@ import { basename, dirname, resolve } from 'node:path';
 import stripJsonComments from 'strip-json-comments';
 import * as z from 'zod';
 import { invalid, UnifiError } from '../errors.ts';
+import { anySpelling } from '../files/columns.ts';
 import { admit, parseJson } from '../files/document.ts';
 import { describeIssues } from '../pipeline/validate.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -24,7 +25,18 @@ const entrySchema = z.object({
   url: z.string().nullish(),
   serverUrl: z.string().nullish(),
   headers: words,
+  disabled: z.unknown().optional(),
+  enabled: z.unknown().optional(),
 });
+const switchSchema = anySpelling(entrySchema.pick({ disabled: true, enabled: true }));
+const servers = z.custom<JsonObject>(isObject).optional().catch(undefined);
+const fileSchema = anySpelling(
+  z.object({
+    mcpServers: servers,
+    servers,
+    mcp: z.object({ servers }).optional().catch(undefined),
+  }),
+);
 
 export interface ClientFile {
   drafts: Draft[];
@@ -43,7 +55,8 @@ export function readClientFile(text: string, source: string, settings: Settings)
   }
   const file: ClientFile = { drafts: [], disabled: [], errors: [] };
   for (const [server, entry] of entries) {
-    if (isObject(entry) && (entry.disabled === true || entry.enabled === false)) {
+    const { disabled, enabled } = switchSchema.safeParse(entry).data ?? {};
+    if (disabled === true || enabled === false) {
       file.disabled.push(server);
       continue;
     }
@@ -63,9 +76,9 @@ export function readClientFile(text: string, source: string, settings: Settings)
 }
 
 function serversIn(document: unknown, source: string): JsonObject {
-  const top = isObject(document) ? document : {};
-  const servers = top.mcpServers ?? top.servers ?? (isObject(top.mcp) && top.mcp.servers);
-  if (isObject(servers) && Object.keys(servers).length > 0) return servers;
+  const top = fileSchema.safeParse(document).data;
+  const listed = top?.mcpServers ?? top?.servers ?? top?.mcp?.servers ?? {};
+  if (Object.keys(listed).length > 0) return listed;
   throw invalid(
     `${source} lists no MCP servers.`,
     'It should look like {"mcpServers": {"NAME": {"command": "…"}}}. "servers" works too.',
@@ -79,10 +92,11 @@ function workspaceOf(source: string): string {
 }
 
 function draftOf(title: string, raw: unknown, workspace: string): Draft {
-  const parsed = entrySchema.safeParse(raw);
+  const parsed = anySpelling(entrySchema).safeParse(raw);
   if (!parsed.success) throw invalid(`${describeIssues(parsed.error)}.`, 'Correct the file.');
   const entry = parsed.data;
-  const name = title.replace(/[^a-z0-9]{2,}|[^\w-]/gi, '-').replace(/^[_-]|[_-]$/g, '');
+  const unaccented = title.normalize('NFKD').replace(/\p{M}/gu, '');
+  const name = unaccented.replace(/[^a-z0-9]{2,}|[^\w-]/gi, '-').replace(/^[_-]|[_-]$/g, '');
   if (!serverName.safeParse(name).success) {
     throw invalid('Its name cannot begin a tool name.', 'Use up to 40 letters and digits.');
   }

@@ -37,7 +37,7 @@ export function checkRoom(total: number, limit: number): void {
   if (total <= limit) return;
   throw new UnifiError(
     'limit_exceeded',
-    `That makes ${total} controllers, over the limit of ${limit}.`,
+    `That makes ${total.toLocaleString('en-US')} controllers, over the limit of ${limit.toLocaleString('en-US')}.`,
     {
       hint: `Remove some, or raise ${MAX_CONTROLLERS.name}.`,
     },
