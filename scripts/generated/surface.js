@@ -71,7 +71,9 @@ function schemaFacts(schema, path) {
 export function releasedSurface() {
   const lines = readFileSync(join(root, SURFACE_FILE), 'utf8').split('\n').filter(Boolean);
   return new Map(
-    lines.map((line) => line.split('\t')).map(([of, facts]) => [of, facts.split(' ')]),
+    lines
+      .map((line) => line.split('\t'))
+      .map(([of, facts]) => [of, facts.split(' ').filter(Boolean)]),
   );
 }
 

@@ -20,8 +20,8 @@ test('a removal, a change of meaning and a new demand each break a promise, and 
   expect(changed('command fleet health', () => undefined)).toEqual([
     'command fleet health is gone',
   ]);
-  expect(changed('command fleet health', swap('--fail-on=down', '--fail-on=dead'))).toEqual([
-    'command fleet health no longer has --fail-on=down',
+  expect(changed('command fleet health', swap('--output=csv', '--output=tsv'))).toEqual([
+    'command fleet health no longer has --output=csv',
   ]);
   expect(changed('error auth', swap('exit=4', 'exit=1'))).toEqual([
     'error auth no longer has exit=4',

@@ -1,0 +1,92 @@
+// Holds the manual to the program: its examples run, and whatever it names exists.
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { commands, settingsByArea } from '../scripts/generated/product.js';
+import { Home, PROGRAM, ROOT } from './support/cli.ts';
+
+const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
+const matchesOf = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
+
+const examplesIn = (page) =>
+  matchesOf(textOf(page).replaceAll('\\\n', ''), /^```sh\n(.*?)^```/gms)
+    .flatMap((block) => block.split('\n'))
+    .filter((line) => line.startsWith('unifi '));
+
+/** What is wrong with a command line, going by oclif's manifest. */
+function faultsOf(line) {
+  const [own] = line.replace(/"[^"]*"|'[^']*'/g, 'QUOTED').split(/ (?:--|\||>|#) /);
+  const words = own.toLowerCase().split(/ +/).slice(1);
+  if (['autocomplete', '--help'].includes(words[0])) return [];
+  const command = commands
+    .filter(({ name }) => `${words.join(' ')} `.startsWith(`${name} `))
+    .sort((one, other) => other.name.length - one.name.length)[0];
+  if (!command) return [`${line}: no such command`];
+  const known = Object.values(command.flags).flatMap(({ name, aliases = [], char, allowNo }) => [
+    ...[name, ...aliases].map((spelling) => `--${spelling}`),
+    char && `-${char}`,
+    allowNo && `--no-${name}`,
+  ]);
+  return matchesOf(own, / (--?[a-z][\w-]*)/g)
+    .filter((flag) => flag !== '--help' && !known.includes(flag))
+    .map((flag) => `${line}: no flag ${flag}`);
+}
+
+const anchorsOf = (page) =>
+  matchesOf(textOf(page), /^#+ (.*)$/gm).map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+describe.each(pages)('%s', (page) => {
+  test('names only commands and flags that exist', () => {
+    expect(examplesIn(page).flatMap(faultsOf)).toEqual([]);
+  });
+
+  test('links only to pages and headings that exist', () => {
+    const broken = matchesOf(textOf(page), /[^\\]\]\((?!https?:)([^)]+)\)/g).filter((link) => {
+      const [file, anchor] = link.split('#');
+      const target = file ? join(dirname(page), file) : page;
+      return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
+    });
+    expect(broken).toEqual([]);
+  });
+
+  // Servers and followers run until they are stopped, and have tests of their own.
+  const runnable = examplesIn(page).filter(
+    (line) => /--demo|demo reset/.test(line) && !/ (serve|worker|tail|--watch) /.test(`${line} `),
+  );
+  test.runIf(runnable.length > 0)('has demo examples that work, in order', async () => {
+    const home = new Home();
+    const bin = join(home.directory, 'bin');
+    mkdirSync(bin);
+    symlinkSync(PROGRAM, join(bin, 'unifi'));
+    const env = { PATH: [bin, dirname(process.execPath), process.env.PATH].join(':') };
+    for (const line of runnable) {
+      const { code, stderr } = await home.spawn('bash', ['-o', 'pipefail', '-c', line], { env })
+        .done;
+      // One of the demo's controllers is dead, which makes a sweep partial and fails a check.
+      expect(line.includes('--fail-on') ? [5] : [0, 3], `${line}\n${stderr}`).toContain(code);
+    }
+  });
+});
+
+test('the README lists every page', () => {
+  const linked = matchesOf(textOf('README.md'), /^\| \[.*?\]\((docs\/.*?)\)/gm);
+  expect(linked.sort()).toEqual(pages.slice(1));
+});
+
+test('every setting that the manual names is declared', async () => {
+  const declared = Object.values(await settingsByArea()).flatMap((area) =>
+    area.map(({ name }) => name),
+  );
+  // That page also names the other program's settings.
+  const ours = pages.filter((page) => page !== 'docs/migrating.md');
+  const named = ours.flatMap((page) =>
+    matchesOf(textOf(page), /\b((?:UNIFI|MCP)_[A-Z_]*[A-Z])\b/g),
+  );
+  expect(named.filter((name) => !declared.includes(name))).toEqual([]);
+});
