@@ -11,6 +11,11 @@ const LIMITS = ['minimum', 'maximum', 'minLength', 'maxLength', 'minItems', 'max
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 
+/** A UUID is left out because a name may stand for it, and an int32 that has narrower limits. */
+const isChecked = ({ format, minimum, maximum, enum: values }) =>
+  format === 'date' ||
+  (format === 'int32' && !values && (minimum === undefined || maximum === undefined));
+
 /** The shape of each JSON request body, by `METHOD /path/{id}`. */
 export function deriveShapes(spec) {
   const lookUp = (ref) => spec.components.schemas[decodeURIComponent(ref.split('/').pop())];
@@ -68,6 +73,7 @@ export function deriveShapes(spec) {
       // Some numeric enums list their values as strings.
       values: ['integer', 'number'].includes(type) ? values?.map(Number) : values,
       ...Object.fromEntries(LIMITS.map((limit) => [limit, schema[limit]])),
+      format: isChecked(schema) ? schema.format : undefined,
       unique: schema.uniqueItems || undefined,
       items: schema.items && convert(schema.items),
       fields: fields.length > 0 ? mapValues(Object.fromEntries(fields), convert) : undefined,

@@ -60,6 +60,9 @@ function translate(thrown: unknown, argv: string[], config: Config): UnifiError 
 function flagSuggestion(error: Error): string | undefined {
   const { flags, parse } = error as { flags?: string[]; parse?: { input?: { flags?: object } } };
   const known = Object.keys(parse?.input?.flags ?? {}).map((name) => `--${name}`);
+  if (flags?.[0]?.split('=')[0] === '--site' && known.includes('--console')) {
+    return 'This is about a whole console, not one site. Choose it with --controller or --console.';
+  }
   const similar = flags?.[0] === undefined ? [] : nearest(flags[0], known, 2);
   return similar.length > 0 ? `Did you mean ${similar.join(' or ')}?` : undefined;
 }

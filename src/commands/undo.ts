@@ -1,6 +1,7 @@
 import { toolCommand } from '../cli/command.ts';
 import { formatAge } from '../cli/render/format.ts';
 import { sentence } from '../cli/resource-views.ts';
+import { listed } from '../core/choose.ts';
 import type { listChanges } from '../core/tools/undo/undo.tools.ts';
 
 export const topics = { undo: 'Reverse a change' };
@@ -23,7 +24,17 @@ export default {
       columns: [
         { header: 'ID', value: (row) => row.call_id.slice(0, 8) },
         { header: 'AGE', value: (row) => formatAge((Date.now() - Date.parse(row.made_at)) / 1000) },
-        { header: 'CHANGE', value: (row) => row.summary, wrap: true },
+        {
+          header: 'CHANGE',
+          value: (row) => (row.tool === 'undo' ? `${row.summary} (an undo)` : row.summary),
+          wrap: true,
+        },
+        {
+          header: 'FIELDS',
+          value: (row) => listed(row.fields, 3) || null,
+          optional: true,
+          wrap: true,
+        },
         { header: 'WHERE', value: (row) => row.console ?? row.controller },
         { header: 'SITE', value: (row) => row.site, optional: true },
         'state',

@@ -160,6 +160,11 @@ describe('a refusal', () => {
       { name: 'x', addresses: ['::1', '10.0.0.1'] },
       /both IPv4 and IPv6/,
     ],
+    [
+      'update_firewall_policy',
+      { policy_id: 'Block guests', set: { 'schedule.date': '2030-02-30' } },
+      /schedule.date must be text that is a date/,
+    ],
     ['create_vouchers', { count: 1001 }, /count/],
     ['create_vouchers', { duration_seconds: 90 }, /whole minutes/],
     ['delete_vouchers', {}, /Say which/],
@@ -201,6 +206,11 @@ describe('a refusal', () => {
   ])("by the controller is in the controller's words, on %s", async (name, words) => {
     const error = await refusal(on(name).change('create_network', { name: 'Twin', vlan: 20 }));
     expect(error.message).toContain(words);
+  });
+
+  test('by the classic API to delete what is in use says so', async () => {
+    const error = await refusal(on('hosted').change('delete_network', { network_id: 'Guest' }));
+    expect(error.message).toMatch(/it is in use .*api.err.ObjectReferredBy/);
   });
 
   test('to delete what is in use names --force, whose plan shows it', async () => {

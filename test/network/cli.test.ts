@@ -54,6 +54,20 @@ test("a restart is confirmed by typing the device's name", async () => {
   expect((await terminal.done).stdout).toContain('Lobby AP is back online.');
 });
 
+test('--site on a command about a whole console points to the flags that it takes', async () => {
+  const { code, stderr } = await home.run('backup list --site Default');
+  expect(stderr).toContain('Choose it with --controller or --console');
+  expect(code).toBe(2);
+});
+
+test("a raw path copied from the vendor's reference is told its prefix", async () => {
+  expect((await home.run('api GET /v1/info -c keyed')).stderr).toContain('under integration/');
+  expect(await home.ok('api GET integration/v1/info -c keyed')).toHaveProperty(
+    'applicationVersion',
+  );
+  sim.clearRequests();
+});
+
 test("a switch's ports are a table", async () => {
   const { stdout } = await home.run('device get "Dock switch" -c keyed');
   expect(stdout).toMatch(/^name +Dock switch$/m);

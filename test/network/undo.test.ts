@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { storeService } from '../../src/core/store/service.ts';
-import { dnsPoliciesOf, wifiOf } from '../../src/simulator/state/configuration.ts';
+import { dnsPoliciesOf, networksOf, wifiOf } from '../../src/simulator/state/configuration.ts';
 import { tokenCaller } from '../fleet/support.ts';
 import { named, refusal, startNetwork, VERIFIED } from './support.ts';
 
@@ -33,6 +33,37 @@ test('one undo after another walks back through the changes', async () => {
   expect(staff().securityConfiguration.passphrase).toBe('correct horse');
   await undo();
   expect(staff()).toEqual(original);
+});
+
+test.each(['keyed', 'hosted'])('the walk follows an object to its new id, on %s', async (name) => {
+  const { site, change, undo } = on(name);
+  const original = structuredClone([networksOf(site), wifiOf(site)]);
+  await change('create_network', { name: 'Tills', vlan: 60 });
+  await change('update_network', { network_id: 'Tills', vlan: 61 });
+  await change('create_wifi_broadcast', { name: 'Tills', security: 'open', network: 'Tills' });
+  await change('delete_wifi_broadcast', { broadcast_id: 'Tills' });
+  const deleted = await change('delete_network', { network_id: 'Tills' });
+  // Back, away and back again, so that its id is replaced twice.
+  await undo(await undo(await undo(deleted)));
+
+  expect(await undo()).toMatchObject({ summary: 'Delete Wi-Fi network Tills', ...VERIFIED });
+  const { id } = named(networksOf(site), 'Tills');
+  expect(id).not.toBe(deleted.id);
+  expect(named(wifiOf(site), 'Tills').network.networkId).toBe(id);
+  await undo();
+  await undo();
+  expect(named(networksOf(site), 'Tills').vlanId).toBe(60);
+  await undo();
+  expect([networksOf(site), wifiOf(site)]).toEqual(original);
+});
+
+test('its list tells updates apart by their fields, and marks an undo', async () => {
+  await undo(await hide());
+  const { stdout } = await home.run('undo list --limit 2');
+  expect(stdout).toMatch(/Staff \(an undo\) +hideName .* reversible\n.*Staff +hideName .* undone/);
+  expect((await call('list_changes', { limit: 20 })).data).toContainEqual(
+    expect.objectContaining({ tool: 'create_network', fields: [] }),
+  );
 });
 
 test('it is planned, confirmed and audited like the change that it reverses', async () => {

@@ -126,6 +126,12 @@ describe('the Integration API', () => {
     expect(body.totalCount).toBe(names.length);
   });
 
+  it("filters by a field of a list's items", async () => {
+    const { site, get } = await start();
+    const { body } = await get(`${site}/switching/lags?filter=members.portIdxs.contains(22)`);
+    expect(body.data.map(({ type }) => type)).toEqual(['MULTI_CHASSIS']);
+  });
+
   it('refuses a wrong key, a short site name and a wrong method', async () => {
     const { site, get } = await start();
     const refused = await get(`${site}/devices`, { headers: { 'x-api-key': 'wrong' } });

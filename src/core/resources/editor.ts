@@ -28,7 +28,8 @@ export interface Pending {
   next?: JsonObject | undefined;
 }
 
-const CLASSIC_IDS = ['_id', 'site_id', 'external_id'];
+/** What the controller gives each object, and so are no part of what it was set to. */
+const CLASSIC_IDS = ['_id', 'site_id', 'external_id', 'x_iapp_key'];
 
 export const omit = (object: JsonObject, keys: string[]) =>
   Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));

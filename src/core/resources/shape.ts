@@ -1,4 +1,5 @@
 // What the vendor's schemas allow in a request body, and how a value falls short of that.
+import * as z from 'zod';
 import { listed } from '../choose.ts';
 import { UnifiError } from '../errors.ts';
 import { nearest } from '../nearest.ts';
@@ -13,6 +14,7 @@ export interface Shape {
   minLength?: number;
   maxLength?: number;
   pattern?: string;
+  format?: keyof typeof FORMATS;
   items?: Shape;
   minItems?: number;
   maxItems?: number;
@@ -46,6 +48,11 @@ const TYPES = {
   array: ['a list', Array.isArray],
   object: ['an object', isObject],
 } satisfies Record<string, [string, (value: unknown) => boolean]>;
+
+const FORMATS = {
+  date: ['that is a date, as in 2030-12-31', z.iso.date()],
+  int32: ['that fits in 32 bits', z.int32()],
+} satisfies Record<string, [string, z.ZodType]>;
 
 const own = (shapes: Record<string, Shape> | undefined, key: unknown) =>
   shapes && typeof key === 'string' && Object.hasOwn(shapes, key) ? shapes[key] : undefined;
@@ -116,6 +123,7 @@ function fits(shape: Shape, value: unknown): boolean {
   const within = (size: number, least = -Infinity, most = Infinity) =>
     size >= least && size <= most;
   if (shape.type && !TYPES[shape.type][1](value)) return false;
+  if (shape.format && !FORMATS[shape.format][1].safeParse(value).success) return false;
   if (shape.values) return shape.values.includes(value);
   if (typeof value === 'number') return within(value, shape.minimum, shape.maximum);
   if (typeof value === 'string') {
@@ -135,6 +143,7 @@ function expectation(shape: Shape): string {
     span(shape.minimum, shape.maximum, ''),
     span(shape.minLength, shape.maxLength, ' characters'),
     span(shape.minItems, shape.maxItems, ' items'),
+    shape.format && FORMATS[shape.format][0],
     shape.unique && 'with no repeats',
     shape.pattern && `matching ${shape.pattern}`,
     shape.tag && `whose ${shape.tag} is ${expectation(tagShape(shape))}`,

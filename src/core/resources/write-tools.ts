@@ -133,7 +133,7 @@ class WriteTools {
         const collection = await openCollection(this.#resource, place, data.way);
         const namesakes = await idsNamed(collection, target.name).catch(() => []);
         const image = { way: data.way, stored: data.current?.stored, namesakes };
-        return { tool: this.#name('create'), input: {}, image };
+        return { tool: this.#name('create'), input: {}, image, formerId: data.current?.id };
       },
     });
   }

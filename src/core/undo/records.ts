@@ -18,6 +18,8 @@ export interface ChangeRecord extends Row {
 
 interface Contents {
   summary: string;
+  /** The fields that an update changed, which tell one update of an object from the next. */
+  fields?: string[];
   reversal: Reversing;
 }
 
@@ -37,6 +39,9 @@ export async function remember({ tool, target, plan, result }: Made, context: Co
     const [first, ...others] = plan.steps.map(({ summary }) => summary);
     const contents: Contents = {
       summary: `${first ?? tool.name}${others.length > 0 ? `, and ${others.length} more` : ''}`,
+      fields: plan.steps
+        .flatMap(({ before, diff = [] }) => (before ? diff : []))
+        .map(({ field }) => field),
       reversal:
         (await undoOf(tool)?.reverse(plan, result, context)) ??
         `${tool.name} keeps no record of what was there before.`,

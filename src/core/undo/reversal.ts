@@ -11,6 +11,10 @@ export interface Reversal {
   image?: unknown;
   /** What the `before` of that plan's steps must together be, or the object has changed since. */
   expect?: JsonObject;
+  /** The id of the deleted object that this makes again, under a new one. */
+  formerId?: string | undefined;
+  /** Set by the undo that made it again, so that earlier changes to it can still be reversed. */
+  succession?: { from: string; to: string };
 }
 
 /** In place of a reversal, a sentence that says why there is none. */

@@ -86,6 +86,7 @@ const CLASSIC_VERDICTS = new Map<string | null, Verdict>([
   ['api.err.NoPermission', NO_PERMISSION],
   ['api.err.UnknownDevice', ['not_found', 'no such device', 'See `unifi device list`.']],
   ['api.err.UnknownStation', ['not_found', 'no such client', 'See `unifi client list`.']],
+  ['api.err.ObjectReferredBy', ['api_error', 'it is in use', 'Move or delete what uses it first.']],
   ['api.err.IdInvalid', NOT_FOUND],
   ['api.err.NotFound', NOT_FOUND],
 ]);

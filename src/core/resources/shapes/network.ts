@@ -1322,7 +1322,7 @@ const applicationIds135: Shape = {
   minItems: 1,
   maxItems: 100,
   unique: true,
-  items: { type: 'integer' },
+  items: { type: 'integer', format: 'int32' },
 };
 const applicationFilter136: Shape = {
   type: 'object',
@@ -1342,7 +1342,7 @@ const applicationCategoryIds138: Shape = {
   type: 'array',
   minItems: 1,
   unique: true,
-  items: { type: 'integer' },
+  items: { type: 'integer', format: 'int32' },
 };
 const applicationCategoryFilter139: Shape = {
   type: 'object',
@@ -1768,7 +1768,11 @@ const scheduleVariant169: Shape = {
 };
 const scheduleVariant170: Shape = {
   type: 'object',
-  fields: { mode: { type: 'string' }, timeFilter: timeFilter165, date: { type: 'string' } },
+  fields: {
+    mode: { type: 'string' },
+    timeFilter: timeFilter165,
+    date: { type: 'string', format: 'date' },
+  },
   required: ['mode', 'date', 'timeFilter'],
 };
 const scheduleVariant171: Shape = {
@@ -1777,8 +1781,8 @@ const scheduleVariant171: Shape = {
     mode: { type: 'string' },
     timeFilter: timeFilter165,
     repeatOnDays: repeatOnDays168,
-    startDate: { type: 'string' },
-    stopDate: { type: 'string' },
+    startDate: { type: 'string', format: 'date' },
+    stopDate: { type: 'string', format: 'date' },
   },
   required: ['mode', 'repeatOnDays', 'startDate', 'stopDate'],
 };

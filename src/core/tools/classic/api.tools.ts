@@ -1,5 +1,6 @@
 // Any other request, to any controller, under the same rules as the connector's.
 import * as z from 'zod';
+import { hasCode, UnifiError } from '../../errors.ts';
 import { titleOf, consoleName } from '../../fleet/model.ts';
 import { jsonObject } from '../../pipeline/inputs.ts';
 import { onlyStep } from '../../pipeline/plan.ts';
@@ -31,6 +32,17 @@ function addressOf(given: string) {
   return { application: named ?? 'network', path };
 }
 
+/** The vendor's reference writes its paths without the `integration` that they are served under. */
+const hintingAtPrefix = (path: string) => (error: unknown) => {
+  if (!hasCode(error, 'not_found') || !path.startsWith('/v1/')) throw error;
+  const hint = `The official API is under integration/. Put that before ${path.slice(1)}.`;
+  throw new UnifiError(error.code, error.message, {
+    hint,
+    status: error.status,
+    details: error.details,
+  });
+};
+
 const reader = defineTool({
   ...common,
   name: 'api_get',
@@ -41,7 +53,7 @@ const reader = defineTool({
   check: (input) => void checkRawReadPath(addressOf(input.path).path),
   run(input, context) {
     const { application, path } = addressOf(input.path);
-    return readRaw(application, { ...input, path }, context);
+    return readRaw(application, { ...input, path }, context).catch(hintingAtPrefix(path));
   },
 });
 
@@ -65,7 +77,7 @@ const writer = (method: 'POST' | 'PUT' | 'PATCH' | 'DELETE') =>
     },
     async apply(plan, { api }) {
       const { application, request } = onlyStep(plan).data;
-      return asResult(await api.raw(application).request(request));
+      return api.raw(application).request(request).then(asResult, hintingAtPrefix(request.path));
     },
   });
 

@@ -16,7 +16,8 @@ const locate = defineTool({
   ...onSite,
   name: 'locate_device',
   tier: 'write',
-  description: "Flash a device's light so that someone on site can find it, until it is turned off.",
+  description:
+    "Flash a device's light so that someone on site can find it, until it is turned off.",
   tags: ['blink', 'LED', 'identify', 'which one', 'AP', 'switch'],
   input: {
     device_id: deviceInput,
@@ -64,7 +65,9 @@ async function planRename(context: SiteContext, query: string, name: string | nu
   const path = `${classicSitePath(context.site)}/rest/device/${encodeURIComponent(device.id ?? '')}`;
   const request: ApiRequest = { method: 'PUT', path, body: { name: name ?? '' } };
   const step = {
-    ...sending(`Rename ${device.label}`, device.label, request, { result }),
+    ...sending(`Rename ${device.label} to ${name ?? 'its default name'}`, device.label, request, {
+      result,
+    }),
     diff: [{ field: 'name', from: device.name, to: name }],
     before: { name: device.name },
   };

@@ -73,7 +73,7 @@ const powerCycle = defineTool({
     const warnings = said(
       isUplink && `It is the uplink of ${name}, ${WAY_BACK}`,
       !wiring && `Only the classic API says what is on a port. It may be an uplink, ${WAY_BACK}`,
-      wiring && affected.length === 0 && 'Nothing is known to be on that port.',
+      wiring && !isUplink && affected.length === 0 && 'Nothing is known to be on that port.',
       affected.length > 0 && `These go down with it: ${affected.join(', ')}.`,
       ...lockOutWarnings(context, [...plugged, ...served]),
     );

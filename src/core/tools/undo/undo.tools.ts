@@ -17,6 +17,7 @@ import {
   contentsOf,
 } from '../../undo/records.ts';
 import { type Reversal, undoable, undoOf } from '../../undo/reversal.ts';
+import { withPresentIds } from '../../undo/succession.ts';
 import type { JsonObject } from '../../values.ts';
 
 /** The reversing tool and its plan, which every step of an undo carries. */
@@ -26,6 +27,7 @@ interface Delegated {
   tool: AnyWriteTool;
   input: JsonObject;
   plan: Plan<unknown>;
+  formerId: string | undefined;
 }
 
 const undoTool = defineTool({
@@ -62,14 +64,18 @@ const undoTool = defineTool({
     if (refusal) throw refusal;
 
     const reverser = tool as AnyWriteTool;
-    const input = z.object(tool.input).parse(reversal.input);
-    const plan = await planReversal(reverser, input, reversal, await aimed(context, record.target));
-    const data = { record, summary, tool: reverser, input, plan };
+    const present = await withPresentIds(reversal, record, context);
+    const input = z.object(tool.input).parse(present.input);
+    const plan = await planReversal(reverser, input, present, await aimed(context, record.target));
+    const data = { record, summary, tool: reverser, input, plan, formerId: present.formerId };
     return {
       ...plan,
       steps: plan.steps.map((step) => ({ ...step, data })),
       standsFor: { target: record.target, tier: entry.tier },
-      preview: { undoes: record.call_id },
+      preview: {
+        undoes: record.call_id,
+        summary: `This undoes ${record.call_id.slice(0, 8)}: ${summary}.`,
+      },
       unchanged: { undone: record.call_id },
     };
   },
@@ -88,10 +94,13 @@ const undoTool = defineTool({
 
 export const undo = undoable(undoTool, {
   async reverse(outer: Plan<Delegated>, { result }, context: Context) {
-    const { record, tool, plan } = delegated(outer);
+    const { record, tool, plan, formerId: from } = delegated(outer);
     const place = await aimed(context, record.target);
-    const again = await undoOf(tool)?.reverse(plan, result as JsonObject, place);
-    return again ?? 'Make the change again instead.';
+    const made = result as JsonObject;
+    const again = await undoOf(tool)?.reverse(plan, made, place);
+    if (typeof again !== 'object') return again ?? 'Make the change again instead.';
+    const to = made.id;
+    return from && typeof to === 'string' ? { ...again, succession: { from, to } } : again;
   },
 });
 
@@ -106,13 +115,14 @@ export const listChanges = defineTool({
   async run({ limit }, context) {
     const rows = [];
     for await (const record of changesSeen(context)) {
-      const { summary, reversal } = await contentsOf(record, context);
+      const { summary, fields = [], reversal } = await contentsOf(record, context);
       const { call_id, tool, undone_by } = record;
       const standing = typeof reversal === 'string' ? 'permanent' : 'reversible';
       rows.push({
         call_id,
         tool,
         summary,
+        fields,
         ...placeOf(record.target),
         state: undone_by ? 'undone' : standing,
         made_at: new Date(record.created_at).toISOString(),

@@ -58,10 +58,14 @@ function literal(token: string): Literal {
   throw invalid(`${token} is not a value`);
 }
 
+/** A field of a list's items, such as `members.deviceId`, is the set of all their values. */
+const fieldOf = (value: unknown, key: string): unknown =>
+  Array.isArray(value)
+    ? value.flatMap((item) => fieldOf(item, key))
+    : (value as Record<string, unknown> | undefined)?.[key];
+
 const valueAt = (row: object, property: string) =>
-  property
-    .split('.')
-    .reduce<unknown>((value, key) => (value as Record<string, unknown> | undefined)?.[key], row);
+  property.split('.').reduce<unknown>(fieldOf, row);
 
 export function parseFilter(text: string, filterable: readonly string[]): Test {
   const tokens = [...(text.match(TOKEN) ?? [])];

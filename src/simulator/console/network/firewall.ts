@@ -68,12 +68,32 @@ const trafficLists: EditableKind<Entity> = {
   usedBy: ({ id }, site) => mentioning(id, policiesOf(site)),
 };
 
+const ACL_ENDPOINT = [
+  'type',
+  'ipAddressesOrSubnets',
+  'portFilter',
+  'networkIds',
+  'macAddresses',
+  'prefixLength',
+];
+
 const aclRules: EditableKind<Entity> = {
   path: 'acl-rules',
   since: '10',
   thingsOf: aclRulesOf,
   required: ['type', 'name', 'enabled', 'action'],
-  filterable: [...NAMED, 'type', 'enabled', 'description', 'action', 'index', 'protocolFilter'],
+  filterable: [
+    ...NAMED,
+    'type',
+    'enabled',
+    'description',
+    'action',
+    'index',
+    'protocolFilter',
+    'networkId',
+    'enforcingDeviceFilter.deviceIds',
+    ...ACL_ENDPOINT.flatMap((field) => [`sourceFilter.${field}`, `destinationFilter.${field}`]),
+  ],
   view: (rule, site) => ({ ...rule, index: aclRulesOf(site).indexOf(rule) }),
 };
 

@@ -48,8 +48,14 @@ const routes = (path: string, part: keyof ReturnType<typeof switchingOf>, filter
 export const networkSwitching: ConsoleModule = {
   api: network,
   routes: [
-    ...routes('switch-stacks', 'stacks', ['name']),
-    ...routes('mc-lag-domains', 'domains', ['name']),
-    ...routes('lags', 'lags', ['type', 'switchStackId', 'mcLagDomainId']),
+    ...routes('switch-stacks', 'stacks', ['name', 'members.deviceId']),
+    ...routes('mc-lag-domains', 'domains', ['name', 'peers.deviceId']),
+    ...routes('lags', 'lags', [
+      'type',
+      'switchStackId',
+      'mcLagDomainId',
+      'members.deviceId',
+      'members.portIdxs',
+    ]),
   ],
 };
