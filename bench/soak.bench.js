@@ -1,5 +1,5 @@
 // Whether the long-lived programs leak. The MCP server takes 100,000 calls over stdio and as many
-// over HTTP, and the worker makes 100,000 health checks, with its inventory syncs between them.
+// over HTTP, and the worker makes 100,000 calls to controllers, for its checks and its syncs.
 // Each is read ten times. The first three readings are its warm-up, and growth is from the highest
 // of those to the lowest of the last three, so work in flight is not taken for a leak.
 // SOAK_CALLS sets another count, and SOAK_ONLY names one of stdio, http and worker.
@@ -25,9 +25,9 @@ const HELLO = {
   capabilities: {},
   clientInfo: { name: 'soak', version: '0' },
 };
-// A leak of 50 bytes a call, or of one file in 10,000 calls, is a miss.
+// Half the calls lie between the readings compared, so a leak of 32 bytes a call is a miss.
 const GROWTH = {
-  heap: { title: 'live memory', unit: ' MB', atMost: 4 },
+  heap: { title: 'live memory', unit: ' MB', atMost: 1.5 },
   resident: { title: 'resident memory', unit: ' MB', atMost: 40 },
   files: { title: 'open files', unit: '', atMost: 5 },
 };
@@ -185,24 +185,22 @@ async function startHttp() {
   return { program, work: (count) => inLanes(LANES, count / CALLS_IN_A_SESSION, session) };
 }
 
-/** At the shortest intervals, with one controller in fifty dead. Only answered checks count. */
+/** At the shortest intervals, with one controller in fifty dead. Only answered calls count. */
 async function startWorker() {
-  const fleet = sizedFleet({ controllers: 1000, devices: 3, clients: 5 });
+  const fleet = sizedFleet({ controllers: 500, devices: 3, clients: 5 });
   const { env, simulator } = await startFleet(fleet, {
     ...SETTINGS,
     UNIFI_FLEET_WORKER_HEALTH_SECONDS: '5',
-    UNIFI_FLEET_WORKER_SYNC_SECONDS: '120',
+    UNIFI_FLEET_WORKER_SYNC_SECONDS: '30',
   });
-  for (const { name } of simulator.controllers.slice(0, 20)) await simulator.kill(name);
-  let checks = 0;
-  simulator.transform((_, { path }) => {
-    if (path.endsWith('/stat/sites')) checks++;
-  });
+  for (const { name } of simulator.controllers.slice(0, 10)) await simulator.kill(name);
+  let calls = 0;
+  simulator.transform(() => void calls++);
   const program = startProgram(['worker'], env);
   let goal = 0;
   const work = (count) => {
     goal += count;
-    return waitFor(`${goal} checks`, () => checks >= goal, PATIENCE_SECONDS);
+    return waitFor(`${goal} calls`, () => calls >= goal, PATIENCE_SECONDS);
   };
   return { program, work };
 }

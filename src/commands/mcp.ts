@@ -46,7 +46,7 @@ class McpServe extends SessionCommand {
     const { flags } = await this.parse(McpServe);
     const { settings } = this.runtimeOptions();
     const http = flags.http || settings.get(MCP_TRANSPORT) !== 'stdio';
-    if (!http && (flags.host ?? flags.port ?? flags.stateless) !== undefined) {
+    if (!http && (flags.stateless || (flags.host ?? flags.port) !== undefined)) {
       throw invalid('--host, --port and --stateless are for an HTTP server.', 'Add --http.');
     }
     const profile = PROFILES.find((name) => name === settings.get(PROFILE));

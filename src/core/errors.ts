@@ -102,7 +102,7 @@ export function toUnifiError(error: unknown): UnifiError {
   if (error instanceof Error && error.name === 'AbortError') {
     return error.cause instanceof UnifiError ? error.cause : interrupted();
   }
-  if (error instanceof Error && 'syscall' in error && 'path' in error) {
+  if (error instanceof Error && 'syscall' in error && ('path' in error || isDiskFull(error))) {
     return new UnifiError('file_error', error.message, {
       hint: 'Check the path, its permissions and the free space on that disk.',
       cause: error,
@@ -112,6 +112,11 @@ export function toUnifiError(error: unknown): UnifiError {
     hint: 'This is a fault in unifi. Run again with UNIFI_DEBUG=1 and report what it prints.',
     cause: error,
   });
+}
+
+/** A write to an open file fails without a path. */
+function isDiskFull({ code = '' }: NodeJS.ErrnoException): boolean {
+  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(code);
 }
 
 export function interrupted(): UnifiError {

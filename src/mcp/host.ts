@@ -1,5 +1,6 @@
 // What every connection to one `mcp serve` shares.
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AuditEvent } from '../core/audit/event.ts';
 import { interrupted, messageOf } from '../core/errors.ts';
@@ -28,6 +29,7 @@ export class Host {
     this.resultBytes = settings.get(MCP_MAX_RESULT_BYTES);
     this.#modes = { read_only: settings.get(READ_ONLY), dry_run: settings.get(FORCE_DRY_RUN) };
     this.#graceMs = timerMs(settings.get(MCP_SHUTDOWN_GRACE));
+    setMaxListeners(0, this.outOfTime);
   }
 
   /** Aborted once the server takes no new work. */
@@ -46,6 +48,21 @@ export class Host {
     const settled: Promise<unknown> = work.then(forget, forget);
     this.#running.add(settled);
     return work;
+  }
+
+  /**
+   * Tracks a request, under a signal that its client or the end of the grace period aborts.
+   * AbortSignal.any would leave a trace of every request on the server's own signal.
+   */
+  serve<T>(cancelled: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const request = new AbortController();
+    const sources = [cancelled, this.outOfTime];
+    const abort = () => request.abort(sources.find(({ aborted }) => aborted)?.reason);
+    for (const source of sources) source.addEventListener('abort', abort);
+    if (sources.some(({ aborted }) => aborted)) abort();
+    return this.track(work(request.signal)).finally(() => {
+      for (const source of sources) source.removeEventListener('abort', abort);
+    });
   }
 
   async drain(): Promise<void> {

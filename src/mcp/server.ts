@@ -51,13 +51,13 @@ export function createServer(host: Host, { caller, onCancelled }: Connection) {
     },
   );
 
-  function exchangeOf(extra: RequestExtra): Exchange {
+  function exchangeOf(extra: RequestExtra, signal: AbortSignal): Exchange {
     const canAsk = server.getClientCapabilities()?.elicitation?.form !== undefined;
     const countersign = canAsk ? countersignBy(extra, host) : undefined;
     return {
       host,
       caller: { ...caller, sessionId: extra.sessionId, countersign },
-      signal: AbortSignal.any([extra.signal, host.outOfTime]),
+      signal,
       onProgress: progressTo(extra),
     };
   }
@@ -66,7 +66,7 @@ export function createServer(host: Host, { caller, onCancelled }: Connection) {
     <Request, Result>(handle: (exchange: Exchange, request: Request) => Promise<Result>) =>
     (request: Request, extra: RequestExtra) => {
       extra.signal.addEventListener('abort', () => onCancelled?.(extra.requestId));
-      return host.track(handle(exchangeOf(extra), request));
+      return host.serve(extra.signal, (signal) => handle(exchangeOf(extra, signal), request));
     };
 
   // Loaded on first use, so that `initialize` is answered sooner.

@@ -4,7 +4,7 @@ import { MAX_INPUT_BYTES } from '../core/settings/limits.ts';
 import type { Host } from './host.ts';
 import { createServer, sessionSelection } from './server.ts';
 
-/** Serves one client until its input closes or `stop` is aborted, and lets running calls finish. */
+/** Serves one client until either pipe closes or `stop` is aborted, and lets running calls finish. */
 export async function serveStdio(host: Host, stop: AbortSignal): Promise<void> {
   const { runtime } = host;
   const identify = () => localPrincipal(runtime);
@@ -22,6 +22,7 @@ export async function serveStdio(host: Host, stop: AbortSignal): Promise<void> {
   const ended = new Promise<void>((resolve) => {
     server.onclose = resolve;
     process.stdin.once('end', resolve).once('close', resolve);
+    process.stdout.once('error', () => resolve());
     stop.addEventListener('abort', () => resolve());
     if (stop.aborted) resolve();
   });

@@ -2,6 +2,7 @@
 // message, no controller is changed off the record, and what was stored is still there afterwards.
 import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Libsql from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startFleet } from '../support/cli.ts';
 import { heedingModes, inShell, onFullDisk } from './confined.ts';
@@ -113,6 +114,10 @@ describe('a damaged', () => {
     ['config/config.json', 'overwritten', /config\.json/],
   ])('%s, %s, is named and left as it is', async (name, damage, advice) => {
     const { home, changes, expectIntact } = await startOffice();
+    // Recent changes are in the journal, where damage to the main file would not touch them.
+    const database = new Libsql(join(home.dataDirectory, 'unifi.db'));
+    database.exec('pragma wal_checkpoint(truncate)');
+    database.close();
     const path = join(home.directory, name);
     const sound = readFileSync(path);
     const damaged = DAMAGE[damage](sound);

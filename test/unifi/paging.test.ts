@@ -37,7 +37,7 @@ test.each([
   ['ignores the offset', () => ({ rows: rowsUpTo(20), total: 50 }), /repeats a page/],
   ['says it ignores it', () => ({ rows: [{}], total: 3, offset: 0 }), /repeats a page/],
   ['is no list', () => ({ rows: 'soon', total: 1 }), /not a list/],
-  ['claims a billion rows', () => ({ rows: rowsUpTo(20), total: 1e9 }), /more than 10000 pages/],
+  ['claims a billion rows', () => ({ rows: rowsUpTo(20), total: 1e9 }), /more than 10,000 pages/],
 ])('a listing that %s is an error', async (_, reply, message) => {
   await expect(allByOffset(listing(), {}, async (at) => reply(at))).rejects.toThrow(message);
 });

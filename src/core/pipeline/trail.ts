@@ -81,10 +81,10 @@ export class Trail {
         this.#runtime.warn(problem);
         return;
       }
+      const mend = (cause instanceof UnifiError && cause.hint) || 'Mend the store.';
+      const otherwise = `${AUDIT_FAIL_CLOSED.name}=false allows calls that leave no record.`;
       throw new UnifiError('audit_unavailable', `${problem} Nothing was done.`, {
-        hint: hasCode(cause, 'audit_unavailable')
-          ? cause.hint
-          : `Mend the store. ${AUDIT_FAIL_CLOSED.name}=false allows calls that leave no record.`,
+        hint: hasCode(cause, 'audit_unavailable') ? cause.hint : `${mend} ${otherwise}`,
         cause,
       });
     }

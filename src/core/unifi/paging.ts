@@ -18,9 +18,13 @@ const PAGES_AT_ONCE = 4;
 function checkPageCount(pages: number, { title, settings }: Listing): void {
   const most = settings.get(MAX_PAGES);
   if (pages <= most) return;
-  throw new UnifiError('limit_exceeded', `${title}: the listing has more than ${most} pages.`, {
-    hint: `Ask for less, or raise ${MAX_PAGES.name}.`,
-  });
+  throw new UnifiError(
+    'limit_exceeded',
+    `${title}: the listing has more than ${most.toLocaleString('en-US')} pages.`,
+    {
+      hint: `Ask for less, or raise ${MAX_PAGES.name}.`,
+    },
+  );
 }
 
 function rowsOf(rows: unknown, { title }: Listing): unknown[] {
