@@ -24,7 +24,7 @@ const CONTROL_FLAGS: Record<string, { char?: 'c' | 'y'; aliases?: string[] }> = 
   confirm: { char: 'y', aliases: ['yes'] },
 };
 
-export const kebab = (name: string) => name.replaceAll('_', '-');
+const kebab = (name: string) => name.replaceAll('_', '-');
 
 const localFiles = () => import('./local-files.ts');
 

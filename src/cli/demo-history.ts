@@ -3,16 +3,16 @@ import { Fleet } from '../core/fleet/fleet.ts';
 import type { Snapshot, Span } from '../core/fleet/health/advance.ts';
 import { keyOf, placeName, selectedPlaces } from '../core/fleet/health/places.ts';
 import { readSnapshots, saveSnapshots } from '../core/fleet/health/snapshots.ts';
-import { DAY_MS, dayOf, divide, type Period } from '../core/fleet/history/period.ts';
+import { dayOf, divide, type Period } from '../core/fleet/history/period.ts';
 import { saveSpans } from '../core/fleet/history/spans.ts';
 import { addWanDays, readWanDays, type WanDay } from '../core/fleet/history/wan.ts';
 import type { Target } from '../core/fleet/model.ts';
 import { Selector } from '../core/fleet/selection.ts';
 import type { Runtime } from '../core/runtime.ts';
 import { storeService } from '../core/store/service.ts';
+import { DAY_MS, MINUTE_MS } from '../core/time.ts';
 import { Random } from '../simulator/state/random.ts';
 
-const MINUTE_MS = 60_000;
 const DAYS = 31;
 /** Incidents fall on whole days up to this one, so that none overlaps another or the present. */
 const LAST_EVENTFUL_DAY = DAYS - 4;

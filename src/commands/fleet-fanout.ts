@@ -1,4 +1,5 @@
 import { toolCommand } from '../cli/command.ts';
+import { counted } from '../core/counted.ts';
 import { rowsOf } from '../core/fields.ts';
 import type { fleetFanout } from '../core/tools/fleet/fanout.tools.ts';
 import type { JsonObject } from '../core/values.ts';
@@ -43,6 +44,6 @@ function describe(result: JsonObject): string {
   const rows = rowsOf(result);
   if (!rows) return JSON.stringify(result);
   const failed = Array.isArray(result.errors) ? result.errors.length : 0;
-  const counted = rows.length === 1 ? '1 row' : `${rows.length} rows`;
-  return failed > 0 ? `${counted}; ${failed} of its sites did not answer` : counted;
+  const count = counted(rows.length, 'row');
+  return failed > 0 ? `${count}; ${failed} of its sites did not answer` : count;
 }

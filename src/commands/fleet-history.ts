@@ -1,6 +1,7 @@
 import { toolCommand } from '../cli/command.ts';
 import { safe } from '../cli/render/safe.ts';
 import { formatMinute, siteColumn } from '../cli/site-columns.ts';
+import { counted } from '../core/counted.ts';
 import { formatLength, formatPercent } from '../core/fleet/history/words.ts';
 import type { fleetHistory, fleetOutages } from '../core/tools/fleet/history.tools.ts';
 import type { fleetReport } from '../core/tools/fleet/report.tools.ts';
@@ -91,7 +92,7 @@ export default {
     ],
     view: {
       text: (result) =>
-        `Wrote a report on ${result.count} ${result.count === 1 ? 'site' : 'sites'}` +
+        `Wrote a report on ${counted(result.count, 'site')}` +
         ('path' in result ? ` to ${safe(String(result.path))}.` : '.'),
     },
   }),

@@ -3,11 +3,12 @@ import { ElicitResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf, UnifiError } from '../core/errors.ts';
 import type { Question } from '../core/pipeline/caller.ts';
 import type { Preview, PreviewStep } from '../core/pipeline/plan.ts';
+import { MINUTE_MS } from '../core/time.ts';
 import type { Host } from './host.ts';
 import type { RequestExtra } from './server.ts';
 
 const SHOWN_STEPS = 10;
-const PATIENCE_MS = 10 * 60_000;
+const PATIENCE_MS = 10 * MINUTE_MS;
 
 export function countersignBy({ sendRequest, signal }: RequestExtra, host: Host): Question {
   return async (preview) => {

@@ -4,13 +4,12 @@ import { BlockList, isIPv4, isIPv6 } from 'node:net';
 import { invalid, UnifiError } from '../errors.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { Controller } from '../fleet/model.ts';
-import { bareHost, isLoopback } from '../http/address.ts';
+import { bareHost, HOST_NAME, isLoopback } from '../http/address.ts';
 import { BENCH_ALLOW_HOSTS } from '../settings/bench.ts';
 import { CLOUD_API_URL } from '../settings/registry.ts';
 import type { Settings } from '../settings/settings.ts';
 
 const VENDOR_DOMAINS = ['ui.com', 'ubnt.com', 'ubiquiti.com'];
-const HOST_NAME = /^[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?$/;
 
 /** An origin in the one spelling that is compared. */
 export interface Place {
@@ -25,7 +24,7 @@ export function placeOf(url: string): Place {
   return { host: plainHost(hostname), port: Number(port) || (protocol === 'https:' ? 443 : 80) };
 }
 
-export function isVendorName(hostname: string): boolean {
+function isVendorName(hostname: string): boolean {
   return VENDOR_DOMAINS.some((domain) => `.${plainHost(hostname)}`.endsWith(`.${domain}`));
 }
 

@@ -1,3 +1,4 @@
+import { counted } from '../counted.ts';
 import { invalid, UnifiError } from '../errors.ts';
 import { BENCH_MAX_CONNECTIONS, BENCH_MAX_DURATION, BENCH_MAX_THREADS } from '../settings/bench.ts';
 import type { Setting, Settings } from '../settings/settings.ts';
@@ -41,8 +42,6 @@ export function loadOf(input: WrkInput, settings: Settings): Load {
     timeout_seconds: timeout,
   };
 }
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export function describeLoad({ threads, connections, duration_seconds }: Load): string {
   return `${counted(connections, 'connection')} on ${counted(threads, 'thread')} for ${duration_seconds} s`;

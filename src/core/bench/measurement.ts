@@ -1,6 +1,7 @@
 // From wrk's raw figures to those of a result.
+import { counted } from '../counted.ts';
 import { UnifiError } from '../errors.ts';
-import { counted, type Load } from './load.ts';
+import type { Load } from './load.ts';
 import { PERCENTILES } from './script.ts';
 import type { Figures } from './wrk.ts';
 

@@ -1,9 +1,10 @@
 // A run as a person reads it before agreeing: the target, the load and the requests.
+import { counted } from '../counted.ts';
 import type { Plan } from '../pipeline/plan.ts';
 import { redact, REDACTED } from '../redact.ts';
 import { describeAuthentication } from './auth.ts';
 import type { WrkInput } from './input.ts';
-import { counted, describeLoad } from './load.ts';
+import { describeLoad } from './load.ts';
 import type { Run } from './prepare.ts';
 import { jsonIn } from './request.ts';
 import { describeSkipped } from './skipped.ts';

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { invalid } from '../errors.ts';
 
 /** Without HEAD: wrk would wait for a body that never comes. */
-export const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
+const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
 export const method = z.enum(METHODS);
 export type Method = z.output<typeof method>;
 

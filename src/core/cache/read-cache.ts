@@ -1,6 +1,6 @@
 // An entry is stamped with random tokens that stood in Redis before its read began, and counts only
 // while they still stand. Clearing deletes a token, so a slow read cannot put old data back.
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { presentSites, type Target } from '../fleet/model.ts';
 import type { SharedRedis } from '../redis/connection.ts';
 
@@ -91,7 +91,7 @@ export class ReadCache {
 
 function entryKey({ target: { controller, console, site }, tool, about }: Question): string {
   const identity = JSON.stringify([controller.revision, console?.id, site?.shortName, about]);
-  const digest = createHash('sha256').update(identity).digest('hex').slice(0, 32);
+  const digest = hash('sha256', identity).slice(0, 32);
   return `${PREFIX}:${controller.id}:${tool}:${digest}`;
 }
 

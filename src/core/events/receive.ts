@@ -1,5 +1,5 @@
 // Stores a delivery's events. The store is shared, so it finds duplicates and floods across replicas.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { cacheService } from '../cache/service.ts';
 import { UnifiError } from '../errors.ts';
 import { Fleet } from '../fleet/fleet.ts';
@@ -151,5 +151,5 @@ async function announce(runtime: Runtime, arrivals: Arrival[]): Promise<void> {
 }
 
 function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+  return hash('sha256', JSON.stringify(value));
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { UnifiError } from '../errors.ts';
 import { parseAddress, parseFingerprint } from '../http/address.ts';
@@ -33,7 +33,7 @@ export function environmentController(settings: Settings): Controller | undefine
   if (apiKey === undefined) return undefined;
   const config = { ...BLANK_CONFIG, displayName: 'default', hasApiKey: true, ...wayIn(settings) };
   const url = addressOf(config, settings);
-  const digest = createHash('sha256').update(`${url} ${apiKey}`).digest('hex');
+  const digest = hash('sha256', `${url} ${apiKey}`);
   // Another key or address is another controller, and inherits nothing that was learned.
   const id = `env.${digest.slice(0, 24)}`;
   const identity = { id, name: 'default', revision: id, registered: false };

@@ -4,13 +4,14 @@ import { messageOf, toUnifiError, UnifiError } from '../errors.ts';
 import type { Runtime, Service } from '../runtime.ts';
 import { storeService } from '../store/service.ts';
 import type { Store } from '../store/store.ts';
+import { MINUTE_MS } from '../time.ts';
 import type { JsonObject } from '../values.ts';
 import type { Upstream } from './config.ts';
 import { type Answer, Connection, type Watch, within } from './connection.ts';
 import { ServerFailure } from './failure.ts';
 import { expandLaunch, secretsOf } from './registry.ts';
 
-const IDLE_MS = 10 * 60_000;
+const IDLE_MS = 10 * MINUTE_MS;
 const LAST_LISTING_MS = 2000;
 
 interface Session {

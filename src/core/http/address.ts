@@ -3,7 +3,7 @@ import { isIPv4, isIPv6 } from 'node:net';
 import { UnifiError } from '../errors.ts';
 
 const ADDRESS_HINT = 'Write it like 192.0.2.1, unifi.example.com:8443 or https://[2001:db8::1].';
-const HOST_NAME = /^[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?$/;
+export const HOST_NAME = /^[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?$/;
 
 /** A URL's host name as sockets want it, without the brackets of IPv6. */
 export function bareHost(hostname: string): string {

@@ -80,8 +80,3 @@ export class Store {
     }
   }
 }
-
-/** Splits rows into statements that stay under both databases' limits on parameters. */
-export function* batches<Row>(rows: readonly Row[], size = 500): Generator<Row[]> {
-  for (let start = 0; start < rows.length; start += size) yield rows.slice(start, start + size);
-}

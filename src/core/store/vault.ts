@@ -1,8 +1,8 @@
 import {
   createCipheriv,
   createDecipheriv,
-  createHash,
   createHmac,
+  hash,
   pbkdf2Sync,
   randomBytes,
 } from 'node:crypto';
@@ -138,7 +138,7 @@ export class Vault {
 }
 
 function shortDigest(input: string | Buffer): string {
-  return createHash('sha256').update(input).digest('hex').slice(0, 12);
+  return hash('sha256', input).slice(0, 12);
 }
 
 /** Linking a finished draft means that simultaneous first starts agree on one whole key. */

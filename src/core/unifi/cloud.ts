@@ -1,5 +1,6 @@
 // A cloud account: Site Manager's listings, and any other path of the cloud's APIs.
 import { TimeLimit } from '../http/time-limit.ts';
+import { batches } from '../lists.ts';
 import type { JsonObject } from '../values.ts';
 import type { CloudApi, Query } from './api.ts';
 import { cloudDevices, cloudHost, cloudSite } from './decode/cloud.ts';
@@ -32,17 +33,13 @@ export function cloudClient(link: Link): CloudApi {
     hosts: async () => (await list('/v1/hosts')).flatMap((row) => cloudHost(row) ?? []),
     sites: async () => (await list('/v1/sites')).flatMap((row) => cloudSite(row) ?? []),
     async devices(hostIds, { timeoutSeconds } = {}) {
-      const queries = hostIds ? batches(hostIds).map((ids) => ({ 'hostIds[]': ids })) : [{}];
+      const queries = hostIds
+        ? [...batches(hostIds, HOSTS_PER_QUERY)].map((ids) => ({ 'hostIds[]': ids }))
+        : [{}];
       const groups = await inParallel<Query, JsonObject[]>(queries, (query) =>
         list('/v1/devices', query, timeoutSeconds),
       );
       return groups.flat().flatMap(cloudDevices);
     },
   };
-}
-
-function batches(ids: string[]): string[][] {
-  return Array.from({ length: Math.ceil(ids.length / HOSTS_PER_QUERY) }, (_, index) =>
-    ids.slice(index * HOSTS_PER_QUERY, (index + 1) * HOSTS_PER_QUERY),
-  );
 }

@@ -37,3 +37,7 @@ export function compareVersions(a: string, b: string): number {
   }
   return 0;
 }
+
+export function isVersion(reported: string | null, version: string): boolean {
+  return reported !== null && compareVersions(reported, version) === 0;
+}

@@ -1,9 +1,10 @@
 // The latency and loss of each site's main line, from Site Manager's ISP metrics.
+import { MINUTE_MS } from '../time.ts';
 import type { CloudApi, CloudSite } from './api.ts';
 import { number, object, objects, text } from './decode/fields.ts';
 
 /** Metrics come every five minutes, and the newest may be late. */
-const LOOK_BACK_MS = 20 * 60_000;
+const LOOK_BACK_MS = 20 * MINUTE_MS;
 
 interface LineQuality {
   latencyMs: number | null;

@@ -1,12 +1,13 @@
 // Finds out what a console is and which of its APIs the saved credentials open.
 import { UnifiError } from '../errors.ts';
+import { MINUTE_MS } from '../time.ts';
 import type { Capabilities, Platform } from './api.ts';
 import { object, text } from './decode/fields.ts';
 import { connectorUnsupported, nonsense, starting } from './failures.ts';
 import type { Link } from './link.ts';
 import { classicSitePath, type WaysIn } from './ways-in.ts';
 
-export const FRESH_FOR_MS = 60 * 60_000;
+export const FRESH_FOR_MS = 60 * MINUTE_MS;
 /** What was concluded from a passing fault is looked at again much sooner. */
 const DOUBTFUL_FOR_MS = 60_000;
 

@@ -1,5 +1,5 @@
 // The vendor's rate limits, and whom each one counts.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { RateLimit } from '../http/rate-limiter.ts';
 import { RATE_LIMIT_PERIOD, RATE_LIMIT_REQUESTS } from '../settings/http.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -39,8 +39,7 @@ function allowance(path: string, target: Limited): [key: string, perMinute?: num
   const [, host] = /^\/v1\/connector\/consoles\/([^/]+)/.exec(path) ?? [];
   if (host) return [`connector:${host}`, PER_MINUTE.connector];
 
-  const hash = createHash('sha256').update(target.apiKey() ?? '');
-  const owner = hash.digest('hex').slice(0, 16);
+  const owner = hash('sha256', target.apiKey() ?? '').slice(0, 16);
   if (path.startsWith('/v1/mobility/')) return [`mobility:${owner}`, PER_MINUTE.mobility];
   if (path.startsWith('/v1/carrier/')) return [`carrier:${owner}`];
   if (path.startsWith('/ea/')) return [`early-access:${owner}`, PER_MINUTE.earlyAccess];

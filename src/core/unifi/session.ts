@@ -3,6 +3,7 @@
 import { getSetCookies, Headers } from 'undici';
 import { UnifiError } from '../errors.ts';
 import { abortable, SharedWork } from '../http/waiting.ts';
+import { MINUTE_MS } from '../time.ts';
 import type { Login, LoginStore, Platform } from './api.ts';
 import { object, text } from './decode/fields.ts';
 import { failure, isHtml, needsLogin, nonsense, starting, succeeded } from './failures.ts';
@@ -14,7 +15,6 @@ const LOGIN_PATH: Record<Platform, string> = {
   'self-hosted': '/api/login',
 };
 
-const MINUTE_MS = 60_000;
 /** Of one request, while others running beside it keep rotating the CSRF token. */
 const MOST_ATTEMPTS = 5;
 /** How long a refusal stands in for further attempts, which would only bring on a lockout. */

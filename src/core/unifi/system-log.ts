@@ -2,6 +2,7 @@
 import { hasCode } from '../errors.ts';
 import { titleOf } from '../fleet/model.ts';
 import type { SiteContext } from '../pipeline/context.ts';
+import { HOUR_MS } from '../time.ts';
 import type { JsonObject } from '../values.ts';
 import { boolean, mac, number, object, objects, text } from './decode/fields.ts';
 import { compareVersions } from './identifiers.ts';
@@ -9,7 +10,6 @@ import { allByCursor, type CursorPage } from './paging.ts';
 import { classicSitePath, classicV2Path } from './ways-in.ts';
 
 const PAGE_SIZE = 500;
-const HOUR = 3_600_000;
 const ALARMING = ['HIGH', 'VERY_HIGH'];
 
 export interface LogEntry {
@@ -86,10 +86,15 @@ function systemLog({ api, site }: SiteContext, { since, until, alarmsOnly }: Log
   return {
     async page(cursor = '0') {
       const body = { ...filter, pageNumber: Number(cursor), pageSize: PAGE_SIZE };
-      const reply = object(await api.classic.request({ method: 'POST', path, body, effect: 'read' }));
+      const reply = object(
+        await api.classic.request({ method: 'POST', path, body, effect: 'read' }),
+      );
       const next = (number(reply.page_number) ?? body.pageNumber) + 1;
       const more = next < (number(reply.total_page_count) ?? Infinity);
-      return { rows: reply.data, next: more && objects(reply.data).length > 0 ? String(next) : null };
+      return {
+        rows: reply.data,
+        next: more && objects(reply.data).length > 0 ? String(next) : null,
+      };
     },
     decode: systemEntry,
   };
@@ -114,7 +119,7 @@ function systemEntry(row: JsonObject): LogEntry {
 
 function events({ api, site }: SiteContext, { since }: LogQuery): Source {
   const path = `${classicSitePath(site)}/stat/event`;
-  const within = Math.ceil((Date.now() - since.getTime()) / HOUR);
+  const within = Math.ceil((Date.now() - since.getTime()) / HOUR_MS);
   return {
     async page(cursor = '0') {
       const body = { within, _start: Number(cursor), _limit: PAGE_SIZE, _sort: '-time' };

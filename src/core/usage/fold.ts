@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import * as z from 'zod';
+import { batches } from '../lists.ts';
 import type { Runtime } from '../runtime.ts';
 import { USAGE_MAX_ROWS } from '../settings/usage.ts';
-import { batches, type Writer } from '../store/store.ts';
+import type { Writer } from '../store/store.ts';
+import { HOUR_MS } from '../time.ts';
 import { journalPath } from './journal.ts';
 import { accumulate, type Tally, tallyOf } from './tally.ts';
-
-export const HOUR_MS = 3_600_000;
 
 const record = z.tuple([z.int(), z.string(), z.string(), z.string(), z.number()]);
 

@@ -1,6 +1,7 @@
 import type { Runtime } from '../runtime.ts';
 import { storeService } from '../store/service.ts';
-import { foldJournal, HOUR_MS } from './fold.ts';
+import { HOUR_MS } from '../time.ts';
+import { foldJournal } from './fold.ts';
 import { accumulate, percentile, type Tally } from './tally.ts';
 
 const COMMONEST_ERRORS = 5;

@@ -6,7 +6,7 @@ import type { Account } from '../state/types.ts';
 import { envelope, siteManager, type CloudContext, type CloudModule } from './context.ts';
 import { sitesOf } from './inventory.ts';
 
-export const sdwanConfigsOf = slot('sd-wan', (_: Account, random) => [
+const sdwanConfigsOf = slot('sd-wan', (_: Account, random) => [
   { id: random.uuid(), name: 'Branch network', type: 'sdwan-hbsp' },
 ]);
 
@@ -23,7 +23,11 @@ function membersOf(context: CloudContext) {
     .map(({ console, site }, index) => {
       const uplink = uplinksOf(site).find(({ active }) => active);
       return {
-        ids: { id: `${console.hostId}_${site.legacyId}`, hostId: console.hostId, siteId: site.legacyId },
+        ids: {
+          id: `${console.hostId}_${site.legacyId}`,
+          hostId: console.hostId,
+          siteId: site.legacyId,
+        },
         name: console.displayName,
         route: `172.16.${index % 256}.0/24`,
         uplink: console.faults.offline ? undefined : uplink,

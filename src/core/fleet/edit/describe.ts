@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { ControllerConfig } from '../model.ts';
 
 /** A controller in the words of a controllers file, less its secrets. */
@@ -12,7 +12,7 @@ export function describeController(name: string, config: ControllerConfig, url: 
     auth,
     username: config.username,
     fingerprint: config.fingerprint,
-    ca_sha256: config.ca && createHash('sha256').update(config.ca).digest('hex'),
+    ca_sha256: config.ca && hash('sha256', config.ca),
     insecure: config.insecure,
     proxy: config.proxy,
     platform: config.platform,

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { UnifiError } from '../../errors.ts';
+import { batches } from '../../lists.ts';
 import type { Context } from '../../pipeline/context.ts';
 import { MAX_CONTROLLERS } from '../../settings/limits.ts';
-import { batches, type Writer } from '../../store/store.ts';
+import type { Writer } from '../../store/store.ts';
 import { type Vault, vaultService } from '../../store/vault.ts';
 import type { ControllerConfig } from '../model.ts';
 import { credentialPurpose, DEFAULT_CONTROLLER } from '../roster.ts';

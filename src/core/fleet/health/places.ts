@@ -1,6 +1,6 @@
 // A place is what has a health row: a site or, until one is known, its console or its account.
+import { batches, groupBy } from '../../lists.ts';
 import type { PlaceKey } from '../../store/migrations/0005-history.ts';
-import { batches } from '../../store/store.ts';
 import {
   type Console,
   consoleName,
@@ -70,14 +70,9 @@ export async function rowsByPlace<Row extends PlaceKey>(
   targets: Target[],
   query: (controllerIds: string[]) => Promise<Row[]>,
 ): Promise<Map<string, Row[]>> {
-  const byPlace = new Map<string, Row[]>();
+  const rows: Row[][] = [];
   for (const ids of batches([...new Set(targets.map(({ controller }) => controller.id))])) {
-    for (const row of await query(ids)) {
-      const id = idOfKey(row);
-      const rows = byPlace.get(id) ?? [];
-      rows.push(row);
-      byPlace.set(id, rows);
-    }
+    rows.push(await query(ids));
   }
-  return byPlace;
+  return groupBy(rows.flat(), idOfKey);
 }

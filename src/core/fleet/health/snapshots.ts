@@ -1,10 +1,12 @@
 // Keeps what checks saw: each site's last state, and the history that leads up to it.
+import { batches } from '../../lists.ts';
 import type { Context } from '../../pipeline/context.ts';
 import { HISTORY_DAYS } from '../../settings/worker.ts';
 import { PLACE_KEY, type PlaceKey } from '../../store/migrations/0005-history.ts';
-import { batches, type Reader, type Writer } from '../../store/store.ts';
+import type { Reader, Writer } from '../../store/store.ts';
+import { DAY_MS } from '../../time.ts';
 import { shelfLifeMs } from '../freshness.ts';
-import { DAY_MS, dayOf } from '../history/period.ts';
+import { dayOf } from '../history/period.ts';
 import { saveSpans } from '../history/spans.ts';
 import { addWanChecks } from '../history/wan.ts';
 import type { Target } from '../model.ts';

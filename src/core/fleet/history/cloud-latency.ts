@@ -1,12 +1,13 @@
 // The cloud's list of sites has no latency, so an account's daily figures come from its ISP metrics.
+import { batches } from '../../lists.ts';
 import type { Context } from '../../pipeline/context.ts';
 import { PLACE_KEY } from '../../store/migrations/0005-history.ts';
-import { batches } from '../../store/store.ts';
+import { DAY_MS } from '../../time.ts';
 import { number, object, objects, text } from '../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../values.ts';
 import { keyOf } from '../health/places.ts';
 import { type Controller, presentSites, type Site, targetOfSite } from '../model.ts';
-import { DAY_MS, dayOf } from './period.ts';
+import { dayOf } from './period.ts';
 import type { WanDay } from './wan.ts';
 
 /** Replaces the latency of today and, until its last hour has been reported, of yesterday. */

@@ -1,9 +1,9 @@
 import { invalid } from '../../errors.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { HISTORY_DAYS } from '../../settings/worker.ts';
+import { DAY_MS } from '../../time.ts';
 import { pastMoment } from '../../values.ts';
 
-export const DAY_MS = 86_400_000;
 const USUAL_DAYS = 30;
 
 /** Epoch milliseconds. It includes `since` and stops short of `until`. */

@@ -1,5 +1,6 @@
+import { batches } from '../../lists.ts';
 import type { PlaceKey } from '../../store/migrations/0005-history.ts';
-import { batches, type Writer } from '../../store/store.ts';
+import type { Writer } from '../../store/store.ts';
 import type { Span } from '../health/advance.ts';
 
 export async function saveSpans(writer: Writer, spans: (PlaceKey & Span)[]): Promise<void> {

@@ -1,6 +1,7 @@
 // One row for each site and day, however often it is checked.
+import { batches } from '../../lists.ts';
 import { type HistoryTables, PLACE_KEY } from '../../store/migrations/0005-history.ts';
-import { batches, type Reader, type Writer } from '../../store/store.ts';
+import type { Reader, Writer } from '../../store/store.ts';
 import type { Observation } from '../health/check.ts';
 import { keyOf } from '../health/places.ts';
 import type { Target } from '../model.ts';

@@ -3,7 +3,7 @@ import type { Selector } from '../selection.ts';
 import { withoutTwins } from '../twins.ts';
 import type { Part, Reading, Readings } from './parts.ts';
 
-export function selectedSites(selector: Selector): Site[] {
+function selectedSites(selector: Selector): Site[] {
   return selector.controllers
     .flatMap((controller) => selector.consoles(controller))
     .flatMap((console) => selector.sites(console));

@@ -1,6 +1,7 @@
 // Writes snapshots: one row for each part of each site, so the store grows only with the fleet.
 import { hasCode } from '../../errors.ts';
-import { batches, type Store, type Writer } from '../../store/store.ts';
+import { batches } from '../../lists.ts';
+import type { Store, Writer } from '../../store/store.ts';
 import type { Console, Site } from '../model.ts';
 import type { Sweep } from '../sweep.ts';
 import type { Part, Parts } from './parts.ts';

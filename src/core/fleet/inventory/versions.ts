@@ -1,5 +1,6 @@
 // Who runs which version, and who lags.
 import * as z from 'zod';
+import { groupBy } from '../../lists.ts';
 import { fold } from '../../nearest.ts';
 import { compareVersions, parseVersion } from '../../unifi/identifiers.ts';
 import { modelName } from '../../unifi/model-names.ts';
@@ -72,15 +73,4 @@ export function lags(version: string | null, newest: string | null): boolean {
 function releaseOf(version: string | null): string | null {
   const numbers = parseVersion(version ?? '');
   return numbers && [0, 1, 2].map((index) => numbers[index] ?? 0).join('.');
-}
-
-function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(item);
-  }
-  return groups;
 }

@@ -1,7 +1,8 @@
 // Inline SVG, which needs no script and prints as it looks.
+import { DAY_MS } from '../../time.ts';
 import type { Span } from '../health/advance.ts';
 import { availabilityPercent, monitored, type Tally, tally } from '../history/availability.ts';
-import { DAY_MS, dayOf, divide, type Period } from '../history/period.ts';
+import { dayOf, divide, type Period } from '../history/period.ts';
 import type { WanDay } from '../history/wan.ts';
 import { formatPercent } from '../history/words.ts';
 import { html } from './html.ts';

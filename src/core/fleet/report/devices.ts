@@ -1,5 +1,6 @@
 // The sections that come from the inventory: offline devices, and firmware.
 import { listed } from '../../choose.ts';
+import { groupBy } from '../../lists.ts';
 import { idOf, placeName } from '../health/places.ts';
 import type { DeviceRecord } from '../inventory/parts.ts';
 import { targetOfSite } from '../model.ts';
@@ -73,14 +74,4 @@ function gaps({ sites, devices }: Report) {
     note('Not included, because their devices could not be listed', (stale) => stale === undefined),
     note('As last seen, which may be out of date', (stale) => stale === true),
   ];
-}
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    group.push(item);
-    groups.set(keyOf(item), group);
-  }
-  return groups;
 }

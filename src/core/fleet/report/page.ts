@@ -1,4 +1,5 @@
 // One page that needs nothing else: no script, font or image is fetched, and none is allowed.
+import { counted } from '../../counted.ts';
 import { countStates } from '../health/read.ts';
 import { availabilityPercent, monitoredPercent, sumOf } from '../history/availability.ts';
 import { formatPercent } from '../history/words.ts';
@@ -7,7 +8,7 @@ import type { Report } from './gather.ts';
 import { html } from './html.ts';
 import { availabilitySection, healthSection, outageSection, wanSection } from './sections.ts';
 import { STYLE } from './style.ts';
-import { counted, dateAndTime, lengthOf, longDate } from './wording.ts';
+import { dateAndTime, lengthOf, longDate } from './wording.ts';
 
 export function renderPage(report: Report, title: string): string {
   const { period, sites, madeAt } = report;

@@ -1,4 +1,5 @@
 // The sections that come from health and its history.
+import { counted } from '../../counted.ts';
 import { placeName } from '../health/places.ts';
 import type { SiteHealth } from '../health/read.ts';
 import { availabilityPercent, monitoredPercent } from '../history/availability.ts';
@@ -8,7 +9,7 @@ import { formatPercent } from '../history/words.ts';
 import { availabilityStrip, daysPerBar, wanChart } from './charts.ts';
 import { MOST_CHARTS, type Report } from './gather.ts';
 import { html, table } from './html.ts';
-import { counted, dateAndTime, explain, lengthOf, STATE_NAMES } from './wording.ts';
+import { dateAndTime, explain, lengthOf, STATE_NAMES } from './wording.ts';
 
 const key = (entries: Record<string, string>) =>
   html`<p class="key">

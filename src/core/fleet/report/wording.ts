@@ -12,9 +12,6 @@ export const dateAndTime = inUtc({ dateStyle: 'medium', timeStyle: 'short' });
 
 export const lengthOf = (milliseconds: number) => formatLength(milliseconds / 1000);
 
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString('en-GB')} ${noun}${count === 1 ? '' : 's'}`;
-
 export const STATE_NAMES = {
   ok: 'Healthy',
   degraded: 'Degraded',

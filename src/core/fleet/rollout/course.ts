@@ -2,6 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { listed } from '../../choose.ts';
+import { counted } from '../../counted.ts';
 import type { Progress } from '../../pipeline/caller.ts';
 import { SWEEP_CONCURRENCY } from '../../settings/fleet.ts';
 import { WAIT_INTERVAL } from '../../settings/wait.ts';
@@ -10,7 +11,7 @@ import { formatLength } from '../history/words.ts';
 import { pause } from '../worker/heartbeat.ts';
 import { Unauthorised } from './agent.ts';
 import { examine, regressionOf } from './health.ts';
-import { failedSteps, failuresAt, plural, type Rollout, type SiteWork } from './model.ts';
+import { failedSteps, failuresAt, type Rollout, type SiteWork } from './model.ts';
 import { type Step, storable, titleOfSite, wasTouched } from './model.ts';
 import { updateRollout } from './records.ts';
 import { type StepParts, Steps } from './steps.ts';
@@ -172,7 +173,7 @@ export class Course {
 
   async #checkHealth(sites: SiteWork[]): Promise<void> {
     const { agent, job, ledger, runtime, signal } = this.#parts;
-    this.#activity = () => `checking the health of ${plural(sites.length, 'site')}`;
+    this.#activity = () => `checking the health of ${counted(sites.length, 'site')}`;
     const verdicts = new Map<SiteWork, string | null>();
     let doubtful = sites;
     for (let look = 0; look < LOOKS_AT_HEALTH && doubtful.length > 0; look++) {
@@ -225,6 +226,6 @@ export class Course {
         : `${titleOfSite(site)} is less healthy than before: ${site.regression ?? ''}.`;
     });
     const allowed = this.#parts.rollout.terms.max_failures;
-    return `${plural(this.#failures, 'failure')}, with ${allowed} allowed. ${first ?? ''}`;
+    return `${counted(this.#failures, 'failure')}, with ${allowed} allowed. ${first ?? ''}`;
   }
 }

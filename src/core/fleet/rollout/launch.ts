@@ -2,10 +2,11 @@
 // a server, or in the command that asked.
 import { randomUUID } from 'node:crypto';
 import { interrupted, messageOf, UnifiError } from '../../errors.ts';
+import { batches } from '../../lists.ts';
 import type { Context } from '../../pipeline/context.ts';
 import type { Service } from '../../runtime.ts';
 import { redisUrlIn } from '../../settings/scale.ts';
-import { batches, type Writer } from '../../store/store.ts';
+import type { Writer } from '../../store/store.ts';
 import { vaultService } from '../../store/vault.ts';
 import { clientsService } from '../connect.ts';
 import { liveWorkers, pause } from '../worker/heartbeat.ts';

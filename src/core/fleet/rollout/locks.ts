@@ -1,6 +1,7 @@
 // A rollout holds its sites from its start until it completes or is aborted.
 import { UnifiError } from '../../errors.ts';
-import { batches, type Reader, type Writer } from '../../store/store.ts';
+import { batches } from '../../lists.ts';
+import type { Reader, Writer } from '../../store/store.ts';
 import { idOf } from '../health/places.ts';
 import type { Target } from '../model.ts';
 import { shortId, type SitePlan, titleOfSite } from './model.ts';

@@ -104,7 +104,5 @@ export function failuresAt(site: SiteWork): number {
 /** Whether anything may have changed there. */
 export const wasTouched = ({ steps }: SiteWork) => steps.some(({ sent_at }) => sent_at !== null);
 
-export const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 /** For a text column. The words may quote a controller, and PostgreSQL stores no NUL. */
 export const storable = (words: string) => words.replaceAll('\0', '').slice(0, 1000);

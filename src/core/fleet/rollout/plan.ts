@@ -1,5 +1,6 @@
 // From what each site needs to the plan that is shown and confirmed.
 import { noSuch, tie } from '../../choose.ts';
+import { counted } from '../../counted.ts';
 import type { Context } from '../../pipeline/context.ts';
 import type { Plan, Preview } from '../../pipeline/plan.ts';
 import { listOf } from '../../pipeline/tool.ts';
@@ -8,7 +9,7 @@ import { matchesSite } from '../names.ts';
 import type { FailureRow } from '../sweep.ts';
 import { siteFinder } from './agent.ts';
 import { requireFree } from './locks.ts';
-import { type Kind, type Names, plural, type SitePlan, type Terms, titleOfSite } from './model.ts';
+import { type Kind, type Names, type SitePlan, type Terms, titleOfSite } from './model.ts';
 import { inWaves } from './waves.ts';
 
 /** A whole rollout before it starts. Every step of its plan carries this. */
@@ -102,10 +103,10 @@ function describePace(terms: Terms, waves: { sites: number }[]): string {
   const { soak_seconds, max_failures, window, timezone } = terms;
   const sites = waves.reduce((sum, wave) => sum + wave.sites, 0);
   const limit =
-    max_failures === 0 ? 'at the first failure' : `past ${plural(max_failures, 'failure')}`;
+    max_failures === 0 ? 'at the first failure' : `past ${counted(max_failures, 'failure')}`;
   const hours = window ? ` Steps start only in ${window} (${timezone ?? ''}).` : '';
   return (
-    `This changes ${plural(sites, 'site')} in ${plural(waves.length, 'wave')}, ` +
+    `This changes ${counted(sites, 'site')} in ${counted(waves.length, 'wave')}, ` +
     `soaks ${formatLength(soak_seconds)} after each, and halts ${limit}.${hours}`
   );
 }

@@ -1,5 +1,6 @@
 // Rollouts in the store: making, reading and ending them.
-import { batches, type Reader, type Writer } from '../../store/store.ts';
+import { batches } from '../../lists.ts';
+import type { Reader, Writer } from '../../store/store.ts';
 import type { Finding } from '../health/judge.ts';
 import { lockSites } from './locks.ts';
 import type { Change, Names, Rollout, RolloutRow, SitePlan, SiteWork } from './model.ts';

@@ -1,6 +1,7 @@
 // Rollouts as results show them.
 import { tie } from '../../choose.ts';
 import { EXIT, UnifiError } from '../../errors.ts';
+import { groupBy } from '../../lists.ts';
 import type { Context } from '../../pipeline/context.ts';
 import { listOf } from '../../pipeline/tool.ts';
 import type { Reader } from '../../store/store.ts';
@@ -24,7 +25,7 @@ const SHOWN: Record<StepRow['state'], StepState> = {
 export type Summary = Awaited<ReturnType<typeof summarise>>;
 export type Status = Awaited<ReturnType<typeof statusOf>>;
 
-export function shownState(rollout: Rollout) {
+function shownState(rollout: Rollout) {
   if (rollout.state !== 'running') return rollout.state;
   if (!isLive(rollout)) return 'interrupted';
   return rollout.aborting ? 'aborting' : 'running';

@@ -1,4 +1,5 @@
 // Keeps a worker's list of controllers in step with the registry.
+import { counted } from '../../counted.ts';
 import { messageOf } from '../../errors.ts';
 import { REGISTRY_REFRESH } from '../../settings/worker.ts';
 import { timerMs } from '../../values.ts';
@@ -35,7 +36,7 @@ export class RegistryFollower {
         const names = (await this.#jobs.controllers()).map((controller) => controller.name);
         await cover(names);
         if (names.length !== this.#watched) {
-          log('info', `Watching ${names.length} controller${names.length === 1 ? '' : 's'}.`);
+          log('info', `Watching ${counted(names.length, 'controller')}.`);
         }
         this.#watched = names.length;
       } catch (error) {

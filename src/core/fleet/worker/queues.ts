@@ -1,10 +1,10 @@
 // A BullMQ queue for each kind of job. A controller has exactly one job in each, which is put back
 // after every run, so no two workers can run it at once.
 import { type Job, Queue } from 'bullmq';
+import { batches } from '../../lists.ts';
 import type { SharedRedis } from '../../redis/connection.ts';
 import { redisService } from '../../redis/service.ts';
 import type { Service } from '../../runtime.ts';
-import { batches } from '../../store/store.ts';
 import { JOB_KINDS, type JobKind } from '../freshness.ts';
 import { firstDelays } from './schedule.ts';
 

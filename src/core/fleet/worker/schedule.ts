@@ -17,7 +17,7 @@ export interface ScheduleOptions {
 }
 
 /** Where in its interval a controller's turn falls, from 0 up to 1. The same on every machine. */
-export function phaseOf(name: string): number {
+function phaseOf(name: string): number {
   return createHash('sha256').update(name).digest().readUInt32BE() / 2 ** 32;
 }
 

@@ -17,8 +17,7 @@ import type { Context } from '../../pipeline/context.ts';
 import { pairs, slug } from '../../pipeline/inputs.ts';
 import { onlyStep } from '../../pipeline/plan.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
-
-const DAY_MS = 86_400_000;
+import { DAY_MS } from '../../time.ts';
 
 const common = { module: 'admin_tools', tier: 'fleet-admin', target: 'none' } as const;
 const name = z.string().trim().min(1).describe("The token's name or id");

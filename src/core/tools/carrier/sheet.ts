@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { hasCode, invalid } from '../../errors.ts';
 import { type FileRecord, rowErrors, type RowProblem } from '../../files/records.ts';
+import { groupBy } from '../../lists.ts';
 import { describeIssues } from '../../pipeline/validate.ts';
 import type { JsonObject } from '../../values.ts';
 import { type Directory, titleOf } from './directory.ts';
@@ -86,11 +87,10 @@ export async function matchRows(rows: Row[], directory: Directory, source: strin
 /** Finds the subscriber with a number, and throws where that would be a guess. */
 function finder(subscribers: JsonObject[], rows: Row[]) {
   const inFile = new Set(rows.map((row) => row.subscriber_number));
-  const holders = new Map<string, JsonObject[]>();
+  const holders = groupBy(subscribers, (subscriber) => String(subscriber.subscriberNumber));
   const padded = new Map<string, JsonObject>();
   for (const subscriber of subscribers) {
     const number = String(subscriber.subscriberNumber);
-    holders.set(number, [...(holders.get(number) ?? []), subscriber]);
     if (!inFile.has(number)) padded.set(unpadded(number), subscriber);
   }
   return (number: string): JsonObject | undefined => {

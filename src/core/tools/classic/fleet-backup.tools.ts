@@ -8,6 +8,7 @@ import { targetOfConsole } from '../../fleet/model.ts';
 import { Selector } from '../../fleet/selection.ts';
 import { sweepTargets } from '../../fleet/sweep-targets.ts';
 import { type Failure, failureRows, Sweep, type Turn } from '../../fleet/sweep.ts';
+import { groupBy } from '../../lists.ts';
 import type { FleetContext } from '../../pipeline/context.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
 import { BACKUP_TIMEOUT } from '../../settings/backup.ts';
@@ -120,11 +121,7 @@ async function backUpAll(jobs: Job[], run: Run, context: FleetContext) {
   const { selection } = context;
   const timeoutSeconds = selection.timeoutSeconds ?? context.settings.get(BACKUP_TIMEOUT);
   const sweep = await Sweep.of(context, { ...selection, timeoutSeconds });
-  const byController = new Map<string, Job[]>();
-  for (const job of jobs) {
-    const { id } = job.console.controller;
-    byController.set(id, [...(byController.get(id) ?? []), job]);
-  }
+  const byController = groupBy(jobs, (job) => job.console.controller.id);
   const begun: Promise<unknown>[] = [];
   const ask = (job: Job) =>
     sweep.ask(targetOfConsole(job.console), (turn) => {

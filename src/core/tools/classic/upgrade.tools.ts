@@ -5,7 +5,7 @@ import { onlyStep, type Verification } from '../../pipeline/plan.ts';
 import { defineTool } from '../../pipeline/tool.ts';
 import { undoable } from '../../undo/reversal.ts';
 import { follow, patienceOf, waitInputs } from '../../unifi/follow.ts';
-import { compareVersions, parseVersion } from '../../unifi/identifiers.ts';
+import { isVersion, parseVersion } from '../../unifi/identifiers.ts';
 import { classicCommand } from '../../unifi/ways-in.ts';
 import { deviceInput, requireOnline, rereadDevice, siteDevices } from './devices.ts';
 import { type SiteDevice, outageWarnings, stateOf } from './devices.ts';
@@ -19,9 +19,6 @@ interface Upgrade {
   /** Null where the controller offers an upgrade and does not say to what. */
   to: string | null;
 }
-
-const same = (one: string | null, other: string) =>
-  one !== null && compareVersions(one, other) === 0;
 
 const upgradeTool = defineTool({
   ...onSite,
@@ -45,7 +42,7 @@ const upgradeTool = defineTool({
     const devices = await siteDevices(context);
     const device = await chooseAddressed(context, 'device', devices, device_id);
     const { label: name, macAddress: mac, firmwareVersion: from } = device;
-    const done = to_version ? same(from, to_version) : !device.firmwareUpdatable;
+    const done = to_version ? isVersion(from, to_version) : !device.firmwareUpdatable;
     if (to_version && !done) requireOffered(device, to_version);
     // Nothing is on offer to a device that is offline, however old its firmware.
     requireOnline(device);
@@ -72,7 +69,7 @@ export const upgradeDevice = undoable(
 
 function requireOffered(device: Addressed<SiteDevice>, wanted: string): void {
   const offered = device.firmwareUpdatable ? device.availableFirmwareVersion : null;
-  if (same(offered, wanted)) return;
+  if (isVersion(offered, wanted)) return;
   throw new UnifiError(
     'conflict',
     `${device.label} is offered ${offered ?? 'no named version'}, not ${wanted}.`,
@@ -93,7 +90,7 @@ function watcher({ name, mac, from, to }: Upgrade, context: SiteContext) {
       wentAway ||= device.state !== 'FIRMWARE_MISMATCH';
       return { status: 'accepted', detail: `${name} is ${stateOf(device)}.` };
     }
-    if (to === null ? actual !== from : same(actual, to)) {
+    if (to === null ? actual !== from : isVersion(actual, to)) {
       return { status: 'verified', detail: `${name} is online on ${actual}.` };
     }
     const uptime = typeof uptimeSec === 'number' ? uptimeSec : lastUptime;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { counted } from '../../counted.ts';
 import { freshnessInput } from '../../fleet/freshness.ts';
 import type { Readings } from '../../fleet/inventory/parts.ts';
 import { parseQuery } from '../../fleet/inventory/query.ts';
@@ -46,7 +47,6 @@ export const fleetFind = defineTool({
 
 /** Why "not found" may not be the last word. */
 function doubtOf({ errors, of }: Readings<'devices' | 'clients'>): string {
-  const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
   const unasked = new Set(errors.map(({ controller, console }) => `${controller}/${console}`)).size;
   const stale = of.clients.filter((reading) => reading.stale).length;
   return [

@@ -11,10 +11,10 @@ import {
   saveMute,
 } from '../../fleet/health/mutes.ts';
 import { placeFields, placeName } from '../../fleet/health/places.ts';
-import { DAY_MS } from '../../fleet/history/period.ts';
 import { placeOf, type Target } from '../../fleet/model.ts';
 import { onlyStep } from '../../pipeline/plan.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
+import { DAY_MS } from '../../time.ts';
 import { futureMoment } from '../../values.ts';
 
 const LONGEST_DAYS = 366;

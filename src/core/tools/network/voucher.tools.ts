@@ -1,6 +1,7 @@
 // Vouchers come and go in batches, which no other resource does.
 import * as z from 'zod';
 import { listed } from '../../choose.ts';
+import { counted } from '../../counted.ts';
 import { invalid, toUnifiError, UnifiError } from '../../errors.ts';
 import type { SiteContext } from '../../pipeline/context.ts';
 import { diffFields } from '../../pipeline/diff.ts';
@@ -26,8 +27,6 @@ const DAY_SECONDS = 86_400;
 
 const backed = <Tool extends object>(method: string, tool: Tool) =>
   backedBy({ needs: needsOf(vouchers), operations: operationsOf(vouchers, method) }, tool);
-
-const counted = (count: number) => `${count} ${vouchers.nouns[count === 1 ? 0 : 1]}`;
 
 /** By id, how many guests have used each. An undo must not take a code from a guest. */
 const usesOf = (rows: JsonObject[]) =>
@@ -65,7 +64,7 @@ const create = defineTool({
           })
         : { method: 'POST', path: collection.path(), body: { count, ...terms } };
     const step = {
-      summary: `Create ${counted(count)} named ${name}`,
+      summary: `Create ${counted(count, 'voucher')} named ${name}`,
       target: { name },
       diff: diffFields({}, terms),
       request: shownRequest(request),
@@ -185,8 +184,8 @@ function deleting(
     query,
   };
   return {
-    summary: `Delete ${counted(rows.length)}: ${codesOf(rows)}`,
-    target: { name: counted(rows.length) },
+    summary: `Delete ${counted(rows.length, 'voucher')}: ${codesOf(rows)}`,
+    target: { name: counted(rows.length, 'voucher') },
     request: shownRequest(request),
     precondition: ids,
     before: usesOf(rows),

@@ -1,5 +1,5 @@
 // Pictures and sounds for devices to show and play.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import * as z from 'zod';
 import { invalid } from '../../errors.ts';
 import { checkSize } from '../../files/limits.ts';
@@ -70,7 +70,7 @@ const upload = defineTool({
   plan(input, { settings }) {
     const { bytes, type, name } = mediaOf(input);
     checkSize(bytes.length, input.source, settings);
-    const sha256 = createHash('sha256').update(bytes).digest('hex');
+    const sha256 = hash('sha256', bytes);
     const step = {
       summary: `Upload ${name} (${type}, ${bytes.length} bytes)`,
       target: { name },

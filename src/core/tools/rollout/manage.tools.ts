@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { counted } from '../../counted.ts';
 import { requireTool } from '../../fleet/rollout/agent.ts';
 import { JOBS } from '../../fleet/rollout/jobs/index.ts';
 import { launch, reopenRollout, requireResumable } from '../../fleet/rollout/launch.ts';
-import { failedSteps, hasEnded, isLive, plural, shortId } from '../../fleet/rollout/model.ts';
+import { failedSteps, hasEnded, isLive, shortId } from '../../fleet/rollout/model.ts';
 import { titleOfSite } from '../../fleet/rollout/model.ts';
 import { endRollout, readRollout, readSites, updateRollout } from '../../fleet/rollout/records.ts';
 import { exitCodeOf, findRollout, rolloutsSeen, statusOf } from '../../fleet/rollout/status.ts';
@@ -80,7 +81,7 @@ export const resumeRollout = defineTool({
     ]);
     const name = shortId(rollout.id);
     // The count is no part of the plan's id, since it moves while a rollout is still running.
-    warnings.push(`It has ${plural(left.length, 'step')} still to start.`);
+    warnings.push(`It has ${counted(left.length, 'step')} still to start.`);
     const summary = `Resume rollout ${name}: ${rollout.terms.title}`;
     return { steps: [{ summary, target: { name }, data: rollout.id }], warnings };
   },

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { UnifiError } from '../../errors.ts';
 import type { AccountContext } from '../../pipeline/context.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
+import { MINUTE_MS } from '../../time.ts';
 import { recordIn, rowsIn } from '../../unifi/envelope.ts';
 import { accountSeries, average, lastDay, type Reading, readingsBySite } from './metrics.ts';
 import { siteKey, type Span, spanInput, spanOf } from './metrics.ts';
@@ -92,7 +93,7 @@ async function querySeries({ cloud, controller }: AccountContext, places: Place[
 }
 
 /** Readings come every five minutes, and one this old no longer says how the link is now. */
-const STALE_MS = 30 * 60_000;
+const STALE_MS = 30 * MINUTE_MS;
 
 const isCurrent = ({ timestamp }: Reading) => Date.now() - Date.parse(timestamp ?? '') < STALE_MS;
 
@@ -117,8 +118,6 @@ function internetOf(place: Place, readings: Reading[]) {
     last_reported: last?.timestamp ?? null,
   };
 }
-
-export type InternetHealth = ReturnType<typeof internetOf>;
 
 export const getInternetHealth = defineTool({
   ...metricsTool,

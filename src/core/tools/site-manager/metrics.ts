@@ -2,12 +2,12 @@
 import * as z from 'zod';
 import { invalid } from '../../errors.ts';
 import type { AccountContext } from '../../pipeline/context.ts';
+import { DAY_MS } from '../../time.ts';
 import { isoTime, number, object, objects, text } from '../../unifi/decode/fields.ts';
 import { rowsIn } from '../../unifi/envelope.ts';
 import { type JsonObject, pastMoment } from '../../values.ts';
 import { identityOf, type Place } from './places.ts';
 
-const DAY_MS = 86_400_000;
 const DAYS = { '24h': 1, '7d': 7, '30d': 30 };
 /** `--start-time 24h` is a moment older than a day by the time it is looked at. */
 const SLACK_MS = 60_000;
@@ -47,7 +47,10 @@ export function spanOf({ interval, duration, start_time: start, end_time: end }:
     return { interval: fitting, duration: length, times: { beginTimestamp: timestamp(begin) } };
   }
   if (duration) {
-    throw invalid('A duration cannot be combined with a start or end time.', 'Give one or the other.');
+    throw invalid(
+      'A duration cannot be combined with a start or end time.',
+      'Give one or the other.',
+    );
   }
   if (start && start > (end ?? new Date())) {
     throw invalid('The start time is after the end.', 'Give the earlier time as the start.');

@@ -78,8 +78,6 @@ function inventoryOf(place: Place) {
   };
 }
 
-export type SiteInventory = ReturnType<typeof inventoryOf>;
-
 export const getSiteInventory = defineTool({
   ...siteManagerTool,
   name: 'get_site_inventory',

@@ -13,7 +13,7 @@ const siteRow = (site: Site) => ({
 });
 
 /** A console's admins, as the classic API lists them. */
-export const adminsOf = slot('admins', (console: Console, random) =>
+const adminsOf = slot('admins', (console: Console, random) =>
   [
     { name: console.username, role: 'admin' },
     { name: 'helpdesk', role: 'readonly' },

@@ -1,4 +1,5 @@
 // The order in which a site's devices can restart without pulling the cable from under each other.
+import { groupBy } from '../../../lists.ts';
 import { isGateway } from '../../../unifi/gateway.ts';
 import type { Device } from '../../../unifi/model.ts';
 
@@ -49,9 +50,7 @@ export class Topology<Node extends Device> {
       return { device, rank, depth: path.length, stage };
     });
     placed.sort((one, other) => one.rank - other.rank || other.depth - one.depth);
-    const stages = new Map<Node | string, Node[]>();
-    for (const { device, stage } of placed)
-      stages.set(stage, [...(stages.get(stage) ?? []), device]);
-    return [...stages.values()];
+    const stages = groupBy(placed, ({ stage }) => stage);
+    return [...stages.values()].map((stage) => stage.map(({ device }) => device));
   }
 }

@@ -5,7 +5,7 @@ import { rereadDevice, siteDevices } from '../../../tools/classic/devices.ts';
 import { type SiteDevice, stateOf } from '../../../tools/classic/devices.ts';
 import { requireClassic } from '../../../tools/classic/site.ts';
 import { isAdopted, isGateway } from '../../../unifi/gateway.ts';
-import { compareVersions, parseVersion } from '../../../unifi/identifiers.ts';
+import { compareVersions, isVersion, parseVersion } from '../../../unifi/identifiers.ts';
 import { isModel } from '../../inventory/versions.ts';
 import type { Survey } from '../survey.ts';
 import type { Job, Readiness, Sighting } from './job.ts';
@@ -31,9 +31,6 @@ const takesCommands = ({ state }: SiteDevice) =>
   state === 'ONLINE' || state === 'FIRMWARE_MISMATCH';
 
 const deviceName = ({ name, macAddress }: SiteDevice) => name ?? macAddress ?? '(unnamed)';
-
-const same = (one: string | null, other: string) =>
-  one !== null && compareVersions(one, other) === 0;
 
 export async function surveyUpgrades(place: SiteContext, filter: UpgradeFilter) {
   await requireClassic(place, 'upgrading devices');
@@ -100,9 +97,10 @@ export const upgradeJob: Job<Upgrade> = {
     if (device.state === 'UPDATING')
       return { status: 'blocked', detail: 'It is updating already.' };
     if (!takesCommands(device)) return { status: 'moot', detail: `It is ${stateOf(device)}.` };
-    if (same(device.firmwareVersion, to)) return { status: 'done', detail: `Already on ${to}.` };
+    if (isVersion(device.firmwareVersion, to))
+      return { status: 'done', detail: `Already on ${to}.` };
     const offered = device.firmwareUpdatable ? device.availableFirmwareVersion : null;
-    if (!same(offered, to)) {
+    if (!isVersion(offered, to)) {
       return { status: 'moot', detail: `It is now offered ${offered ?? 'nothing'}, not ${to}.` };
     }
 
@@ -126,7 +124,7 @@ export const upgradeJob: Job<Upgrade> = {
     const device = await rereadDevice(place, mac);
     const { firmwareVersion: version, uptimeSec } = device;
     if (!takesCommands(device)) return { status: 'working', detail: `It is ${stateOf(device)}.` };
-    if (same(version, to)) {
+    if (isVersion(version, to)) {
       const status = device.state === 'ONLINE' ? 'done' : 'working';
       return { status, detail: `It is ${stateOf(device)} on ${to}.` };
     }

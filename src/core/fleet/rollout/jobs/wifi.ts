@@ -1,5 +1,5 @@
 // Wi-Fi passphrases: which of a site's networks can take one, and setting it or putting it back.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { hasCode } from '../../../errors.ts';
 import type { SiteContext } from '../../../pipeline/context.ts';
 import { type Collection, openCollection } from '../../../resources/collection.ts';
@@ -19,10 +19,7 @@ export interface NewPassphrase {
   replaces?: string;
 }
 
-const digestOf = (passphrase: string | null) =>
-  createHash('sha256')
-    .update(passphrase ?? '')
-    .digest('hex');
+const digestOf = (passphrase: string | null) => hash('sha256', passphrase ?? '');
 
 async function readNetwork(collection: Collection, id: string) {
   const stored = await collection.fetch(id);
