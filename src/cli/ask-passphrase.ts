@@ -8,9 +8,7 @@ export const asksForPassphrase: Pick<ToolCommandSpec, 'extraFlags' | 'prepare'> 
   extraFlags: {
     'ask-passphrase': Flags.boolean({
       description: 'Type the Wi-Fi password at a hidden prompt',
-      // oclif's usage line has a gap where two flags list the same one as `exclusive`.
-      exclusive: ['passphrase-env'],
-      relationships: [{ type: 'none', flags: ['passphrase-file'] }],
+      exclusive: ['passphrase-file', 'passphrase-env'],
     }),
   },
   async prepare(input, flags) {

@@ -3,6 +3,7 @@ import { Flags, type Interfaces } from '@oclif/core';
 import { invalid } from '../core/errors.ts';
 import { parsePairs } from '../core/fleet/labels.ts';
 import type { PropertySchema, ToolEntry } from '../core/pipeline/catalogue.ts';
+import type { ControlName } from '../core/pipeline/controls.ts';
 import type { Settings } from '../core/settings/settings.ts';
 import type { JsonObject } from '../core/values.ts';
 
@@ -24,6 +25,35 @@ const CONTROL_FLAGS: Record<string, { char?: 'c' | 'y'; aliases?: string[] }> = 
   confirm: { char: 'y', aliases: ['yes'] },
 };
 
+const HELP_GROUPS: Partial<Record<ControlName, string>> = {
+  dry_run: 'CHANGE',
+  confirm: 'CHANGE',
+  plan_id: 'CHANGE',
+  show_secrets: 'GLOBAL',
+  fresh: 'GLOBAL',
+};
+
+/** These ask for something that is otherwise not done, so `--no-` would mean nothing. */
+const ONE_WAY = new Set([
+  'all',
+  'all_sites',
+  'allow_duplicate',
+  'cached',
+  'clear',
+  'expired',
+  'first',
+  'force',
+  'forever',
+  'fresh',
+  'generate',
+  'high_quality',
+  'ignore_other_columns',
+  'include_gateways',
+  'last',
+  'off',
+  'wait',
+]);
+
 const kebab = (name: string) => name.replaceAll('_', '-');
 
 const localFiles = () => import('./local-files.ts');
@@ -40,13 +70,15 @@ export function bindingOf(
     renamed ?? short ?? kebab(schema.format === 'seconds' ? name.replace(/_seconds$/, '') : name);
   const extra = CONTROL_FLAGS[flag];
   const fallback =
-    schema.default === undefined ? '' : ` (default: ${JSON.stringify(schema.default)})`;
+    schema.default === undefined || schema.default === false
+      ? ''
+      : ` (default: ${JSON.stringify(schema.default)})`;
+  const required = entry.inputSchema.required?.includes(name) && !schema.writeOnly;
   const common = {
-    description: (schema.description ?? '') + fallback,
+    description: (schema.description ?? '') + (required && !fallback ? ' (required)' : fallback),
     char: extra?.char,
     aliases: flag === kebab(name) ? extra?.aliases : [kebab(name)],
-    helpGroup:
-      control && (['dry_run', 'confirm', 'plan_id'].includes(control) ? 'CHANGE' : 'TARGET'),
+    helpGroup: control && (HELP_GROUPS[control] ?? 'TARGET'),
   };
 
   // Pairs that only may hold a secret are kept from the audit, but typed as any others.
@@ -62,8 +94,9 @@ export function bindingOf(
     };
   }
   if (schema.type === 'boolean') {
+    const allowNo = !control && schema.default !== false && !ONE_WAY.has(name);
     return {
-      flags: { [flag]: Flags.boolean({ ...common, allowNo: !control }) },
+      flags: { [flag]: Flags.boolean({ ...common, allowNo }) },
       read: (given) => given[flag],
     };
   }

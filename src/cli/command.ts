@@ -66,6 +66,11 @@ function createCommand(spec: ToolCommandSpec): typeof Command {
     static override flags = { ...syntax.flags, ...spec.extraFlags };
     static override strict = spec.rest === undefined;
 
+    /** The pipeline's messages name a tool and its arguments. A person typed a command and flags. */
+    static reword(message: string): string {
+      return syntax.reword(message);
+    }
+
     async run(): Promise<void> {
       const parsed = await this.parse(ToolCommand);
       const flags: JsonObject = parsed.flags;

@@ -2,23 +2,37 @@ import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { type Command, Config, run } from '@oclif/core';
 import type { Project } from './overview.ts';
+import { isInteractive } from './terminal.ts';
 
 const COMMAND_WORD = /^[a-z][a-z\d-]*$/;
+const NOT_FOUND_PLUGIN = '@oclif/plugin-not-found';
 
 /** Runs a command line, and hands any failure to the one reporter. */
 export async function dispatch(argv: string[], project: Project): Promise<void> {
-  const found = argv.some((word) => word === '--help' || word === '-h') ? undefined : locate(argv);
+  const own = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+  const wantsHelp = own.some((word) => word === '--help' || word === '-h');
+  const found = wantsHelp ? undefined : locate(argv);
   const config = await (found ? configWithoutIndex(project) : fullConfig(project));
+  let command: Command.Class | undefined;
   try {
     if (found) {
-      const module = (await import(found.url.href)) as { default: Command.Class };
-      await module.default.run(found.rest, config);
+      command = ((await import(found.url.href)) as { default: Command.Class }).default;
+      command.id = found.id;
+      await command.run(found.rest, config);
+    } else if (wantsHelp) {
+      await (await import('./help.ts')).showHelp(argv, config);
     } else {
-      await run(argv, config);
+      // That plugin offers to run the nearest command in spelling, and Enter accepts.
+      const { isHarmlessSlip } = await import('./not-found.ts');
+      const offers = isInteractive() && isHarmlessSlip(argv, config);
+      await run(argv, offers ? await fullConfig(project, { offers }) : config);
+      if (argv[0] === 'autocomplete' && argv[1] !== 'script') {
+        await (await import('./bash-completion.ts')).writeBashCompletion(config);
+      }
     }
   } catch (error) {
     const { reportFailure } = await import('./failure.ts');
-    process.exitCode = await reportFailure(error, argv, config);
+    process.exitCode = await reportFailure(error, { argv, config, command });
   }
 }
 
@@ -27,18 +41,16 @@ function locate(argv: string[]) {
   const firstOther = argv.findIndex((word) => !COMMAND_WORD.test(word));
   for (let length = firstOther < 0 ? argv.length : firstOther; length > 0; length--) {
     const url = new URL(`commands/${argv.slice(0, length).join('/')}.js`, import.meta.url);
-    if (existsSync(url)) return { url, rest: argv.slice(length) };
+    if (existsSync(url))
+      return { url, id: argv.slice(0, length).join(':'), rest: argv.slice(length) };
   }
   return undefined;
 }
 
 /** For help, completion and "did you mean", which need every command. */
-function fullConfig(project: Project): Promise<Config> {
+function fullConfig(project: Project, { offers = false } = {}): Promise<Config> {
   const root = fileURLToPath(new URL('..', import.meta.url));
-  // That plugin offers to run the nearest command. With nobody to ask, it would only repeat our error.
-  const plugins = project.oclif.plugins?.filter(
-    (plugin) => process.stdin.isTTY || plugin !== '@oclif/plugin-not-found',
-  );
+  const plugins = project.oclif.plugins?.filter((plugin) => offers || plugin !== NOT_FOUND_PLUGIN);
   const pjson = { ...project, oclif: { ...project.oclif, plugins } };
   return Config.load({ root, pjson, userPlugins: false });
 }

@@ -9,6 +9,7 @@ export async function main(typed: string[]): Promise<never> {
   process.on('SIGXFSZ', () => undefined);
 
   const argv = commandFirst(typed[0] === 'help' ? [...typed.slice(1), '--help'] : typed);
+  if (argv[0] === 'version') argv[0] = '--version';
   // An HTTP method is written in capitals, and a command is not.
   if (argv[0] === 'api' && argv[1]) argv[1] = argv[1].toLowerCase();
   // The build writes this from package.json, adding the topics that the commands declare.

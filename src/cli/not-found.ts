@@ -1,24 +1,72 @@
+// What someone who typed no command of ours may have meant.
 import type { Config } from '@oclif/core';
+import { distance } from 'fastest-levenshtein';
 import { invalid, type UnifiError } from '../core/errors.ts';
-import { nearest } from '../core/nearest.ts';
+import { catalogue } from '../core/pipeline/catalogue.ts';
 
-export function unknownCommand(argv: string[], config: Config): UnifiError {
-  const firstFlag = argv.findIndex((word) => word.startsWith('-'));
-  const words = firstFlag > 0 ? argv.slice(0, firstFlag) : argv;
-  const commands = config.commandIDs.map((known) => known.replaceAll(':', ' '));
-  const firstWords = commands.map((command) => command.replace(/ .*/, ''));
-  // What follows the command may be its arguments, so shorter forms are tried too.
-  const similar = [3, 2, 1]
-    .filter((length) => length <= words.length)
-    .map((length) =>
-      nearest(words.slice(0, length).join(' '), length === 1 ? firstWords : commands, 3),
-    )
-    .find((found) => found.length > 0);
-  const suggestions = similar?.map((command) => `\`unifi ${command}\``).join(' or ');
+const SUGGESTED = 2;
+
+export async function unknownCommand(argv: string[], config: Config): Promise<UnifiError> {
+  const words = leadingWords(argv);
+  const commands = config.commandIDs.map((id) => id.split(':'));
+  const { path, stuck } = follow(words, commands);
+  const topic = path.join(' ');
+  const meant = stuck ? await byMeaning(words.slice(0, path.length + 2), topic) : [topic];
+  const suggestions = meant.map((command) => `\`unifi ${command}\``).join(' or ');
+  const elsewhere = topic
+    ? `\`unifi ${topic} --help\` lists its commands.`
+    : 'See `unifi --help`, or `unifi tools search WORDS`.';
   return invalid(
-    `"${words.join(' ')}" is not a command.`,
-    suggestions
-      ? `Did you mean ${suggestions}?`
-      : 'See `unifi --help`, or `unifi tools search WORDS`.',
+    `"${(words.length > 0 ? words : argv.slice(0, 1)).join(' ')}" is not a command.`,
+    [suggestions && `Did you mean ${suggestions}?`, stuck && elsewhere].filter(Boolean).join(' '),
   );
+}
+
+/** Whether the line is one command, mistyped, that would still ask before it changed anything. */
+export function isHarmlessSlip(argv: string[], config: Config): boolean {
+  const id = leadingWords(argv).join(':');
+  return (
+    !argv.some((word) => /^(--confirm|--yes|-[a-z]*y)/.test(word)) &&
+    config.commandIDs.some((known) => known.includes(':') && distance(id, known) <= 2)
+  );
+}
+
+function leadingWords(argv: string[]): string[] {
+  const firstFlag = argv.findIndex((word) => word.startsWith('-'));
+  return firstFlag < 0 ? argv : argv.slice(0, firstFlag);
+}
+
+/** Walks down the commands, forgiving a slip in each word. What is left over is arguments. */
+function follow(words: string[], commands: string[][]) {
+  const path: string[] = [];
+  for (const word of words) {
+    const next = commands
+      .filter((command) => path.every((step, index) => command[index] === step))
+      .flatMap((command) => command[path.length] ?? []);
+    if (next.length === 0) break;
+    const [step] = next
+      .map((known) => ({ known, slips: slipsBetween(word.toLowerCase(), known) }))
+      .filter(({ slips }) => slips <= (word.length > 6 ? 2 : 1))
+      .sort((one, other) => one.slips - other.slips);
+    if (!step) return { path, stuck: true };
+    path.push(step.known);
+  }
+  return { path, stuck: path.length === 0 };
+}
+
+/** A word cut short, or with its letters out of order, counts as one slip. */
+function slipsBetween(typed: string, known: string): number {
+  const letters = (word: string) => word.split('').sort().join('');
+  const alike = (typed.length > 2 && known.startsWith(typed)) || letters(typed) === letters(known);
+  return Math.min(distance(typed, known), alike ? 1 : Infinity);
+}
+
+/** "device reboot" is nearest in spelling to `device remove`, and in meaning to `device restart`. */
+async function byMeaning(words: string[], topic: string): Promise<string[]> {
+  const { rank } = await import('../core/search/rank.ts');
+  const tools = catalogue().filter(({ command }) => command?.startsWith(topic && `${topic} `));
+  const asked = words.slice(topic ? topic.split(' ').length : 0).join(' ');
+  return rank(tools, asked)
+    .slice(0, SUGGESTED)
+    .flatMap(({ command }) => command ?? []);
 }

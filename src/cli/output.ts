@@ -9,13 +9,18 @@ import { describePlan } from './plan.ts';
 import { type Format, FORMATS, render, type RenderOptions } from './render/render.ts';
 import { safe } from './render/safe.ts';
 import type { View } from './render/view.ts';
-import { screenOf } from './terminal.ts';
+import { say, screenOf } from './terminal.ts';
 
 const helpGroup = 'GLOBAL';
 
 export const outputFlags = {
   json: Flags.boolean({ description: 'Print the whole result as JSON', helpGroup }),
-  output: Flags.string({ char: 'o', description: 'How to print it', options: FORMATS, helpGroup }),
+  output: Flags.string({
+    char: 'o',
+    description: 'The format to print in',
+    options: FORMATS,
+    helpGroup,
+  }),
   fields: Flags.string({ description: 'Only these fields, separated by commas', helpGroup }),
 };
 
@@ -36,13 +41,13 @@ export async function printOutcome(
   view: View,
   options: RenderOptions,
 ): Promise<void> {
-  const { result, previewed, tool } = outcome;
+  const { result, previewed, tool, assumedSite } = outcome;
   const forPerson = options.format === 'table';
   const notes = failureNotes(result);
   if (forPerson && previewed) {
-    process.stdout.write(`${describePlan(result as Preview, options.screen)}\n`);
+    await say(describePlan(result as Preview, options.screen), process.stdout);
     notes.unshift(
-      `Nothing was changed. To apply exactly this, add: --confirm --plan ${String(result.plan_id)}`,
+      `Nothing was changed. To apply just this, add: --confirm --plan ${String(result.plan_id)}`,
     );
   } else if (forPerson && tool.mutates && result.changed === false) {
     process.stdout.write('Nothing to change.\n');
@@ -63,7 +68,10 @@ export async function printOutcome(
     const isUntold = forPerson ? (view.text ?? view.columns) : verification?.status === 'mismatch';
     if (isUntold) notes.push(...verificationNotes(verification));
   }
-  for (const note of notes) process.stderr.write(`${note}\n`);
+  if (forPerson && assumedSite) {
+    notes.push(safe(`This is the default site, ${assumedSite}. Choose another with --site.`));
+  }
+  for (const note of notes) await say(note);
 }
 
 function failureNotes({ errors, count }: JsonObject): string[] {

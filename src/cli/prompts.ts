@@ -2,7 +2,7 @@ import inquirer from 'inquirer';
 import type { Preview } from '../core/pipeline/plan.ts';
 import { describePlan } from './plan.ts';
 import { safe } from './render/safe.ts';
-import { screenOf } from './terminal.ts';
+import { say, screenOf } from './terminal.ts';
 
 const prompt = inquirer.createPromptModule({ output: process.stderr });
 
@@ -35,7 +35,7 @@ export async function askChoice(message: string, choices: Record<string, string>
 
 /** Shows the plan and asks. A grave one is confirmed by typing the name of what it acts on. */
 export async function confirmPlan(preview: Preview, grave: boolean): Promise<boolean> {
-  process.stderr.write(`${describePlan(preview, screenOf(process.stderr))}\n\n`);
+  await say(`${describePlan(preview, screenOf(process.stderr))}\n`);
   if (!grave) return askYesNo('Apply this?');
   const name = safe(preview.target.name ?? `${preview.changes.length} changes`);
   return (await askText(`Type "${name}" to confirm:`)) === name;

@@ -105,6 +105,25 @@ export class Syntax {
     return this.#askForSecrets(input);
   }
 
+  /** Turns "expires_in_days: …" into "--expires-in-days …", and the tool into its command. */
+  reword(message: string): string {
+    const { name: tool, command } = this.#entry;
+    return message
+      .replace(/(?<=^|; )(\w+)(\.[\w.]+)?: (is )?/g, (whole, name: string, path = '', is = '') => {
+        const spelling = this.#spellingOf(name);
+        const inner = String(path).replace(/^\.\d+$/, '');
+        return spelling ? `${spelling}${inner}${is ? ' is ' : ': '}` : whole;
+      })
+      .replace(new RegExp(`^${tool}(?= )`), `\`unifi ${command ?? tool}\``);
+  }
+
+  #spellingOf(name: string): string | undefined {
+    if (this.#spec.args?.includes(name)) return argumentName(name).toUpperCase();
+    const flags = Object.keys(this.#bindings.get(name)?.flags ?? {});
+    // A secret has two flags, and the fault is in neither.
+    return flags.length === 1 ? `--${flags.join()}` : undefined;
+  }
+
   #hasFlag(name: string): boolean {
     if (this.#spec.file && (name === 'content' || name === 'source')) return false;
     // Across the fleet, `--controller` is repeatable and fills the list.
@@ -152,7 +171,10 @@ export class Syntax {
       if (!writeOnly || !binding || name in input) continue;
       if (!isInteractive()) {
         const flags = Object.keys(binding.flags).map((flag) => `--${flag}`);
-        throw invalid(`${name}: is required.`, `Give it with ${flags.join(' or ')}.`);
+        throw invalid(
+          `The ${name.replaceAll('_', ' ')} is required.`,
+          `Give it with ${flags.join(' or ')}.`,
+        );
       }
       input[name] = await (await import('./prompts.ts')).askSecret(`${description}:`);
     }
@@ -160,7 +182,10 @@ export class Syntax {
   }
 }
 
+/** Where the API's word for a thing is not the command's. */
+const ARGUMENT_NAMES: Record<string, string> = { broadcast_id: 'ssid', list_id: 'group' };
+
 /** `device_id` is shown as DEVICE, since a name does as well as an id. */
 function argumentName(name: string): string {
-  return name.replace(/_id$/, '');
+  return ARGUMENT_NAMES[name] ?? name.replace(/_id$/, '');
 }

@@ -12,3 +12,24 @@ export function screenOf(stream: NodeJS.WriteStream): Screen {
 export function isInteractive(): boolean {
   return process.stdin.isTTY && process.stderr.isTTY;
 }
+
+const UNBROKEN_SPACE = '\u00a0';
+
+/** Writes lines for a person. A terminal would break them in mid-word, or in a command to copy. */
+export async function say(text: string, stream: NodeJS.WriteStream = process.stderr) {
+  const { width } = screenOf(stream);
+  const lines = text.split('\n');
+  // An indented line is a command or a value.
+  const isLong = (line: string) => line.length > (width ?? Infinity) && !line.startsWith(' ');
+  if (width === null || !lines.some(isLong)) {
+    stream.write(`${text}\n`);
+    return;
+  }
+  const { default: wrap } = await import('wrap-ansi');
+  const fold = (line: string) =>
+    wrap(
+      line.replace(/`[^`]*`/g, (quoted) => quoted.replaceAll(' ', UNBROKEN_SPACE)),
+      width,
+    ).replaceAll(UNBROKEN_SPACE, ' ');
+  stream.write(`${lines.map((line) => (isLong(line) ? fold(line) : line)).join('\n')}\n`);
+}

@@ -1,5 +1,7 @@
 import { Flags } from '@oclif/core';
 import { type CommandFactory, toolCommand } from '../cli/command.ts';
+import { describeRecord, oneRowEach } from '../cli/render/audit-records.ts';
+import { placeOf } from '../cli/render/fleet-columns.ts';
 import { safe } from '../cli/render/safe.ts';
 import type { Tone, View } from '../cli/render/view.ts';
 import type { SessionCommand } from '../cli/session.ts';
@@ -72,22 +74,23 @@ export default {
     tool: 'search_audit_log',
     examples: [
       ['See what happened lately', 'audit search --since 2h'],
+      ['See who changed what on one controller', 'audit search -c alder-law --since 7d'],
       ['See what a token was refused', 'audit search --principal acme-desk --result denied'],
       ['Find calls that never finished', 'audit search --result unfinished'],
     ],
     view: {
       empty: 'No audit records match.',
+      rows: ({ data }) => oneRowEach(data),
       columns: [
         { header: 'TIME (UTC)', value: (row) => row.timestamp?.slice(0, 19).replace('T', ' ') },
         { header: 'WHO', value: (row) => row.principal?.name },
-        { header: 'DOOR', value: (row) => row.door, optional: true },
-        'operation',
-        {
-          header: 'WHERE',
-          value: (row) => [row.controller, row.console, row.site].filter(Boolean).join('/'),
-        },
+        { header: 'WHAT', value: describeRecord, wrap: true },
+        { header: 'WHERE', value: placeOf, wrap: true },
+        { header: 'OPERATION', value: (row) => row.operation, optional: true },
         { header: 'RESULT', value: resultOf, tone: (row) => TONES[resultOf(row)] ?? 'dim' },
         { header: 'ERROR', value: (row) => row.error?.code, optional: true },
+        { header: 'DOOR', value: (row) => row.door, optional: true },
+        { header: 'CALL', value: (row) => row.call_id?.slice(0, 8), optional: true },
       ],
       summary: ({ next_cursor }) =>
         next_cursor === null ? undefined : `For older records, add --cursor ${next_cursor}.`,

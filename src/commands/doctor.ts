@@ -7,14 +7,25 @@ export default {
   doctor: toolCommand<typeof diagnoseController>({
     tool: 'diagnose_controller',
     args: ['controller'],
-    examples: [['Find out why a controller shows as down', 'doctor office']],
+    examples: [
+      ['Check the way to a controller', 'doctor harbour-dental'],
+      ['Check the controller that holds a site', 'doctor "Saffron Bakery"'],
+    ],
     view: {
       columns: [
         { header: 'CHECK', value: (row) => row.check.replace('_', ' ') },
         { header: 'STATUS', value: (row) => row.status, tone: (row) => TONES[row.status] },
         { header: 'DETAIL', value: (row) => row.detail, wrap: true },
       ],
-      summary: ({ data }) => data.flatMap((check) => check.hint ?? []).join('\n'),
+      summary: ({ data, ok, controller }) =>
+        [
+          ...data.flatMap((check) => check.hint ?? []),
+          ...(ok
+            ? [
+                `The controller ${controller} can be used. \`unifi fleet health -c ${controller}\` shows how its sites are.`,
+              ]
+            : []),
+        ].join('\n'),
     },
   }),
 

@@ -1,4 +1,5 @@
 import { toolCommand } from '../cli/command.ts';
+import { placeOf } from '../cli/render/fleet-columns.ts';
 import { safe } from '../cli/render/safe.ts';
 import { formatMinute, siteColumn } from '../cli/site-columns.ts';
 import { counted } from '../core/counted.ts';
@@ -69,8 +70,7 @@ export default {
           value: (row) => formatLength(row.seconds) + (row.ended_at === null ? ' so far' : ''),
           tone: (row) => (row.ended_at === null ? 'bad' : undefined),
         },
-        'controller',
-        siteColumn,
+        { header: 'SITE', value: placeOf, wrap: true },
         'reason',
       ],
       summary: period,

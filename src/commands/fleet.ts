@@ -21,6 +21,7 @@ export default {
         "Fail a CI job if one customer's site is down",
         'fleet health --label customer=harbour-dental --fail-on down --json',
       ],
+      ['Find out why one site is down', 'fleet health --site "Saffron Bakery"'],
       ['Keep it on a screen', 'fleet health --watch'],
       ['Show the last known state, with no network', 'fleet health --cached'],
     ],
@@ -56,7 +57,7 @@ function lasted({ health, since }: Row) {
 }
 
 /** Age and mutes go here, in the one column that a narrow terminal never drops. */
-function detail({ detail, stale, age_seconds, mutes = [] }: Row) {
+function detail({ controller, detail, stale, age_seconds, mutes = [] }: Row) {
   const age = age_seconds === null ? '' : `${formatAge(age_seconds)} ago`;
   const notes = [
     ...(stale && age ? [`stale, ${age}`] : age_seconds ? [age] : []),
@@ -65,10 +66,21 @@ function detail({ detail, stale, age_seconds, mutes = [] }: Row) {
         `${device ? `${device} muted` : 'muted'} until ${formatMinute(until)}: ${reason}`,
     ),
   ];
-  return [detail, ...notes.map((note) => `(${note})`)].filter(Boolean).join(' ');
+  // The row already names the controller.
+  const own = detail?.startsWith(`${controller}: `) ? detail.slice(controller.length + 2) : detail;
+  return [own, ...notes.map((note) => `(${note})`)].filter(Boolean).join(' ');
 }
 
-function summary({ counts, check }: Result): string {
+/** The reasons that lie between us and a controller, which `doctor` can explain. */
+const OUR_TROUBLE = ['unreachable', 'auth', 'certificate'];
+
+function summary(result: Result): string {
+  const lost = result.data.find(({ reason }) => OUR_TROUBLE.includes(reason ?? ''));
+  const advice = lost && `\`unifi doctor ${lost.controller}\` says why it cannot be asked.`;
+  return [tally(result), result.note ?? advice].filter(Boolean).join('\n');
+}
+
+function tally({ counts, check }: Result): string {
   const states = (['down', 'degraded', 'unknown', 'ok'] as const)
     .filter((state) => counts[state] > 0)
     .map((state) => `${counts[state]} ${state}`)

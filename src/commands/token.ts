@@ -32,6 +32,10 @@ export default {
         "Let one customer's helpdesk work on its own sites",
         'token create acme-desk --role operator --label customer=acme --deny-modules connector',
       ],
+      [
+        'Let a contractor read one customer for two weeks',
+        'token create contractor --role viewer --label customer=harbour-dental --expires-in-days 14',
+      ],
       ['Save the token alone', 'token create ci --role viewer --confirm > ci.token'],
     ],
     view: {
@@ -39,6 +43,8 @@ export default {
         screen.width === null
           ? token
           : `Issued ${name} (${role}, expires ${day(expires_at)}). ${warning}\n\n${token}`,
+      summary: () =>
+        'It goes in UNIFI_TOKEN on this machine, or is the bearer token for `unifi mcp serve --http`.',
     },
   }),
 

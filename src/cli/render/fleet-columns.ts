@@ -19,10 +19,14 @@ export type LocatedRow<Tool> =
   ResultOf<Tool> extends { data: (infer Row)[] } ? Located<Row> : never;
 
 /** One column in place of three. Every gateway's site is "Default", which says nothing. */
+export function placeOf({ controller, console, site }: Partial<Placed>): string {
+  return [controller, console, site !== 'Default' && site].filter(Boolean).join('/');
+}
+
 export function located<Row extends Placed>({ data }: { data: Row[] }): Located<Row>[] {
   return data.map(({ controller, console, site, ...rest }) => ({
     ...rest,
-    where: [controller, console, site !== 'Default' && site].filter(Boolean).join('/'),
+    where: placeOf({ controller, console, site }),
   }));
 }
 

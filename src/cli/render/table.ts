@@ -15,8 +15,8 @@ const LONGEST_CELL = 1000;
 /** In a pipe, one huge cell overhangs its column rather than padding every other row. */
 const WIDEST_PADDING = 100;
 
-/** UUIDs, MACs, IP addresses, fingerprints and plain numbers. */
-const IDENTIFIER = /^[\da-f:./-]+$/i;
+/** UUIDs, MACs, IP addresses, fingerprints, plain numbers and times. */
+const IDENTIFIER = /^[\da-f:./-]+([ T][\d:.]+Z?)?$/i;
 
 interface Filled extends Measured {
   /** The header, then one for each row. */

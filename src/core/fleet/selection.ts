@@ -1,9 +1,10 @@
 import { UnifiError } from '../errors.ts';
+import { nearest } from '../nearest.ts';
 import type { Labels } from '../values.ts';
 import type { Fleet } from './fleet.ts';
 import { carries, consoleLabels, siteLabels } from './labels.ts';
-import { type Console, type Controller, presentSites, type Site } from './model.ts';
-import { matchConsoles, matchesSite } from './names.ts';
+import { type Console, consoleName, type Controller, presentSites, type Site } from './model.ts';
+import { knownAs, matchConsoles, matchesSite } from './names.ts';
 import { noControllers } from './resolve-controller.ts';
 
 /** A part of the fleet, and how long to wait for it. With nothing set, all of it. */
@@ -83,8 +84,31 @@ export class Selector {
       ...(console === undefined ? [] : [`the console "${console}"`]),
       ...(site === undefined ? [] : [`the name "${site}"`]),
     ];
+    const similar = this.#similar();
     return new UnifiError('not_found', `No site matches ${terms.join(' and ')}.`, {
-      hint: 'See the sites and their labels with `unifi site list --all-controllers`.',
+      hint:
+        similar.length > 0
+          ? `Did you mean ${similar.join(', ')}?`
+          : 'See the sites and their labels with `unifi fleet sites`.',
     });
+  }
+
+  /** Known names near those that were asked for and that no site has. */
+  #similar(): string[] {
+    const fleet = this.#fleet;
+    const consoles = fleet.controllers().flatMap((controller) => fleet.consoles(controller));
+    const sites = consoles.flatMap((console) => fleet.sites(console));
+    const pairsOf = (labels: Labels) => Object.entries(labels).map((pair) => pair.join('='));
+    const near = (wanted: string | undefined, known: string[]) =>
+      wanted === undefined || known.includes(wanted) ? [] : nearest(wanted, known, 2);
+    const labels = sites.flatMap((site) => pairsOf(siteLabels(site)));
+    return [
+      ...pairsOf(this.#labels).flatMap((pair) => near(pair, labels)),
+      ...near(
+        this.#request.console,
+        consoles.flatMap((console) => consoleName(console) ?? []),
+      ),
+      ...near(this.#request.site, sites.map(knownAs)),
+    ];
   }
 }

@@ -40,6 +40,8 @@ export class Call {
   readonly given: JsonObject;
   readonly input: JsonObject;
   readonly controls: Controls;
+  /** The site that a read fell to by default, where its console has others. */
+  assumedSite: string | undefined;
   readonly #parts: CallParts;
   #fleet: Promise<Fleet> | undefined;
 

@@ -64,6 +64,7 @@ async function runTool(
       tool: entry,
       result: args.controls.show_secrets && !previewed ? result : redactResult(result, tool),
       previewed,
+      assumedSite: call.assumedSite,
       exitCode: previewed ? EXIT.ok : exitCodeOf(result, tool),
     };
   } catch (thrown) {

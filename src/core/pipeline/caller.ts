@@ -66,5 +66,7 @@ export interface Outcome {
   result: JsonObject;
   /** True where `result` is a preview. */
   previewed: boolean;
+  /** The site that answered, where none was named and there are others. */
+  assumedSite?: string | undefined;
   exitCode: number;
 }

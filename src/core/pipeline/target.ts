@@ -1,4 +1,4 @@
-import type { Target } from '../fleet/model.ts';
+import { type Target, titleOf } from '../fleet/model.ts';
 import { resolveTarget } from '../fleet/resolve.ts';
 import { SELECTED_CONTROLLER } from '../settings/registry.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -14,7 +14,8 @@ export async function targetOf(
 ): Promise<Target | undefined> {
   if (kind === 'none' || kind === 'fleet') return undefined;
   const { controls, entry } = call;
-  const target = await resolveTarget(await call.context().fleet(), {
+  const fleet = await call.context().fleet();
+  const target = await resolveTarget(fleet, {
     kind,
     cloudOnly: tool.target === 'account' || tool.cloudOnly === true,
     writing: entry.mutates,
@@ -24,6 +25,9 @@ export async function targetOf(
     site: controls.site_id,
   });
   call.trail.target = target;
+  if (target.site && !controls.site_id && fleet.sites(target.site.console).length > 1) {
+    call.assumedSite = titleOf(target);
+  }
   return target;
 }
 

@@ -1,6 +1,8 @@
 import * as z from 'zod';
-import { ERROR_CODES } from '../../errors.ts';
+import { ERROR_CODES, hasCode, UnifiError } from '../../errors.ts';
 import { clientsService, connectionOf } from '../../fleet/connect.ts';
+import type { Fleet } from '../../fleet/fleet.ts';
+import { matchesSite } from '../../fleet/names.ts';
 import { resolveTarget } from '../../fleet/resolve.ts';
 import { standingChoice } from '../../pipeline/target.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
@@ -15,14 +17,10 @@ export const diagnoseController = defineTool({
     'Find out why a controller cannot be used. It checks name lookup, connection, certificate, credentials and API version, and says what to do.',
   tags: ['doctor', 'troubleshoot', 'unreachable', 'login', 'debug'],
   target: 'none',
-  input: { controller: z.string().optional().describe('Controller name') },
+  input: { controller: z.string().optional().describe('A controller, or one of its sites') },
   async run(input, { fleet, runtime, settings, signal, caller }) {
-    const { controller } = await resolveTarget(await fleet(), {
-      kind: 'controller',
-      writing: false,
-      controller: input.controller,
-      selected: await standingChoice(caller, settings),
-    });
+    const selected = await standingChoice(caller, settings);
+    const { controller } = await patient(await fleet(), input.controller, selected);
     const checks = await diagnose(connectionOf(controller), {
       clients: await runtime.use(clientsService),
       settings,
@@ -37,6 +35,29 @@ export const diagnoseController = defineTool({
     return failed && ERROR_CODES[failed.code ?? 'unreachable'];
   },
 });
+
+/** People know which site is down before they know whose controller holds it. */
+async function patient(fleet: Fleet, name: string | undefined, selected: string | undefined) {
+  const wanted = { kind: 'controller', writing: false } as const;
+  try {
+    return await resolveTarget(fleet, { ...wanted, controller: name, selected });
+  } catch (error) {
+    if (hasCode(error, 'ambiguous') && name === undefined) {
+      const hint = 'Name one. `unifi fleet health` shows which do not answer.';
+      throw new UnifiError('ambiguous', error.message, { hint, details: { ...error.details } });
+    }
+    if (!hasCode(error, 'not_found') || name === undefined) throw error;
+    const [holder, another] = fleet
+      .controllers()
+      .filter((controller) =>
+        fleet
+          .consoles(controller)
+          .some((console) => fleet.sites(console).some((site) => matchesSite(site, name))),
+      );
+    if (!holder || another) throw error;
+    return { controller: holder };
+  }
+}
 
 export const healthCheck = defineTool({
   name: 'health_check',

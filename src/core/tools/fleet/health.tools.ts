@@ -6,6 +6,9 @@ import { describeMute } from '../../fleet/health/mutes.ts';
 import { placeFields } from '../../fleet/health/places.ts';
 import { countStates, liveHealth, type SiteHealth, storedHealth } from '../../fleet/health/read.ts';
 import { consoleLabels, siteLabels } from '../../fleet/labels.ts';
+import { sameWords } from '../../fleet/names.ts';
+import { Selector } from '../../fleet/selection.ts';
+import type { Contexts } from '../../pipeline/context.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
 
 export const fleetHealth = defineTool({
@@ -28,14 +31,27 @@ export const fleetHealth = defineTool({
     const read = (await answerFromSnapshots(freshness, context)) ? storedHealth : liveHealth;
     const sites = await read(context, context.selection);
     const shown = sites.filter(({ finding }) => health === undefined || finding.health === health);
+    const note = await doubtAboutName(sites, context);
     return {
       ...listOf(shown.map(toRow)),
       counts: countStates(sites),
+      ...(note && { note }),
       ...(fail_on && { check: check(sites, fail_on) }),
     };
   },
   exitCode: (result) => (result.check?.passed === false ? EXIT.checkFailed : undefined),
 });
+
+/** A controller that was never heard from may hold any site, so it answers to a typo too. */
+async function doubtAboutName(sites: SiteHealth[], context: Contexts['fleet']) {
+  const { site: name } = context.selection;
+  if (name === undefined) return undefined;
+  const isNamed = ({ target: { site, controller } }: SiteHealth) =>
+    site !== undefined || sameWords(controller.name, name);
+  if (sites.some(isNamed)) return undefined;
+  const { hint = '' } = new Selector(await context.fleet(), context.selection).nothingSelected();
+  return `No known site is named "${name}", but what did not answer may hold it. ${hint}`;
+}
 
 function toRow({ target, finding, since, muted, mutes, ageSeconds, stale, doubt }: SiteHealth) {
   const { controller, console, site } = target;
