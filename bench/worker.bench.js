@@ -48,12 +48,14 @@ async function measure(kind, cluster, redis) {
   });
 
   await waitFor('a first round', async () => (await reading()).jobs >= SIZE.controllers, 600);
-  const before = await reading();
+  const [before, logged] = [await reading(), worker.log.length];
   const locked = await lockedShare(cluster);
   const after = await reading();
   const megabytes = peakMegabytes(worker.pid);
   await worker.kill();
-  const trouble = /^.*(failed|could not|gave up|paused|is down).*$/im.exec(worker.log);
+  const trouble = /^.*(failed|could not|gave up|paused|is down).*$/im.exec(
+    worker.log.slice(logged),
+  );
   if (trouble) throw new Error(`The worker said: ${trouble[0]}`);
 
   const jobs = after.jobs - before.jobs;

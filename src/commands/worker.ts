@@ -32,9 +32,11 @@ export default {
     view: {
       text: ({ data, redis, queues }) =>
         [
-          ...(data.length === 0 ? ['No worker is running.'] : []),
+          ...(data.length === 0 && redis !== 'down' ? ['No worker is running.'] : []),
           ...data.map(({ worker }) => `Worker: ${safe(worker)}`),
-          ...(redis === 'down' ? ['Redis is not answering, so the queues are unknown.'] : []),
+          ...(redis === 'down'
+            ? ['Redis is not answering, so any workers are paused and the queues are unknown.']
+            : []),
           ...queues.map(
             ({ name, waiting, active, scheduled, lag_seconds }) =>
               `Queue ${name}: ${active} running, ${waiting} waiting, ${scheduled} scheduled, ${lag_seconds.toFixed(1)} s behind`,

@@ -74,6 +74,16 @@ describe('fleet rotate-wifi', () => {
     expect(passphrasesOf(sim)).toEqual([PASSPHRASE]);
   });
 
+  it.each(['--passphrase-file new.txt', '--passphrase-env NEW'])(
+    'refuses the prompt together with %s',
+    async (other) => {
+      const { home } = await openFleet(shops(1));
+      expect((await home.fails(`${ROTATE} --ask-passphrase ${other}`)).message).toMatch(
+        /cannot also/,
+      );
+    },
+  );
+
   it('applies none that it could not save', async () => {
     const { sim, home, call, rotate } = await openFleet(shops(2));
     const folder = join(home.directory, 'unplugged');

@@ -112,6 +112,30 @@ describeWithServers('faults', () => {
     expect((await admin.ok('verify_audit_chain')).ok).toBe(true);
   });
 
+  it('`event tail` waits for PostgreSQL, and shows what comes after', async () => {
+    const { home, postgres } = await scaledFleet(FLEET, { ...ENV, WEBHOOK_SECRET: 'hook' });
+    const server = await serveHttp(home);
+    const deliver = async (event_id) => {
+      const event = { event_type: 'device.offline', timestamp: '2026-03-01T09:30:00Z', event_id };
+      const reply = await fetch(new URL('/webhooks/unifi?controller=office', server.url), {
+        method: 'POST',
+        headers: { authorization: 'Bearer hook' },
+        body: JSON.stringify({ ...event, site_id: 'default', data: { message: `${event_id}!` } }),
+      });
+      return reply.status;
+    };
+    const tail = home.start('event tail --since 1h');
+    expect(await deliver('Before')).toBe(200);
+    await tail.until('Before!');
+
+    await postgres.stop();
+    await tail.until('is not answering');
+    expect(await deliver('During')).toBe(503);
+    await postgres.start();
+    await eventually(() => deliver('After')).toBe(200);
+    await tail.until('After!');
+  });
+
   it('a silent PostgreSQL counts as stopped', async () => {
     const { home, postgres } = await scaledFleet(FLEET);
     const relay = await relayTo(postgres);

@@ -44,4 +44,29 @@ describeWithServers('a rollout on Redis workers', () => {
       expect((await second.done).code).toBe(0);
     },
   );
+
+  it('goes on by itself after PostgreSQL stops in mid-write, and sends nothing twice', async () => {
+    const { sim, home, postgres } = await scaledFleet({ consoles }, QUICK);
+    const { call } = openCaller(home, { caller: { door: 'stdio' } });
+    const input = { all_controllers: true, soak_seconds: 0 };
+    const { plan_id } = await call('fleet_upgrade', { ...input, dry_run: true });
+    await call('fleet_upgrade', { ...input, plan_id, confirm: true });
+
+    const upgrades = () => sim.requests.filter(({ body }) => body?.cmd === 'upgrade');
+    let stopped;
+    sim.transform(() => void (upgrades().length > 0 && (stopped ??= postgres.stop())));
+    const worker = home.start('worker');
+    await worker.until(/Rollout \w+ stopped/);
+    await stopped;
+    await postgres.start();
+
+    await worker.until(/Rollout \w+ is completed/);
+    expect((await call('rollout_status')).counts.verified).toBe(3);
+    expect(
+      upgrades()
+        .map(({ target }) => target)
+        .sort(),
+    ).toEqual(['a', 'b', 'c']);
+    expect((await call('verify_audit_chain')).ok).toBe(true);
+  });
 });

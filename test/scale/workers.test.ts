@@ -137,6 +137,7 @@ describeWithServers('workers on Redis', () => {
       async () => (await call('fleet_health', { cached: true })).counts.degraded,
     ).toBe(1);
     await eventually(async () => (await call('get_worker_status')).count).toBe(2);
+    await early.until('Resumed');
   });
 
   it('carry on after PostgreSQL comes back, and show their lag once all are gone', async () => {
@@ -144,11 +145,12 @@ describeWithServers('workers on Redis', () => {
     const worker = startWorker(home);
     await worker.until('Watching 1');
     await postgres.stop();
-    await worker.until('PostgreSQL at');
+    await worker.until('Could not record a heartbeat');
     sim.device('office', 'Lobby AP').state = 'OFFLINE';
     await postgres.start();
     await worker.until('is degraded');
     await kill(worker);
+    expect((await worker.done).stderr).not.toContain('Could not look for rollouts');
 
     const env = { MCP_AUTH_TOKEN: 'scraper', UNIFI_METRICS_ENABLED: 'true' };
     const { url } = await serveHttp(home, { env });

@@ -4,6 +4,7 @@ import { auditService } from '../../audit/log.ts';
 import { messageOf, toUnifiError, UnifiError } from '../../errors.ts';
 import type { Caller, Progress } from '../../pipeline/caller.ts';
 import type { Runtime } from '../../runtime.ts';
+import { StoreOutage } from '../../store/outage.ts';
 import { storeService } from '../../store/service.ts';
 import { pause } from '../worker/heartbeat.ts';
 import { Agent } from './agent.ts';
@@ -66,6 +67,8 @@ export async function runRollout(run: Run): Promise<void> {
     await beating;
   }
   if (trouble instanceof LeaseLost) throw trouble;
+  // However brief, an outage is no halt: once the lease lapses, a worker takes the rollout on again.
+  if (trouble && isOutage(trouble)) throw stoppedBy(trouble, id);
 
   try {
     await conclude(run, ledger, rollout, trouble?.message ?? halt);
@@ -111,6 +114,9 @@ async function conclude(run: Run, ledger: Ledger, rollout: Rollout, halt: string
     details: { counts, detail },
   });
 }
+
+const isOutage = (error: UnifiError) =>
+  [error, error.cause].some((one) => one instanceof StoreOutage);
 
 function stoppedBy(cause: UnifiError, id: string): UnifiError {
   return new UnifiError(cause.code, `Rollout ${shortId(id)} stopped. ${cause.message}`, {

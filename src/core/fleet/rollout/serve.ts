@@ -4,6 +4,7 @@ import { messageOf } from '../../errors.ts';
 import type { Log } from '../../log.ts';
 import type { Runtime } from '../../runtime.ts';
 import { FORCE_DRY_RUN, READ_ONLY } from '../../settings/access.ts';
+import { duringOutage } from '../../store/outage.ts';
 import { storeService } from '../../store/service.ts';
 import type { Reader } from '../../store/store.ts';
 import { pause } from '../worker/heartbeat.ts';
@@ -34,7 +35,7 @@ export async function serveRollouts(parts: Parts, signal: AbortSignal): Promise<
         return;
       }
       const holder = randomUUID();
-      const rollout = await claimNext(runtime, holder, running);
+      const rollout = await duringOutage(undefined, claimNext(runtime, holder, running));
       if (!rollout) continue;
       const done = runClaimed(parts, rollout, holder, signal);
       running.set(

@@ -24,12 +24,15 @@ export async function runShared(crew: Crew, redis: SharedRedis, signal: AbortSig
   const ended = new AbortController();
   // Rollouts are queued in the store, so they carry on while Redis is away.
   const rollouts = serveRollouts(crew, AbortSignal.any([signal, ended.signal]));
+  let paused = false;
   try {
     do {
       if (!redis.connected) continue;
+      if (paused) log('info', 'Resumed, since Redis is back.');
       await workShift(crew, redis, queues, signal);
       if (signal.aborted) break;
       log('warn', 'Paused until Redis is back. Meanwhile fleet reads ask the controllers.');
+      paused = true;
     } while (await pause(POLL_MS, signal));
   } finally {
     ended.abort();

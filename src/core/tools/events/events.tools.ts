@@ -5,6 +5,7 @@ import { Fleet } from '../../fleet/fleet.ts';
 import { sleep } from '../../http/waiting.ts';
 import type { FleetContext } from '../../pipeline/context.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
+import { duringOutage } from '../../store/outage.ts';
 import { duration, pastMoment } from '../../values.ts';
 
 const POLL_MS = 250;
@@ -74,12 +75,16 @@ export const tailEvents = defineTool({
     const start = after_id ?? idAt(since?.getTime() ?? Date.now()) - 1;
     const rows: StoredEvent[] = [];
     let after = start;
-    while (!signal.aborted) {
+    const catchUp = async () => {
       const query = { type, after, order: 'asc' } as const;
       for await (const { id, event } of scanEvents(await renewed(context), query)) {
         after = id;
         if (event) (emit ?? rows.push.bind(rows))(event);
       }
+    };
+    while (!signal.aborted) {
+      // A tail with no end has time to wait for the store, and then misses nothing.
+      await (seconds === Infinity ? duringOutage(undefined, catchUp()) : catchUp());
       if (rows.length > 0 || Date.now() >= endsAt) break;
       await sleep(POLL_MS, signal).catch(() => undefined);
     }
