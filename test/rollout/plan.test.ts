@@ -92,7 +92,7 @@ describe('the plan', () => {
     await terminal.answer(/Type "8 changes" to confirm/, 'yes');
     const { code, stdout } = await terminal.done;
     expect(stdout).toMatch(
-      /Wave 1, the canary.*cloud\/.*Wave 2.*hosted\/Gym.*Skipped.*Office AP: It is offline.*Not reached.*dead.*4 sites in 2 waves, soaks 5 min/s,
+      /Wave 1, the canary.*cloud\/.*Wave 2.*hosted\/Gym.*Skipped.*Office AP: It is offline.*Not reached.*dead.*4 sites in 2 waves, each soaked for 5 min/s,
     );
     expect([code === 0, commanded(fleet.sim)]).toEqual([false, []]);
   });

@@ -1,3 +1,5 @@
+import { copyFileSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { readProperty } from '../../src/core/fleet/roster.ts';
@@ -100,6 +102,14 @@ describeWithServers('PostgreSQL', () => {
     expect(await failure({ password: 'mistyped-1' })).toContain('Check the user and the password');
     expect(await failure({ pathname: '/absent' })).toContain('Create the database first');
   });
+});
+
+it('leaves the whole store in its one file after a clean exit', async () => {
+  const [home, other] = [new Home(), new Home()];
+  await home.ok('token create desk --role viewer --confirm');
+  mkdirSync(other.dataDirectory, { recursive: true });
+  copyFileSync(join(home.dataDirectory, 'unifi.db'), join(other.dataDirectory, 'unifi.db'));
+  expect((await other.ok('token list')).count).toBe(1);
 });
 
 it("ignores another program's DATABASE_URL", async () => {

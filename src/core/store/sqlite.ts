@@ -22,7 +22,7 @@ export async function sqliteDialect(path: string): Promise<Dialect> {
 
   class ImmediateDriver extends SqliteDriver {
     override beginTransaction = () => file.exec('begin immediate');
-    override commitTransaction = () => file.exec('commit');
+    override commitTransaction = () => file.commit();
     // A full disk has already rolled back, and a second error would hide the first.
     override rollbackTransaction = () => (file.writing ? file.exec('rollback') : Promise.resolve());
   }
@@ -44,6 +44,7 @@ class SqliteFile implements SqliteDatabase {
   readonly #path: string;
   /** libsql frees statements late, so preparing each afresh grows without bound. */
   readonly #statements = new Map<string, Libsql.Statement>();
+  #committed = false;
 
   private constructor(path: string) {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -77,6 +78,11 @@ class SqliteFile implements SqliteDatabase {
     return Promise.resolve();
   }
 
+  commit(): Promise<void> {
+    this.#committed = true;
+    return this.exec('commit');
+  }
+
   prepare(sql: string): SqliteStatement {
     const statement = this.#statements.get(sql) ?? this.#prepareAfresh(sql);
     const attempt = <T>(work: () => T): T => {
@@ -99,7 +105,17 @@ class SqliteFile implements SqliteDatabase {
   }
 
   close(): void {
+    if (this.#committed) this.#checkpoint();
     this.#database.close();
+  }
+
+  /** libsql's close leaves every write in the journal, which whoever copies the file would miss. */
+  #checkpoint(): void {
+    try {
+      this.#database.exec('pragma busy_timeout = 0; pragma wal_checkpoint(truncate)');
+    } catch {
+      // As on a full disk. The journal still holds it all.
+    }
   }
 
   #prepareAfresh(sql: string): Libsql.Statement {

@@ -106,7 +106,7 @@ function describePace(terms: Terms, waves: { sites: number }[]): string {
     max_failures === 0 ? 'at the first failure' : `past ${counted(max_failures, 'failure')}`;
   const hours = window ? ` Steps start only in ${window} (${timezone ?? ''}).` : '';
   return (
-    `This changes ${counted(sites, 'site')} in ${counted(waves.length, 'wave')}, ` +
-    `soaks ${formatLength(soak_seconds)} after each, and halts ${limit}.${hours}`
+    `${counted(sites, 'site')} in ${counted(waves.length, 'wave')}, ` +
+    `each soaked for ${formatLength(soak_seconds)}. It halts ${limit}.${hours}`
   );
 }
