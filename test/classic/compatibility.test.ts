@@ -12,7 +12,8 @@ const fleet = sharedFleet(
 it('has a row for every tool that asks Network or Protect', () => {
   const asking = catalogue().filter(
     ({ module, target }) =>
-      ['network', 'protect'].includes(module) && ['site', 'console'].includes(target),
+      ['integration_api', 'network', 'protect'].includes(module) &&
+      ['site', 'console'].includes(target),
   );
   expect(asking.length).toBeGreaterThan(100);
   expect(asking.filter(({ needs, command }) => !needs || !command).map(({ name }) => name)).toEqual(

@@ -138,6 +138,7 @@ describe('a refusal', () => {
     ['update_network', { ...OFFICE, subnet: '10.0.0/24' }, /not an IPv4 subnet/],
     ['update_network', { ...OFFICE, dhcp_range: '10.0.0.9-10.0.0.1' }, /not a range/],
     ['update_network', OFFICE, /No change was given/],
+    ['update_network', { ...OFFICE, input: [1] }, /input: expected a JSON object/],
     [
       'update_wifi_broadcast',
       { ...STAFF, passphrase: 'short' },

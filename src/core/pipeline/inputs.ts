@@ -11,7 +11,7 @@ export const pairs = (description: string) => labels.meta({ description, format:
 
 /** Inline JSON, `@file` or `-` on the CLI. */
 export const jsonObject = (description: string) =>
-  z.record(z.string(), z.unknown()).describe(description);
+  z.record(z.string(), z.unknown(), 'expected a JSON object').describe(description);
 
 /** A file's text and name. The CLI fills both from a path; an MCP caller sends the text. */
 export const fileInput = (description: string) => ({
