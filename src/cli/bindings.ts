@@ -13,11 +13,16 @@ export interface Binding {
   read(flags: JsonObject, settings: Settings): unknown;
 }
 
+/** One spelling for one idea, whatever a tool calls it. The tool's own name is an alias. */
 const SHORT_NAMES: Record<string, string> = {
   site_id: 'site',
   console_id: 'console',
   labels: 'label',
   controllers: 'controller',
+  host_id: 'host',
+  start_time: 'since',
+  end_time: 'until',
+  top: 'limit',
 };
 
 const CONTROL_FLAGS: Record<string, { char?: 'c' | 'y'; aliases?: string[] }> = {

@@ -4,8 +4,10 @@ import { formatFingerprint, parseAddress } from '../core/http/address.ts';
 import { fetchCertificate } from '../core/http/certificate.ts';
 import type { JsonObject } from '../core/values.ts';
 import { askChoice, askSecret, askText, askYesNo } from './prompts.ts';
+import { formatValue } from './render/format.ts';
 import { safe } from './render/safe.ts';
 import type { Session } from './session.ts';
+import { say } from './terminal.ts';
 
 export async function guideController(given: JsonObject, session: Session): Promise<JsonObject> {
   const input = { ...given };
@@ -58,10 +60,9 @@ async function offerCertificate(
   if (!certificate || certificate.trustedBySystem) return {};
 
   const { subject, validTo, fingerprint } = certificate;
-  process.stderr.write(
-    `${safe(`${url} presents a certificate for ${subject}, valid until ${validTo}.`)}\n` +
-      `SHA-256 ${formatFingerprint(fingerprint)}\n`,
-  );
+  const expiry = formatValue(validTo).slice(0, 10);
+  await say(safe(`${url} presents a certificate for ${subject}, valid until ${expiry}.`));
+  await say(`SHA-256 ${formatFingerprint(fingerprint)}`);
   if (await askYesNo('Trust this certificate?')) return { fingerprint };
   throw new UnifiError('declined', 'The certificate was not trusted, so nothing was added.', {
     hint: 'Give the right one with --fingerprint, or its authority with --ca-file.',

@@ -2,7 +2,7 @@ import { toolCommand } from '../cli/command.ts';
 import { formatBytes } from '../cli/render/format.ts';
 import { safe } from '../cli/render/safe.ts';
 import type { Column } from '../cli/render/view.ts';
-import { sentence } from '../cli/resource-views.ts';
+import { optional, sentence } from '../cli/resource-views.ts';
 import type { listBackups } from '../core/tools/classic/backup.tools.ts';
 import type { fleetBackup } from '../core/tools/classic/fleet-backup.tools.ts';
 
@@ -20,7 +20,10 @@ export default {
   'backup list': toolCommand<typeof listBackups>({
     tool: 'list_backups',
     examples: [['See the scheduled backups', 'backup list --controller hosted']],
-    view: { empty: 'Network has no scheduled backups.', columns: ['filename', 'time', size, 'version'] },
+    view: {
+      empty: 'Network has no scheduled backups.',
+      columns: ['filename', size, optional('VERSION', 'version'), optional('TIME', 'time')],
+    },
   }),
   'backup download': toolCommand({
     tool: 'download_backup',
@@ -39,13 +42,21 @@ export default {
     tool: 'fleet_backup',
     examples: [
       ['Back up one region', 'fleet backup --dir backups --label region=south'],
-      ['Back up everything nightly, and keep two weeks', 'fleet backup --dir backups --keep 14 --confirm'],
+      [
+        'Back up everything nightly, and keep two weeks',
+        'fleet backup --dir backups --keep 14 --confirm',
+      ],
     ],
     view: {
       columns: [
         'file',
         size,
-        { header: 'PRUNED', value: ({ pruned }) => pruned.length || null, optional: true, align: 'right' },
+        {
+          header: 'PRUNED',
+          value: ({ pruned }) => pruned.length || null,
+          optional: true,
+          align: 'right',
+        },
       ],
       summary: ({ count, errors, manifest }) =>
         safe(`${count} saved, ${errors.length} failed. Sizes and SHA-256 sums are in ${manifest}`),

@@ -66,7 +66,10 @@ export default {
     tool: 'create_carrier_subscriber',
     args: ['subscriber_number'],
     examples: [
-      ['Add a subscriber', 'carrier subscriber create 00200 --name "Mill House" --plan-id "Fibre 500"'],
+      [
+        'Add a subscriber',
+        'carrier subscriber create 00200 --name "Mill House" --plan-id "Fibre 500"',
+      ],
     ],
     view: saying('Created'),
   }),
@@ -82,8 +85,9 @@ export default {
   'carrier subscriber attach-host': toolCommand({
     tool: 'attach_carrier_subscriber_host',
     args: ['subscriber_id'],
-    flagNames: { host_id: 'host' },
-    examples: [['Attach a gateway', 'carrier subscriber attach-host 00103 --host "Larkfield Vets"']],
+    examples: [
+      ['Attach a gateway', 'carrier subscriber attach-host 00103 --host "Larkfield Vets"'],
+    ],
     view: saying('Attached the host to'),
   }),
   'carrier subscriber detach-host': toolCommand({
@@ -95,13 +99,17 @@ export default {
   'carrier subscriber assign-plan': toolCommand({
     tool: 'assign_carrier_subscriber_plan',
     args: ['subscriber_id'],
-    examples: [['Upgrade a subscriber', 'carrier subscriber assign-plan 00102 --plan-id "Fibre 1000"']],
+    examples: [
+      ['Upgrade a subscriber', 'carrier subscriber assign-plan 00102 --plan-id "Fibre 1000"'],
+    ],
     view: saying('Changed the plan of'),
   }),
   'carrier subscriber suspend': toolCommand({
     tool: 'suspend_carrier_subscriber',
     args: ['subscriber_id'],
-    examples: [['Suspend a subscriber', 'carrier subscriber suspend 00102 --reason "Invoice overdue"']],
+    examples: [
+      ['Suspend a subscriber', 'carrier subscriber suspend 00102 --reason "Invoice overdue"'],
+    ],
     view: saying('Suspended'),
   }),
   'carrier subscriber resume': toolCommand({

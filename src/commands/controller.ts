@@ -90,7 +90,7 @@ export default {
     args: ['name'],
     examples: [
       ['Replace its API key', 'controller update office --api-key-file new.key'],
-      ['Leave it out of every command for now', 'controller update office --no-enabled'],
+      ['Leave it out of every command for now', 'controller update pier-kiosk --no-enabled'],
     ],
     view: {
       text: ({ updated }) =>
@@ -114,7 +114,7 @@ export default {
     tool: 'remove_controller',
     args: ['name'],
     grave: true,
-    examples: [['Forget a former customer', 'controller remove office']],
+    examples: [['Forget a former customer', 'controller remove pier-kiosk']],
     view: { text: ({ removed }) => `Removed ${removed.name}.` },
   }),
 
@@ -122,7 +122,7 @@ export default {
     tool: 'select_controller',
     args: ['name'],
     examples: [
-      ['Work on one controller for a while', 'controller use office'],
+      ['Work on one controller for a while', 'controller use harbour-dental'],
       ['Stop', 'controller use --clear'],
     ],
     view: {

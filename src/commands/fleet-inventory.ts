@@ -48,7 +48,8 @@ export default {
     args: ['query'],
     examples: [
       ['Find something by part of its name', 'fleet find printer'],
-      ['Find a MAC by its last digits, with no network', 'fleet find 5e-20-09 --cached'],
+      ['Find a MAC by its last digits', 'fleet find 49-6a-1b'],
+      ['Look in the last snapshots, with no network', 'fleet find "Lobby AP" --cached'],
     ],
     view: {
       empty: 'Not found.',

@@ -152,7 +152,7 @@ export default {
     examples: [
       [
         'Compare two sites over six hours',
-        'site-manager isp-metrics query --sites "Juniper Hotel,Copper Kettle Cafe" --start-time 6h',
+        'site-manager isp-metrics query --sites "Juniper Hotel,Copper Kettle Cafe" --since 6h',
       ],
     ],
     view: metrics,

@@ -104,9 +104,9 @@ export default {
     view: {
       empty: 'No tool matches. Try other words, or `unifi tools list`.',
       columns: [
-        'name',
+        { header: 'COMMAND', value: (row) => row.command ?? `tools call ${row.name}` },
         'tier',
-        { header: 'COMMAND', value: (row) => row.command, optional: true },
+        { header: 'TOOL', value: (row) => row.name, optional: true },
         { header: 'DESCRIPTION', value: (row) => row.description, wrap: true },
       ],
     },
@@ -128,7 +128,7 @@ export default {
 
   'tools usage': toolCommand<typeof toolUsage>({
     tool: 'get_tool_usage',
-    examples: [["See the week's ten busiest tools", 'tools usage --top 10 --since 7d']],
+    examples: [["See the week's ten busiest tools", 'tools usage --limit 10 --since 7d']],
     view: {
       empty: 'No calls are on record.',
       columns: [

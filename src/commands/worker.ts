@@ -4,6 +4,8 @@ import { safe } from '../cli/render/safe.ts';
 import { demoFlag, SessionCommand } from '../cli/session.ts';
 import type { getWorkerStatus } from '../core/tools/store/workers.tools.ts';
 
+export const topics = { worker: 'Watch the fleet in the background, and record its history' };
+
 class Worker extends SessionCommand {
   static override summary = 'Watch the fleet in the background, and record its history.';
   static override description =

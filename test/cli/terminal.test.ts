@@ -45,6 +45,14 @@ describe('under --demo', () => {
   });
 
   test.each([
+    ['port-forward list --label region=south', / 10\.20\.0\.50 /],
+    ['backup list -c hosted', /^autobackup\S+\.unf /m],
+    ['tools search "find a laptop"', /^fleet find /m],
+  ])('%s keeps whole what the next command needs', async (line, whole) => {
+    expect(await screen(`${line} --demo`)).toMatch(whole);
+  });
+
+  test.each([
     ['fleet health --site saffron', /No known site is named "saffron".*Saffron Bakery\?/],
     ['fleet health -c hosted --site "Wren Boks"', /Did you mean Wren Books\?/],
     ['fleet health --label customer=harbor-dental', /Did you mean customer=harbour-dental\?/],

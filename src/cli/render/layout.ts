@@ -40,10 +40,9 @@ export function fit<Column extends Measured>(columns: Column[], screenWidth: num
     kept.filter(({ kind }) => kind === 'prose'),
     NARROWEST.prose,
   );
-  narrow(
-    kept.filter(({ kind }) => kind !== 'id'),
-    NARROWEST.text,
-  );
+  const words = kept.filter(({ kind }) => kind !== 'id');
+  narrow(words, NARROWEST.text);
+  narrow(words, NARROWEST.anything);
   narrow(kept, 1);
   return kept;
 }

@@ -86,9 +86,12 @@ function coerce(value: unknown, schema: PropertySchema): unknown {
     case 'array':
       return coerce(value.startsWith('[') ? jsonOr(value, [value]) : [value], schema);
     default:
-      return schema.enum?.find((one) => String(one).toLowerCase() === value.toLowerCase()) ?? value;
+      return schema.enum?.find((one) => spelling(one) === spelling(value)) ?? value;
   }
 }
+
+/** The vendor writes `TCP_UDP` where a person types `tcp-udp`. */
+const spelling = (choice: unknown) => String(choice).toLowerCase().replaceAll('_', '-');
 
 function jsonOr(text: string, otherwise: unknown): unknown {
   try {
