@@ -7,7 +7,7 @@ import type { Runtime } from './runtime.ts';
 export async function readPreference(runtime: Runtime, name: string): Promise<unknown> {
   // Loading conf costs as much as starting Node, and most preferences are never set.
   const path = join(runtime.directories.config, 'config.json');
-  if (!existsSync(path) || !readFileSync(path).includes(JSON.stringify(name))) return undefined;
+  if (!existsSync(path) || lacks(readFileSync(path, 'utf8'), name)) return undefined;
   return (await open(runtime)).get(name);
 }
 
@@ -15,6 +15,15 @@ export async function writePreference(runtime: Runtime, name: string, value: unk
   const preferences = await open(runtime);
   if (value === undefined) preferences.delete(name);
   else preferences.set(name, value);
+}
+
+/** Of a damaged file it cannot be said, and opening that will report it. */
+function lacks(text: string, name: string): boolean {
+  try {
+    return !Object.hasOwn(JSON.parse(text) as object, name);
+  } catch {
+    return false;
+  }
 }
 
 async function open({ directories }: Runtime) {

@@ -11,6 +11,7 @@ import type { JsonObject } from '../core/values.ts';
 import { detach } from './attachments.ts';
 import { compact } from './compact.ts';
 import { firstPage, nextPage } from './continuation.ts';
+import { inToolTerms } from './hints.ts';
 import { openEnvelope, partArguments } from './request.ts';
 import type { Exchange } from './server.ts';
 
@@ -45,7 +46,8 @@ export async function answerCall(
   } catch (thrown) {
     const error = toUnifiError(thrown);
     const schema = error.code === 'invalid_input' && entry && { input_schema: entry.inputSchema };
-    const failure = { error: { ...error.toJSON(), ...schema } };
+    const hint = error.hint && { hint: inToolTerms(error.hint, entry) };
+    const failure = { error: { ...error.toJSON(), ...hint, ...schema } };
     return reply(await firstPage(exchange, entry?.name ?? params.name, failure), { isError: true });
   }
 }

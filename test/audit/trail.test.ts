@@ -160,6 +160,25 @@ describe('the record of a call', () => {
   });
 });
 
+it('finds a site called Default by the name of its console or controller', async () => {
+  const { home } = await startFleet({
+    accounts: [{ name: 'cloud', consoles: [{ name: 'shop', displayName: 'Wren Books' }] }],
+    consoles: [{ name: 'cafe-muller' }],
+  });
+  const { call } = openCaller(home);
+  for (const place of [{ controller: 'cafe-muller' }, { controller: 'cloud' }]) {
+    const [{ id }] = (await call('list_devices', place)).data;
+    await call('restart_device', { ...place, device_id: id, dry_run: true });
+  }
+  const found = async (site_id) =>
+    (await call('search_audit_log', { site_id, result: 'dry_run' })).data.map(
+      ({ controller }) => controller,
+    );
+  expect(await found('Café Müller')).toEqual(['cafe-muller']);
+  expect(await found('wren-books')).toEqual(['cloud']);
+  expect(await found('cloud')).toEqual([]);
+});
+
 it('pages through a log that grows meanwhile', async () => {
   const { call } = openCaller(new Home());
   await issueTokens(call, 'a', 'b', 'c');

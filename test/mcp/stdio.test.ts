@@ -122,6 +122,12 @@ describe('a result', () => {
     });
     expect((await mcp.fails('list_devcies')).nearest).toContain('list_devices');
   });
+
+  test('of a wrong call advises in arguments and tools, not flags and commands', async () => {
+    expect((await mcp.fails('list_devices')).hint).toMatch(
+      /with controller or select_controller.* with all_controllers/,
+    );
+  });
 });
 
 describe('a dispatcher', () => {

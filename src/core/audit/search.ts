@@ -1,6 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Fleet } from '../fleet/fleet.ts';
+import { sameWords } from '../fleet/names.ts';
 import type { Reader } from '../store/store.ts';
 import type { AuditResult } from './event.ts';
 import { parseLine } from './line.ts';
@@ -44,11 +45,15 @@ export async function* findRecords(
 ): AsyncGenerator<Found> {
   const wanted = Object.entries(FIELDS).flatMap(([name, fieldsOf]) => {
     const value = filter[name as keyof typeof FIELDS]?.toLowerCase();
-    return value === undefined ? [] : [{ value, fieldsOf }];
+    return value === undefined ? [] : [{ name, value, fieldsOf }];
   });
   const matches = (record: Found) =>
-    wanted.every(({ value, fieldsOf }) =>
-      fieldsOf(record).some((field) => typeof field === 'string' && field.toLowerCase() === value),
+    wanted.every(
+      ({ name, value, fieldsOf }) =>
+        fieldsOf(record).some(
+          (field) => typeof field === 'string' && field.toLowerCase() === value,
+        ) ||
+        (name === 'site_id' && siteGoesBy(record, value)),
     );
 
   const query = candidates(
@@ -70,6 +75,12 @@ export async function* findRecords(
   }
 }
 
+/** Every gateway calls its one site "Default", so people know that site by the console's name. */
+function siteGoesBy({ site, console, controller }: Found, name: string): boolean {
+  const borrowed = console ?? controller;
+  return site === 'Default' && typeof borrowed === 'string' && sameWords(borrowed, name);
+}
+
 function candidates(read: Reader, { since, until, result }: Filter, values: string[]) {
   const unfinished = sql<boolean>`(audit.result = 'attempt' and not exists (
     select 1 from audit later where later.call_id = audit.call_id and later.seq > audit.seq))`;
@@ -83,8 +94,8 @@ function candidates(read: Reader, { since, until, result }: Filter, values: stri
   if (result === 'unfinished') query = query.where(unfinished);
   else if (result) query = query.where('result', '=', result);
   for (const value of values) {
-    // Only a sieve, so a character that JSON escapes or a database folds its own way matches all.
-    const pattern = `%"${value.replace(/[^a-z\d .:@-]+/g, '%')}%`;
+    // Only a sieve, so whatever JSON escapes, a database folds or a slug respells matches all.
+    const pattern = `%"${value.replace(/[^a-z\d.:@]+/g, '%')}%`;
     query = query.where(sql`lower(record)`, 'like', pattern);
   }
   return query;
