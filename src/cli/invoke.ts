@@ -16,7 +16,7 @@ export interface Invocation {
   tool: string;
   input: JsonObject;
   controls?: JsonObject;
-  /** Only the output flags, `--out` and `--watch` are read. */
+  /** Only the output flags, `--demo`, `--out` and `--watch` are read. */
   flags: JsonObject;
   view?: View;
   grave?: boolean;
@@ -69,7 +69,7 @@ async function once(
   await follower?.printed();
   const alreadyPrinted = follower !== undefined || (out === '-' && !outcome.previewed);
   if (preface) process.stdout.write(preface);
-  if (!alreadyPrinted) await printOutcome(outcome, view, options);
+  if (!alreadyPrinted) await printOutcome(outcome, view, options, { demo: flags.demo === true });
   return signal.aborted ? EXIT.interrupted : outcome.exitCode;
 }
 

@@ -40,6 +40,7 @@ export async function printOutcome(
   outcome: Outcome,
   view: View,
   options: RenderOptions,
+  { demo = false } = {},
 ): Promise<void> {
   const { result, previewed, tool, assumedSite } = outcome;
   const forPerson = options.format === 'table';
@@ -71,7 +72,12 @@ export async function printOutcome(
   if (forPerson && assumedSite) {
     notes.push(safe(`This is the default site, ${assumedSite}. Choose another with --site.`));
   }
-  for (const note of notes) await say(note);
+  for (const note of notes) await say(demo ? withinDemo(note) : note);
+}
+
+/** A command that a note suggests would otherwise be aimed at the user's own fleet. */
+function withinDemo(note: string): string {
+  return note.replace(/(?<=`)unifi [^`]+(?=`)|(?<=: )unifi [^`\n]+$/gm, '$& --demo');
 }
 
 function failureNotes({ errors, count }: JsonObject): string[] {

@@ -1,4 +1,4 @@
-import { Command, Flags } from '@oclif/core';
+import { Command, Flags, type Interfaces } from '@oclif/core';
 import { localPrincipal } from '../core/access/identity.ts';
 import { EXIT, interrupted } from '../core/errors.ts';
 import type { Caller } from '../core/pipeline/caller.ts';
@@ -33,6 +33,9 @@ export const demoFlag = Flags.boolean({
 });
 
 export abstract class SessionCommand extends Command {
+  /** oclif leaves this unset, whatever its type says. */
+  static override flags: Interfaces.FlagInput = {};
+
   protected runtimeOptions(overrides: Record<string, string> = {}) {
     const settings = Settings.fromProcess().with(overrides);
     const directories = {

@@ -4,7 +4,7 @@ import { Readable } from 'node:stream';
 import { Flags } from '@oclif/core';
 import { customCommand, helpExamples } from '../cli/command.ts';
 import { toJson } from '../cli/render/render.ts';
-import { interruptSignal, SessionCommand } from '../cli/session.ts';
+import { demoFlag, interruptSignal, SessionCommand } from '../cli/session.ts';
 
 export const topics = { demo: 'Run the simulated fleet that --demo uses' };
 
@@ -72,6 +72,8 @@ class DemoServe extends SessionCommand {
 class DemoReset extends SessionCommand {
   static override summary = 'Undo every change made under --demo, and start over.';
   static override examples = helpExamples([['Start over', 'demo reset']]);
+  // Whoever is trying the demo adds it to every line.
+  static override flags = { demo: demoFlag };
 
   async run(): Promise<void> {
     await this.parse(DemoReset);

@@ -58,7 +58,7 @@ describe('under --demo', () => {
     ['fleet health --label customer=harbor-dental', /Did you mean customer=harbour-dental\?/],
     ['device list -c alderlaw', /Did you mean alder-law\?/],
     ['device get "Loby AP" -c alder-law', /Did you mean Lobby AP\?/],
-    ['fleet health', /`unifi doctor pier-kiosk`/],
+    ['fleet health', /`unifi doctor pier-kiosk --demo`/],
     ['doctor "Saffron Bakery"', /The controller hosted can be used/],
     ['wifi list -c hosted', /default site, hosted\/Head Office/],
   ])('%s says %s', async (line, advice) => {
@@ -66,7 +66,8 @@ describe('under --demo', () => {
   });
 
   test('the audit log gives one row for a change, with what it changed', async () => {
-    await home.ok('wifi update Staff -c alder-law --name Team -y --demo');
+    const { stderr } = await home.run('wifi update Staff -c alder-law --name Team -y --demo');
+    expect(stderr).toMatch(/unifi undo \w{8} --demo$/m);
     const { stdout } = await home.run('audit search -c alder-law --demo');
     expect(stdout.trim().split('\n').slice(1)).toEqual([
       expect.stringMatching(/Staff \(name: Staff → Team\) +alder-law .* success/),

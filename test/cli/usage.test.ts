@@ -16,6 +16,7 @@ describe('bad usage', () => {
     ['device reboot Lobby', 'Did you mean `unifi device restart`'],
     ['wfii list --help', '`unifi wifi list`'],
     ['controller remove', 'unifi controller remove NAME [FLAGS]'],
+    ['demo reset --force', 'unifi demo reset [FLAGS]'],
     ['fleet health Bakery', '--site'],
     ['fleet find Lobby AP', 'in quotes'],
     ['device list --csv', '--output csv'],
