@@ -32,9 +32,10 @@ export async function invoke(session: Session, invocation: Invocation): Promise<
   const seconds = parseSeconds(String(interval));
   if (!seconds) throw invalid('--interval is not a duration.', 'For example: 30s or 5m.');
   const redraws = options.format === 'table' && options.screen.width !== null;
-  while (!session.signal.aborted && process.stdout.writable) {
+  const ended = AbortSignal.any([session.signal, readerGone()]);
+  while (!ended.aborted) {
     await once(session, invocation, options, redraws ? CLEAR_SCREEN : '');
-    await sleep(timerMs(seconds), undefined, { signal: session.signal }).catch(() => undefined);
+    await sleep(timerMs(seconds), undefined, { signal: ended }).catch(() => undefined);
   }
   return session.signal.aborted ? EXIT.interrupted : EXIT.ok;
 }
@@ -85,15 +86,20 @@ function attendedCaller({ caller, progress }: Session, { grave = false }: Invoca
   };
 }
 
+/** Only its error tells: stdout says that it is writable again after a failed write. */
+function readerGone(): AbortSignal {
+  const gone = new AbortController();
+  process.stdout.once('error', () => gone.abort());
+  return gone.signal;
+}
+
 /** Prints each row as it comes, in order, and stops the tool when nobody reads any more. */
 function followRows(view: View, options: RenderOptions) {
   const format = options.format === 'json' ? 'jsonl' : options.format;
   const hasHeader = format === 'table' || format === 'csv';
-  const closed = new AbortController();
   let queue = Promise.resolve();
   let first = true;
   let { fields } = options;
-  process.stdout.once('error', () => closed.abort());
 
   const write = async (row: JsonObject) => {
     const screen = { ...options.screen, width: null };
@@ -106,7 +112,7 @@ function followRows(view: View, options: RenderOptions) {
     first = false;
   };
   return {
-    closed: closed.signal,
+    closed: readerGone(),
     printed: () => queue,
     print: (row: JsonObject) => {
       queue = queue.then(() => write(row));

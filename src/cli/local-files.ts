@@ -51,7 +51,10 @@ export async function saveFile(
   { contentType, body }: OutgoingFile,
 ): Promise<JsonObject> {
   if (path === '-') {
-    await pipeline(body, process.stdout, { end: false });
+    await pipeline(body, process.stdout, { end: false }).catch((error: unknown) => {
+      // A reader such as `head` leaves once it has had enough.
+      if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+    });
     return { path, content_type: contentType };
   }
   await writeWhole(path, body);

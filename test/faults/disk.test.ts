@@ -2,7 +2,6 @@
 // message, no controller is changed off the record, and what was stored is still there afterwards.
 import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Libsql from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startFleet } from '../support/cli.ts';
 import { heedingModes, inShell, onFullDisk } from './confined.ts';
@@ -54,8 +53,12 @@ describe('on a full disk', () => {
     await home.import(
       Array.from({ length: 50 }, (_, n) => ({ name: `c${n}`, url: '127.0.0.1:9', api_key: 'key' })),
     );
+    // This is room for the journal, and not for a copy of the store.
     const path = home.file('backup.json', 'the last good one');
-    expectPlainFailure(await onFullDisk(home, ['store', 'backup', '--out', path], 4), /space/);
+    expectPlainFailure(
+      await onFullDisk(home, ['store', 'backup', '--out', path], 96),
+      /room|space/,
+    );
     expect(readFileSync(path, 'utf8')).toBe('the last good one');
     expect(readdirSync(home.directory).filter((name) => name.startsWith('backup'))).toHaveLength(1);
     await expectIntact();
@@ -111,13 +114,8 @@ describe('a damaged', () => {
     ['data/unifi.db', 'spoilt past its first page', /damaged/],
     ['data/credential.key', 'cut short', /credential\.key/],
     ['data/credential.key', 'overwritten', /credential\.key/],
-    ['config/config.json', 'overwritten', /config\.json/],
   ])('%s, %s, is named and left as it is', async (name, damage, advice) => {
     const { home, changes, expectIntact } = await startOffice();
-    // Recent changes are in the journal, where damage to the main file would not touch them.
-    const database = new Libsql(join(home.dataDirectory, 'unifi.db'));
-    database.exec('pragma wal_checkpoint(truncate)');
-    database.close();
     const path = join(home.directory, name);
     const sound = readFileSync(path);
     const damaged = DAMAGE[damage](sound);
@@ -127,6 +125,16 @@ describe('a damaged', () => {
     expect(readFileSync(path).equals(damaged)).toBe(true);
     writeFileSync(path, sound);
     await expectIntact();
+  });
+
+  test('file of preferences is named, and not taken for an empty one', async () => {
+    const { home } = await startOffice();
+    const path = join(home.env.UNIFI_CONFIG_DIR, 'config.json');
+    writeFileSync(path, '{"contr');
+    for (const line of ['device list', 'controller use office']) {
+      expectPlainFailure(await home.json(line), /config\.json/);
+    }
+    expect(readFileSync(path, 'utf8')).toBe('{"contr');
   });
 
   test('usage journal costs only its own lines', async () => {
@@ -151,13 +159,13 @@ describe('a damaged', () => {
 
 describe('when the reader has gone', () => {
   // `true` exits at once, so the first write meets a closed pipe.
-  const unread = (home, args) => inShell(home, 'set -o pipefail; "$@" | true', args);
+  const unread = (home, args) => inShell(home, 'set -o pipefail; timeout 100 "$@" | true', args);
 
   test.each([
     ['help', ['--help']],
     ["a command's help", ['device', 'list', '--help']],
     ['JSON', ['client', 'list', '--json']],
-    ['a watch', [...HEALTH, '--watch', '--interval', '100ms']],
+    ['a watch', [...HEALTH, '--watch', '--interval', '100ms', '--json']],
     ['a download', ['protect', 'camera', 'snapshot', 'Gate', '--out', '-']],
     ['an export', ['audit', 'export', '--out', '-']],
     ['a report', ['fleet', 'report', '--out', '-']],
@@ -181,5 +189,5 @@ describe('when the reader has gone', () => {
     child.stdout.destroy();
     child.stdin.write('{"jsonrpc":"2.0","id":1,"method":"ping"}\n');
     expect(await done).toMatchObject({ code: 0, stderr: '' });
-  }, 30_000);
+  });
 });

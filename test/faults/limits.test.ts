@@ -149,7 +149,8 @@ describe('an API reply', () => {
   });
 });
 
-describe('a listing', () => {
+// Ten thousand round trips, one after another, take minutes on a busy machine.
+describe('a listing', { timeout: 600_000 }, () => {
   const pagesUpTo = (last) => (request) => {
     const page = Number(request.query.nextToken ?? 1);
     return { body: { data: [{ id: `h${page}` }], nextToken: page < last ? `${page + 1}` : '' } };
