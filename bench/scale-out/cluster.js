@@ -98,7 +98,7 @@ class Replica extends Process {
       if (!isError) return { result: structuredContent };
       return { error: structuredContent.error.code, message: structuredContent.error.message };
     } catch (error) {
-      return { error: 'unanswered', message: error.message };
+      return { error: 'unanswered', message: error.cause?.message ?? error.message };
     }
   }
 

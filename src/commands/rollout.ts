@@ -1,6 +1,6 @@
 import { asksForPassphrase } from '../cli/ask-passphrase.ts';
 import { toolCommand } from '../cli/command.ts';
-import { describeCounts, describeRollout, endingView } from '../cli/render/rollout.ts';
+import { briefCounts, describeRollout, endingView } from '../cli/render/rollout.ts';
 import { ROLLOUT_TONES, statusView } from '../cli/render/rollout.ts';
 import { safeLines } from '../cli/render/safe.ts';
 import { formatMinute } from '../cli/site-columns.ts';
@@ -58,10 +58,10 @@ export default {
       columns: [
         { header: 'ID', value: (row) => shortId(row.id) },
         { header: 'STARTED', value: (row) => formatMinute(row.created_at) },
-        { header: 'CHANGE', value: (row) => row.title },
+        { header: 'CHANGE', value: (row) => row.title, wrap: true },
         { header: 'STATE', value: (row) => row.state, tone: (row) => ROLLOUT_TONES[row.state] },
         { header: 'WAVES', value: (row) => `${row.waves_passed}/${row.waves}`, align: 'right' },
-        { header: 'STEPS', value: describeCounts, wrap: true },
+        { header: 'STEPS', value: briefCounts, wrap: true },
       ],
     },
   }),

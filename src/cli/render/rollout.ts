@@ -23,7 +23,15 @@ export const ROLLOUT_TONES: Partial<Record<Summary['state'], Tone>> = {
   aborted: 'dim',
 };
 
-export function describeCounts({ counts }: Summary): string {
+/** For a narrow column: the counts that are not zero. */
+export function briefCounts(summary: Summary): string {
+  return describeCounts(summary)
+    .split(', ')
+    .filter((count) => !count.startsWith('0 '))
+    .join(', ');
+}
+
+function describeCounts({ counts }: Summary): string {
   const { verified, failed, skipped, untouched, underway } = counts;
   const always = `${verified} verified, ${failed} failed, ${skipped} skipped, ${untouched} untouched`;
   return underway > 0 ? `${always}, ${underway} under way` : always;

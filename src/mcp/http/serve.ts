@@ -62,6 +62,8 @@ export async function serveHttp(host: Host, { role, stop, log }: HttpOptions): P
   }
 
   const server = createServer((request, response) => void host.track(answer(request, response)));
+  // Longer than a balancer's usual minute, or it would send a call down a connection as that closes.
+  server.keepAliveTimeout = 75_000;
   const url = await listen(server, settings);
   await host.recordStart('http', { url, role, stateless: sessions.stateless });
   if (!isLoopback(settings.get(MCP_HOST)))
