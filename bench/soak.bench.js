@@ -47,7 +47,6 @@ export default async function () {
     while (readings.length < READINGS) {
       await work(CALLS / READINGS);
       readings.push(await program.vitals());
-      console.error(key, new Date().toISOString(), JSON.stringify(readings.at(-1))); // TEMP
     }
     measures.push(...growthOf(name, readings));
     await cleanUp();

@@ -202,7 +202,7 @@ describe('over MCP', () => {
     ]);
     expect(JSON.stringify(await event(40 * MB))).toMatch(/413.*4194304 bytes/);
     expect((await ping(4 * MB)).status).toBe(200);
-    expect((await event(4 * MB)).status).toBeLessThan(300);
+    expect(await event(4 * MB)).toMatchObject({ status: 'success', stored: 1 });
   });
 
   test('a result is cut at a row before 24 KB, and its parts make the whole', async () => {
