@@ -25,7 +25,7 @@ export function flag<Value>(
   to: string | ((given: Value, current: JsonObject) => JsonObject),
 ): Flag {
   const values = typeof to === 'string' ? (given: unknown) => ({ [to]: given }) : to;
-  return { schema, values: values as Flag['values'] };
+  return { schema, values };
 }
 
 export function editInputs(flags: Flags) {

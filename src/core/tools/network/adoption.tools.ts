@@ -17,7 +17,7 @@ import { backedBy, type Way, wayFor } from '../../unifi/needs.ts';
 import { windowOf } from '../../unifi/paging.ts';
 import { classicCommand } from '../../unifi/ways-in.ts';
 import type { JsonObject } from '../../values.ts';
-import { deviceInput, siteDevices, withDependants } from '../classic/devices.ts';
+import { deviceInput, withDependants } from '../classic/devices.ts';
 import { labelOf } from '../classic/site.ts';
 import { dispatch, ordering, strandedBy, survey } from './orders.ts';
 import { onConsole, onSite } from './resources/common.ts';

@@ -55,7 +55,7 @@ export async function allDevices(context: ConsoleContext): Promise<JsonObject[]>
   const lists = DEVICES.map(async (resource) => {
     try {
       const { data } = await (await openCollection(resource, context)).list();
-      return data.map((device) => ({ ...device, kind: resource.nouns[0] }) as JsonObject);
+      return data.map((device): JsonObject => ({ ...device, kind: resource.nouns[0] }));
     } catch (error) {
       if (hasCode(error, 'not_found')) return [];
       throw error;

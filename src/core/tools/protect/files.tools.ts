@@ -1,6 +1,5 @@
 // Pictures and sounds for devices to show and play.
 import { hash } from 'node:crypto';
-import * as z from 'zod';
 import { invalid } from '../../errors.ts';
 import { checkSize } from '../../files/limits.ts';
 import { titleOf } from '../../fleet/model.ts';

@@ -60,7 +60,7 @@ async function tail(channel: Channel, input: TailInput, context: ConsoleContext)
     const ids: unknown[] = [item[channel.deviceField]].flat();
     if (item.name && item.id === ids[0]) names.set(item.id, item.name);
     if ((only && !ids.includes(only)) || channel.wanted?.(item) === false) return undefined;
-    const known = ids.flatMap((id) => names.get(id) ?? []);
+    const known = ids.map((id) => names.get(id)).filter((name) => typeof name === 'string');
     const device_name = known.length > 0 ? known.join(', ') : null;
     return {
       received_at: new Date().toISOString(),

@@ -15,7 +15,7 @@ export interface Order extends ConsoleContext {
 }
 
 /** Each returns the reply's rows, if it has any. */
-export type Commands = Record<string, (order: Order) => unknown[] | void>;
+export type Commands = Record<string, (order: Order) => unknown>;
 
 function liveDevice({ site, fields }: Order) {
   const device = withMac(site.devices, fields.mac, 'api.err.UnknownDevice');
@@ -81,7 +81,8 @@ export const commandModule = (managers: Record<string, Commands>): ConsoleModule
       const fields = fieldsOf(call.body);
       const [, run] = Object.entries(commands).find(([name]) => name === fields.cmd) ?? [];
       if (!run) throw new Refusal(400, 'Unknown command', 'api.err.UnknownCommand');
-      return rows(run({ ...call, site, fields }) ?? []);
+      const replied = run({ ...call, site, fields });
+      return rows(Array.isArray(replied) ? replied : []);
     },
   })),
 });

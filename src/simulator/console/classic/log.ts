@@ -16,7 +16,13 @@ const KINDS = {
   restarted: ['UNIFI_DEVICES', 'MEDIUM', 'ap', 'EVT_AP_Restarted', 'was restarted'],
   upgrading: ['SOFTWARE_UPDATES', 'MEDIUM', 'ap', 'EVT_AP_UpgradeScheduled', 'was told to upgrade'],
   offline: ['UNIFI_DEVICES', 'HIGH', 'ap', 'EVT_AP_Lost_Contact', 'went offline'],
-  'wan-down': ['INTERNET_AND_WAN', 'VERY_HIGH', 'gw', 'EVT_GW_WANTransition', 'lost its primary internet connection'],
+  'wan-down': [
+    'INTERNET_AND_WAN',
+    'VERY_HIGH',
+    'gw',
+    'EVT_GW_WANTransition',
+    'lost its primary internet connection',
+  ],
 } as const;
 
 interface Subject {
@@ -30,9 +36,14 @@ interface Happening extends Subject {
   time: number;
 }
 
-const recordedAt = slot('log', (_: Site): Happening[] => []);
+const recordedAt = slot<Site, Happening[]>('log', () => []);
 
-export function record(site: Site, kind: Happening['kind'], { name, mac }: Subject, time = Date.now()) {
+export function record(
+  site: Site,
+  kind: Happening['kind'],
+  { name, mac }: Subject,
+  time = Date.now(),
+) {
   const recorded = recordedAt(site);
   recorded.push({ id: `r${recorded.length}`, kind, name, mac, time });
 }
@@ -48,7 +59,9 @@ function happenings(site: Site): Happening[] {
     ...recordedAt(site),
     ...site.clients.map((client) => implied('joined', client, client.connectedAt)),
     ...site.devices.filter(isDown).map((device) => implied('offline', device, earlier(device.id))),
-    ...(gateway && primary?.up === false ? [implied('wan-down', gateway, earlier(primary.id))] : []),
+    ...(gateway && primary?.up === false
+      ? [implied('wan-down', gateway, earlier(primary.id))]
+      : []),
   ].sort((one, other) => other.time - one.time);
 }
 
@@ -56,7 +69,14 @@ function systemEntry({ id, kind, name, mac, time }: Happening) {
   const [category, severity, subject, , words] = KINDS[kind];
   const blank = subject === 'user' ? 'CLIENT' : 'DEVICE';
   const parameters = { [blank]: { id: mac, name } };
-  return { id, category, severity, timestamp: time, message_raw: `{${blank}} ${words}.`, parameters };
+  return {
+    id,
+    category,
+    severity,
+    timestamp: time,
+    message_raw: `{${blank}} ${words}.`,
+    parameters,
+  };
 }
 
 function event({ id, kind, name, mac, time }: Happening) {
@@ -87,7 +107,13 @@ export const classicSystemLog: ConsoleModule = {
       on: 'POST /site/{site}/system-log/all',
       when: ({ console }) => atLeast(console.networkVersion, '9'),
       handle(call) {
-        const asked = numbersIn(call.body, 'timestampFrom', 'timestampTo', 'pageNumber', 'pageSize');
+        const asked = numbersIn(
+          call.body,
+          'timestampFrom',
+          'timestampTo',
+          'pageNumber',
+          'pageSize',
+        );
         const { severities } = fieldsOf(call.body);
         const size = Math.min(asked.pageSize, LARGEST_PAGE);
         const all = happenings(classicSite(call))
@@ -124,7 +150,9 @@ export const classicEvents: ConsoleModule = {
       on: 'GET /s/{site}/list/alarm',
       when: beforeTen,
       handle(call) {
-        const grave = happenings(classicSite(call)).filter(({ kind }) => KINDS[kind][1].endsWith('HIGH'));
+        const grave = happenings(classicSite(call)).filter(({ kind }) =>
+          KINDS[kind][1].endsWith('HIGH'),
+        );
         return rows(grave.map((one) => ({ ...event(one), archived: false })));
       },
     },

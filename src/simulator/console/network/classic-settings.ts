@@ -28,7 +28,7 @@ interface Rest<T extends Entity> {
 }
 
 /** What was written to each row, so that a field with no official counterpart is kept. */
-const writtenOf = slot('classic-fields', (_: Site): Record<string, Fields> => ({}));
+const writtenOf = slot<Site, Record<string, Fields>>('classic-fields', () => ({}));
 
 function restRoutes<T extends Entity>(rest: Rest<T>): Route<ConsoleContext>[] {
   const { kind, toRow, fromRow } = rest;

@@ -63,7 +63,7 @@ export const actionRoutes: Routes = [
   command('alarm-hubs', 'outputs/{output}/trigger', (hub, { enable, duration }, param) => {
     const { output } = hub.alarmHub as { output: Record<string, Fields> };
     const { active } = found(output[param('output')], 'Output');
-    const on = (enable ?? active === 'off') && !duration;
+    const on = Boolean(enable ?? active === 'off') && !duration;
     return { alarmHub: { output: { [param('output')]: { active: on ? 'on' : 'off' } } } };
   }),
   { on: 'POST /v1/alarm-manager/webhook/{id}', handle: () => NO_CONTENT },

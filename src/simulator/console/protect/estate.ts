@@ -7,6 +7,8 @@ import { CAMERA, FOB, HUB, LIGHT, RELAY, SENSOR, SIREN, SPEAKER } from './factor
 export type Fields = Record<string, unknown>;
 export type Thing = Fields & { id: string };
 
+const noneOf = <Value>(): Record<string, Value> => ({});
+
 export const estateOf = slot('protect', (console: Console, random) => {
   const things = seedThings(random, console.createdAt);
   return {
@@ -27,12 +29,12 @@ export const estateOf = slot('protect', (console: Console, random) => {
       },
     },
     /** The addresses of each camera's streams, by its id and then by quality. */
-    streams: {} as Record<string, Record<string, string>>,
+    streams: noneOf<Record<string, string>>(),
     files: [] as Fields[],
     /** The SHA-256 of each file, by its name. The files themselves are not kept. */
-    fileHashes: {} as Record<string, string>,
+    fileHashes: noneOf<string>(),
     /** Event ids, by camera and the till's own id. */
-    transactions: {} as Record<string, string>,
+    transactions: noneOf<string>(),
   };
 });
 

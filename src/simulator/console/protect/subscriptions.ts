@@ -10,10 +10,12 @@ type Channel = 'devices' | 'events';
 
 const KEPT = 200;
 
-const journalOf = slot('protect-journal', (_: Console) => ({
-  written: 0,
-  entries: [] as { number: number; channel: Channel; message: unknown }[],
-}));
+interface Journal {
+  written: number;
+  entries: { number: number; channel: Channel; message: unknown }[];
+}
+
+const journalOf = slot<Console, Journal>('protect-journal', () => ({ written: 0, entries: [] }));
 
 /** Sends a message to whoever is subscribed now. */
 export function announce(console: Console, channel: Channel, message: unknown): void {
