@@ -97,6 +97,7 @@ function readerGone(): AbortSignal {
 function followRows(view: View, options: RenderOptions) {
   const format = options.format === 'json' ? 'jsonl' : options.format;
   const hasHeader = format === 'table' || format === 'csv';
+  const failed = new AbortController();
   let queue = Promise.resolve();
   let first = true;
   let { fields } = options;
@@ -112,11 +113,11 @@ function followRows(view: View, options: RenderOptions) {
     first = false;
   };
   return {
-    closed: readerGone(),
+    closed: AbortSignal.any([readerGone(), failed.signal]),
     printed: () => queue,
     print: (row: JsonObject) => {
       queue = queue.then(() => write(row));
-      queue.catch((error: unknown) => closed.abort(error));
+      queue.catch((error: unknown) => failed.abort(error));
     },
   };
 }

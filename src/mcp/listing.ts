@@ -7,6 +7,7 @@ import {
   allTools,
   catalogue,
   type InputSchema,
+  type PropertySchema,
   type ToolEntry,
 } from '../core/pipeline/catalogue.ts';
 import type { Runtime } from '../core/runtime.ts';
@@ -171,5 +172,5 @@ function publishedSchema({ inputSchema }: ToolEntry): InputSchema {
   const added = Object.entries({ fields: FIELDS, cursor: CURSOR }).filter(
     ([name]) => !(name in inputSchema.properties),
   );
-  return { ...inputSchema, properties: Object.fromEntries([...own, ...added]) };
+  return { ...inputSchema, properties: Object.fromEntries<PropertySchema>([...own, ...added]) };
 }

@@ -169,8 +169,7 @@ test('a fan-out runs nothing but plain reads', async () => {
   const mcp = await connectStdio(home);
   sim.clearRequests();
   for (const { tool, input } of confirmed.values()) {
-    const { controller, ...rest } = input;
-    await mcp.fails('fleet_fanout', { tool, arguments: rest });
+    await mcp.fails('fleet_fanout', { tool, arguments: { ...input, controller: undefined } });
   }
   expect(sim.requests).toEqual([]);
 });
