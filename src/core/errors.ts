@@ -115,8 +115,8 @@ export function toUnifiError(error: unknown): UnifiError {
 }
 
 /** A write to an open file fails without a path. */
-function isDiskFull({ code = '' }: NodeJS.ErrnoException): boolean {
-  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(code);
+function isDiskFull(error: Error): boolean {
+  return 'code' in error && ['ENOSPC', 'EDQUOT', 'EFBIG'].some((code) => code === error.code);
 }
 
 export function interrupted(): UnifiError {
