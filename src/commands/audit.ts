@@ -46,6 +46,7 @@ const verifyStore = toolCommand<typeof chain.verifyAuditChain>({
   view: verdictView,
 });
 
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- only a class can say that `run` is not abstract
 declare class RunnableCommand extends SessionCommand {
   run(): Promise<void>;
 }
