@@ -114,6 +114,16 @@ describe('controller import', () => {
     expect(removal.target.controller).toBe('cafe-muller');
   });
 
+  test.each([
+    ['Кафе Мир', 'kafe-mir'],
+    ['深圳', 'shenzhen'],
+    ['O’Neill Straße', 'oneill-strasse'],
+  ])('spells %s as %s', async (display_name, name) => {
+    const { load, list } = registry();
+    await load(`name,url,api_key\n${display_name},127.0.0.1,some-key-1`);
+    expect(await list()).toMatchObject([{ name, display_name }]);
+  });
+
   test('holds the limit on controllers, in a file and in the registry', async () => {
     const { load, list } = registry({ UNIFI_MAX_CONTROLLERS: '3' });
     const refusal = {

@@ -1,7 +1,7 @@
 // Works out what a controller would become, and refuses what would put its credential at risk.
 import { isDeepStrictEqual } from 'node:util';
+import anyAscii from 'any-ascii';
 import { invalid } from '../../errors.ts';
-import { fold } from '../../nearest.ts';
 import { diffFields } from '../../pipeline/diff.ts';
 import type { Step } from '../../pipeline/plan.ts';
 import { REDACTED } from '../../redact.ts';
@@ -24,16 +24,14 @@ export interface Draft {
 /** `Café Müller` becomes `cafe-muller`, and keeps its spelling as the display name. */
 export function slugOf(name: string): string {
   if (/^[a-z0-9][a-z0-9_-]{0,62}$/.test(name)) return name;
-  const slug = fold(name)
-    .replace(/['’]/g, '')
+  const slug = anyAscii(name.normalize())
+    .toLowerCase()
+    .replace(/['`]/g, '')
     .replace(/[^a-z0-9_]+/g, '-')
     .slice(0, 63)
     .replace(/^[-_]+|-+$/g, '');
   if (slug) return slug;
-  throw invalid(
-    `"${name}" cannot be made into a name.`,
-    'Use Latin letters or digits in the name, and put the rest in display_name.',
-  );
+  throw invalid(`"${name}" has no letter or digit to make a name from.`, 'Choose another name.');
 }
 
 /** The step that makes a controller match `fields`; undefined if it already does. */
