@@ -59,7 +59,8 @@ describe.each(pages)('%s', (page) => {
   const runnable = examplesIn(page).filter(
     (line) => /--demo|demo reset/.test(line) && !/ (serve|worker|tail|--watch) /.test(`${line} `),
   );
-  test.runIf(runnable.length > 0)('has demo examples that work, in order', async () => {
+  if (runnable.length === 0) return;
+  test('has demo examples that work, in order', async () => {
     const home = new Home();
     const bin = join(home.directory, 'bin');
     mkdirSync(bin);

@@ -116,13 +116,13 @@ async function inputsOf(tool) {
     Object.keys(aim).every((f) => f in tool.inputSchema.properties),
   );
   const theirs = await theirIdsFor(tool);
-  const preview = tool.mutates && { dry_run: true };
+  const brief = tool.mutates ? { dry_run: true } : aimedAt(tool, { duration: 0.1 });
   const inputs = aims.flatMap((aim) => {
     const [plain, ...nearMisses] = WORDS.map((word) => sampleOf(tool, word));
     // Aimed at its own site, it may still quote an id that belongs to another.
     const others = [...nearMisses, sampleOf(tool, WORDS[0], theirs)];
     const samples = /riv[ae]l|other/.test(JSON.stringify(aim)) ? [plain] : [plain, ...others];
-    return samples.map((sample) => ({ ...sample, ...aim, ...preview }));
+    return samples.map((sample) => ({ ...sample, ...aim, ...brief }));
   });
   return [...new Map(inputs.map((input) => [JSON.stringify(input), input])).values()];
 }
