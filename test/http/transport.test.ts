@@ -47,7 +47,10 @@ describe('connections', () => {
 
   test('a refused one is not retried', async () => {
     const take = vi.fn(() => 0);
-    const clients = makeClients({ UNIFI_RATE_LIMIT_REQUESTS: '9' }, { rateLimiter: { take } });
+    const clients = makeClients(
+      { UNIFI_RATE_LIMIT_REQUESTS: '9' },
+      { rateLimiter: { take, recount() {} } },
+    );
     const connection = connectionTo(`https://127.0.0.1:${await closedPort()}`);
     const error = await failureOf(clients.cloud(connection, scopeOf()).request(GET));
     expect(error.message).toMatch(/^harbour: cannot reach 127.0.0.1:\d+: .* refused/);
@@ -183,7 +186,7 @@ describe('rate limits', () => {
   test('the window slides, and each key has its own', () => {
     vi.useFakeTimers();
     const limiter = new LocalRateLimiter(1);
-    const take = (key = 'a') => limiter.take({ key, requests: 2, periodSeconds: 60 });
+    const take = (key = 'a') => limiter.take({ key, requests: 2, periodSeconds: 60 }, 'any');
     take();
     vi.advanceTimersByTime(40_000);
     expect([take(), take(), take('b')]).toEqual([0, 20_000, 0]);
@@ -191,10 +194,23 @@ describe('rate limits', () => {
     expect([take(), take()]).toEqual([0, 40_000]);
   });
 
+  test('a slow request counts once, from its reply', () => {
+    vi.useFakeTimers();
+    const limiter = new LocalRateLimiter(1);
+    const limit = { key: 'a', requests: 2, periodSeconds: 60 };
+    limiter.take(limit, 'slow');
+    vi.advanceTimersByTime(5000);
+    limiter.recount(limit, 'slow');
+    expect([limiter.take(limit, 'second'), limiter.take(limit, 'third')]).toEqual([0, 60_000]);
+  });
+
   test("default to the vendor's, per key or console", async () => {
     const { url } = await answering(200);
     const taken = [];
-    const clients = makeClients({}, { rateLimiter: { take: (limit) => (taken.push(limit), 0) } });
+    const clients = makeClients(
+      {},
+      { rateLimiter: { take: (limit) => (taken.push(limit), 0), recount() {} } },
+    );
     const account = connectionTo(url, { type: 'cloud' });
     await clients.cloud(account, scopeOf()).request({ path: '/v1/hosts' });
     await clients.cloud(account, scopeOf()).request({ path: '/v1/mobility/workspaces' });

@@ -1,3 +1,5 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { SharedRateLimiter } from '../../src/core/redis/rate-limiter.ts';
 import { redisService } from '../../src/core/redis/service.ts';
@@ -16,7 +18,9 @@ async function limiters(count) {
 }
 
 async function granted(all, limit, triesEach) {
-  const tries = all.flatMap((one) => Array.from({ length: triesEach }, () => one.take(limit)));
+  const tries = all.flatMap((one) =>
+    Array.from({ length: triesEach }, () => one.take(limit, randomUUID())),
+  );
   return (await Promise.all(tries)).filter((wait) => wait === 0).length;
 }
 
@@ -25,14 +29,26 @@ describeWithServers('shared rate limits', () => {
     const { all } = await limiters(3);
     expect(await granted(all, hourly('contested', 30), 40)).toBe(30);
     expect(await granted(all.slice(0, 1), hourly('alone', 30), 40)).toBe(30);
-    expect(await all[1].take(hourly('alone', 30))).toBeGreaterThan(3_500_000);
+    expect(await all[1].take(hourly('alone', 30), 'late')).toBeGreaterThan(3_500_000);
   });
 
   it('grants again once the window has moved on', async () => {
     const { all } = await limiters(1);
     const limit = { key: 'brief', requests: 2, periodSeconds: 0.2 };
     expect(await granted(all, limit, 3)).toBe(2);
-    await eventually(() => all[0].take(limit)).toBe(0);
+    await eventually(() => all[0].take(limit, randomUUID())).toBe(0);
+  });
+
+  it('counts a request from its reply, since it may have arrived that late', async () => {
+    const { all, connections } = await limiters(1);
+    const limit = hourly('slow', 2);
+    await all[0].take(limit, 'first');
+    await all[0].recount(limit, 'first');
+    expect(await all[0].take(limit, 'second')).toBe(0);
+    await sleep(20);
+    await all[0].recount(limit, 'first');
+    const places = await connections[0].client.zrange('unifi:ratelimit:v1:slow', 0, -1);
+    expect(places).toEqual(['second', 'first']);
   });
 
   it('keeps to the limit through an outage, and when Redis comes back empty', async () => {

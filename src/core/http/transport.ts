@@ -1,5 +1,6 @@
 // The one way out to a controller: breaker, rate limit, pool, retries. It follows no redirect, so
 // a credential reaches only the endpoint that it was given for.
+import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { LRUCache } from 'lru-cache';
 import { hasCode, interrupted, UnifiError } from '../errors.ts';
@@ -108,11 +109,11 @@ export class Transport {
     const timeLimit = TimeLimit.of(options.signal);
     let retries: Retries | undefined;
     for (;;) {
-      for (const limit of options.limits) await this.#waitForTurn(limit, signal, timeLimit);
+      const endTurn = await this.#waitForTurn(options.limits, signal, timeLimit);
       retries ??= new Retries(options, settings, timeLimit);
       let waitMs;
       try {
-        const reply = await this.#attempt(peer, request, bounds);
+        const reply = await this.#attempt(peer, request, bounds).finally(endTurn);
         const absence = options.absence?.(reply);
         if (absence) throw absence;
         this.breakers.reset(peer.breakerKey);
@@ -132,13 +133,20 @@ export class Transport {
     return openWebSocket(peer.endpoint, routeTo(peer.endpoint, this.#options), request, bounds);
   }
 
-  async #waitForTurn(limit: RateLimit, signal: AbortSignal, timeLimit?: TimeLimit): Promise<void> {
-    let waitMs;
-    while ((waitMs = await this.#limiter.take(limit)) > 0) {
-      // This wait is our own, and must not make the console look silent.
-      timeLimit?.restart(waitMs);
-      await sleep(timerMs(waitMs / 1000), signal);
+  /** Resolves to the function to call once the request has been answered, or has failed. */
+  async #waitForTurn(limits: RateLimit[], signal: AbortSignal, timeLimit?: TimeLimit) {
+    const requestId = randomUUID();
+    for (const limit of limits) {
+      let waitMs;
+      while ((waitMs = await this.#limiter.take(limit, requestId)) > 0) {
+        // This wait is our own, and must not make the console look silent.
+        timeLimit?.restart(waitMs);
+        await sleep(timerMs(waitMs / 1000), signal);
+      }
     }
+    return async () => {
+      for (const limit of limits) await this.#limiter.recount(limit, requestId);
+    };
   }
 
   #giveUp(error: unknown, peer: Peer, options: SendOptions): unknown {

@@ -1,22 +1,24 @@
 // One sliding window for every process, by Redis's clock. A fixed one would let twice the limit by.
-import { randomUUID } from 'node:crypto';
 import { LocalRateLimiter, type RateLimit, type RateLimiter } from '../http/rate-limiter.ts';
 import type { SharedRedis } from './connection.ts';
 
-const TAKE = `
-  local window, allowed = tonumber(ARGV[1]), tonumber(ARGV[2])
+const CLOCK = `
+  local window, request, allowed = tonumber(ARGV[1]), ARGV[2], tonumber(ARGV[3])
   local time = redis.call('TIME')
-  local now = time[1] * 1000 + math.floor(time[2] / 1000)
+  local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
+const COUNT = `
+  redis.call('ZADD', KEYS[1], now, request)
+  redis.call('PEXPIRE', KEYS[1], window)
+  return 0`;
+const TAKE = `${CLOCK}
   redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now - window)
   local blocking = redis.call('ZRANGE', KEYS[1], -allowed, -allowed, 'WITHSCORES')[2]
   if blocking then return blocking + window - now end
-  redis.call('ZADD', KEYS[1], now, ARGV[3])
-  redis.call('PEXPIRE', KEYS[1], window)
-  return 0`;
+  ${COUNT}`;
+const RECOUNT = CLOCK + COUNT;
 
-/** Requests take unequal times to arrive, so the window is a little longer than the vendor's. */
-const MARGIN = 0.1;
-const LONGEST_MARGIN_MS = 1000;
+/** The extra millisecond is the one that the clock rounds away. */
+const windowMsOf = (limit: RateLimit) => Math.ceil(limit.periodSeconds * 1000) + 1;
 
 export class SharedRateLimiter implements RateLimiter {
   readonly #redis: SharedRedis;
@@ -29,23 +31,30 @@ export class SharedRateLimiter implements RateLimiter {
     this.#local = new LocalRateLimiter(replicas);
   }
 
-  async take(limit: RateLimit): Promise<number> {
-    const periodMs = limit.periodSeconds * 1000;
-    const windowMs = Math.ceil(periodMs + Math.min(periodMs * MARGIN, LONGEST_MARGIN_MS));
+  async take(limit: RateLimit, requestId: string): Promise<number> {
     // Redis knows nothing of what was sent without it, so the share holds for one more window.
-    const recovering = performance.now() - this.#lastOutage < windowMs;
-    const ownWait = recovering ? this.#local.take(limit) : 0;
+    const recovering = performance.now() - this.#lastOutage < windowMsOf(limit);
+    const ownWait = recovering ? this.#local.take(limit, requestId) : 0;
     if (ownWait > 0) return ownWait;
 
-    const key = `unifi:ratelimit:v1:${limit.key}`;
-    const wait = await this.#redis.attempt((client) =>
-      client.eval(TAKE, 1, key, windowMs, limit.requests, randomUUID()),
-    );
+    const wait = await this.#run(TAKE, limit, requestId);
     if (typeof wait !== 'number') {
       this.#lastOutage = performance.now();
-      return recovering ? 0 : this.#local.take(limit);
+      return recovering ? 0 : this.#local.take(limit, requestId);
     }
-    if (wait === 0 && !recovering) this.#local.count(limit);
+    if (wait === 0 && !recovering) this.#local.count(limit, requestId);
     return wait;
+  }
+
+  async recount(limit: RateLimit, requestId: string): Promise<void> {
+    this.#local.recount(limit, requestId);
+    await this.#run(RECOUNT, limit, requestId);
+  }
+
+  #run(script: string, limit: RateLimit, requestId: string): Promise<unknown> {
+    const key = `unifi:ratelimit:v1:${limit.key}`;
+    return this.#redis.attempt((client) =>
+      client.eval(script, 1, key, windowMsOf(limit), requestId, limit.requests),
+    );
   }
 }
