@@ -1,14 +1,18 @@
 // Sends load to a `node:http` server in this process, with bare wrk and through `unifi bench wrk`,
-// in turn. The median of five runs counts. Every route gives the same reply, so bare wrk on one URL
-// is also the measure for the scenario. A run with any error fails the benchmark.
+// in turn. Every route gives the same reply, so bare wrk on one URL is also the measure for the
+// scenario. A run with any error fails the benchmark.
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { interleave, makeHome, onCleanUp, timed } from './support/harness.js';
 
-const LOAD = ['--threads', '1', '--connections', '32', '--duration', '2s'];
+const LOAD = ['--threads', '1', '--connections', '32', '--duration', '1s'];
+// Ours sends this unless told otherwise, and each header slows so small a server by some 4%.
+const SAME_REQUEST = ['--header', 'User-Agent: unifi-fleet wrk'];
 const ROUTES = 10;
+// On a shared machine, one run can be twice as fast as the next.
+const ROUNDS = 41;
 
 export default async function () {
   const origin = await startServer();
@@ -22,7 +26,7 @@ export default async function () {
   writeFileSync(scenario, JSON.stringify({ requests }));
 
   async function bare() {
-    const { stdout } = await timed('wrk', [...LOAD, url]);
+    const { stdout } = await timed('wrk', [...LOAD, ...SAME_REQUEST, url]);
     if (/errors|Non-2xx/.test(stdout)) throw new Error(`wrk met errors: ${stdout}`);
     return perRequest(Number(/Requests\/sec:\s*(\S+)/.exec(stdout)[1]));
   }
@@ -34,12 +38,16 @@ export default async function () {
   // The server is slower until V8 has compiled it.
   await bare();
 
-  const runs = await interleave({
-    bare,
-    single: () => ours(url),
-    routes: () => ours(origin, '--scenario', scenario),
-    uncounted: () => ours(url, '--no-count-statuses'),
-  });
+  const runs = await interleave(
+    {
+      bare,
+      single: () => ours(url),
+      routes: () => ours(origin, '--scenario', scenario),
+      uncounted: () => ours(url, '--no-count-statuses'),
+      control: bare,
+    },
+    ROUNDS,
+  );
   const rate = ({ seconds }) => Math.round(1 / seconds).toLocaleString('en-US');
   const share = (name, run, bound) => ({
     name: `${name}, requests a second over bare wrk's`,
@@ -52,6 +60,7 @@ export default async function () {
     share('One URL', runs.single, { atLeast: 0.95 }),
     share('Ten routes', runs.routes, { atLeast: 0.9 }),
     share('One URL with statuses not counted', runs.uncounted),
+    share('Bare wrk again, which shows the noise', runs.control),
   ];
 }
 
