@@ -1,6 +1,6 @@
 // Names come from other people's networks. None may move the cursor, retitle the window or
 // reorder the text around it.
-const UNSAFE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+const UNSAFE_BUT_NEWLINE = /[^\P{Cc}\n]|[\p{Bidi_Control}\u2028\u2029]/gu;
 
 /** Text for one line of a terminal. Breaks and tabs become spaces; other controls are spelled out. */
 export function safe(text: string): string {
@@ -14,11 +14,12 @@ export function safeLines(text: string): string {
 
 /** Writes each control but \n as `\uXXXX`, which means the same inside JSON's or YAML's quotes. */
 export function escapeControls(text: string): string {
-  return text.replace(UNSAFE, (control) =>
-    control === '\n' ? control : `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  return text.replace(
+    UNSAFE_BUT_NEWLINE,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
 
 export function hasControls(text: string): boolean {
-  return text.search(UNSAFE) !== -1;
+  return text.includes('\n') || text.search(UNSAFE_BUT_NEWLINE) !== -1;
 }

@@ -2,6 +2,8 @@
 
 /** A MAC in lower case with colons, from colons, dashes, dots, spaces or nothing; else null. */
 export function normaliseMac(text: string): string | null {
+  // Every row of a long listing comes through here, and controllers already write it this way.
+  if (/^[0-9a-f]{2}(:[0-9a-f]{2}){5}$/.test(text)) return text;
   const groups = text
     .trim()
     .toLowerCase()

@@ -8,6 +8,7 @@ import type { ApiRequest, CallScope, Connection, Credential, Download, Query } f
 import { number, text } from './decode/fields.ts';
 import { consoleOffline, failure, parseReply, succeeded } from './failures.ts';
 import type { Answer, Asked } from './failures.ts';
+import { REQUESTS_AT_ONCE } from './paging.ts';
 import { limitsFor } from './rate-limits.ts';
 
 /** A request with what only the clients themselves ask for. */
@@ -27,7 +28,7 @@ export type Sender = (call: Call) => Promise<Answer>;
 
 const OPTIONAL_PATIENCE_SECONDS = 5;
 // A cloud account's one pool carries the requests for all of its consoles.
-const POOL_SIZE = { local: 4, cloud: 128 };
+const POOL_SIZE = { local: REQUESTS_AT_ONCE, cloud: 128 };
 
 export function connectionKey({ id, revision }: Connection): string {
   return `${id}@${revision}`;

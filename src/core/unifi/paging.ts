@@ -13,7 +13,8 @@ export interface Listing {
   settings: Settings;
 }
 
-const PAGES_AT_ONCE = 4;
+/** What one call asks of one console at once. */
+export const REQUESTS_AT_ONCE = 8;
 
 function checkPageCount(pages: number, { title, settings }: Listing): void {
   const most = settings.get(MAX_PAGES);
@@ -144,7 +145,7 @@ export async function inParallel<Item, Result>(
   work: (item: Item) => Promise<Result>,
 ): Promise<Result[]> {
   if (items.length <= 1) return Promise.all(items.map(work));
-  const limit = pLimit(PAGES_AT_ONCE);
+  const limit = pLimit(REQUESTS_AT_ONCE);
   try {
     return await limit.map(items, work);
   } finally {
