@@ -4,12 +4,12 @@ import { connectionTo, consoleOf, failureOf, json, makeClients } from '../http/s
 import { scopeOf, serve } from '../http/support.ts';
 import { everySite, reach, WAYS } from './support.ts';
 
-test('a long listing is read over several connections, and never more than eight', async () => {
+test('a long listing is read over several connections, and never more than ten', async () => {
   const spec = { clients: 4000, faults: { latencyMs: 20 } };
   const { api, simulator, connection } = await reach(WAYS[0], spec);
   const [site] = await api.sites();
   expect((await api.clients(site)).data).toHaveLength(4000);
-  expect(simulator.connections(connection.name).peak).toBe(8);
+  expect(simulator.connections(connection.name).peak).toBe(10);
 });
 
 describe.each(WAYS)('by %s', (way) => {

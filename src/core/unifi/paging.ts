@@ -14,7 +14,7 @@ export interface Listing {
 }
 
 /** What one call asks of one console at once. */
-export const REQUESTS_AT_ONCE = 8;
+export const REQUESTS_AT_ONCE = 10;
 
 function checkPageCount(pages: number, { title, settings }: Listing): void {
   const most = settings.get(MAX_PAGES);
