@@ -15,7 +15,10 @@ const mcpServer = forbid('Only src/mcp serves MCP.', '@modelcontextprotocol/sdk/
 export default defineConfig(
   { ignores: ['dist', '.cache'] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.node } },
+  {
+    languageOptions: { globals: globals.node },
+    rules: { 'no-unused-vars': ['error', { ignoreRestSiblings: true }] },
+  },
   {
     files: ['src/**/*.ts'],
     extends: [typescript.configs.strictTypeChecked],

@@ -26,7 +26,10 @@ const command = (method: string, examples: Examples) =>
   toolCommand({
     tool: `api_${method}`,
     args: ['path'],
-    examples: examples.map(([purpose, rest]) => [purpose, `api ${method} ${rest} -c harbour-dental`]),
+    examples: examples.map(([purpose, rest]) => [
+      purpose,
+      `api ${method} ${rest} -c harbour-dental`,
+    ]),
     view: { text },
     ...(method === 'get' && {
       out: 'optional',
@@ -36,5 +39,8 @@ const command = (method: string, examples: Examples) =>
   });
 
 export default Object.fromEntries(
-  Object.entries(EXAMPLES).map(([method, examples]) => [`api ${method}`, command(method, examples)]),
+  Object.entries(EXAMPLES).map(([method, examples]) => [
+    `api ${method}`,
+    command(method, examples),
+  ]),
 );

@@ -84,8 +84,13 @@ export default {
     ],
     prepare(input, { out }) {
       if (out !== '-' || !process.stdout.isTTY) return Promise.resolve(input);
-      throw invalid('An image cannot be shown on a terminal.', 'Name a file with --out, or pipe it.');
+      throw invalid(
+        'An image cannot be shown on a terminal.',
+        'Name a file with --out, or pipe it.',
+      );
     },
-    view: { text: ({ path, bytes }) => safe(`Saved ${String(path)} (${formatBytes(number(bytes))}).`) },
+    view: {
+      text: ({ path, bytes }) => safe(`Saved ${String(path)} (${formatBytes(number(bytes))}).`),
+    },
   }),
 };

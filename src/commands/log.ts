@@ -5,7 +5,10 @@ import { column, optional } from '../cli/resource-views.ts';
 export const topics = { log: "Read a site's system log", alarm: "Read a site's alarms" };
 
 const columns: Column[] = [
-  { header: 'TIME', value: ({ time }) => typeof time === 'string' ? time.replace(/\.\d+/, '') : null },
+  {
+    header: 'TIME',
+    value: ({ time }) => (typeof time === 'string' ? time.replace(/\.\d+/, '') : null),
+  },
   column('SEVERITY', 'severity', {
     optional: true,
     tone: ({ severity }) => (String(severity).endsWith('HIGH') ? 'bad' : undefined),
@@ -19,7 +22,10 @@ export default {
     tool: 'list_log_entries',
     examples: [
       ['See the last two hours', 'log list --site "Harbour Dental" --since 2h'],
-      ['Follow one device through a week', 'log list --site "Juniper Hotel" --search "Lobby AP" --since 7d'],
+      [
+        'Follow one device through a week',
+        'log list --site "Juniper Hotel" --search "Lobby AP" --since 7d',
+      ],
     ],
     view: { empty: 'Nothing was logged in that time.', columns },
   }),

@@ -46,13 +46,17 @@ export default {
         'name',
         'role',
         state('APPLIED', 'applyStatus'),
-        column('TUNNELS', 'tunnels', { tone: (row) => (object(row).tunnels_down ? 'bad' : 'good') }),
+        column('TUNNELS', 'tunnels', {
+          tone: (row) => (object(row).tunnels_down ? 'bad' : 'good'),
+        }),
         optional('WAN IP', 'primaryWanStatus.ip'),
         column('PROBLEMS', 'problems', { optional: true, wrap: true }),
       ],
       summary: (status) => {
         const problems = problemsOf(status).map((one) => text(one) ?? JSON.stringify(one));
-        return [`Configuration: ${text(status.generateStatus) ?? 'unknown'}.`, ...problems].join(' ');
+        return [`Configuration: ${text(status.generateStatus) ?? 'unknown'}.`, ...problems].join(
+          ' ',
+        );
       },
     },
   }),

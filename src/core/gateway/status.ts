@@ -21,7 +21,7 @@ export async function discoverAll(servers: Upstream[], context: Context) {
     } catch (error) {
       if (!(error instanceof ServerFailure)) throw error;
       await failed(runtime, upstream, error.message);
-      return [{ server: upstream.name, code: error.code as string, message: error.message }];
+      return [{ server: upstream.name, code: error.code, message: error.message }];
     }
   });
   return { ...(await statusOf(servers, context)), errors: failures.flat() };

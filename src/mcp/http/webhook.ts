@@ -52,8 +52,8 @@ async function provenBody(request: IncomingMessage, secret: string, limit: numbe
   if (!knowsSecret && typeof signature !== 'string') throw unproven();
 
   const length = request.headers['content-length'] ?? null;
-  const bytes = await readBody(request, { limit, length }).catch((cause: readBody.RawBodyError) => {
-    if (cause.type !== 'entity.too.large') {
+  const bytes = await readBody(request, { limit, length }).catch((cause: unknown) => {
+    if ((cause as readBody.RawBodyError).type !== 'entity.too.large') {
       throw new UnifiError('invalid_input', 'The body was cut off.', { hint: 'Send it again.' });
     }
     throw new UnifiError('limit_exceeded', `The body is longer than ${limit} bytes.`, {

@@ -55,7 +55,11 @@ function list(call: Asked): Reply {
   const { query, faults } = call;
   const limit = integerParameter(query, 'limit', { fallback: 50, least: 1, most: 500 });
   const sort = query.get('sort') ?? '-createdAt';
-  const field = bodyAs(z.enum(['createdAt', 'name', 'subscriberNumber']), sort.replace(/^-/, ''), INVALID);
+  const field = bodyAs(
+    z.enum(['createdAt', 'name', 'subscriberNumber']),
+    sort.replace(/^-/, ''),
+    INVALID,
+  );
   const rows = subscribersOf(call)
     .filter((one) =>
       (['planId', 'suspended'] as const).every(
@@ -132,7 +136,11 @@ function attach(call: Asked, subscriber: Subscriber) {
 const routes: Route<CloudContext>[] = [
   { on: 'GET /service-plans', handle: ({ account }) => answer(plansOf(account)) },
   { on: 'GET /service-plans/{id}', handle: (call) => answer(planOf(call, call.param('id'))) },
-  { on: 'GET /subscribers', query: ['limit', 'cursor', 'sort', 'planId', 'suspended'], handle: list },
+  {
+    on: 'GET /subscribers',
+    query: ['limit', 'cursor', 'sort', 'planId', 'suspended'],
+    handle: list,
+  },
   { on: 'POST /subscribers', handle: create },
   { on: 'GET /subscribers/{id}', handle: (call) => answer(view(subscriberOf(call))) },
   change('PATCH /subscribers/{id}', edit(details)),

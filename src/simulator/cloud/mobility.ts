@@ -142,7 +142,11 @@ const routes: Route<CloudContext>[] = [
     on: `GET ${DEVICE}`,
     handle: (call) => envelope({ ...routerOf(call).summary, ...routerOf(call).detail }),
   },
-  { on: `GET ${DEVICE}/clients`, query: PAGED, handle: (call) => page(call, routerOf(call).clients) },
+  {
+    on: `GET ${DEVICE}/clients`,
+    query: PAGED,
+    handle: (call) => page(call, routerOf(call).clients),
+  },
   put('', { name }, ({ summary }, body) => Object.assign(summary, body)),
   put('/network', lan, ({ detail }, { host_address }) => {
     detail.host_address = host_address ?? detail.host_address;

@@ -45,7 +45,7 @@ export const policiesOf = slot('policies', (site: Site, random): Policy[] => {
 });
 
 /** The ids of the user's policies that apply after the system's own. */
-export const latePoliciesOf = slot('late-policies', (_: Site) => ({ ids: [] as string[] }));
+export const latePoliciesOf = slot<Site, { ids: string[] }>('late-policies', () => ({ ids: [] }));
 
 export const aclRulesOf = slot('acl-rules', (site: Site, random): Entity[] => {
   const networkIds = networksOf(site).flatMap((lan) => (lan.vlanId === 20 ? lan.id : []));

@@ -59,7 +59,7 @@ function pass(from: number, method: string, { timeLimitMinutes = 480, ...limits 
 export type Pass = ReturnType<typeof pass>;
 
 /** By client id, where it differs from how a guest starts: let in when it connected. */
-const passesOf = slot('guest-passes', (_: Site): Record<string, Pass | null> => ({}));
+const passesOf = slot<Site, Record<string, Pass | null>>('guest-passes', () => ({}));
 
 export function passOf(site: Site, client: Client): Pass | null {
   const changed = passesOf(site)[client.id];

@@ -1,7 +1,6 @@
 // Rollouts as results show them.
 import { tie } from '../../choose.ts';
 import { EXIT, UnifiError } from '../../errors.ts';
-import { groupBy } from '../../lists.ts';
 import type { Context } from '../../pipeline/context.ts';
 import { listOf } from '../../pipeline/tool.ts';
 import type { Reader } from '../../store/store.ts';

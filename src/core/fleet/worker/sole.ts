@@ -16,7 +16,9 @@ export async function runSole(crew: Crew, signal: AbortSignal): Promise<void> {
       new Schedule({
         intervalSeconds: runtime.settings.get(INTERVALS[kind]),
         concurrency: runtime.settings.get(WORKER_CONCURRENCY),
-        run: async (controller) => void (await jobs.attempt({ kind, controller }, stopping)),
+        run: async (controller) => {
+          await jobs.attempt({ kind, controller }, stopping);
+        },
         onBehind: () =>
           log('warn', `The ${kind} jobs are behind. Raise ${WORKER_CONCURRENCY.name}.`),
       }),

@@ -44,6 +44,12 @@ export const detailsInput = {
 export type Details = z.output<z.ZodObject<typeof detailsInput>>;
 
 /** The fields that need no look-up, as the vendor names them. */
-export function plainFields({ name, email, notes, service_address, metadata }: Details): JsonObject {
+export function plainFields({
+  name,
+  email,
+  notes,
+  service_address,
+  metadata,
+}: Details): JsonObject {
   return withoutBlanks({ name, email, notes, serviceAddress: service_address, metadata });
 }

@@ -58,7 +58,9 @@ async function describe(directory: Directory, subscriber: JsonObject): Promise<s
     const name = (await directory.nameOf(field, subscriber[field])) ?? text(subscriber[field]);
     return name ? `${word} ${name}` : `no ${word}`;
   };
-  return [titleOf(subscriber), await part('planId', 'plan'), await part('hostId', 'host')].join(', ');
+  return [titleOf(subscriber), await part('planId', 'plan'), await part('hostId', 'host')].join(
+    ', ',
+  );
 }
 
 const write = {

@@ -18,7 +18,10 @@ export const listAdmins = classicOnly(
           name,
           email,
           super_admin: everywhere,
-          roles: roles.map(({ siteName, shortName, role }) => ({ site: siteName ?? shortName, role })),
+          roles: roles.map(({ siteName, shortName, role }) => ({
+            site: siteName ?? shortName,
+            role,
+          })),
         })),
       );
     },

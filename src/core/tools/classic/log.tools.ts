@@ -42,11 +42,16 @@ function logTool(kind: keyof typeof LOGS) {
       input: {
         since: pastMoment.prefault(period).describe('From this time: 2h, 7d or an ISO time'),
         until: pastMoment.optional().describe('Up to this time (default: now)'),
-        search: z.string().trim().optional().describe('Only entries with this text, category or MAC'),
+        search: z
+          .string()
+          .trim()
+          .optional()
+          .describe('Only entries with this text, category or MAC'),
         limit: window.limit,
       },
       check({ since, until = new Date() }) {
-        if (since > until) throw invalid('The period ends before it starts.', 'Give an earlier --since.');
+        if (since > until)
+          throw invalid('The period ends before it starts.', 'Give an earlier --since.');
       },
       async run({ since, until = new Date(), search = '', limit }, context) {
         await requireClassic(context, `reading the ${kind}`);

@@ -47,7 +47,10 @@ export async function ifReadable<T>(
 }
 
 /** For what only adorns a result, such as a name beside an id. */
-export function orElse<T, Fallback>(reading: Promise<T>, fallback: Fallback): Promise<T | Fallback> {
+export function orElse<T, Fallback>(
+  reading: Promise<T>,
+  fallback: Fallback,
+): Promise<T | Fallback> {
   return reading.catch((error: unknown) => {
     if (error instanceof UnifiError && error.code !== 'interrupted') return fallback;
     throw error;

@@ -48,7 +48,9 @@ export const getHost = defineTool({
   input: { host_id: reference('Host: name, id, MAC or public IP') },
   fields: HOST_FIELDS,
   async run({ host_id }, context) {
-    const id = looksLikeHostId(host_id) ? host_id : chooseHost(await context.cloud.hosts(), host_id);
+    const id = looksLikeHostId(host_id)
+      ? host_id
+      : chooseHost(await context.cloud.hosts(), host_id);
     return getRecord(context, apiPath`/v1/hosts/${id}`);
   },
 });

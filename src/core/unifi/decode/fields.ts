@@ -31,6 +31,11 @@ export function isoTime(value: unknown): string | null {
   return typeof value === 'string' ? new Date(value).toJSON() : null;
 }
 
+/** From milliseconds since 1970. */
+export function epochTime(value: unknown): string | null {
+  return new Date(number(value) ?? NaN).toJSON();
+}
+
 export function object(value: unknown): JsonObject {
   return isObject(value) ? value : {};
 }

@@ -10,7 +10,10 @@ const DAY = 86_400_000;
 const CHUNK_BYTES = 65_536;
 
 /** The backup last asked for. Each takes the place of the one before, under the same name. */
-const latestOf = slot('latest-backup', (): { serial: number; size: number } => ({ serial: 0, size: 0 }));
+const latestOf = slot('latest-backup', (): { serial: number; size: number } => ({
+  serial: 0,
+  size: 0,
+}));
 
 /** UniFi OS schedules its backups outside Network, which then lists none. */
 function scheduled({ kind, createdAt, networkVersion: version, backupBytes: size }: Console) {

@@ -49,7 +49,9 @@ function placed(console: Console) {
       x: reading(device.id, 80, 1500),
       y: reading(device.id, 60, 940),
       status: isDown(device) ? 'offline' : 'online',
-      ...(device.kind === 'ap' ? { height: 2.7, azimuth: 0, mount: 'ceiling' } : { type: 'switch' }),
+      ...(device.kind === 'ap'
+        ? { height: 2.7, azimuth: 0, mount: 'ceiling' }
+        : { type: 'switch' }),
     },
   }));
 }
@@ -107,7 +109,11 @@ const routes: Route<ConsoleContext>[] = [
   list('access_points', 'access_points', placedOf('ap')),
   list('switches', 'switches', placedOf('switch')),
   list('inventory', 'devices', unplaced),
-  { on: 'GET /v1/project', query: ['mode'], handle: (call) => json({ data: project(call.console) }) },
+  {
+    on: 'GET /v1/project',
+    query: ['mode'],
+    handle: (call) => json({ data: project(call.console) }),
+  },
   {
     on: 'GET /v1/assets/{plan}/{file}',
     handle({ console, param }) {
