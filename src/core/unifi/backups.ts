@@ -8,7 +8,7 @@ import type { OutgoingFile } from '../pipeline/caller.ts';
 import { BACKUP_TIMEOUT } from '../settings/backup.ts';
 import type { JsonObject } from '../values.ts';
 import type { ApiRequest } from './api.ts';
-import { epochTime, number, text } from './decode/fields.ts';
+import { epochMillisTime, number, text } from './decode/fields.ts';
 import { nonsense } from './failures.ts';
 import { classicCommand } from './ways-in.ts';
 
@@ -34,7 +34,7 @@ export async function scheduledBackups(place: ConsoleContext) {
   return rows
     .map((row) => ({
       filename: text(row.filename),
-      time: epochTime(row.time),
+      time: epochMillisTime(row.time),
       bytes: number(row.size),
       version: text(row.version),
     }))

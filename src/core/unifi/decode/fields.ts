@@ -31,8 +31,8 @@ export function isoTime(value: unknown): string | null {
   return typeof value === 'string' ? new Date(value).toJSON() : null;
 }
 
-/** From milliseconds since 1970. */
-export function epochTime(value: unknown): string | null {
+/** An ISO time from milliseconds since 1970. */
+export function epochMillisTime(value: unknown): string | null {
   return new Date(number(value) ?? NaN).toJSON();
 }
 
