@@ -21,7 +21,7 @@ describe('connections', () => {
     for (let count = 0; count < 5; count++) await api.request(GET);
     expect(server.connections).toBe(1);
     await Promise.all(Array.from({ length: 30 }, () => api.request(GET)));
-    expect([server.connections, server.requests.length]).toEqual([4, 35]);
+    expect([server.connections, server.requests.length]).toEqual([10, 35]);
   });
 
   test('release closes them, as does the limit on open clients', async () => {

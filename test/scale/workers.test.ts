@@ -99,15 +99,14 @@ describeWithServers('workers on Redis', () => {
     const { sim, home, redis } = await scaledFleet({ consoles: [{ name: 'office' }] }, env);
     const lock = 'unifi:worker:v1:health:controller-office:lock';
     const locked = () => withRedis(redis, (client) => client.exists(lock));
-    const { faults } = sim.console('office');
-    faults.hang = true;
+    // It hangs to the end, so that the job cannot finish before the worker misses its lock.
+    sim.console('office').faults.hang = true;
     const worker = startWorker(home);
     await worker.until('Watching 1');
     await eventually(locked).toBe(1);
 
     worker.child.kill('SIGSTOP');
     await eventually(locked).toBe(0);
-    faults.hang = false;
     worker.child.kill('SIGCONT');
     await worker.until('Gave up the health job of office');
   });

@@ -71,14 +71,21 @@ it("takes a cloud site's daily latency from its ISP metrics, however often it sy
     accounts: [{ name: 'cloud', consoles: [{ name: 'shop' }] }],
   });
   const { run, runtime, logged } = openJobs(home);
+  // The simulator's own figures vary with the time of day.
+  const periods = [
+    ['2026-03-01T23:00:00Z', 30],
+    ['2026-03-02T00:00:00Z', 12],
+    ['2026-03-02T01:00:00Z', 0],
+    ['2026-03-02T02:00:00Z', 16],
+  ].map(([metricTime, avgLatency]) => ({ metricTime, data: { wan: { avgLatency } } }));
+  sim.transform((reply, { path }) => {
+    if (path === '/v1/isp-metrics/1h') reply.body.data[0].periods = periods;
+  });
   for (let round = 0; round < 3; round++) await run('sync', 'cloud');
-  const days = await rowsOf(runtime, 'wan_days');
-  const [{ latencyMs }] = sim.site('shop').uplinks;
-  expect(days).not.toEqual([]);
-  for (const { latency_sum, latency_samples } of days) {
-    expect(latency_samples).toBeLessThanOrEqual(24);
-    expect(Math.abs(latency_sum / latency_samples - latencyMs)).toBeLessThanOrEqual(2);
-  }
+  expect(await rowsOf(runtime, 'wan_days')).toMatchObject([
+    { day: Date.parse('2026-03-01'), latency_samples: 1, latency_sum: 30, latency_max: 30 },
+    { day: Date.parse('2026-03-02'), latency_samples: 2, latency_sum: 28, latency_max: 16 },
+  ]);
   expect(logged).toEqual([]);
   if (haveSpecs) expect(specViolations(sim.requests)).toEqual([]);
 });
