@@ -24,6 +24,8 @@ const relay = createServer((incoming, outgoing) => {
 });
 await once(relay.listen(0, '127.0.0.1'), 'listening');
 onCleanup(() => relay.close().closeAllConnections());
+// Given an IP address, Node 26 labels the socket with the Host header, which our guard refuses.
+const relayUrl = `http://localhost:${relay.address().port}/mcp`;
 
 test.each([
   'server-initialize',
@@ -34,13 +36,7 @@ test.each([
   'server-sse-multiple-streams',
   'dns-rebinding-protection',
 ])('%s', async (scenario) => {
-  const args = [
-    'server',
-    '--url',
-    `http://127.0.0.1:${relay.address().port}/mcp`,
-    '--scenario',
-    scenario,
-  ];
+  const args = ['server', '--url', relayUrl, '--scenario', scenario];
   const { code, stdout, stderr } = await home.spawn(process.execPath, [SUITE, ...args]).done;
   expect(stdout, stderr).toMatch(/Passed: ([1-9]\d*)\/\1, 0 failed/);
   expect(code).toBe(0);
