@@ -1,6 +1,6 @@
-import { afterEach, beforeAll, beforeEach, expect } from 'vitest';
+import { afterEach, beforeAll, beforeEach } from 'vitest';
 import { openFleet } from '../fleet/support.ts';
-import { specViolations } from '../support/specs.ts';
+import { specCheck } from '../support/specs.ts';
 
 /** For each way in: the simulator's name for a console, and the arguments that choose it. */
 export const WAYS = [
@@ -51,7 +51,8 @@ export function sharedFleet(spec) {
     fleet.sim.console('login').faults.rotateCsrf = true;
     fleet.sim.clearRequests();
   });
-  afterEach(() => expect(specViolations(fleet.sim.requests)).toEqual([]));
+  const expectWithinSpecs = specCheck();
+  afterEach(() => expectWithinSpecs(fleet.sim.requests));
   return fleet;
 }
 

@@ -3,7 +3,9 @@ import { subscribersOf } from '../../src/simulator/cloud/carrier-state.ts';
 import { startSimulator } from '../../src/simulator/index.ts';
 import { Home, onCleanup } from '../support/cli.ts';
 import { openCaller } from '../support/in-process.ts';
-import { specViolations } from '../support/specs.ts';
+import { specCheck } from '../support/specs.ts';
+
+const expectWithinSpecs = specCheck();
 
 export const CONSOLES = [
   {
@@ -28,7 +30,7 @@ export async function startAccount({ account = {}, fleet = {}, env = {}, raw = f
     ...fleet,
   });
   onCleanup(() => sim.close());
-  if (!raw) onTestFinished(() => expect(specViolations(sim.requests)).toEqual([]));
+  if (!raw) onTestFinished(() => expectWithinSpecs(sim.requests));
   const home = new Home({
     UNIFI_API_KEY: sim.controller('cloud').api_key,
     UNIFI_CLOUD_API_URL: sim.plainUrl('cloud'),

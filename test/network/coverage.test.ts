@@ -99,7 +99,7 @@ test.skipIf(!haveSpecs)('a tool is offered on Network 9 just where its spec has 
   );
 });
 
-describe.each(OFFICIAL)('on %s', (name) => {
+describe.skipIf(!haveSpecs).each(OFFICIAL)('on %s', (name) => {
   test.each(inTurn)('$name sends what it stands for', async (entry) => {
     const badReplies = watchReplies(sim);
     await expectDone(name, entry);

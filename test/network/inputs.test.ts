@@ -7,12 +7,12 @@ import { conform } from '../../src/core/resources/conform.ts';
 import { edit } from '../../src/core/resources/edits.ts';
 import { networkShapes } from '../../src/core/resources/shapes/network.ts';
 import { parseSubnet, usualDhcpRange } from '../../src/core/tools/network/writing/addresses.ts';
-import { specViolations } from '../support/specs.ts';
+import { haveSpecs, specViolations } from '../support/specs.ts';
 
 const SEEDED = { seed: 9, numRuns: 2000 };
 const ID = '88f7af54-98f8-306a-a1c7-c9349722b1f6';
 
-test('a --set is refused clearly, or gives a body that the spec accepts', () => {
+test.skipIf(!haveSpecs)('a --set is refused clearly, or gives a body that the spec accepts', () => {
   const shape = networkShapes['PUT /v1/sites/{id}/traffic-matching-lists/{id}'];
   const path = `/proxy/network/integration/v1/sites/${ID}/traffic-matching-lists/${ID}`;
   const original = { type: 'PORTS', name: 'Web', items: [{ type: 'PORT_NUMBER', value: 80 }] };

@@ -1,10 +1,10 @@
-import { afterEach, beforeEach, expect } from 'vitest';
+import { afterEach, beforeEach } from 'vitest';
 import { findEntry } from '../../src/core/pipeline/catalogue.ts';
 import { everyWay, QUICK } from '../classic/support.ts';
 import { startFleet } from '../support/cli.ts';
 import { openCaller } from '../support/in-process.ts';
 import { aimedAt } from '../support/samples.ts';
-import { specViolations } from '../support/specs.ts';
+import { specCheck } from '../support/specs.ts';
 
 export { refusal } from '../classic/support.ts';
 
@@ -25,7 +25,8 @@ export async function startNetwork(contents = {}, others = []) {
     sim.clearFaults();
     sim.clearRequests();
   });
-  afterEach(() => expect(specViolations(sim.requests)).toEqual([]));
+  const expectWithinSpecs = specCheck();
+  afterEach(() => expectWithinSpecs(sim.requests));
 
   /** Each call has a runtime of its own, as a command has, and so a rate limit of its own. */
   function on(name = 'keyed', options = {}) {

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { specViolations } from '../support/specs.ts';
+import { specCheck } from '../support/specs.ts';
 import { GIF, startProtect } from './support.ts';
 
 const { sim, home, on, writes } = await startProtect();
@@ -9,7 +9,8 @@ beforeEach(() => {
   sim.clearRequests();
   sim.clearFaults();
 });
-afterEach(() => expect(specViolations(sim.requests)).toEqual([]));
+const expectWithinSpecs = specCheck();
+afterEach(() => expectWithinSpecs(sim.requests));
 
 describe('the alarm', () => {
   const status = () => estate.nvr.armMode.status;

@@ -76,7 +76,7 @@ test.skipIf(!haveSpecs)('the validator holds an object that is closed around `al
   expect(faults({})).toHaveLength(1);
 });
 
-describe.each(Object.keys(ROUTES))('on %s', (route) => {
+describe.skipIf(!haveSpecs).each(Object.keys(ROUTES))('on %s', (route) => {
   let fleet, badReplies;
   beforeAll(async () => {
     fleet = await startProtect();

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { specViolations } from '../support/specs.ts';
+import { specCheck } from '../support/specs.ts';
 import { startProtect } from './support.ts';
 
 const { sim, on, writes } = await startProtect();
@@ -9,7 +9,8 @@ beforeEach(() => {
   sim.clearRequests();
   sim.clearFaults();
 });
-afterEach(() => expect(specViolations(sim.requests)).toEqual([]));
+const expectWithinSpecs = specCheck();
+afterEach(() => expectWithinSpecs(sim.requests));
 
 const idOf = (kind, name) => thing(kind, name).id;
 

@@ -1,16 +1,26 @@
 // Judges requests and replies by the vendor's OpenAPI specs, which are not part of the project.
-// Where they are absent, guard a test with `it.skipIf(!haveSpecs)`.
+// Without them every check here throws, so guard a test with `it.skipIf(!haveSpecs)`.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
+import { expect, test } from 'vitest';
 
 const shared = process.env.SPECS_DIR ?? fileURLToPath(new URL('../../../shared', import.meta.url));
 
 export const haveSpecs = existsSync(join(shared, 'api/network.json'));
 
-const readShared = (path) => JSON.parse(readFileSync(join(shared, path), 'utf8'));
+/** A check that has no spec to check against must not pass. */
+function requireSpecs() {
+  if (haveSpecs) return;
+  throw new Error(`No specs in ${shared}. Guard this test with skipIf(!haveSpecs).`);
+}
+
+function readShared(path) {
+  requireSpecs();
+  return JSON.parse(readFileSync(join(shared, path), 'utf8'));
+}
 
 /** For example `readSample('site-manager/hosts/get_ucore.json')`. */
 export const readSample = (path) => readShared(`samples/${path}`);
@@ -175,6 +185,7 @@ function operationFor(request, { name, path }) {
 }
 
 function judge(request, problemsOf): string[] {
+  requireSpecs();
   const place = locate(request);
   if (!place) return [];
   const found = operationFor(request, place);
@@ -214,9 +225,21 @@ export const requestViolations = (request): string[] =>
     ...bodyProblems(found, request.body),
   ]);
 
-/** For `expect(specViolations(simulator.requests)).toEqual([])`. Empty without the specs. */
-export const specViolations = (requests): string[] =>
-  haveSpecs ? [...new Set<string>(requests.flatMap(requestViolations))] : [];
+/** For `expect(specViolations(simulator.requests)).toEqual([])`. */
+export function specViolations(requests): string[] {
+  requireSpecs();
+  return [...new Set<string>(requests.flatMap(requestViolations))];
+}
+
+/**
+ * For hooks that hold the requests of every test in a file to the specs. Call it outside any test.
+ * Without the specs those tests still run, and this check is reported as one skipped test.
+ */
+export function specCheck(): (requests) => void {
+  if (haveSpecs) return (requests) => expect(specViolations(requests)).toEqual([]);
+  test.skip("the requests of these tests keep to the vendor's specs");
+  return () => undefined;
+}
 
 /** How the reply to a request departs from its spec. An error is judged where it has a schema. */
 export const replyViolations = (request, { status, body }): string[] =>
@@ -230,10 +253,11 @@ export const replyViolations = (request, { status, body }): string[] =>
 
 /** Judges every successful reply from now on. The list that it returns grows as they are sent. */
 export function watchReplies(simulator): string[] {
+  requireSpecs();
   const violations: string[] = [];
   simulator.transform((reply, request) => {
     const succeeded = reply.status >= 200 && reply.status < 300;
-    if (haveSpecs && succeeded) violations.push(...replyViolations(request, reply));
+    if (succeeded) violations.push(...replyViolations(request, reply));
   });
   return violations;
 }

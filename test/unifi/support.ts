@@ -1,7 +1,9 @@
-import { expect, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { startSimulator } from '../../src/simulator/index.ts';
 import { connectionTo, consoleOf, makeClients, memoryLogins } from '../http/support.ts';
-import { specViolations } from '../support/specs.ts';
+import { specCheck } from '../support/specs.ts';
+
+const expectWithinSpecs = specCheck();
 
 export const WAYS = ['key', 'login', 'both', 'self-hosted', 'connector'];
 export const everySite = () => true;
@@ -16,7 +18,7 @@ export async function reach(way, contents = {}) {
   );
   onTestFinished(async () => {
     await simulator.close();
-    expect(specViolations(simulator.requests.filter(({ status }) => status < 300))).toEqual([]);
+    expectWithinSpecs(simulator.requests.filter(({ status }) => status < 300));
   });
 
   const row = simulator.controller(byCloud ? 'account' : 'harbour');

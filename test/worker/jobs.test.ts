@@ -6,7 +6,9 @@ import { sizedFleet } from '../../src/simulator/index.ts';
 import { rowsOf } from '../health/support.ts';
 import { startFleet } from '../support/cli.ts';
 import { openCaller } from '../support/in-process.ts';
-import { haveSpecs, specViolations } from '../support/specs.ts';
+import { specCheck } from '../support/specs.ts';
+
+const expectWithinSpecs = specCheck();
 
 /** Each has a runtime of its own, as a worker on another machine would. */
 function openJobs(home, env = {}) {
@@ -87,5 +89,5 @@ it("takes a cloud site's daily latency from its ISP metrics, however often it sy
     { day: Date.parse('2026-03-02'), latency_samples: 2, latency_sum: 28, latency_max: 16 },
   ]);
   expect(logged).toEqual([]);
-  if (haveSpecs) expect(specViolations(sim.requests)).toEqual([]);
+  expectWithinSpecs(sim.requests);
 });
