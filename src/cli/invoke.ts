@@ -6,9 +6,10 @@ import type { Caller, CallRequest } from '../core/pipeline/caller.ts';
 import { type JsonObject, parseSeconds, timerMs } from '../core/values.ts';
 import { printOutcome, renderOptions } from './output.ts';
 import { render, type RenderOptions } from './render/render.ts';
+import { safe } from './render/safe.ts';
 import type { View } from './render/view.ts';
 import type { Session } from './session.ts';
-import { isInteractive } from './terminal.ts';
+import { isInteractive, say } from './terminal.ts';
 
 const CLEAR_SCREEN = '\u001b[H\u001b[2J';
 
@@ -48,12 +49,21 @@ async function once(
 ) {
   const { runtime, signal, progress } = session;
   const { tool, input, controls, flags, view = {} } = invocation;
+  const warned = new Set<string>();
   const request: CallRequest = {
     tool,
     arguments: input,
     controls,
     signal,
     onProgress: progress.update,
+    // Before the change, which may take an hour, fail, or cut this machine off.
+    async onWarnings(warnings) {
+      progress.clear();
+      for (const warning of warnings.filter((one) => !warned.has(one))) {
+        warned.add(warning);
+        await say(safe(`Warning: ${warning}`));
+      }
+    },
   };
   const { out } = flags;
   if (typeof out === 'string') {
@@ -65,21 +75,27 @@ async function once(
     request.signal = AbortSignal.any([signal, follower.closed]);
   }
 
-  const outcome = await callTool(runtime, attendedCaller(session, invocation), request);
+  const outcome = await callTool(runtime, attendedCaller(session, invocation, warned), request);
   progress.clear();
   await follower?.printed();
   const alreadyPrinted = follower !== undefined || (out === '-' && !outcome.previewed);
   if (preface) process.stdout.write(preface);
-  if (!alreadyPrinted) await printOutcome(outcome, view, options, { demo: flags.demo === true });
+  if (!alreadyPrinted)
+    await printOutcome(outcome, view, options, { demo: flags.demo === true, warned });
   return signal.aborted ? EXIT.interrupted : outcome.exitCode;
 }
 
-function attendedCaller({ caller, progress }: Session, { grave = false }: Invocation): Caller {
+function attendedCaller(
+  { caller, progress }: Session,
+  { grave = false }: Invocation,
+  warned: Set<string>,
+): Caller {
   if (!isInteractive()) return caller;
   return {
     ...caller,
     async prompt(preview, tool) {
       progress.clear();
+      for (const warning of preview.warnings) warned.add(warning);
       const { confirmPlan } = await import('./prompts.ts');
       return confirmPlan(preview, grave || tool.tier === 'destructive');
     },

@@ -40,10 +40,12 @@ export async function printOutcome(
   outcome: Outcome,
   view: View,
   options: RenderOptions,
-  { demo = false } = {},
+  { demo = false, warned = new Set<string>() } = {},
 ): Promise<void> {
-  const { result, previewed, tool, assumedSite } = outcome;
+  const { previewed, tool, assumedSite } = outcome;
   const forPerson = options.format === 'table';
+  const result =
+    forPerson && !options.fields ? withoutWarnings(outcome.result, warned) : outcome.result;
   const notes = failureNotes(result);
   if (forPerson && previewed) {
     await say(describePlan(result as Preview, options.screen), process.stdout);
@@ -54,6 +56,8 @@ export async function printOutcome(
     process.stdout.write('Nothing to change.\n');
     const { warnings = [] } = result as { warnings?: string[] };
     notes.push(...warnings.map((warning) => safe(`Warning: ${warning}`)));
+  } else if (forPerson && tool.mutates && result.created === false) {
+    notes.push(...verificationNotes(result.verification as Verification | undefined));
   } else {
     const rendered = await render(result, previewed ? {} : view, options).catch(
       (error: unknown) => {
@@ -73,6 +77,14 @@ export async function printOutcome(
     notes.push(safe(`This is the default site, ${assumedSite}. Choose another with --site.`));
   }
   for (const note of notes) await say(demo ? withinDemo(note) : note);
+}
+
+/** A person is not told twice what was printed before the change. */
+function withoutWarnings(result: JsonObject, warned: Set<unknown>): JsonObject {
+  const { warnings, ...rest } = result;
+  if (warned.size === 0 || !Array.isArray(warnings)) return result;
+  const untold = warnings.filter((warning) => !warned.has(warning));
+  return untold.length > 0 ? { ...rest, warnings: untold } : rest;
 }
 
 /** A command that a note suggests would otherwise be aimed at the user's own fleet. */

@@ -32,7 +32,10 @@ const EXAMPLES: Record<string, Examples> = {
   'network patch': [
     ['Log a firewall policy', `${SITE}/firewall/policies/ID --body '{"loggingEnabled":true}'`],
   ],
-  'network delete': [['Delete a DNS record', `${SITE}/dns/policies/ID`]],
+  'network delete': [
+    ['Delete a DNS record', `${SITE}/dns/policies/ID`],
+    ['Add a query', `${SITE}/networks/ID --params '{"force":true}'`],
+  ],
   'protect get': [
     ['List cameras', 'integration/v1/cameras'],
     ['Save a snapshot', `${CAMERA}/snapshot --out door.jpg`],

@@ -7,7 +7,15 @@ import { isObject, type JsonObject } from '../core/values.ts';
 import { bytesOf } from './pages.ts';
 
 /** Where a row is from, and what a write did, are never bulk. */
-const ALWAYS_USEFUL = ['controller', 'console', 'site', 'site_id', 'changed', 'verification'];
+const ALWAYS_USEFUL = [
+  'controller',
+  'console',
+  'site',
+  'site_id',
+  'changed',
+  'verification',
+  'warnings',
+];
 
 /** About 1,500 tokens, which names some sixty sites. */
 const GLANCE_BYTES = 5500;
@@ -31,7 +39,9 @@ export function compact({ tool, result, previewed }: Outcome, asked?: string[]):
     return { result: tool.fields ? useful(result, tool.fields) : result, budget };
   }
   try {
-    return { result: selectFields(result, asked) as JsonObject };
+    const { warnings } = result;
+    const selected = selectFields(result, asked) as JsonObject;
+    return { result: tool.mutates && warnings ? { ...selected, warnings } : selected };
   } catch (error) {
     // The change was made, and an error would invite the caller to make it again.
     if (tool.mutates && hasCode(error, 'invalid_input')) return { result };

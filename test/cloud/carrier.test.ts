@@ -119,7 +119,7 @@ describe("the vendor's retry rules", () => {
 
   test.each([
     ['a 429 is waited out', create, 'POST', { retryAfter: 0 }, 2],
-    ['a 503 is sent again', create, 'POST', { status: 503 }, 2],
+    ["Carrier's own 503 is sent again", create, 'POST', { status: 503 }, 2],
     ['a create whose reply is lost is read back', create, 'POST', { drop: 'after' }, 1],
     ['a create whose reply is cut off is read back', create, 'POST', { cutOff: true }, 1],
     ['an attach whose reply is lost is read back', attach, 'PUT', { drop: 'after' }, 1],
@@ -131,6 +131,29 @@ describe("the vendor's retry rules", () => {
     expect((await apply(tool, input)).verification.status).toBe('verified');
     expect(writes()).toHaveLength(sent);
     expect(subscribers).toHaveLength(tool === create[0] ? 7 : 6);
+  });
+
+  const page = { status: 503, body: '<html>Service Unavailable</html>' };
+  const otherCode = { status: 503, body: { error: { code: 'upstream_timeout' } } };
+
+  test.each([
+    [create, page],
+    [create, otherCode],
+    [attach, page],
+    [detach, page],
+  ])("%j, applied and answered by a proxy's 503, is read back", async ([tool, input], reply) => {
+    const { apply, sim, subscribers, writes } = await startAccount();
+    sim.transform((_, { method }) => (method === 'GET' ? undefined : reply));
+    expect((await apply(tool, input)).verification.status).toBe('verified');
+    expect(writes()).toHaveLength(1);
+    expect(subscribers).toHaveLength(tool === create[0] ? 7 : 6);
+  });
+
+  test("a create that a proxy's 503 stopped fails, and is not sent again", async () => {
+    const { apply, sim, subscribers, writes } = await startAccount();
+    sim.failNext({ method: 'POST' }, { reply: page });
+    await expect(apply(...create)).rejects.toThrow('gave 503');
+    expect([writes().length, subscribers.length]).toEqual([1, 6]);
   });
 
   test.each([500, 502, 400])('a create that gets %i is never sent again', async (status) => {

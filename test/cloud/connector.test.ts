@@ -101,6 +101,20 @@ test('a write is previewed, needs confirming, and is beyond an operator', async 
   expect(writes()).toEqual([]);
 });
 
+test.each(['connector network delete "Juniper Hotel"', 'api delete --console "Juniper Hotel"'])(
+  '%s shows and sends a query',
+  async (command) => {
+    const { home, sim, writes } = await startAccount({ raw: true });
+    const params = home.file('params.json', { force: true, id: [1, 2] });
+    const line = `${command} integration/v1/x --params @${params}`;
+    const { changes } = await home.ok(`${line} --dry-run`);
+    expect(changes[0].request.path).toMatch(/\/x\?force=true&id=1&id=2$/);
+    sim.failNext({ method: 'DELETE' }, { reply: { status: 200 } });
+    await home.ok(`${line} --confirm`);
+    expect(writes()).toMatchObject([{ query: { force: 'true', id: ['1', '2'] } }]);
+  },
+);
+
 test('a body comes inline, from a file or from stdin', async () => {
   const { home, sim, writes } = await startAccount();
   const body = { action: 'RESTART' };

@@ -33,6 +33,30 @@ test('a site goes by any of its names, and a mistyped one is no empty list', asy
   expect(error.hint).toBe('Did you mean Juniper Hotel?');
 });
 
+test.each(['id', 'legacyId'])(
+  'a site is found where InnerSpace knows it by its %s',
+  async (kind) => {
+    const { call, sim } = await startAccount();
+    const site = sim.site('hotel');
+    buildingOf(sim.console('hotel')).siteId = site[kind];
+    const { data } = await call('list_innerspace_access_points', { console_id });
+    expect(data).not.toEqual([]);
+    for (const site_id of [site.legacyId, site.id, 'default']) {
+      expect((await call('list_innerspace_access_points', { console_id, site_id })).data).toEqual(
+        data,
+      );
+      const plans = await call('list_innerspace_floor_plans', { console_id, site_id });
+      expect(pluck(plans, 'site_id')).toEqual([site[kind], site[kind]]);
+    }
+  },
+);
+
+test('an id that only InnerSpace knows is sent as it is', async () => {
+  const { call, sim } = await startAccount();
+  const site_id = (buildingOf(sim.console('hotel')).siteId = 'ab'.repeat(12));
+  expect((await call('list_innerspace_switches', { console_id, site_id })).count).toBe(2);
+});
+
 test('a console without InnerSpace says so', async () => {
   const { fails } = await startAccount();
   const error = await fails('list_innerspace_floor_plans', { console_id: 'Kettle Cafe' });

@@ -223,3 +223,14 @@ describe('the site tools', () => {
     }
   });
 });
+
+test('ISP metrics that are answered with null are empty', async () => {
+  const { call, sim } = await startAccount();
+  sim.transform((reply, { path }) => {
+    if (path.includes('/isp-metrics/')) reply.body.data = null;
+  });
+  expect(await call('query_isp_metrics')).toMatchObject({ count: 0, data: [], errors: [] });
+  expect(await call('get_isp_metrics')).toMatchObject({ count: 0, data: [] });
+  const health = await call('get_internet_health', { site_id: 'Juniper Hotel' });
+  expect(health.status).toBe('unknown');
+});

@@ -119,7 +119,7 @@ describe('retries', () => {
     ['a write', 500, POST, 1],
     ['a write', 503, POST, 1],
     ['a write', 429, POST, 4],
-    ['a write that 503 leaves unprocessed', 503, { ...POST, unprocessedStatuses: [503] }, 4],
+    ['a write whose 503 lacks the safe code', 503, { ...POST, unprocessedCodes: ['safe'] }, 1],
     ['an idempotent write', 502, { ...POST, effect: 'idempotent' }, 4],
   ])('%s answered %i', async (_, status, request, attempts) => {
     const server = await answering(status);

@@ -7,8 +7,8 @@ import type { TimeLimit } from './time-limit.ts';
 export interface RetryRules {
   /** `never` is for logins, where even a refused attempt counts towards a lockout. */
   repeat: 'freely' | 'if-unprocessed' | 'never';
-  /** Statuses beside 429 that promise that nothing was processed. */
-  unprocessedStatuses?: number[] | undefined;
+  /** Whether a reply other than a 429 promises that nothing was processed. */
+  isUnprocessed?: ((reply: Reply) => boolean) | undefined;
 }
 
 const FIRST_WAIT_MS = 250;
@@ -44,7 +44,7 @@ export class Retries {
   /** The milliseconds to wait before another attempt, or undefined if this reply is final. */
   afterReply(reply: Reply): number | undefined {
     const { status } = reply;
-    const unprocessed = status === 429 || this.#rules.unprocessedStatuses?.includes(status);
+    const unprocessed = status === 429 || this.#rules.isUnprocessed?.(reply);
     if (!unprocessed && !PASSING_STATUSES.includes(status)) return undefined;
     const asked = retryAfterSeconds(reply);
     if (asked === undefined) {

@@ -61,6 +61,10 @@ export class Call {
     return this.entry.mutates || this.#parts.request.servesAWrite === true;
   }
 
+  async announceWarnings(warnings: string[]): Promise<void> {
+    await this.#parts.request.onWarnings?.(warnings);
+  }
+
   get selection(): SweepRequest {
     const { controller, controllers, console_id, site_id, labels } = this.controls;
     const named = [...(controller ? [controller] : []), ...(controllers ?? [])];

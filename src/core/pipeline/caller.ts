@@ -54,6 +54,8 @@ export interface CallRequest {
   /** For a caller that must have the call's id on record before the call is made. */
   callId?: string | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
+  /** Takes the warnings of a confirmed plan, before it is applied. They are in the result too. */
+  onWarnings?: ((warnings: string[]) => Promise<void>) | undefined;
   /** Takes the rows of a tool that follows a stream, as they arrive. */
   onRow?: ((row: JsonObject) => void) | undefined;
   /** Saves a file and describes where it went. Without this, files come back inline. */

@@ -1,5 +1,6 @@
 import type { Tier } from '../access/principal.ts';
 import type { Target } from '../fleet/model.ts';
+import { redact } from '../redact.ts';
 import type { ApiRequest } from '../unifi/api.ts';
 import type { JsonObject } from '../values.ts';
 
@@ -80,8 +81,8 @@ export function onlyStep<Data>({ steps }: Plan<Data>): Step<Data> {
 
 /** A request as a plan shows it. Its query may be all that narrows a DELETE, so it is shown too. */
 export function shownRequest({ method = 'GET', path, query = {}, body }: ApiRequest) {
-  const pairs = Object.entries(query).flatMap(([name, value]) =>
-    value === undefined ? [] : `${name}=${String(value)}`,
+  const pairs = Object.entries(redact(query)).flatMap(([name, value]) =>
+    [value ?? []].flat().map((item) => `${name}=${String(item)}`),
   );
   return { method, path: pairs.length > 0 ? `${path}?${pairs.join('&')}` : path, body };
 }

@@ -33,9 +33,13 @@ export async function write(
   }
 
   const { target, plan, preview } = await confirm(call, tool, first);
+  await call.announceWarnings(preview.warnings);
   if (plan.steps.length === 0) {
     await trail.finished({ result: 'success', details: { changed: false } });
-    return { result: { changed: false, ...plan.unchanged }, previewed: false };
+    return {
+      result: withWarnings({ changed: false, ...plan.unchanged }, preview),
+      previewed: false,
+    };
   }
 
   call.context().signal.throwIfAborted();
@@ -49,7 +53,14 @@ export async function write(
   const verification = await tool.verify?.(plan, reading, result).catch(unverified);
   await trail.finished({ result: 'success', details: verification && { verification } });
   const receipt = { ...(verification && { verification }), call_id: trail.callId };
-  return { result: { ...result, ...receipt }, previewed: false };
+  return { result: withWarnings({ ...result, ...receipt }, preview), previewed: false };
+}
+
+/** A caller that confirms at once has seen no preview, so the result repeats its warnings. */
+function withWarnings(result: JsonObject, { warnings }: Preview): JsonObject {
+  if (warnings.length === 0) return result;
+  const own: unknown[] = [result.warnings ?? []].flat();
+  return { ...result, warnings: [...new Set([...warnings, ...own])] };
 }
 
 async function makePlan(call: Call, tool: AnyWriteTool): Promise<Planned> {

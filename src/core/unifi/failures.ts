@@ -19,6 +19,7 @@ export interface Asked {
   /** Such as `GET /v1/sites`. */
   what: string;
   by: 'key' | 'login' | 'connector';
+  unsafeToRepeat?: boolean;
   /** Of a console behind the connector, where the cloud has listed it. */
   osVersion?: string | null;
   /** To keep out of messages, since a reply may echo them. */
@@ -58,8 +59,15 @@ export function vendorError({ json }: Answer): { code: string | null; message: s
   };
 }
 
+/** Whether a reply is an error with one of these codes, which no proxy's error page has. */
+export function hasVendorCode(reply: Reply, codes: string[] = []): boolean {
+  if (reply.status < 400 || codes.length === 0) return false;
+  return codes.includes(vendorError(parseReply(reply)).code ?? '');
+}
+
 type Verdict = [code: ErrorCode, meaning: string, hint: string];
 
+const READ_FIRST = 'The change may have been made. Read the current state before trying again.';
 const CHECK_TARGET = 'Check the id or name. If it is right, this version may lack the feature.';
 const NOT_FOUND: Verdict = ['not_found', 'not found', CHECK_TARGET];
 const NO_METRICS: Verdict = [
@@ -243,8 +251,10 @@ export function failure(answer: Answer, asked: Asked, verdict = judge(answer, as
   const said = quote(vendor.message ?? vendor.code);
   const evidence = `${asked.what} gave ${answer.status}${said ? `: ${said}` : ''}`;
   const body = object(answer.json);
+  // A proxy can answer with a 5xx after the application has made the change.
+  const mayBeMade = asked.unsafeToRepeat && answer.status >= 500;
   return new UnifiError(code, `${asked.title}: ${hide(meaning)} (${evidence}).`, {
-    hint,
+    hint: mayBeMade ? READ_FIRST : hint,
     status: answer.status,
     details: {
       http_status: answer.status,

@@ -6,7 +6,7 @@ import { secretsIn } from '../redact.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { ApiRequest, CallScope, Connection, Credential, Download, Query } from './api.ts';
 import { number, text } from './decode/fields.ts';
-import { consoleOffline, failure, parseReply, succeeded } from './failures.ts';
+import { consoleOffline, hasVendorCode, failure, parseReply, succeeded } from './failures.ts';
 import type { Answer, Asked } from './failures.ts';
 import { REQUESTS_AT_ONCE } from './paging.ts';
 import { limitsFor } from './rate-limits.ts';
@@ -17,6 +17,8 @@ export interface Call extends ApiRequest {
   base?: string;
   stream?: boolean;
   upgrade?: boolean;
+  /** Error codes with which this API promises that nothing was processed, as a 429 does. */
+  unprocessedCodes?: string[];
   /** Never repeated. */
   once?: boolean;
   /** The answer can be done without, so it gets one short try. */
@@ -102,7 +104,7 @@ export class Link {
   /** The answer, whatever its status. It carries no credential but those in `headers`. */
   async send(call: Call, headers: Record<string, string> = {}): Promise<Answer> {
     const method = call.method ?? 'GET';
-    const effect = call.effect ?? (method === 'GET' ? 'read' : 'write');
+    const effect = effectOf(call);
     if (effect !== 'read' && !this.scope.mayWrite) {
       throw new UnifiError('internal', `${this.title}: ${method} ${call.path} was not sent.`, {
         hint: 'A read or a preview tried to change something. This is a fault in unifi; report it.',
@@ -141,7 +143,7 @@ export class Link {
         signal: this.scope.signal,
         limits: limitsFor(path, this),
         repeat: call.once || call.optional ? 'never' : safety,
-        unprocessedStatuses: call.unprocessedStatuses,
+        isUnprocessed: (sent) => hasVendorCode(sent, call.unprocessedCodes),
         timeoutSeconds: call.timeoutSeconds,
         patienceSeconds: call.optional ? patienceSeconds(this.scope) : undefined,
         absence: this.hostId ? (sent) => consoleOffline(sent, this.asked(call, 'key')) : undefined,
@@ -157,11 +159,16 @@ export class Link {
       title: this.title,
       name: this.connection.name,
       what: `${call.method ?? 'GET'} ${call.path}`,
+      unsafeToRepeat: effectOf(call) === 'write',
       by: relayed ? 'connector' : by,
       secrets: [apiKey, password, ...secrets, ...secretsIn(call.body)],
       osVersion: this.#osVersion,
     };
   }
+}
+
+function effectOf({ effect, method = 'GET' }: Call): NonNullable<Call['effect']> {
+  return effect ?? (method === 'GET' ? 'read' : 'write');
 }
 
 /** The public face of a sender. */

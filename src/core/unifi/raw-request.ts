@@ -28,8 +28,10 @@ export function asResult(reply: unknown): JsonObject {
   return reply === null ? {} : { value: reply };
 }
 
+export const rawQueryInput = params.optional();
+
 export const rawReadInputs = {
-  params: params.optional(),
+  params: rawQueryInput,
   download: z.boolean().optional().describe('Return the reply as a file, such as an image'),
 };
 

@@ -19,8 +19,8 @@ export interface Change {
   idempotent?: boolean;
 }
 
-/** Carrier rolls back whatever it answers with 503. */
-const unprocessedStatuses = [503];
+/** Carrier's own 503s mean that nothing was changed. A proxy's 503 promises nothing. */
+const unprocessedCodes = ['write_conflict_retryable', 'host_directory_unavailable'];
 
 export const attach = (hostId: unknown): Change => ({
   method: 'PUT',
@@ -52,8 +52,9 @@ export function namedDiff(directory: Directory, current: JsonObject, wanted: Jso
 /** After a fault, a timeout or a lost reply, only the subscriber's state says what happened. */
 function mayHaveWorked(error: unknown): error is UnifiError {
   if (!(error instanceof UnifiError) || error.code === 'interrupted') return false;
-  const { status = 500 } = error;
-  return status < 300 || status === 408 || (status >= 500 && status !== 503);
+  const { status = 500, details } = error;
+  if (unprocessedCodes.some((code) => code === details?.vendor_code)) return false;
+  return status < 300 || status === 408 || status >= 500;
 }
 
 export async function send(
@@ -65,7 +66,7 @@ export async function send(
   const path = subscriberPath(id);
   const effect = idempotent ? 'idempotent' : 'write';
   try {
-    const request = { method, path: path + endpoint, body, effect, unprocessedStatuses } as const;
+    const request = { method, path: path + endpoint, body, effect, unprocessedCodes } as const;
     const reply = await context.cloud.request(request);
     const { prevHostId } = object(reply);
     const subscriber = recordIn(reply, context.controller.name);
@@ -83,7 +84,7 @@ export async function send(
 /** Never sent twice, because the vendor would make a second subscriber with the same number. */
 async function create(context: AccountContext, body: JsonObject, twins: Set<unknown>) {
   try {
-    const request = { method: 'POST', path: SUBSCRIBERS, body, unprocessedStatuses } as const;
+    const request = { method: 'POST', path: SUBSCRIBERS, body, unprocessedCodes } as const;
     return recordIn(await context.cloud.request(request), context.controller.name);
   } catch (error) {
     if (!mayHaveWorked(error)) throw error;

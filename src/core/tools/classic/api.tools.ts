@@ -7,7 +7,7 @@ import { onlyStep } from '../../pipeline/plan.ts';
 import { defineTool } from '../../pipeline/tool.ts';
 import { undoable } from '../../undo/reversal.ts';
 import { checkRawPath, checkRawReadPath } from '../../unifi/raw-path.ts';
-import { asResult, rawReadInputs, readRaw } from '../../unifi/raw-request.ts';
+import { asResult, rawQueryInput, rawReadInputs, readRaw } from '../../unifi/raw-request.ts';
 import { sending } from './site.ts';
 
 const APPLICATIONS = ['network', 'protect', 'innerspace'] as const;
@@ -65,6 +65,7 @@ const writer = (method: 'POST' | 'PUT' | 'PATCH' | 'DELETE') =>
     description: `Send a ${method} to any API path of a controller, with its saved credentials. It is sent as given and is not read back, so prefer a tool made for the change.`,
     input: {
       path: pathInput,
+      params: rawQueryInput,
       ...(method !== 'DELETE' && { body: jsonObject('The JSON body').optional() }),
     },
     check: ({ path }) => void addressOf(path),
@@ -72,7 +73,7 @@ const writer = (method: 'POST' | 'PUT' | 'PATCH' | 'DELETE') =>
       const { application, path } = addressOf(input.path);
       const name = consoleName(context.console) ?? context.controller.name;
       const summary = `Send a raw ${method} to ${application} on ${titleOf(context)}`;
-      const request = { method, path, body: input.body };
+      const request = { method, path, query: input.params, body: input.body };
       return { steps: [sending(summary, name, request, { application })] };
     },
     async apply(plan, { api }) {

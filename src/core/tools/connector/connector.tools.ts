@@ -2,11 +2,11 @@
 import * as z from 'zod';
 import { consoleName } from '../../fleet/model.ts';
 import { jsonObject } from '../../pipeline/inputs.ts';
-import { onlyStep } from '../../pipeline/plan.ts';
+import { onlyStep, shownRequest } from '../../pipeline/plan.ts';
 import { defineTool } from '../../pipeline/tool.ts';
 import type { ApiRequest } from '../../unifi/api.ts';
 import { checkRawPath, checkRawReadPath } from '../../unifi/raw-path.ts';
-import { asResult, rawReadInputs, readRaw } from '../../unifi/raw-request.ts';
+import { asResult, rawQueryInput, rawReadInputs, readRaw } from '../../unifi/raw-request.ts';
 import { consoleInput } from './console-input.ts';
 
 const TITLES = { network: 'Network', protect: 'Protect' };
@@ -51,18 +51,19 @@ const writer = (application: Relayed, method: keyof typeof PREVIEW_KEYS) =>
     description: `Send a ${method} to any ${TITLES[application]} API path of a console, through the cloud. It is sent as given and is not read back, so prefer a tool made for the change.`,
     input: {
       ...address,
+      params: rawQueryInput,
       ...(method !== 'DELETE' && { body: jsonObject('The JSON body').optional() }),
     },
     check: ({ path }) => void checkRawPath(path),
-    plan({ path: given, body }, { console }) {
+    plan({ path: given, params, body }, { console }) {
       const path = checkRawPath(given);
       const endpoint = `connector/consoles/${console.id}/proxy/${application}${path}`;
       const name = consoleName(console) ?? console.id;
-      const data: ApiRequest = { method, path, body };
+      const data: ApiRequest = { method, path, query: params, body };
       const step = {
         summary: `Send a raw ${method} to ${TITLES[application]} on ${name}`,
         target: { name },
-        request: { method, path: `/v1/${endpoint}`, body },
+        request: shownRequest({ ...data, path: `/v1/${endpoint}` }),
         data,
       };
       const preview = { [PREVIEW_KEYS[method]]: endpoint };

@@ -44,20 +44,22 @@ async function list(context: ConsoleContext, path: string, key: string, siteId?:
 
 const floorPlans = (context: ConsoleContext) => list(context, '/v1/floor_plans', 'floor_plans');
 
-/** The vendor does not say which of a site's ids InnerSpace uses, so its floor plans are asked. */
-async function siteFilter(context: ConsoleContext, query: string | undefined) {
-  if (query === undefined) return undefined;
-  const used = new Set((await floorPlans(context)).map((plan) => plan.site_id));
-  if (used.has(query)) return query;
+/**
+ * The vendor does not say which of a site's ids InnerSpace uses, and its rows name their site only
+ * when filtered. So each id is tried until one gives rows.
+ */
+async function listOfSite(context: ConsoleContext, path: string, key: string, query: string) {
   const { console } = context;
   const sites = await orElse((await context.fleet()).refreshSites(console), presentSites(console));
   const site = sites.find((one) => matchesSite(one, query));
-  if (!site) {
-    if (isUuid(query)) return query;
-    throw noSuch('site', query, sites.map(knownAs), titleOf(context));
+  const ids = site ? [site.uuid, site.legacyId, site.shortName].filter((id) => id !== null) : [];
+  const isId = isUuid(query) || /^[\da-f]{24}$/i.test(query);
+  for (const id of new Set(isId || !site ? [query, ...ids] : ids)) {
+    const rows = await list(context, path, key, id);
+    if (rows.length > 0) return rows;
   }
-  const ids = [site.uuid, site.legacyId, site.shortName].filter((id) => id !== null);
-  return ids.find((id) => used.has(id)) ?? ids[0];
+  if (site || isId) return [];
+  throw noSuch('site', query, sites.map(knownAs), titleOf(context));
 }
 
 async function withFloorNames(context: ConsoleContext, rows: JsonObject[]): Promise<JsonObject[]> {
@@ -74,7 +76,10 @@ const listing = (resource: string, key: string, description: string) =>
     description,
     input: { console_id, site_id: reference('Only this site: name or id').optional() },
     async run({ site_id }, context) {
-      const rows = await list(context, `/v1/${resource}`, key, await siteFilter(context, site_id));
+      const path = `/v1/${resource}`;
+      const rows = await (site_id
+        ? listOfSite(context, path, key, site_id)
+        : list(context, path, key));
       return listOf(await withFloorNames(context, rows));
     },
   });

@@ -3,6 +3,7 @@ import { UnifiError } from '../../errors.ts';
 import type { AccountContext } from '../../pipeline/context.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
 import { MINUTE_MS } from '../../time.ts';
+import { object } from '../../unifi/decode/fields.ts';
 import { recordIn, rowsIn } from '../../unifi/envelope.ts';
 import { accountSeries, average, lastDay, type Reading, readingsBySite } from './metrics.ts';
 import { siteKey, type Span, spanInput, spanOf } from './metrics.ts';
@@ -87,6 +88,8 @@ async function querySeries({ cloud, controller }: AccountContext, places: Place[
       const hint = 'The cloud also answers 502 when this key may read none of the sites asked for.';
       throw new UnifiError(error.code, error.message, { hint, details: error.details });
     });
+  // With no readings to give, the cloud sends null in place of the whole record.
+  if (object(reply).data === null) return { series: [], partial: false };
   const data = recordIn(reply, controller.name);
   const series = rowsIn(data, controller.name, 'metrics');
   return { series, partial: data.status === 'partialSuccess' };

@@ -20,6 +20,8 @@ export const FLOOR_IMAGE = Buffer.from(
 
 export const buildingOf = slot('innerspace', ({ sites }: Console, random) => ({
   id: random.uuid(),
+  /** The vendor does not say which of a site's ids this is, so a test may set another. */
+  siteId: sites[0]?.id,
   floors: ['Ground floor', 'First floor'].map((name, index) => {
     const id = random.uuid();
     return {
@@ -30,7 +32,6 @@ export const buildingOf = slot('innerspace', ({ sites }: Console, random) => ({
       ppm: 40,
       width: 1600,
       height: 1000,
-      site_id: sites[0]?.id,
     };
   }),
 }));
@@ -67,8 +68,12 @@ function list(path: string, key: string, rows: (of: Console) => object[]): Route
     on: `GET /v1/${path}`,
     query: ['siteId'],
     handle({ console, query }) {
-      const elsewhere = query.has('siteId') && query.get('siteId') !== console.sites[0]?.id;
-      return json({ [key]: elsewhere ? [] : rows(console) });
+      const siteId = query.get('siteId');
+      if (siteId === null) return json({ [key]: rows(console) });
+      const matching = siteId === buildingOf(console).siteId ? rows(console) : [];
+      // Only a floor plan names its site, and only when the request did.
+      const site = key === 'floor_plans' && { site_id: siteId };
+      return json({ [key]: matching.map((row) => ({ ...row, ...site })) });
     },
   };
 }
