@@ -110,9 +110,11 @@ export function connectionTo(url, { credential = { apiKey: KEY }, ...rest } = {}
 }
 
 export function memoryLogins() {
-  const saved = new Map();
+  const [saved, pauses] = [new Map(), new Map()];
   return {
     saved,
+    loadPause: async ({ id }) => pauses.get(id),
+    savePause: async ({ id }, pause) => void pauses.set(id, pause),
     load: async ({ id }) => saved.get(id),
     update: ({ id }, login) => void saved.set(id, login),
     renew: async ({ id }, _rejected, logIn) => saved.set(id, await logIn()).get(id),

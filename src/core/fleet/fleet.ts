@@ -17,7 +17,7 @@ import {
   targetOfConsole,
   titleOf,
 } from './model.ts';
-import { matchConsoles } from './names.ts';
+import { matchConsoles, sameSpelling } from './names.ts';
 import { type Registry, registryService } from './registry.ts';
 import type { Roster } from './roster.ts';
 
@@ -200,9 +200,15 @@ export class Fleet {
 
   #byDisplayName(name: string): Controller | undefined {
     const wanted = fold(name);
-    const found = this.controllers().filter(
-      (controller) => controller.name === wanted || fold(controller.displayName) === wanted,
+    const spelled = this.controllers().filter(({ displayName, givenName = displayName }) =>
+      [displayName, givenName].some((known) => sameSpelling(known, name)),
     );
+    const found =
+      spelled.length > 0
+        ? spelled
+        : this.controllers().filter(
+            (one) => one.name === wanted || fold(one.displayName) === wanted,
+          );
     return found.length === 1 ? found[0] : undefined;
   }
 

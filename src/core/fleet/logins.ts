@@ -1,15 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { hasCode } from '../errors.ts';
+import { type ErrorCode, type ErrorOptions, hasCode, UnifiError } from '../errors.ts';
 import { releaseLease, takeLease } from '../store/leases.ts';
 import { duringOutage } from '../store/outage.ts';
 import type { Store, Writer } from '../store/store.ts';
 import type { Vault } from '../store/vault.ts';
-import type { Connection, Login, LoginStore } from '../unifi/api.ts';
+import type { Connection, Login, LoginPause, LoginStore } from '../unifi/api.ts';
 
 const LEASE_MS = 10_000;
 const POLL_MS = 100;
+
+type StoredError = ErrorOptions & { code: ErrorCode; message: string };
 
 /** Logins, encrypted in the store and shared by every process that uses it. */
 export class StoredLogins implements LoginStore {
@@ -66,6 +68,32 @@ export class StoredLogins implements LoginStore {
       // It lapses by itself if this fails.
       await releaseLease(this.#store, lease, holder).catch(() => undefined);
     }
+  }
+
+  async loadPause({ id, revision }: Connection): Promise<LoginPause | undefined> {
+    const query = this.#store.read
+      .selectFrom('login_pauses')
+      .selectAll()
+      .where((pause) => pause.and({ id, revision }));
+    const row = await duringOutage(undefined, query.executeTakeFirst());
+    if (!row) return undefined;
+    const { code, message, ...options } = JSON.parse(row.error) as StoredError;
+    const error = new UnifiError(code, message, options);
+    return { error, retriedAt: row.retried_at, endsAt: row.ends_at };
+  }
+
+  savePause({ id, revision }: Connection, pause: LoginPause): Promise<void> {
+    this.#store.writeLater(async (writer) => {
+      await writer.deleteFrom('login_pauses').where('id', '=', id).execute();
+      const { code, message, hint, status, details } = pause.error;
+      const error = JSON.stringify({ code, message, hint, status, details } satisfies StoredError);
+      await writer
+        .insertInto('login_pauses')
+        .values({ id, revision, retried_at: pause.retriedAt, ends_at: pause.endsAt, error })
+        .execute();
+    });
+    // Written at once, since another process may be waiting for its turn to log in.
+    return this.#store.flush();
   }
 
   async #newerThan(rejected: Login | undefined, connection: Connection) {

@@ -7,6 +7,8 @@ import type { Labels } from '../values.ts';
 /** All that is stored of a controller in the clear. */
 export interface ControllerConfig extends Omit<Endpoint, 'url'> {
   displayName: string;
+  /** The name as typed when it was registered. 0.1.0 did not store it. */
+  givenName?: string;
   type: 'local' | 'cloud';
   /** Null for a cloud account at the usual address, which a setting gives. */
   url: string | null;

@@ -45,3 +45,15 @@ export function sameWords(one: string, other: string): boolean {
   const words = (name: string) => fold(name).replace(/[\s_-]+/g, ' ');
   return words(one) === words(other);
 }
+
+/** Like `sameWords`, but an accent makes another name: `Bảo An` is not `Báo An`. */
+export function sameSpelling(one: string, other: string): boolean {
+  return spellingOf(one) === spellingOf(other);
+}
+
+export function spellingOf(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_-]+/g, ' ');
+}

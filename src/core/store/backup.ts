@@ -85,20 +85,11 @@ export async function continuesAudit(store: Reader, backup: Reader): Promise<boo
   return (await same.executeTakeFirst())?.record === last.record;
 }
 
-/** Going back in time must neither erase the audit log's later records nor revive a token. */
+/** Going back in time must not erase the audit log's later records. */
 export async function replaceContents(writer: Writer, backup: Reader, signal: AbortSignal) {
   const auditKept = await continuesAudit(writer, backup);
   const tables = (await tablesOf(backup)).filter((table) => table !== 'audit' || !auditKept);
-  const revoked = await writer
-    .selectFrom('tokens')
-    .select(['id', 'revoked_at'])
-    .where('revoked_at', 'is not', null)
-    .execute();
-
   for (const table of tables.toReversed()) await untyped(writer).deleteFrom(table).execute();
   await copyTables(backup, writer, tables, signal);
-  for (const { id, revoked_at } of revoked) {
-    await writer.updateTable('tokens').set({ revoked_at }).where('id', '=', id).execute();
-  }
   return { auditKept };
 }

@@ -1,5 +1,6 @@
 // What tools may ask of the vendor's APIs. Every failure is a UnifiError that names the controller.
 import type { Readable } from 'node:stream';
+import type { UnifiError } from '../errors.ts';
 import type { Endpoint } from '../http/endpoint.ts';
 import type { JsonObject } from '../values.ts';
 import type { Client, Device, Host, SiteIdentity, SiteStatus } from './model.ts';
@@ -51,6 +52,14 @@ export interface Login {
   csrfToken: string | null;
 }
 
+/** A refused login, whose error answers for further attempts until `endsAt`. */
+export interface LoginPause {
+  error: UnifiError;
+  endsAt: number;
+  /** When `doctor` last ended a pause early. */
+  retriedAt: number | null;
+}
+
 /** Keeps logins between runs, because logging in often locks an account. */
 export interface LoginStore {
   load(connection: Connection): Promise<Login | undefined>;
@@ -62,6 +71,9 @@ export interface LoginStore {
     rejected: Login | undefined,
     logIn: () => Promise<Login>,
   ): Promise<Login>;
+  /** The latest pause for this credential, even one that has ended. */
+  loadPause(connection: Connection): Promise<LoginPause | undefined>;
+  savePause(connection: Connection, pause: LoginPause): Promise<void>;
 }
 
 /** The bounds of one call. */

@@ -30,13 +30,7 @@ export class Clients {
   }
 
   console(connection: Connection, ref: ConsoleRef, scope: CallScope): ConsoleApi {
-    const key = consoleKey(connection, ref.hostId);
-    let state = this.#consoles.get(key);
-    if (!state) {
-      const session = new Session(this.#options.logins);
-      state = { session, probing: new SharedWork(), capabilities: null };
-      this.#consoles.set(key, state);
-    }
+    const state = this.#stateOf(consoleKey(connection, ref.hostId));
     return new ConsoleClient(this.#link(connection, ref, scope), ref, state);
   }
 
@@ -45,13 +39,12 @@ export class Clients {
   }
 
   /** Forgets a console's probe, breaker and refused password, so that the next call tries afresh. */
-  refresh(connection: Connection, hostId: string | null = null): void {
+  async refresh(connection: Connection, hostId: string | null = null): Promise<void> {
     const key = consoleKey(connection, hostId);
     this.#transport.breakers.reset(key);
-    const state = this.#consoles.get(key);
-    if (!state) return;
+    const state = this.#stateOf(key);
     state.capabilities = null;
-    state.session.forgive();
+    await state.session.retryPassword(connection);
   }
 
   /** The consoles whose last call got no answer. Every other breaker is closed. */
@@ -68,6 +61,16 @@ export class Clients {
   close(): Promise<void> {
     this.#transport.close();
     return Promise.resolve();
+  }
+
+  #stateOf(key: string): ConsoleState {
+    let state = this.#consoles.get(key);
+    if (!state) {
+      const session = new Session(this.#options.logins);
+      state = { session, probing: new SharedWork(), capabilities: null };
+      this.#consoles.set(key, state);
+    }
+    return state;
   }
 
   #link(

@@ -44,7 +44,7 @@ export async function diagnose(
   connection: Connection,
   options: DiagnoseOptions,
 ): Promise<Finding[]> {
-  options.clients.refresh(connection);
+  await options.clients.refresh(connection);
   const steps = {
     ...pathChecks(connection, options),
     ...(connection.type === 'cloud' ? cloudChecks : consoleChecks)(connection, options),

@@ -2,9 +2,10 @@
 // five logins in a minute, so a login is shared, kept, and renewed only when it is refused.
 import { getSetCookies, Headers } from 'undici';
 import { UnifiError } from '../errors.ts';
+import { retryAfterSeconds } from '../http/retry.ts';
 import { abortable, SharedWork } from '../http/waiting.ts';
 import { MINUTE_MS } from '../time.ts';
-import type { Login, LoginStore, Platform } from './api.ts';
+import type { Connection, Login, LoginPause, LoginStore, Platform } from './api.ts';
 import { object, text } from './decode/fields.ts';
 import { failure, isHtml, needsLogin, nonsense, starting, succeeded } from './failures.ts';
 import { updateHint, vendorError, type Answer, type Asked } from './failures.ts';
@@ -19,6 +20,7 @@ const LOGIN_PATH: Record<Platform, string> = {
 const MOST_ATTEMPTS = 5;
 /** How long a refusal stands in for further attempts, which would only bring on a lockout. */
 const PAUSE_MS = { auth: 15 * MINUTE_MS, rate_limited: 3 * MINUTE_MS };
+const LONGEST_PAUSE_MS = 60 * MINUTE_MS;
 
 export class Session {
   readonly #store: LoginStore;
@@ -27,7 +29,8 @@ export class Session {
   /** Counts logins, to tell a new one from the same one with rotated cookies. */
   #generation = 0;
   #loggedInAt = 0;
-  #refusal: { error: UnifiError; until: number } | undefined;
+  /** A copy of the stored pause, which still holds when the store cannot be written. */
+  #pause: LoginPause | undefined;
 
   constructor(store: LoginStore) {
     this.#store = store;
@@ -52,15 +55,22 @@ export class Session {
       } else {
         const secrets = [login.csrfToken, ...Object.values(login.cookies)];
         const error = failure(answer, link.asked(call, 'login', secrets));
-        if (needsLogin(answer)) this.#refusal = { error, until: Date.now() + MINUTE_MS };
+        if (needsLogin(answer)) await this.#startPause(link.connection, error, MINUTE_MS);
         throw error;
       }
     }
   }
 
-  /** Lets the next request try the password again. */
-  forgive(): void {
-    this.#refusal = undefined;
+  /**
+   * Lets the next request try a refused password again, since the account may have been fixed on
+   * the console. At most once a minute, and never in a lockout, which an attempt would prolong.
+   */
+  async retryPassword(connection: Connection): Promise<void> {
+    const pause = (await this.#store.loadPause(connection)) ?? this.#pause;
+    const now = Date.now();
+    if (pause?.error.code !== 'auth' || now - (pause.retriedAt ?? 0) < MINUTE_MS) return;
+    this.#pause = { ...pause, endsAt: now, retriedAt: now };
+    await this.#store.savePause(connection, this.#pause);
   }
 
   /** A 403 so soon after a login is about the account's role, which another would not change. */
@@ -90,7 +100,6 @@ export class Session {
   #obtain(link: Link, platform: Platform, { optional }: Call): Promise<Login> {
     const { connection, scope } = link;
     return this.#obtaining.run(scope.signal, async () => {
-      if (this.#refusal && this.#refusal.until > Date.now()) throw this.#refusal.error;
       const stored = this.#login ? undefined : await this.#store.load(connection);
       const logIn = () => this.#logIn(link, platform, optional);
       const login =
@@ -103,6 +112,8 @@ export class Session {
   }
 
   async #logIn(link: Link, platform: Platform, optional?: boolean): Promise<Login> {
+    this.#pause = (await this.#store.loadPause(link.connection)) ?? this.#pause;
+    requireUnpaused(this.#pause);
     const { username, password } = link.credential;
     const call: Call = {
       method: 'POST',
@@ -113,19 +124,39 @@ export class Session {
       optional,
     };
     const answer = await link.send(call);
-    if (!succeeded(answer)) throw this.#pause(loginFailure(answer, link.asked(call, 'login')));
+    if (!succeeded(answer)) {
+      const error = loginFailure(answer, link.asked(call, 'login'), this.#login !== undefined);
+      if (error.code === 'auth' || error.code === 'rate_limited') {
+        const askedMs = Math.min((retryAfterSeconds(answer) ?? 0) * 1000, LONGEST_PAUSE_MS);
+        await this.#startPause(link.connection, error, Math.max(PAUSE_MS[error.code], askedMs));
+      }
+      throw error;
+    }
     this.#loggedInAt = Date.now();
     const login = absorb({ cookies: {}, csrfToken: null }, answer);
     if (Object.keys(login.cookies).length > 0) return login;
     throw nonsense(link.title, 'the login was answered without a session cookie');
   }
 
-  #pause(error: UnifiError): UnifiError {
-    if (error.code === 'auth' || error.code === 'rate_limited') {
-      this.#refusal = { error, until: Date.now() + PAUSE_MS[error.code] };
-    }
-    return error;
+  #startPause(connection: Connection, error: UnifiError, lengthMs: number): Promise<void> {
+    this.#pause = {
+      error,
+      endsAt: Date.now() + lengthMs,
+      retriedAt: this.#pause?.retriedAt ?? null,
+    };
+    return this.#store.savePause(connection, this.#pause);
   }
+}
+
+function requireUnpaused(pause: LoginPause | undefined): void {
+  if (!pause || pause.endsAt <= Date.now()) return;
+  const { code, message, hint = '', status, details } = pause.error;
+  const until = new Date(pause.endsAt).toISOString().replace(/\.\d+/, '');
+  throw new UnifiError(code, `${message} No login is tried until ${until}, to avoid a lockout.`, {
+    hint,
+    status,
+    details: { ...details, paused_until: until },
+  });
 }
 
 /** UniFi OS answers a stale token with 403; Network's own 403 is about the account's role. */
@@ -134,14 +165,25 @@ function mayLackCsrfToken(answer: Answer, { method = 'GET' }: Call): boolean {
   return !vendorError(answer).code?.startsWith('api.err.NoPermission');
 }
 
-function loginFailure(answer: Answer, asked: Asked): UnifiError {
+/**
+ * UniFi OS 3.1 answers its login limit with 403, as it does a wrong password. A 403 that does not
+ * blame a password which has worked before is taken for the limit.
+ */
+function isLockout(answer: Answer, hasWorked: boolean): boolean {
+  if (answer.status !== 403) return answer.status === 429;
+  const { code, message } = vendorError(answer);
+  const said = `${code ?? ''} ${message ?? ''}`;
+  return /limit|too many/i.test(said) || (hasWorked && !/invalid|password/i.test(said));
+}
+
+function loginFailure(answer: Answer, asked: Asked, hasWorked: boolean): UnifiError {
   const { status } = answer;
   const code = vendorError(answer).code ?? '';
   if (status === 499 || /MFA_AUTH_REQUIRED|2fa/i.test(code)) {
     const hint = 'Use an API key, or a local admin account, which needs no second factor.';
     return failure(answer, asked, ['auth', 'the account needs a second factor', hint]);
   }
-  if (status === 429) {
+  if (isLockout(answer, hasWorked)) {
     const hint = 'Wait a few minutes: more attempts prolong it. An API key needs no login.';
     return failure(answer, asked, ['rate_limited', 'logins are locked for now', hint]);
   }

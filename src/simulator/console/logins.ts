@@ -36,7 +36,9 @@ export function logIn(request: Request, { console, faults }: ConsoleContext): Re
   // Refused attempts count too, so trying again prolongs a lockout.
   console.loginTimes = [...console.loginTimes.filter((time) => time > now - 60_000), now];
   if (console.loginTimes.length > (faults.loginsPerMinute ?? Infinity)) {
-    throw refusal(dialect.lockedOut);
+    const [status, message, code] = dialect.lockedOut;
+    const forbids = console.kind === 'unifi-os' && console.osVersion.startsWith('3.1.');
+    throw refusal([forbids ? 403 : status, message, code]);
   }
   const { username, password } = fieldsOf(request.body);
   if (username !== console.username || password !== console.password) {

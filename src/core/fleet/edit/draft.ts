@@ -1,6 +1,5 @@
 // Works out what a controller would become, and refuses what would put its credential at risk.
 import { isDeepStrictEqual } from 'node:util';
-import anyAscii from 'any-ascii';
 import { invalid } from '../../errors.ts';
 import { diffFields } from '../../pipeline/diff.ts';
 import type { Step } from '../../pipeline/plan.ts';
@@ -21,28 +20,23 @@ export interface Draft {
   secrets: Secrets | undefined;
 }
 
-/** `Café Müller` becomes `cafe-muller`, and keeps its spelling as the display name. */
-export function slugOf(name: string): string {
-  if (/^[a-z0-9][a-z0-9_-]{0,62}$/.test(name)) return name;
-  const slug = anyAscii(name.normalize())
-    .toLowerCase()
-    .replace(/['`]/g, '')
-    .replace(/[^a-z0-9_]+/g, '-')
-    .slice(0, 63)
-    .replace(/^[-_]+|-+$/g, '');
-  if (slug) return slug;
-  throw invalid(`"${name}" has no letter or digit to make a name from.`, 'Choose another name.');
-}
-
-/** The step that makes a controller match `fields`; undefined if it already does. */
+/**
+ * The step that makes a controller match `fields`; undefined if it already does. `slug` names a new
+ * controller, and comes from `ControllerNamer`.
+ */
 export function draftController(
   typedName: string,
   fields: ControllerFields,
   existing: Controller | undefined,
   editor: Editor,
+  slug = typedName,
 ): Step<Draft> | undefined {
-  const name = existing?.name ?? slugOf(typedName);
-  const before = existing?.config ?? { ...BLANK_CONFIG, displayName: typedName };
+  const name = existing?.name ?? slug;
+  const before = existing?.config ?? {
+    ...BLANK_CONFIG,
+    displayName: typedName,
+    givenName: typedName,
+  };
   const { proxyPassword, ...config } = nextConfig(before, fields);
   if (editor.caller.door !== 'cli') refuseWeakening(before, config, existing !== undefined);
 

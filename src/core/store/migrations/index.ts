@@ -12,6 +12,7 @@ import { gateway, type GatewayTables } from './0006-gateway.ts';
 import { undo, type UndoTables } from './0007-undo.ts';
 import { rollouts, type RolloutTables } from './0008-rollouts.ts';
 import { events, type EventTables } from './0009-events.ts';
+import { routes, type RouteTables } from './0011-routes.ts';
 
 export type Tables = RegistryTables &
   TokenTables &
@@ -21,7 +22,8 @@ export type Tables = RegistryTables &
   GatewayTables &
   UndoTables &
   RolloutTables &
-  EventTables;
+  EventTables &
+  RouteTables;
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-registry': registry,
@@ -33,4 +35,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0007-undo': undo,
   '0008-rollouts': rollouts,
   '0009-events': events,
+  '0011-routes': routes,
 };

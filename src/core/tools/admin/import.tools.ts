@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { invalid, UnifiError } from '../../errors.ts';
 import { type FileRecord, readRecords, rowErrors, type RowProblem } from '../../files/records.ts';
-import { type Draft, draftController, slugOf } from '../../fleet/edit/draft.ts';
+import { type Draft, draftController } from '../../fleet/edit/draft.ts';
 import { controllerFields } from '../../fleet/edit/fields.ts';
-import { findRegistered } from '../../fleet/edit/registered.ts';
+import { ControllerNamer } from '../../fleet/edit/naming.ts';
 import { checkRoom, saveDrafts } from '../../fleet/edit/save.ts';
 import { labelsFromFile } from '../../fleet/labels.ts';
 import { fileInput } from '../../pipeline/inputs.ts';
@@ -79,19 +79,19 @@ export const importControllers = defineTool({
     const fleet = await context.fleet();
     const steps: Step<Draft>[] = [];
     const problems: RowProblem[] = [];
+    const namer = new ControllerNamer(fleet);
     const lineOfName = new Map<string, number>();
     for (const record of records) {
       try {
         const { name, ...fields } = parseRow(record);
-        const slug = slugOf(name);
+        const { slug, existing } = namer.resolve(name, fields.url);
         const earlier = lineOfName.get(slug);
         if (earlier !== undefined)
           throw new UnifiError('invalid_input', `The name ${slug} is also on line ${earlier}.`);
         lineOfName.set(slug, record.line);
-        const existing = findRegistered(fleet, slug);
         // A listing spells out the usual cloud address, which is not thereby a new one.
         if (existing && fields.url === existing.url) delete fields.url;
-        const step = draftController(name, fields, existing, context);
+        const step = draftController(name, fields, existing, context, slug);
         if (step) steps.push(step);
       } catch (error) {
         if (!(error instanceof UnifiError) || error.code === 'local_only') throw error;

@@ -2,13 +2,14 @@ import * as z from 'zod';
 import { invalid } from '../../errors.ts';
 import { unifyFields } from '../../fleet/edit/compatible.ts';
 import { describeController } from '../../fleet/edit/describe.ts';
-import { type Draft, draftController, slugOf } from '../../fleet/edit/draft.ts';
+import { type Draft, draftController } from '../../fleet/edit/draft.ts';
 import {
   compatibleFields,
   type ControllerFields,
   controllerFields,
 } from '../../fleet/edit/fields.ts';
-import { findRegistered, registered } from '../../fleet/edit/registered.ts';
+import { ControllerNamer } from '../../fleet/edit/naming.ts';
+import { registered } from '../../fleet/edit/registered.ts';
 import { saveDrafts } from '../../fleet/edit/save.ts';
 import { addressOf } from '../../fleet/environment.ts';
 import type { Context } from '../../pipeline/context.ts';
@@ -89,11 +90,11 @@ async function planRegistration(
   context: Context,
   makeDefault = false,
 ): Promise<Plan<Draft>> {
-  const taken = findRegistered(await context.fleet(), slugOf(name));
-  const step = taken ? undefined : draftController(name, fields, undefined, context);
+  const { slug, existing } = new ControllerNamer(await context.fleet()).resolve(name, fields.url);
+  const step = existing ? undefined : draftController(name, fields, undefined, context, slug);
   if (!step) {
     throw invalid(
-      `A controller named ${slugOf(name)} is already registered.`,
+      `A controller named ${slug} is already registered.`,
       'Choose another name, or change that one with `unifi controller update`.',
     );
   }

@@ -1,6 +1,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
+import { readRights, rightsToKeep, saveRights } from '../../access/restore.ts';
 import { registryService } from '../../fleet/registry.ts';
 import { onlyStep } from '../../pipeline/plan.ts';
 import { defineTool } from '../../pipeline/tool.ts';
@@ -53,12 +54,18 @@ async function controllerNames(read: Reader): Promise<string[]> {
   return (await query.orderBy('name').execute()).map(({ name }) => name);
 }
 
+async function keptRights(store: Reader, backup: Reader) {
+  const audited = await backup.selectFrom('audit').select('seq').limit(1).executeTakeFirst();
+  const sameHistory = audited !== undefined && (await continuesAudit(store, backup));
+  return rightsToKeep(await readRights(store), await readRights(backup), sameHistory);
+}
+
 export const restoreStore = defineTool({
   name: 'restore_store',
   module: 'admin_tools',
   tier: 'fleet-admin',
   description:
-    "Put back a backup of unifi's own SQLite store. What it replaces is saved beside the store. Later audit records are kept, and revoked tokens stay revoked.",
+    "Put back a backup of unifi's own SQLite store. What it replaces is saved beside the store. Later audit records are kept, and no token gains a right.",
   tags: ['sqlite', 'database', 'registry', 'disaster recovery'],
   target: 'none',
   localOnly: true,
@@ -81,6 +88,7 @@ export const restoreStore = defineTool({
       if (!(await continuesAudit(read, backup))) {
         warnings.push("The audit log does not follow from the backup's, so it is replaced too.");
       }
+      warnings.push(...(await keptRights(read, backup)).warnings);
       return { steps: [step], warnings };
     });
   },
@@ -89,10 +97,13 @@ export const restoreStore = defineTool({
     const stamp = new Date().toISOString().replace(/[-:.]/g, '');
     const previous = `${sqlitePath(runtime.directories)}.before-${stamp}`;
     return withBackup(onlyStep(plan).data, runtime, async (backup) => {
-      const { auditKept } = await registry.edit((writer) => {
+      const { auditKept } = await registry.edit(async (writer) => {
         // Under the write lock, so that nothing falls between the copy and the replacement.
         copyStoreTo(previous, runtime);
-        return replaceContents(writer, backup, signal);
+        const rights = await keptRights(writer, backup);
+        const replaced = await replaceContents(writer, backup, signal);
+        await saveRights(writer, rights);
+        return replaced;
       });
       const controllers = (await controllerNames(backup)).length;
       return { controllers, audit_log: auditKept ? 'kept' : 'replaced', previous };
