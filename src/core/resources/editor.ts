@@ -7,8 +7,10 @@ import { titleOf } from '../fleet/model.ts';
 import { diffFields } from '../pipeline/diff.ts';
 import { type Plan, shownRequest } from '../pipeline/plan.ts';
 import type { ApiRequest } from '../unifi/api.ts';
+import { object } from '../unifi/decode/fields.ts';
 import { describeNeeds, type Way } from '../unifi/needs.ts';
 import type { JsonObject } from '../values.ts';
+import { classicOnlyChanges } from './classic-diff.ts';
 import type { Collection, Located } from './collection.ts';
 import { conform, patchOf, related } from './conform.ts';
 import { edit, hasHidden } from './edits.ts';
@@ -69,7 +71,7 @@ export class Editor {
 
   /** The object, as stored, that a tool's input asks for. */
   async draft(input: JsonObject, current?: Located): Promise<JsonObject> {
-    const { flags = {}, defaults = {}, references = {}, check } = this.#writing;
+    const { flags = {}, defaults = {}, references = {}, adjust, check } = this.#writing;
     const shape = this.#shape(!current);
     const before = current && this.settings(current.stored);
     const whole: JsonObject = { ...(input.input as object | undefined) };
@@ -90,6 +92,9 @@ export class Editor {
         'Give the secret itself, or read the original with --show-secrets.',
       );
     }
+    const removes = (field: string) =>
+      edited.edits.some(([path, value]) => value === null && path.join('.') === field);
+    if (adjust) edited.wanted = adjust({ wanted: edited.wanted, current, removes });
     const { wanted, filled } = conform({ shape, before, defaults, ...edited });
     check?.(wanted, before);
     const named = await resolveNames(wanted, before ?? {}, references, this.collection.place);
@@ -127,12 +132,13 @@ export class Editor {
     const { resource, place, way } = this.collection;
     const { current, next, request } = pending;
     const change: Change = { before: current?.shown, after: next && this.collection.show(next) };
+    await this.#writing.veto?.(change, place);
     const name = nameOf(resource, change.before ?? change.after ?? {});
     const state = current && this.state(current.stored);
     const step = {
       summary: `${verb} ${resource.nouns[0]} ${name}`,
       target: { name },
-      diff: next && diffFields(current ? this.settings(current.stored) : {}, this.settings(next)),
+      diff: next && this.#diff(request, current?.stored, next),
       request: shownRequest(request),
       precondition: state,
       before: state,
@@ -140,7 +146,18 @@ export class Editor {
     };
     const { warnings, references = {} } = this.#writing;
     const names = await namesIn(step.diff ?? [], references, place);
-    return { steps: [step], names, warnings: await warnings?.(change, place) };
+    const summary = await this.#writing.summary?.(change, place);
+    const preview = summary === undefined ? {} : { summary };
+    return { steps: [step], names, preview, warnings: await warnings?.(change, place) };
+  }
+
+  /** Covers every field that the request changes. */
+  #diff({ body }: ApiRequest, stored: JsonObject | undefined, next: JsonObject) {
+    const { adapter } = this.collection;
+    return [
+      ...diffFields(stored ? this.settings(stored) : {}, this.settings(next)),
+      ...(adapter ? classicOnlyChanges(adapter, { body: object(body), stored, next }) : []),
+    ];
   }
 
   #updateBody(stored: JsonObject, next: JsonObject): JsonObject {

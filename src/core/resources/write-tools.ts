@@ -1,6 +1,7 @@
 // The tools that create, update and delete a resource, each with its read-back and its reversal.
 import * as z from 'zod';
 import { hasCode, invalid, UnifiError } from '../errors.ts';
+import { sleep } from '../http/waiting.ts';
 import { onlyStep, type Plan } from '../pipeline/plan.ts';
 import { defineTool } from '../pipeline/tool.ts';
 import { type Reversal, undoable } from '../undo/reversal.ts';
@@ -184,6 +185,9 @@ class WriteTools {
     const { way, request, current, next = {} } = onlyStep(plan).data;
     const collection = await openCollection(this.#resource, place, way);
     const reply = await collection.send(request);
+    // The read-back, the undo record and a script's next command all need the settled object.
+    const { lagMs } = this.#writing;
+    if (lagMs) await sleep(lagMs, place.signal).catch(() => undefined);
     if (Object.keys(reply).length > 0) return collection.show(reply);
     return { ...collection.show(next), id: current?.id ?? null };
   }

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Tier } from '../access/principal.ts';
 import { valueAt } from '../fields.ts';
 import type { JsonObject } from '../values.ts';
+import type { Located } from './collection.ts';
 import type { Flags } from './edits.ts';
 import type { References } from './references.ts';
 import type { Place } from './resource.ts';
@@ -12,6 +13,15 @@ import type { Shape, Shapes } from './shape.ts';
 export interface Change {
   before?: JsonObject | undefined;
   after?: JsonObject | undefined;
+}
+
+/** An object with a person's edits, before it is given defaults and held to the schema. */
+export interface EditedObject {
+  wanted: JsonObject;
+  /** Absent for a new object. */
+  current: Located | undefined;
+  /** Whether the person set this dotted path to null. */
+  removes: (path: string) => boolean;
 }
 
 interface Verb {
@@ -33,8 +43,16 @@ export interface Writing {
   defaults?: JsonObject;
   /** The fields that the controller sets and a request leaves out. By default `id`, `metadata`. */
   readOnly?: string[];
+  /** Keeps what an edit would otherwise lose unasked, or refuses the edit by throwing. */
+  adjust?: (edited: EditedObject) => JsonObject;
   /** Refuses, by throwing, an object that the schema allows and that makes no sense. */
   check?: (after: JsonObject, before?: JsonObject) => void;
+  /** Refuses, by throwing, any change that must not be planned, deletions and undos included. */
+  veto?: (change: Change, place: Place) => void | Promise<void>;
+  /** A sentence for the plan: what a reader must know, and the diff may not show. */
+  summary?: (change: Change, place: Place) => Promise<string | undefined>;
+  /** For how long after a write the controller may still show the object as it was. */
+  lagMs?: number;
   warnings?: (change: Change, place: Place) => string[] | Promise<string[]>;
   create?: Verb;
   /** A PUT sends the whole object; a PATCH sends what differs. */

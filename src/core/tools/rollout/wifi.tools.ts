@@ -7,11 +7,14 @@ import { requireTool } from '../../fleet/rollout/agent.ts';
 import { generatePassphrase, requireNewFile } from '../../fleet/rollout/jobs/passphrase-file.ts';
 import { savePassphrases } from '../../fleet/rollout/jobs/passphrase-file.ts';
 import {
+  ALREADY_SET,
   type NewPassphrase,
   passphraseJob,
+  PER_USER_KEYS,
   surveyNetworks,
 } from '../../fleet/rollout/jobs/wifi.ts';
 import { launch, openRollout } from '../../fleet/rollout/launch.ts';
+import type { SitePlan } from '../../fleet/rollout/model.ts';
 import { draftOf, planRollout } from '../../fleet/rollout/plan.ts';
 import { exitCodeOf } from '../../fleet/rollout/status.ts';
 import { surveySites } from '../../fleet/rollout/survey.ts';
@@ -76,6 +79,7 @@ export const fleetRotateWifi = defineTool({
       return survey;
     });
     if (!known.has(ssid)) throw noSuch('Wi-Fi network', ssid, [...known].sort());
+    refuseIfOnlyPerUserKeys(ssid, surveyed.sites);
     const terms = termsOf(`Change the passphrase of ${ssid}`, input, out ? { out } : {});
     const plan = await planRollout(context, { kind: 'rotate-wifi', terms, ...surveyed }, input);
     if (plan.steps.length > 0) {
@@ -104,3 +108,15 @@ export const fleetRotateWifi = defineTool({
   },
   exitCode: exitCodeOf,
 });
+
+/** Skipping every network and exiting 0 would read as though the old keys had stopped working. */
+function refuseIfOnlyPerUserKeys(ssid: string, sites: SitePlan<unknown>[]): void {
+  const reasons = sites.flatMap(({ skipped }) => skipped.map(({ reason }) => reason));
+  const takesPassphrase =
+    reasons.includes(ALREADY_SET) || sites.some(({ steps }) => steps.length > 0);
+  if (takesPassphrase || !reasons.includes(PER_USER_KEYS)) return;
+  throw invalid(
+    `${ssid} has per-user keys, so a new passphrase would not replace what its clients join with.`,
+    'Change the keys themselves, with `unifi wifi update --input` or in UniFi Network.',
+  );
+}

@@ -1,6 +1,6 @@
 // A site's settings as the classic API keeps them, to and from the Integration API's shapes.
 import { isObject, type JsonObject, withoutBlanks } from '../../values.ts';
-import { boolean, epochTime, number, object, text, texts } from './fields.ts';
+import { boolean, epochTime, number, object, objects, text, texts } from './fields.ts';
 
 /** Switches that differ only in name: the Integration API's, then the classic API's. */
 const WIFI_SWITCHES = Object.entries({
@@ -22,40 +22,87 @@ function securityType(row: JsonObject): string | null {
   return boolean(row.wpa3_transition) ? `WPA2_WPA3_${audience}` : `WPA3_${audience}`;
 }
 
-export function classicWifi(row: JsonObject): JsonObject {
+/** Whether clients join with keys of their own. It takes a Wi-Fi network as either API stores it. */
+export function hasPerUserKeys(stored: JsonObject): boolean {
+  if (stored.security !== 'wpapsk') {
+    return objects(object(stored.securityConfiguration).presharedKeys).length > 0;
+  }
+  return (
+    boolean(stored.private_preshared_keys_enabled) === true ||
+    (boolean(stored.wpa3_support) === true && objects(stored.sae_psk).length > 0) ||
+    ['optional', 'required'].includes(String(stored.wpa_psk_radius))
+  );
+}
+
+function networkReference(row: JsonObject): JsonObject {
+  const networkId = text(row.networkconf_id);
+  return networkId ? { type: 'SPECIFIC', networkId } : { type: 'NATIVE' };
+}
+
+/** With per-user keys a row still has `x_passphrase`, but nobody joins with it. */
+function personalKeys(row: JsonObject): JsonObject {
+  if (!boolean(row.private_preshared_keys_enabled)) {
+    return withoutBlanks({ passphrase: text(row.x_passphrase) ?? undefined });
+  }
+  const presharedKeys = objects(row.private_preshared_keys).map((key) => ({
+    network: networkReference(key),
+    passphrase: text(key.password),
+  }));
+  return { presharedKeys };
+}
+
+function classicSecurity(row: JsonObject): JsonObject {
   const type = securityType(row);
-  const [networkId, passphrase] = [text(row.networkconf_id), text(row.x_passphrase)];
+  // The Integration API has no PMF mode where it is off, nor for WPA3 alone, which requires it.
+  const hasPmf =
+    type?.startsWith('WPA2') && ['optional', 'required'].includes(String(row.pmf_mode));
+  return {
+    type,
+    ...(type?.endsWith('PERSONAL') && personalKeys(row)),
+    ...(hasPmf && { pmfMode: String(row.pmf_mode).toUpperCase() }),
+  };
+}
+
+function securityAsClassic({ type, passphrase, presharedKeys, pmfMode }: JsonObject): JsonObject {
+  const has = (word: string) => String(type).includes(word);
+  const protection = has('ENTERPRISE') ? 'wpaeap' : 'wpapsk';
+  const wpa3Pmf = has('WPA2') ? 'optional' : 'required';
+  const keys = objects(presharedKeys).map((key) => ({
+    networkconf_id: object(key.network).networkId ?? '',
+    password: key.passphrase,
+  }));
+  return {
+    security: has('WPA') ? protection : text(type)?.toLowerCase(),
+    wpa_mode: 'wpa2',
+    wpa3_support: has('WPA3'),
+    wpa3_transition: has('WPA2_WPA3'),
+    pmf_mode: text(pmfMode)?.toLowerCase() ?? (has('WPA3') ? wpa3Pmf : 'disabled'),
+    x_passphrase: passphrase,
+    private_preshared_keys_enabled: presharedKeys !== undefined,
+    ...(keys.length > 0 && { private_preshared_keys: keys }),
+  };
+}
+
+export function classicWifi(row: JsonObject): JsonObject {
   const bands = BANDS.filter(([band]) => texts(row.wlan_bands).includes(band));
   return {
     type: 'STANDARD',
     id: text(row._id),
     name: text(row.name),
     ...Object.fromEntries(WIFI_SWITCHES.map(([ours, theirs]) => [ours, !!boolean(row[theirs])])),
-    network: networkId ? { type: 'SPECIFIC', networkId } : { type: 'NATIVE' },
-    securityConfiguration: {
-      type,
-      ...(type?.endsWith('PERSONAL') && passphrase && { passphrase }),
-    },
+    network: networkReference(row),
+    securityConfiguration: classicSecurity(row),
     ...(bands.length > 0 && { broadcastingFrequenciesGHz: bands.map(([, ghz]) => ghz) }),
   };
 }
 
 export function wifiAsClassic(wifi: JsonObject): JsonObject {
-  const { type, passphrase } = object(wifi.securityConfiguration);
-  const has = (word: string) => String(type).includes(word);
-  const protection = has('ENTERPRISE') ? 'wpaeap' : 'wpapsk';
-  const wpa3Protection = has('WPA2') ? 'optional' : 'required';
   const frequencies = wifi.broadcastingFrequenciesGHz;
   return withoutBlanks({
     name: wifi.name,
     ...Object.fromEntries(WIFI_SWITCHES.map(([ours, theirs]) => [theirs, wifi[ours]])),
     networkconf_id: object(wifi.network).networkId,
-    security: has('OPEN') ? 'open' : protection,
-    wpa_mode: 'wpa2',
-    wpa3_support: has('WPA3'),
-    wpa3_transition: has('WPA2_WPA3'),
-    pmf_mode: has('WPA3') ? wpa3Protection : 'disabled',
-    x_passphrase: passphrase,
+    ...securityAsClassic(object(wifi.securityConfiguration)),
     wlan_bands: Array.isArray(frequencies)
       ? BANDS.filter(([, ghz]) => frequencies.includes(ghz)).map(([band]) => band)
       : undefined,

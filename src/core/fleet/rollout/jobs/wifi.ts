@@ -4,7 +4,9 @@ import { hasCode } from '../../../errors.ts';
 import type { SiteContext } from '../../../pipeline/context.ts';
 import { type Collection, openCollection } from '../../../resources/collection.ts';
 import { wifiBroadcasts } from '../../../tools/network/resources/connectivity.ts';
-import { object, objects, text } from '../../../unifi/decode/fields.ts';
+import { describeNetworks, joinedNetworks } from '../../../tools/network/writing/wifi-safety.ts';
+import { hasPerUserKeys } from '../../../unifi/decode/classic-settings.ts';
+import { object, text } from '../../../unifi/decode/fields.ts';
 import { isGateway } from '../../../unifi/gateway.ts';
 import type { Survey } from '../survey.ts';
 import type { Job, Readiness, Sighting } from './job.ts';
@@ -19,21 +21,23 @@ export interface NewPassphrase {
   replaces?: string;
 }
 
+export const PER_USER_KEYS = 'It has per-user keys.';
+export const ALREADY_SET = 'It has this passphrase already.';
+
 const digestOf = (passphrase: string | null) => hash('sha256', passphrase ?? '');
 
 async function readNetwork(collection: Collection, id: string) {
   const stored = await collection.fetch(id);
-  const { name, securityConfiguration } = collection.show(stored);
-  const { type, passphrase, presharedKeys } = object(securityConfiguration);
-  const ownKeys =
-    objects(presharedKeys).length > 0 || stored.private_preshared_keys_enabled === true;
-  return { name, passphrase: text(passphrase), obstacle: obstacleOf(text(type) ?? '', ownKeys) };
+  const shown = collection.show(stored);
+  const { type, passphrase } = object(shown.securityConfiguration);
+  const obstacle = obstacleOf(text(type) ?? '', hasPerUserKeys(stored));
+  return { shown, name: shown.name, passphrase: text(passphrase), obstacle };
 }
 
 function obstacleOf(security: string, ownKeys: boolean): string | undefined {
   if (security.includes('OPEN')) return 'It is an open network.';
   if (security.includes('ENTERPRISE')) return 'It is an enterprise network.';
-  if (ownKeys) return 'It has per-user keys.';
+  if (ownKeys) return PER_USER_KEYS;
   return security.endsWith('PERSONAL') ? undefined : 'Its security is not WPA Personal.';
 }
 
@@ -41,17 +45,21 @@ function obstacleOf(security: string, ownKeys: boolean): string | undefined {
 export async function surveyNetworks(place: SiteContext, ssid: string, passphrase?: string) {
   const collection = await openCollection(wifiBroadcasts, place);
   const { data: networks } = await collection.list();
-  const ids = networks.filter(({ name }) => name === ssid).flatMap(({ id }) => text(id) ?? []);
+  const matches = networks.filter(({ name }) => name === ssid);
+  const ids = matches.flatMap(({ id }) => text(id) ?? []);
   const survey: Survey<Rotation> = { steps: [], skipped: [], gatewayMac: place.site.gatewayMac };
   const skip = (reason: string) => survey.skipped.push({ name: ssid, reason });
-  if (ids.length === 0) skip('There is no such network here.');
+  if (matches.length === 0) skip('There is no such network here.');
+  if (ids.length < matches.length) skip('The controller lists it with no id.');
 
   for (const id of ids.sort()) {
     const network = await readNetwork(collection, id);
     if (network.obstacle) skip(network.obstacle);
-    else if (network.passphrase === passphrase) skip('It has this passphrase already.');
+    else if (network.passphrase === passphrase) skip(ALREADY_SET);
     else {
-      const change = { name: ssid, summary: `Change the passphrase of ${ssid}`, data: { id } };
+      const joined = describeNetworks(await joinedNetworks(network.shown, place));
+      const summary = `Change the passphrase of ${ssid}, on network ${joined}`;
+      const change = { name: ssid, summary, data: { id } };
       survey.steps.push({ stage: survey.steps.length, change });
     }
   }

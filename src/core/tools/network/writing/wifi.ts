@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { invalid } from '../../../errors.ts';
 import { secret } from '../../../pipeline/inputs.ts';
 import { flag } from '../../../resources/edits.ts';
-import { nameOf } from '../../../resources/resource.ts';
+import { nameOf, type Place } from '../../../resources/resource.ts';
 import { alters, type Change, type Writing } from '../../../resources/writing.ts';
 import { object } from '../../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../../values.ts';
@@ -10,6 +10,7 @@ import { networks, radiusProfiles, wifiBroadcasts } from '../resources/connectiv
 import { devices, deviceTags } from '../resources/inventory.ts';
 import { said } from '../warnings.ts';
 import { enabled, shapes, text, yesNo } from './common.ts';
+import { describeNetworks, isOpen, joinedNetworks, keepSecure } from './wifi-safety.ts';
 
 const SECURITY = {
   open: 'OPEN',
@@ -42,9 +43,12 @@ export const wifiWriting: Writing = {
     security: flag(z.enum(securities).describe('How clients authenticate'), (security) => ({
       'securityConfiguration.type': SECURITY[security],
     })),
-    network: flag(text('The network that its clients join: name or id'), (networkId) => ({
-      network: { type: 'SPECIFIC', networkId },
-    })),
+    network: flag(
+      text('The network that its clients join: name or id. Required if it is open'),
+      (networkId) => ({
+        network: { type: 'SPECIFIC', networkId },
+      }),
+    ),
     hidden: flag(yesNo('Hide the SSID'), 'hideName'),
     isolated: flag(yesNo('Keep its clients from reaching each other'), 'clientIsolationEnabled'),
   },
@@ -72,7 +76,9 @@ export const wifiWriting: Writing = {
     'securityConfiguration.securityMode': 'DEFAULT',
     'securityConfiguration.radiusConfiguration.nasId': { type: 'DERIVED', source: 'BSSID' },
   },
+  adjust: keepSecure,
   check: requireKey,
+  summary,
   warnings,
   create: {
     description:
@@ -98,15 +104,23 @@ function requireKey({ securityConfiguration }: JsonObject): void {
   );
 }
 
-function warnings(change: Change): string[] {
+async function summary({ before, after }: Change, place: Place): Promise<string> {
+  return `Network: ${describeNetworks(await joinedNetworks(after ?? before ?? {}, place))}`;
+}
+
+async function warnings(change: Change, place: Place): Promise<string[]> {
   const { before, after } = change;
-  const isOpen = (wifi?: JsonObject) => object(wifi?.securityConfiguration).type === 'OPEN';
+  const opens = isOpen(after) && !isOpen(before);
+  const isNewWayIn = !before || opens || alters(change, 'network');
+  const joined = after && isNewWayIn ? await joinedNetworks(after, place) : [];
+  const management = joined.filter(({ isManagement }) => isManagement);
   const dropsClients =
     before?.enabled === true &&
     alters(change, 'name', 'enabled', 'securityConfiguration', 'network');
   return said(
     dropsClients &&
       `Every client on ${nameOf(wifiBroadcasts, before)} is disconnected, this machine too if it is one.`,
-    isOpen(after) && !isOpen(before) && 'Anyone in range can join an open network.',
+    opens && 'Anyone in range can join an open network.',
+    management.length > 0 && `Its clients join ${describeNetworks(management)}.`,
   );
 }
