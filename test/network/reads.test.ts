@@ -88,7 +88,7 @@ test('a long list is whole and in order, or an error', async () => {
   const { read, site } = on('big');
   const { data } = await read('list_clients');
   expect(data.map(({ id }) => id)).toEqual(site.clients.map(({ id }) => id));
-  sim.transform((_, { query }) => (query.offset === '600' ? { status: 500 } : undefined));
+  sim.transform((_, { query }) => (Number(query.offset) >= 600 ? { status: 500 } : undefined));
   expect((await refusal(read('list_clients'))).message).toContain('500');
 });
 

@@ -15,6 +15,8 @@ export interface Placement {
   target: Target | undefined;
   /** Every controller that it may concern. */
   controllerIds: string[];
+  /** Several known sites fit, as when each calls itself `default`. */
+  ambiguous: boolean;
 }
 
 export function placeEvent(fleet: Fleet, address: Address, siteId: string | null): Placement {
@@ -27,7 +29,8 @@ export function placeEvent(fleet: Fleet, address: Address, siteId: string | null
   const [site, rival] = named && matching.length === 0 && query === null ? within : matching;
   const target = site && !rival ? targetOfSite(site) : named;
   const controllers = target ? [target.controller] : matching.map((one) => one.console.controller);
-  return { target, controllerIds: [...new Set(controllers.map(({ id }) => id))] };
+  const controllerIds = [...new Set(controllers.map(({ id }) => id))];
+  return { target, controllerIds, ambiguous: rival !== undefined };
 }
 
 function sitesWithin(fleet: Fleet, named: Target | undefined): Site[] {

@@ -72,18 +72,26 @@ function contentOf({
 }
 
 /** False for a duplicate. */
-async function save(writer: Writer, { event, content, target }: Arrival, perMinute: number) {
+async function save(writer: Writer, arrival: Arrival, perMinute: number) {
+  const { event, content, target, ambiguous } = arrival;
   const place = {
     controller_id: target?.controller.id ?? null,
     console_id: target?.console?.id ?? null,
     site: target?.site?.shortName ?? null,
   };
   const sender = digestOf([place, target?.site ? null : event.siteId]);
-  const fingerprint = event.identity
-    ? digestOf([event.source, event.siteId, place.controller_id, event.identity])
-    : null;
   const events = writer.selectFrom('events');
-  const repeats = events.select('id').where('fingerprint', '=', fingerprint);
+  // An id is unique only within the site that gave it. Where the site could be any of several, the
+  // content must match too.
+  const inController = digestOf([event.source, event.siteId, place.controller_id, event.identity]);
+  const fingerprint = event.identity
+    ? digestOf([inController, sender, ambiguous ? content : null])
+    : null;
+  const repeats = events
+    .select('id')
+    // Events that 0.1.0 stored have the shorter fingerprint.
+    .where('fingerprint', 'in', [fingerprint, inController])
+    .where('sender', '=', sender);
   if (fingerprint && (await repeats.executeTakeFirst())) return false;
 
   const now = Date.now();

@@ -7,6 +7,7 @@ import { errors } from 'undici';
 import { messageOf, UnifiError } from '../errors.ts';
 import { MAX_REPLY_BYTES } from '../settings/limits.ts';
 import { timerMs } from '../values.ts';
+import { isNestedTooDeep, MAX_REPLY_DEPTH } from './nesting.ts';
 import type { Line, Pool } from './pool.ts';
 import { connectFailure, systemCode, timedOut } from './route.ts';
 
@@ -91,6 +92,7 @@ export async function exchange(pool: Pool, request: HttpRequest, bounds: Bounds)
       return { status: statusCode, headers, text: '', stream };
     }
     const text = await decode(await collect(body, bounds), bounds);
+    if (isNestedTooDeep(text)) throw malformed(title, `it is nested over ${MAX_REPLY_DEPTH} deep`);
     finish();
     return { status: statusCode, headers, text };
   } catch (error) {

@@ -22,13 +22,19 @@ export const MAX_REPLY_BYTES = setting(
   'UNIFI_MAX_REPLY_MB',
   megabytes,
   '128',
-  'Size of one API reply, after decompression. Downloads stream and are exempt.',
+  'Size of one API reply, or of all the pages of a listing, after decompression. Downloads stream and are exempt.',
 );
 export const MAX_PAGES = setting(
   'UNIFI_MAX_PAGES',
   positiveCount,
   '10000',
   'Pages in one listing.',
+);
+export const MAX_CLOUD_ROWS = setting(
+  'UNIFI_MAX_CLOUD_ROWS',
+  positiveCount,
+  '50000',
+  'Consoles, or sites, that one cloud account lists.',
 );
 export const MAX_INLINE_FILE_BYTES = setting(
   'UNIFI_MAX_INLINE_FILE_MB',

@@ -1,12 +1,13 @@
 // A cloud account: Site Manager's listings, and any other path of the cloud's APIs.
 import { TimeLimit } from '../http/time-limit.ts';
 import { batches } from '../lists.ts';
+import { MAX_CLOUD_ROWS } from '../settings/limits.ts';
 import type { JsonObject } from '../values.ts';
 import type { CloudApi, Query } from './api.ts';
 import { cloudDevices, cloudHost, cloudSite } from './decode/cloud.ts';
-import { object, text } from './decode/fields.ts';
+import { object, objects, text } from './decode/fields.ts';
 import { jsonApi, type Link } from './link.ts';
-import { allByCursor, inParallel } from './paging.ts';
+import { allByCursor, inParallel, rowKey } from './paging.ts';
 
 const PAGE_SIZE = 200;
 /** Host ids are 70 characters each, and servers refuse a long query. */
@@ -15,18 +16,25 @@ const HOSTS_PER_QUERY = 40;
 export function cloudClient(link: Link): CloudApi {
   const api = jsonApi(link.sendWithKey);
 
-  const list = (path: string, query: Query = {}, timeoutSeconds?: number): Promise<JsonObject[]> =>
-    allByCursor(link, async (nextToken) => {
-      const reply = await api.request({
+  function list(path: string, query: Query = {}, timeoutSeconds?: number): Promise<JsonObject[]> {
+    const { title, settings, scope } = link;
+    // An account of thousands has more pages than fit in the time allowed for one console. The
+    // timeout restarts only as often as the largest account needs, so an endless list still meets it.
+    let restartsLeft = Math.ceil(settings.get(MAX_CLOUD_ROWS) / PAGE_SIZE);
+    const onProgress = () => {
+      if (restartsLeft-- > 0) TimeLimit.of(scope.signal)?.restart();
+    };
+    const listing = { title, settings, rowLimit: MAX_CLOUD_ROWS, keyOf, onProgress };
+    return allByCursor(listing, async (nextToken) => {
+      const reply = await link.sendWithKey({
         path,
         query: { ...query, pageSize: PAGE_SIZE, nextToken },
         timeoutSeconds,
       });
-      // An account of thousands has more pages than fit in the time allowed for one console.
-      TimeLimit.of(link.scope.signal)?.restart();
-      const { data, nextToken: next } = object(reply);
-      return { rows: data === null ? [] : data, next: text(next) };
+      const { data, nextToken: next } = object(reply.json);
+      return { rows: data === null ? [] : data, next: text(next), bytes: reply.text.length };
     });
+  }
 
   return {
     ...api,
@@ -42,4 +50,11 @@ export function cloudClient(link: Link): CloudApi {
       return groups.flat().flatMap(cloudDevices);
     },
   };
+}
+
+/** Restored consoles share site ids, and one console's devices may be spread over several rows. */
+function keyOf(row: JsonObject): string {
+  const hostId = text(row.hostId);
+  if (hostId === null) return rowKey(row);
+  return [hostId, text(row.siteId), ...objects(row.devices).map(rowKey)].join('\n');
 }

@@ -10,7 +10,8 @@ import { integrationClient, integrationDevice, integrationSite } from './decode/
 import { applicationAbsent, nonsense } from './failures.ts';
 import { jsonApi, type Link, type Sender } from './link.ts';
 import type { SiteIdentity } from './model.ts';
-import { allByOffset, windowOf } from './paging.ts';
+import { allByOffset } from './offset-paging.ts';
+import { windowOf } from './paging.ts';
 import { FRESH_FOR_MS, probe } from './probe.ts';
 import type { Session } from './session.ts';
 import { readStatus } from './status.ts';

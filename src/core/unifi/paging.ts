@@ -1,142 +1,129 @@
 // Listings that come in pages. A listing is whole or it is an error.
 import pLimit from 'p-limit';
 import { UnifiError } from '../errors.ts';
-import { MAX_PAGES } from '../settings/limits.ts';
-import type { Settings } from '../settings/settings.ts';
+import { MAX_PAGES, MAX_REPLY_BYTES } from '../settings/limits.ts';
+import type { Setting, Settings } from '../settings/settings.ts';
 import { isObject, type JsonObject } from '../values.ts';
 import type { Page, Window } from './api.ts';
+import { object } from './decode/fields.ts';
 import { nonsense } from './failures.ts';
 
 export interface Listing {
   /** Opens every message: the controller's name. */
   title: string;
   settings: Settings;
+  /** The setting that limits its rows, if one does. */
+  rowLimit?: Setting<number>;
 }
 
 /** What one call asks of one console at once. */
 export const REQUESTS_AT_ONCE = 10;
 
-function checkPageCount(pages: number, { title, settings }: Listing): void {
-  const most = settings.get(MAX_PAGES);
-  if (pages <= most) return;
-  throw new UnifiError(
-    'limit_exceeded',
-    `${title}: the listing has more than ${most.toLocaleString('en-US')} pages.`,
-    {
-      hint: `Ask for less, or raise ${MAX_PAGES.name}.`,
-    },
-  );
+/** A server may send a few pages with nothing new. This many in a row is a listing with no end. */
+const MOST_IDLE_PAGES = 20;
+/** The fields that identify a row, in any of the vendor's APIs. */
+const KEY_FIELDS = ['id', '_id', 'macAddress', 'mac_address', 'mac'];
+
+/** Limits the pages of one listing, and the memory that its rows take. */
+export class ListingBudget {
+  readonly #listing: Listing;
+  #pages = 0;
+  #rows = 0;
+  #bytes = 0;
+
+  constructor(listing: Listing) {
+    this.#listing = listing;
+  }
+
+  takePage(): void {
+    this.expectPages(++this.#pages);
+  }
+
+  expectPages(pages: number): void {
+    const most = this.#listing.settings.get(MAX_PAGES);
+    if (pages > most) throw this.#exceeded(most, 'pages', MAX_PAGES.name);
+  }
+
+  takeRows(rows: unknown[], bytes = JSON.stringify(rows).length): void {
+    const { settings, rowLimit } = this.#listing;
+    this.#rows += rows.length;
+    this.#bytes += bytes;
+    if (rowLimit && this.#rows > settings.get(rowLimit)) {
+      throw this.#exceeded(settings.get(rowLimit), 'rows', rowLimit.name);
+    }
+    const mostBytes = settings.get(MAX_REPLY_BYTES);
+    if (this.#bytes > mostBytes)
+      throw this.#exceeded(mostBytes / 2 ** 20, 'MB', MAX_REPLY_BYTES.name);
+  }
+
+  #exceeded(most: number, unit: string, setting: string): UnifiError {
+    const problem = `the listing has more than ${most.toLocaleString('en-US')} ${unit}`;
+    return new UnifiError('limit_exceeded', `${this.#listing.title}: ${problem}.`, {
+      hint: `Ask for less, or raise ${setting}.`,
+    });
+  }
 }
 
-function rowsOf(rows: unknown, { title }: Listing): unknown[] {
+export function rowsOf(rows: unknown, { title }: Listing): unknown[] {
   if (Array.isArray(rows)) return rows;
   throw nonsense(title, 'the reply is not a list');
+}
+
+/** What tells a row from the others in its listing: its id, or failing that all that it holds. */
+export function rowKey(row: unknown): string {
+  const fields = object(row);
+  for (const name of KEY_FIELDS) {
+    const value = fields[name];
+    if (value && (typeof value === 'string' || typeof value === 'number'))
+      return `${name} ${value}`;
+  }
+  return JSON.stringify(row);
 }
 
 export interface CursorPage {
   rows: unknown;
   /** Empty or absent on the last page. */
   next: string | null | undefined;
+  /** The size of the reply, where it is known. That spares measuring the rows. */
+  bytes?: number;
 }
 
-/** Every row of a listing that hands out a cursor or token for the next page. */
+export interface CursorListing extends Listing {
+  keyOf?: (row: JsonObject) => string;
+  /** Called for each page that brings a new row. */
+  onProgress?: () => void;
+}
+
+/** Every row, once, of a listing that hands out a cursor or token for the next page. */
 export async function allByCursor(
-  listing: Listing,
+  listing: CursorListing,
   fetchPage: (cursor: string | undefined) => Promise<CursorPage>,
 ): Promise<JsonObject[]> {
-  const pages: unknown[][] = [];
-  const seen = new Set<string>();
+  const { title, keyOf = rowKey, onProgress } = listing;
+  const budget = new ListingBudget(listing);
+  const pages: JsonObject[][] = [];
+  const [cursors, keys] = [new Set<string>(), new Set<string>()];
   let cursor: string | undefined;
+  let idlePages = 0;
   for (;;) {
-    checkPageCount(pages.length + 1, listing);
-    const { rows, next } = await fetchPage(cursor);
-    pages.push(rowsOf(rows, listing));
-    if (!next) return pages.flat().filter(isObject);
-    if (seen.has(next)) throw nonsense(listing.title, 'the listing repeats a page and never ends');
-    seen.add(next);
+    budget.takePage();
+    const { rows, next, bytes } = await fetchPage(cursor);
+    const listed = rowsOf(rows, listing).filter(isObject);
+    const unseen = listed.filter((row) => !keys.has(keyOf(row)));
+    for (const row of unseen) keys.add(keyOf(row));
+    budget.takeRows(unseen, bytes);
+    pages.push(unseen);
+    idlePages = unseen.length > 0 ? 0 : idlePages + 1;
+    if (idlePages === 0) onProgress?.();
+
+    if (!next) return pages.flat();
+    if (cursors.has(next)) throw nonsense(title, 'the listing repeats a page and never ends');
+    if (idlePages >= MOST_IDLE_PAGES) {
+      throw nonsense(title, `the listing never ends: ${idlePages} pages in a row had no new row`);
+    }
+    cursors.add(next);
     cursor = next;
   }
-}
-
-export interface OffsetPage {
-  rows: unknown;
-  total: number | null;
-  /** The offset that the reply says it starts at. */
-  offset?: number | null;
-}
-
-/** A window of a listing by offset and limit, fetching the pages after the first in parallel. */
-export async function allByOffset(
-  listing: Listing & { pageSize: number },
-  window: Window,
-  fetchPage: (offset: number, limit: number) => Promise<OffsetPage>,
-): Promise<Page<JsonObject>> {
-  const { title, pageSize } = listing;
-  const start = window.offset ?? 0;
-  const stop = start + (window.limit ?? Infinity);
-  let pages = 0;
-  let opening: string | undefined;
-
-  async function read(offset: number, end: number) {
-    checkPageCount(++pages, listing);
-    const page = await fetchPage(offset, Math.min(pageSize, end - offset));
-    const rows = rowsOf(page.rows, listing).slice(0, end - offset);
-    if (rows.length === 0 && offset < Math.min(end, page.total ?? 0)) {
-      throw nonsense(title, `the listing stopped at ${offset} of ${page.total ?? 0} rows`);
-    }
-    const ids = rows.length > 1 ? rows.slice(0, 2).map(idOf).join('') : '';
-    if ((rows.length > 0 && (page.offset ?? offset) !== offset) || (ids && ids === opening)) {
-      throw nonsense(title, 'the listing repeats a page');
-    }
-    opening ??= ids;
-    return { rows, total: page.total };
-  }
-
-  /** Goes on until the range is full, so that a page cut short leaves no gap. */
-  async function readRange(from: number, end: number): Promise<unknown[]> {
-    const range: unknown[][] = [];
-    for (let offset = from; offset < end;) {
-      const { rows, total } = await read(offset, end);
-      range.push(rows);
-      offset += rows.length;
-      if (rows.length === 0 || offset >= (total ?? Infinity)) break;
-    }
-    return range.flat();
-  }
-
-  const first = await read(start, stop);
-  // The server may cap the page size below what was asked for.
-  const step = first.rows.length;
-  const end = Math.min(stop, first.total ?? Infinity);
-  const parts = [first.rows];
-  if (step > 0 && first.total === null) {
-    parts.push(await readRange(start + step, end));
-  } else if (step > 0 && start + step < end) {
-    const count = Math.ceil((end - start) / step);
-    checkPageCount(count, listing);
-    const offsets = Array.from({ length: count - 1 }, (_, index) => start + (index + 1) * step);
-    // The last range is left open, since rows that arrive meanwhile push others past the end.
-    const endOf = (offset: number) => (offset + step < end ? offset + step : stop);
-    parts.push(...(await inParallel(offsets, (offset) => readRange(offset, endOf(offset)))));
-  }
-
-  const rows = parts.flat().filter(isObject);
-  const data = pages > 1 ? withoutRepeats(rows) : rows;
-  const totalCount = first.total ?? start + data.length;
-  return { offset: start, limit: window.limit ?? null, count: data.length, totalCount, data };
-}
-
-function idOf(row: unknown): string {
-  return isObject(row) && typeof row.id === 'string' ? row.id : '';
-}
-
-/** A row that arrives while the pages are read pushes another on to the next page as well. */
-function withoutRepeats(rows: JsonObject[]): JsonObject[] {
-  const seen = new Set<string>();
-  return rows.filter((row) => {
-    const id = idOf(row);
-    return id === '' || (!seen.has(id) && seen.add(id));
-  });
 }
 
 /** A few at a time, in order, and no more once one has failed. */

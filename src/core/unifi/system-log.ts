@@ -6,7 +6,7 @@ import { HOUR_MS } from '../time.ts';
 import type { JsonObject } from '../values.ts';
 import { boolean, mac, number, object, objects, text } from './decode/fields.ts';
 import { compareVersions } from './identifiers.ts';
-import { allByCursor, type CursorPage } from './paging.ts';
+import { allByCursor, type CursorPage, rowKey } from './paging.ts';
 import { classicSitePath, classicV2Path } from './ways-in.ts';
 
 const PAGE_SIZE = 500;
@@ -66,7 +66,9 @@ async function gather(source: Source, context: SiteContext, query: LogQuery) {
     for (const entry of objects(rows).map((row) => source.decode(row))) {
       if (inPeriod(entry) && query.wanted(entry)) found.set(entry.id ?? entry, entry);
     }
-    return { rows: Array.isArray(rows) ? [] : rows, next: found.size < limit ? next : null };
+    // Only the keys are handed on, so that unwanted entries take little memory.
+    const keys = Array.isArray(rows) ? rows.map((row) => ({ id: rowKey(row) })) : rows;
+    return { rows: keys, next: found.size < limit ? next : null };
   });
   const newestFirst = (one: LogEntry, other: LogEntry) =>
     (other.time ?? '').localeCompare(one.time ?? '');

@@ -5,7 +5,7 @@ import type { AccountContext } from '../../pipeline/context.ts';
 import type { Window } from '../../unifi/api.ts';
 import { number, object, text } from '../../unifi/decode/fields.ts';
 import { apiPath } from '../../unifi/envelope.ts';
-import { allByOffset } from '../../unifi/paging.ts';
+import { allByOffset } from '../../unifi/offset-paging.ts';
 import { getRows, idOf, reference } from '../site-manager/account.ts';
 
 export const WORKSPACES = '/v1/mobility/workspaces';

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { hasCode, messageOf, UnifiError } from '../../errors.ts';
 import { titleOf } from '../../fleet/model.ts';
+import { isNestedTooDeep } from '../../http/nesting.ts';
 import type { ConsoleContext } from '../../pipeline/context.ts';
 import { protectOf } from './api.ts';
 
@@ -78,6 +79,7 @@ async function reopen(path: string, context: ConsoleContext, until: AbortSignal)
 
 /** Nothing, for a message that is not in the documented form. */
 function parse(text: string): Message[] {
+  if (isNestedTooDeep(text)) return [];
   try {
     return [messageSchema.parse(JSON.parse(text))];
   } catch {
