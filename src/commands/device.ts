@@ -15,7 +15,11 @@ export default {
       columns: [
         'name',
         'model',
-        column('STATE', 'state', { tone: (row) => (row.state === 'ONLINE' ? 'good' : 'bad') }),
+        {
+          header: 'STATE',
+          value: (row) => (row.disabled ? 'DISABLED' : row.state),
+          tone: (row) => (row.disabled ? 'dim' : row.state === 'ONLINE' ? 'good' : 'bad'),
+        },
         optional('IP', 'ipAddress'),
         optional('MAC', 'macAddress'),
         optional('FIRMWARE', 'firmwareVersion'),

@@ -52,7 +52,8 @@ function listTool(resource: Resource) {
         const filter = input.filter as string | undefined;
         if (filter) await wayFor({ integration: list.filter }, place, `filtering ${nouns[1]}`);
         const page = await (await openCollection(resource, place)).list(input, filter);
-        return { ...page, data: await withNames(page.data, resource, place) };
+        const rows = (await resource.complete?.(page.data, place)) ?? page.data;
+        return { ...page, data: await withNames(rows, resource, place) };
       },
     }),
   );
@@ -74,7 +75,8 @@ function getTool(resource: Resource, { description, aliases }: NonNullable<Resou
       input: { [argument]: reference(resource) },
       async run(input, place: Place) {
         const collection = await openCollection(resource, place);
-        return (await locate(collection, String(input[argument]))).shown;
+        const { shown } = await locate(collection, String(input[argument]));
+        return (await resource.complete?.([shown], place))?.[0] ?? shown;
       },
     }),
   );

@@ -38,6 +38,8 @@ export interface Resource {
   };
   /** Absent where the API cannot read one alone. */
   get?: { description: string; aliases?: string[] };
+  /** Completes rows of the official API from another source, when they are shown to a caller. */
+  complete?: (rows: JsonObject[], place: Place) => Promise<JsonObject[]>;
   decode?: (row: JsonObject) => JsonObject;
   classic?: ClassicAdapter;
 }

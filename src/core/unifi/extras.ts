@@ -7,6 +7,7 @@ import { boolean, object, objects, text } from './decode/fields.ts';
 import { integrationDevice } from './decode/integration.ts';
 import type { Client, Device, SiteIdentity } from './model.ts';
 import { inParallel } from './paging.ts';
+import { hasTwoModes } from './role.ts';
 import { classicSitePath } from './ways-in.ts';
 
 /** Undefined where the classic API is closed to this credential, lacks the path, or fails on it. */
@@ -19,9 +20,24 @@ function ifRefused(error: unknown): undefined {
   if (!hasCode(error, 'auth', 'forbidden', 'not_found', 'api_error', 'unavailable')) throw error;
 }
 
+/**
+ * The official list does not say which mode an Express is in, nor that a device which is not online
+ * has been disabled. Where it has such a device, the classic API is asked.
+ */
+export async function withClassicRoles(api: ConsoleApi, site: SiteIdentity, devices: Device[]) {
+  const inDoubt = devices.some((device) => hasTwoModes(device) || device.state !== 'ONLINE');
+  const detailed = inDoubt ? await devicesWithPorts(api, site) : undefined;
+  const byMac = new Map(detailed?.map((device) => [device.macAddress, device]));
+  byMac.delete(null);
+  return devices.map((device): Device => {
+    const known = byMac.get(device.macAddress);
+    return known ? { ...device, role: known.role, disabled: known.disabled ?? false } : device;
+  });
+}
+
 /** A site's devices with their firmware, which Network 9 leaves out of its official list. */
 export async function devicesWithFirmware(api: ConsoleApi, site: SiteIdentity): Promise<Device[]> {
-  const { data: devices } = await api.devices(site);
+  const devices = await withClassicRoles(api, site, (await api.devices(site)).data);
   const told = devices.length === 0 || devices.some((device) => device.firmwareVersion !== null);
   if (told || !(await api.capabilities()).integration) return devices;
 

@@ -1,5 +1,6 @@
 // The one model of a UniFi network. Its shapes are the Integration API's; the classic API is
 // translated into them. Vendor objects keep their unknown fields, and what is unknown is null.
+import type { DeviceRole } from './role.ts';
 
 /** A site under each of its names. Only the short name is known to all three APIs. */
 export interface SiteIdentity {
@@ -29,6 +30,9 @@ export interface Device {
   firmwareUpdatable: boolean | null;
   /** Any of `gateway`, `switching` and `accessPoint`. */
   features: string[];
+  role: DeviceRole;
+  /** Switched off in the controller. Only the classic API says. */
+  disabled?: boolean | null;
 }
 
 export interface Client {

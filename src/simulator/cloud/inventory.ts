@@ -1,10 +1,12 @@
 import { Refusal } from '../server/messages.ts';
 import {
   bareMac,
+  byWanPort,
   connectedClients,
   consolesOf,
   gatewayOf,
   isAdopted,
+  isCounted,
   isDown,
   iso,
   reading,
@@ -70,7 +72,7 @@ function configured({ slots }: Site, name: string, seeded: number): number {
 }
 
 function counts(site: Site) {
-  const devices = site.devices.filter(isAdopted);
+  const devices = site.devices.filter(isCounted);
   const down = devices.filter(isDown);
   const clients = connectedClients(site);
   const count = (among: Device[], kind: DeviceKind) =>
@@ -104,16 +106,11 @@ function internetStatistics(site: Site) {
     internetIssues: active ? [] : [outage],
     ispInfo: ispInfo((active ?? uplinks[0])?.isp),
     percentages: { wanUptime: active ? 100 : 0 },
-    wans: {
-      // A port that has never had a line.
-      WAN2: { portUp: false, wanUptime: 0 },
-      ...Object.fromEntries(
-        uplinks.map(({ key, up, ip, isp }) => [
-          key,
-          { ispInfo: ispInfo(isp), wanUptime: up ? 100 : 0, ...(up && { externalIp: ip }) },
-        ]),
-      ),
-    },
+    wans: byWanPort(site, { portUp: false, wanUptime: 0 }, ({ up, ip, isp }) => ({
+      ispInfo: ispInfo(isp),
+      wanUptime: up ? 100 : 0,
+      ...(up && { externalIp: ip }),
+    })),
   };
 }
 

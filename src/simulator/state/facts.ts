@@ -18,6 +18,9 @@ export const atLeast = (version: string, least: string) =>
 
 export const isAdopted = (device: Device) => device.state !== 'PENDING_ADOPTION';
 
+/** Whether UniFi's own status and counts include it. */
+export const isCounted = (device: Device) => isAdopted(device) && !device.disabled;
+
 export const isDown = ({ state }: Device) =>
   state === 'OFFLINE' || state === 'CONNECTION_INTERRUPTED' || state === 'ISOLATED';
 
@@ -26,6 +29,8 @@ export const gatewayOf = (site: Site) => site.devices.find(({ kind }) => kind ==
 export const connectedClients = (site: Site): Client[] =>
   site.clients.filter((client) => client.connected && !client.blocked);
 
+const wanKey = (port: number) => (port === 1 ? 'WAN' : `WAN${port}`);
+
 /** The site's uplinks under their vendor names. None is up while the gateway is down. */
 export function uplinksOf(site: Site): (Uplink & { key: string; active: boolean })[] {
   const gateway = gatewayOf(site);
@@ -33,10 +38,24 @@ export function uplinksOf(site: Site): (Uplink & { key: string; active: boolean 
   const active = isDown(gateway) ? undefined : site.uplinks.find(({ up }) => up);
   return site.uplinks.map((uplink, index) => ({
     ...uplink,
-    key: index === 0 ? 'WAN' : `WAN${index + 1}`,
+    key: wanKey(uplink.port ?? index + 1),
     up: uplink.up && !isDown(gateway),
     active: uplink === active,
   }));
+}
+
+/** Statistics for each WAN port. A port that has never had a line is listed all the same. */
+export function byWanPort(site: Site, spare: object, view: (uplink: Uplink) => object) {
+  const ports = new Map([
+    ['WAN', spare],
+    ['WAN2', spare],
+  ]);
+  for (const uplink of uplinksOf(site)) {
+    if (uplink.up || !uplink.shownWhenDown) ports.set(uplink.key, view(uplink));
+    else if (uplink.shownWhenDown === 'spare') ports.set(uplink.key, spare);
+    else ports.delete(uplink.key);
+  }
+  return Object.fromEntries(ports);
 }
 
 /** The numbers of a device's ports that have a live cable in them. */

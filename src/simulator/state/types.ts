@@ -76,6 +76,8 @@ export interface Site extends Owner {
   timezone: string;
   /** In order of preference: traffic leaves by the first that is up. */
   uplinks: Uplink[];
+  /** Its site-to-site VPN tunnels are all down. */
+  tunnelsDown?: boolean;
   devices: Device[];
   clients: Client[];
 }
@@ -86,6 +88,13 @@ export interface Uplink {
   ip: string;
   up: boolean;
   latencyMs: number;
+  /** The gateway's WAN port, from 1. By default its place in the site's list. */
+  port?: number;
+  /**
+   * How it shows while down, if not as a recent outage: left out of the statistics, or just like a
+   * spare port, as after a restart of the gateway.
+   */
+  shownWhenDown?: 'absent' | 'spare';
 }
 
 export type DeviceKind = 'gateway' | 'switch' | 'ap';
@@ -109,6 +118,12 @@ export interface Device {
   model: string;
   /** As the classic API names it. */
   modelCode: string;
+  /** The classic API's `type`, where `kind` does not give it: `ucg`, or `udm` for an Express. */
+  classicType?: string;
+  /** An Express that is set up as an access point. */
+  meshMode?: boolean;
+  /** Switched off in the controller, which leaves it out of the site's counts. */
+  disabled?: boolean;
   mac: string;
   ip: string;
   state: DeviceState;

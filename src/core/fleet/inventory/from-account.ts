@@ -2,6 +2,7 @@
 import type { CloudApi, CloudSite } from '../../unifi/api.ts';
 import { latestLineQuality } from '../../unifi/line-quality.ts';
 import type { Device } from '../../unifi/model.ts';
+import { hasTwoModes } from '../../unifi/role.ts';
 import { type Controller, presentSites, type Site } from '../model.ts';
 import type { Turn } from '../sweep.ts';
 import { deviceRecords, type Part, type Parts, statusRecord } from './parts.ts';
@@ -60,7 +61,12 @@ async function readDevices(cloud: CloudApi, sites: [Site, CloudSite][], keep: Ke
     if ((device.productLine ?? 'network') === 'network') byHost.get(hostId)?.push(device);
   }
   for (const [site, { status }] of alone) {
-    const devices = byHost.get(site.console.id) ?? [];
+    // An Express is the gateway only if the site names it as such.
+    const devices = (byHost.get(site.console.id) ?? []).map((device): Device =>
+      hasTwoModes(device) && device.macAddress !== status.site.gatewayMac
+        ? { ...device, role: 'ap' }
+        : device,
+    );
     // A console that the list leaves out is asked directly.
     if (devices.length > 0 || !status.devicesTotal) keep(site, 'devices', deviceRecords(devices));
   }

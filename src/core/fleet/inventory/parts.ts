@@ -50,6 +50,10 @@ export function deviceRecords(devices: Device[]) {
     state: device.state,
     firmware_version: device.firmwareVersion,
     upgradable: device.firmwareUpdatable,
+    // A snapshot that 0.1.0 stored has neither.
+    ...({ role: device.role, disabled: device.disabled } as Partial<
+      Pick<Device, 'role' | 'disabled'>
+    >),
     ...attachment(device),
   }));
 }

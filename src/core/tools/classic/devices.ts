@@ -59,7 +59,7 @@ export function withDependants(first: SiteDevice[], all: SiteDevice[]): SiteDevi
 
 /** What goes down while a device restarts. */
 export function outageWarnings(device: Addressed<SiteDevice>, all: SiteDevice[]): string[] {
-  if (device.features.includes('gateway')) {
+  if (device.role === 'gateway') {
     return [
       `${device.label} is the gateway. The site goes offline while it restarts, and so may the way to this controller.`,
     ];

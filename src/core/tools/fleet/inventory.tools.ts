@@ -8,6 +8,7 @@ import { window } from '../../pipeline/inputs.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
 import { compareVersions, parseVersion } from '../../unifi/identifiers.ts';
 import { modelName } from '../../unifi/model-names.ts';
+import { roleOf } from '../../unifi/role.ts';
 
 const filters = {
   model: modelInput,
@@ -42,22 +43,26 @@ export const fleetInventory = defineTool({
       // Spelled out, since spreading is several times slower over 200,000 rows.
       return reading.content
         .filter((device) => passes(device, input))
-        .map(({ id, name, model, mac, ip, state, firmware_version, upgradable }) => ({
-          controller,
-          console,
-          site,
-          site_id,
-          name,
-          model: model && modelName(model),
-          mac,
-          ip,
-          state,
-          firmware_version,
-          upgradable,
-          id,
-          age_seconds,
-          stale,
-        }));
+        .map(
+          ({ id, name, model, mac, ip, state, firmware_version, upgradable, role, disabled }) => ({
+            controller,
+            console,
+            site,
+            site_id,
+            name,
+            model: model && modelName(model),
+            mac,
+            ip,
+            state,
+            firmware_version,
+            upgradable,
+            id,
+            age_seconds,
+            stale,
+            role: role ?? roleOf({ model }),
+            disabled: disabled ?? null,
+          }),
+        );
     });
     const shown = rows.slice(offset, limit && offset + limit);
     return { offset, limit: limit ?? null, totalCount: rows.length, ...listOf(shown), errors };

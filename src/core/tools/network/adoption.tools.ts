@@ -152,7 +152,7 @@ const remove = defineTool({
     );
     const behind = withDependants([device], wiring ?? []).slice(1);
     const isSwitch = features.includes('switching') && 'a switch';
-    const role = features.includes('gateway') ? 'the gateway' : isSwitch;
+    const role = device.role === 'gateway' ? 'the gateway' : isSwitch;
     const warnings = said(
       device.state !== 'OFFLINE' && `${name} is reset to its factory settings.`,
       role && `${name} is ${role}, ${WAY_BACK}`,

@@ -5,7 +5,6 @@ import { locate, openCollection } from '../../resources/collection.ts';
 import type { ApiRequest } from '../../unifi/api.ts';
 import { object, objects } from '../../unifi/decode/fields.ts';
 import { integrationDevice } from '../../unifi/decode/integration.ts';
-import { isGateway } from '../../unifi/gateway.ts';
 import { type Needs, type Way, wayFor } from '../../unifi/needs.ts';
 import type { JsonObject } from '../../values.ts';
 import { lockOutWarnings, siteClients } from '../classic/clients.ts';
@@ -69,7 +68,10 @@ export async function survey(
   const { classic } = await context.api.capabilities();
   const all = classic ? await orElse(siteDevices(context), []) : [];
   const wired = all.find(({ macAddress }) => macAddress === official.macAddress);
-  const device = { ...official, ...(wired && { ports: wired.ports, features: wired.features }) };
+  const device = {
+    ...official,
+    ...(wired && { ports: wired.ports, features: wired.features, role: wired.role }),
+  };
   return { way, path: collection.path(id), device, wiring: wired && all };
 }
 
@@ -90,7 +92,6 @@ function asSiteDevice(stored: JsonObject): Addressed<SiteDevice> {
   }));
   return {
     ...device,
-    features: isGateway(device) ? ['gateway', ...device.features] : device.features,
     macAddress: device.macAddress ?? '',
     label: labelOf(device),
     availableFirmwareVersion: null,

@@ -7,6 +7,8 @@ import { defineTool, listOf } from '../../pipeline/tool.ts';
 import type { CloudSite } from '../../unifi/api.ts';
 import { sum } from '../../unifi/decode/fields.ts';
 import { backedBy } from '../../unifi/needs.ts';
+import { withClassicRoles } from '../../unifi/extras.ts';
+import type { DeviceRole } from '../../unifi/role.ts';
 import { classicSitePath } from '../../unifi/ways-in.ts';
 import { orElse } from '../site-manager/account.ts';
 import { countOf } from '../site-manager/places.ts';
@@ -145,23 +147,20 @@ function cloudCounts(site: CloudSite) {
 
 async function localCounts(context: SiteContext) {
   const { api, site } = context;
-  const { data: devices } = await api.devices(site);
+  const listed = await withClassicRoles(api, site, (await api.devices(site)).data);
+  const devices = listed.filter((device) => !device.disabled);
   const { data: clients } = await api.clients(site);
   const inState = (state: string) => devices.filter((device) => device.state === state).length;
   const ofType = (type: string) => clients.filter((client) => client.type === type).length;
-  // A gateway also switches, and some access points do, but each counts as one kind.
-  const kinds = devices.map(({ features }) =>
-    ['gateway', 'accessPoint', 'switching'].find((feature) => features.includes(feature)),
-  );
-  const ofKind = (kind: string) => kinds.filter((one) => one === kind).length;
+  const inRole = (role: DeviceRole) => devices.filter((device) => device.role === role).length;
   return {
     devices: {
       total: devices.length,
       online: inState('ONLINE'),
       offline: inState('OFFLINE'),
-      access_points: ofKind('accessPoint'),
-      switches: ofKind('switching'),
-      gateways: ofKind('gateway'),
+      access_points: inRole('ap'),
+      switches: inRole('switch'),
+      gateways: inRole('gateway'),
     },
     clients: { total: clients.length, wired: ofType('WIRED'), wireless: ofType('WIRELESS') },
     networks: { total: await orElse(countNetworks(context), null) },

@@ -4,7 +4,7 @@ import { invalid, UnifiError } from '../../errors.ts';
 import { modelInput } from '../../fleet/inventory/versions.ts';
 import { LOCAL_CONSOLE } from '../../fleet/model.ts';
 import { requireTool } from '../../fleet/rollout/agent.ts';
-import { DEVICE_KINDS } from '../../fleet/rollout/jobs/topology.ts';
+import { DEVICE_ROLES } from '../../unifi/role.ts';
 import { surveyUpgrades, upgradeJob } from '../../fleet/rollout/jobs/upgrade.ts';
 import { launch, openRollout } from '../../fleet/rollout/launch.ts';
 import type { SitePlan } from '../../fleet/rollout/model.ts';
@@ -43,7 +43,7 @@ export const fleetUpgrade = classicOnly(
       ...reachInputs,
       model: modelInput,
       kind: z
-        .array(z.enum(DEVICE_KINDS))
+        .array(z.enum(DEVICE_ROLES))
         .min(1)
         .optional()
         .describe('Only these kinds of device: ap, switch, gateway or other'),

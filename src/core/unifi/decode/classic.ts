@@ -1,6 +1,7 @@
 // The classic API's rows, translated into the Integration API's shapes.
 import type { JsonObject } from '../../values.ts';
 import type { Client, Device, SiteIdentity, Uplink } from '../model.ts';
+import { type DeviceRole, roleOf } from '../role.ts';
 import { boolean, epochTime, mac, number, object, objects, sum, text } from './fields.ts';
 
 export function classicSite(row: JsonObject): SiteIdentity | null {
@@ -25,19 +26,22 @@ const STATES = [
   'ISOLATED',
 ];
 
-const FEATURES = new Map([
-  ['uap', ['accessPoint']],
-  ['usw', ['switching']],
-  ['ugw', ['gateway']],
-  ['uxg', ['gateway']],
-  ['udm', ['gateway', 'switching']],
-]);
+function featuresOf(row: JsonObject, role: DeviceRole): string[] {
+  if (role === 'other') return row.type === 'usw' ? ['switching'] : [];
+  if (role === 'ap') return ['accessPoint'];
+  const features = role === 'gateway' ? ['gateway'] : [];
+  if (role === 'switch' || row.type === 'udm' || row.type === 'ucg') features.push('switching');
+  return objects(row.radio_table).length > 0 ? [...features, 'accessPoint'] : features;
+}
 
 export function classicDevice(row: JsonObject): Device {
   const state = number(row.state);
   const uplink = object(row.uplink ?? row.last_uplink);
-  const features = new Set(FEATURES.get(text(row.type) ?? ''));
-  if (objects(row.radio_table).length > 0) features.add('accessPoint');
+  const role = roleOf({
+    model: text(row.model),
+    type: text(row.type),
+    mode: text(row.device_mode_override),
+  });
   return {
     id: text(row._id),
     name: text(row.name),
@@ -47,7 +51,8 @@ export function classicDevice(row: JsonObject): Device {
     state: state === null ? null : (STATES[state] ?? `UNKNOWN_${state}`),
     firmwareVersion: text(row.version),
     firmwareUpdatable: boolean(row.upgradable),
-    features: [...features],
+    features: featuresOf(row, role),
+    role,
     availableFirmwareVersion: text(row.upgrade_to_firmware),
     adopted: boolean(row.adopted),
     disabled: boolean(row.disabled),

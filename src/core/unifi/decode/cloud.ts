@@ -2,6 +2,7 @@
 import type { JsonObject } from '../../values.ts';
 import type { CloudDevice, CloudSite } from '../api.ts';
 import type { Host, Uplink } from '../model.ts';
+import { roleOf } from '../role.ts';
 import { boolean, isoTime, mac, number, object, objects, sum, text, texts } from './fields.ts';
 
 export function cloudHost(row: JsonObject): Host | null {
@@ -113,6 +114,7 @@ export function cloudDevices(group: JsonObject): CloudDevice[] {
       firmwareVersion: text(raw.version),
       firmwareUpdatable: offered ? true : (UPDATABLE.get(raw.firmwareStatus) ?? null),
       features: [],
+      role: roleOf({ model: text(raw.shortname) ?? text(raw.model) }),
       availableFirmwareVersion: offered,
       productLine: text(raw.productLine),
       isConsole: boolean(raw.isConsole),

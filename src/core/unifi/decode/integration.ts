@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../../values.ts';
 import type { Client, Device, SiteIdentity } from '../model.ts';
+import { roleOf } from '../role.ts';
 import { boolean, mac, text, texts } from './fields.ts';
 
 /** Null for a row that has no name to reach it by. */
@@ -11,6 +12,8 @@ export function integrationSite(row: JsonObject): SiteIdentity | null {
 }
 
 export function integrationDevice(row: JsonObject): Device {
+  // A list in overviews, an object in details.
+  const features = isObject(row.features) ? Object.keys(row.features) : texts(row.features);
   return {
     ...row,
     id: text(row.id),
@@ -21,8 +24,8 @@ export function integrationDevice(row: JsonObject): Device {
     state: text(row.state),
     firmwareVersion: text(row.firmwareVersion),
     firmwareUpdatable: boolean(row.firmwareUpdatable),
-    // A list in overviews, an object in details.
-    features: isObject(row.features) ? Object.keys(row.features) : texts(row.features),
+    features,
+    role: roleOf({ model: text(row.model), features }),
   };
 }
 

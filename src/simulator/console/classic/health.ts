@@ -1,7 +1,10 @@
+import { vpnTunnelsOf } from '../../state/configuration.ts';
 import {
+  byWanPort,
   connectedClients,
   gatewayOf,
   isAdopted,
+  isCounted,
   isDown,
   reading,
   uplinksOf,
@@ -10,15 +13,16 @@ import type { Client, DeviceKind, Site } from '../../state/types.ts';
 
 function deviceCounts(site: Site, kind: DeviceKind, countName: string) {
   const devices = site.devices.filter((device) => device.kind === kind);
-  const adopted = devices.filter(isAdopted).length;
-  const down = devices.filter(isDown).length;
+  const adopted = devices.filter(isCounted).length;
+  const down = devices.filter(isCounted).filter(isDown).length;
   const trouble = down === adopted ? 'error' : 'warning';
   return {
     status: adopted === 0 ? 'unknown' : down === 0 ? 'ok' : trouble,
     [countName]: adopted - down,
     num_adopted: adopted,
     num_disconnected: down,
-    num_pending: devices.length - adopted,
+    num_pending: devices.filter((device) => !isAdopted(device)).length,
+    ...(kind === 'ap' && { num_disabled: devices.filter(({ disabled }) => disabled).length }),
   };
 }
 
@@ -34,14 +38,23 @@ const secondsUp = (site: Site) =>
 
 export function uptimeStats(site: Site) {
   const uptime = secondsUp(site);
-  const links = uplinksOf(site).map(({ key, up, latencyMs }): [string, object] => [
-    key,
+  return byWanPort(site, { downtime: uptime }, ({ up, latencyMs }) =>
     up
       ? { availability: 100, latency_average: latencyMs, uptime }
       : { availability: 0, downtime: OUTAGE_SECONDS },
-  ]);
-  // A port that has never had a line is listed all the same.
-  return { WAN2: { downtime: uptime }, ...Object.fromEntries(links) };
+  );
+}
+
+function vpnHealth(site: Site, online: boolean) {
+  const tunnels = gatewayOf(site) ? vpnTunnelsOf(site).length : 0;
+  if (tunnels === 0) return { status: 'unknown' };
+  const active = online && !site.tunnelsDown ? tunnels : 0;
+  return {
+    status: active > 0 ? 'ok' : 'error',
+    site_to_site_enabled: true,
+    site_to_site_num_active: active,
+    site_to_site_num_inactive: tunnels - active,
+  };
 }
 
 export function healthOf(site: Site): object[] {
@@ -80,6 +93,6 @@ export function healthOf(site: Site): object[] {
       ...deviceCounts(site, 'switch', 'num_sw'),
       ...clientCounts(clients, 'WIRED'),
     },
-    { subsystem: 'vpn', status: 'unknown' },
+    { subsystem: 'vpn', ...vpnHealth(site, active !== undefined) },
   ];
 }

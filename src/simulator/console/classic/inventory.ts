@@ -34,11 +34,11 @@ const TYPES = { gateway: 'udm', switch: 'usw', ap: 'uap' };
 const basicDevice = (device: Device) => ({
   mac: device.mac,
   name: device.name,
-  type: TYPES[device.kind],
+  type: device.classicType ?? TYPES[device.kind],
   model: device.modelCode,
   state: STATES[device.state],
   adopted: isAdopted(device),
-  disabled: false,
+  disabled: device.disabled ?? false,
 });
 
 function fullDevice(site: Site, device: Device) {
@@ -59,6 +59,7 @@ function fullDevice(site: Site, device: Device) {
     version: device.firmware,
     upgradable: device.upgradeTo !== null,
     ...(device.upgradeTo !== null && { upgrade_to_firmware: device.upgradeTo }),
+    ...(device.meshMode && { device_mode_override: 'mesh' }),
     model_in_eol: false,
     locating: device.locating,
     x_authkey: `sim-authkey-${device.id.slice(-12)}`,
@@ -84,7 +85,8 @@ function fullDevice(site: Site, device: Device) {
 
 function wanFields(site: Site): Record<string, unknown> {
   const fields: Record<string, unknown> = { uptime_stats: uptimeStats(site) };
-  for (const [index, { up, ip, active, latencyMs }] of uplinksOf(site).entries()) {
+  for (const { key, up, ip, active, latencyMs } of uplinksOf(site)) {
+    const index = Number(key.slice('WAN'.length) || 1) - 1;
     const name = `eth${8 + index}`;
     const port = { name, ifname: name, enable: true, up, ...(up && { ip, latency: latencyMs }) };
     fields[`wan${index + 1}`] = { ...port, is_uplink: active };

@@ -91,6 +91,7 @@ const wansAndVpns = (site: Site) => [
     name: `Internet ${index + 1}`,
     purpose: 'wan',
     wan_networkgroup: key,
+    wan_failover_priority: index + 1,
     wan_type: 'dhcp',
   })),
   ...vpnServersOf(site).map((server) => ({

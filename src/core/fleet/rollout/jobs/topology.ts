@@ -2,17 +2,7 @@
 import { groupBy } from '../../../lists.ts';
 import { isGateway } from '../../../unifi/gateway.ts';
 import type { Device } from '../../../unifi/model.ts';
-
-/** From the edge inward. */
-export const DEVICE_KINDS = ['ap', 'other', 'switch', 'gateway'] as const;
-export type DeviceKind = (typeof DEVICE_KINDS)[number];
-
-/** A gateway may have radios and an in-wall access point has ports, so the order here matters. */
-export function kindOf(device: Device): DeviceKind {
-  if (isGateway(device)) return 'gateway';
-  if (device.features.includes('accessPoint')) return 'ap';
-  return device.features.includes('switching') ? 'switch' : 'other';
-}
+import { DEVICE_ROLES, roleOf } from '../../../unifi/role.ts';
 
 export class Topology<Node extends Device> {
   /** For each device, those through which it reaches the network, nearest first. */
@@ -39,13 +29,13 @@ export class Topology<Node extends Device> {
   /** Groups that go one after another. None holds a device and one that depends on it. */
   stages(devices: Node[]): Node[][] {
     const placed = devices.map((device) => {
-      const kind = kindOf(device);
+      const role = roleOf(device);
       const path = this.#paths.get(device) ?? [];
-      const rank = DEVICE_KINDS.indexOf(kind);
+      const rank = DEVICE_ROLES.indexOf(role);
       // Where the cabling is not known, what depends on a device is not either, so it goes alone.
       const top = path.at(-1) ?? device;
       const alone =
-        this.#looped.has(device) || kind === 'gateway' || (kind !== 'ap' && !isGateway(top));
+        this.#looped.has(device) || role === 'gateway' || (role !== 'ap' && !isGateway(top));
       const stage = alone ? device : `${rank} ${path.length}`;
       return { device, rank, depth: path.length, stage };
     });

@@ -6,10 +6,11 @@ import { type SiteDevice, stateOf } from '../../../tools/classic/devices.ts';
 import { requireClassic } from '../../../tools/classic/site.ts';
 import { isAdopted, isGateway } from '../../../unifi/gateway.ts';
 import { compareVersions, isVersion, parseVersion } from '../../../unifi/identifiers.ts';
+import type { DeviceRole } from '../../../unifi/role.ts';
 import { isModel } from '../../inventory/versions.ts';
 import type { Survey } from '../survey.ts';
 import type { Job, Readiness, Sighting } from './job.ts';
-import { type DeviceKind, kindOf, Topology } from './topology.ts';
+import { Topology } from './topology.ts';
 
 export interface Upgrade {
   mac: string;
@@ -21,7 +22,7 @@ export interface Upgrade {
 
 export interface UpgradeFilter {
   model?: string | undefined;
-  kind?: DeviceKind[] | undefined;
+  kind?: DeviceRole[] | undefined;
   firmware_below?: string | undefined;
   include_gateways?: boolean | undefined;
 }
@@ -71,7 +72,7 @@ function matches(device: SiteDevice, { model, kind, firmware_below }: UpgradeFil
   const version = device.firmwareVersion ?? '';
   return (
     isModel(device, model) &&
-    (kind?.includes(kindOf(device)) ?? true) &&
+    (kind?.includes(device.role) ?? true) &&
     (firmware_below === undefined ||
       (parseVersion(version) !== null && compareVersions(version, firmware_below) < 0))
   );

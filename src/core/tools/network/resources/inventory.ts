@@ -1,8 +1,10 @@
 // Devices and clients, and the ways in which devices are grouped.
-import type { Resource } from '../../../resources/resource.ts';
+import { type Resource, siteOf } from '../../../resources/resource.ts';
 import { classicTag } from '../../../unifi/decode/classic-settings.ts';
 import { classicClient, classicDevice } from '../../../unifi/decode/classic.ts';
 import { integrationClient, integrationDevice } from '../../../unifi/decode/integration.ts';
+import { withClassicRoles } from '../../../unifi/extras.ts';
+import type { Device } from '../../../unifi/model.ts';
 import { onSite } from './common.ts';
 
 const byAddress = { mac: 'macAddress', ip: 'ipAddress' };
@@ -26,6 +28,7 @@ export const devices: Resource = {
     aliases: ['get_integration_device'],
   },
   decode: integrationDevice,
+  complete: (rows, place) => withClassicRoles(place.api, siteOf(place), rows as Device[]),
   classic: { path: '/stat/device', show: classicDevice },
 };
 
