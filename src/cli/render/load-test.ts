@@ -77,7 +77,7 @@ function describeComparison(comparison: Comparison): string[] {
 }
 
 function describeGate({ gate, limit, actual, passed }: Gate, screen: Screen): string {
-  const format = gate.endsWith('p99') ? ms : gate.endsWith('rps') ? rate : percent;
+  const format = gate.endsWith('rps') ? rate : gate.endsWith('rate') ? percent : ms;
   const found = actual === null ? 'past the timeout' : format(actual);
   const verdict = passed ? paint('good', 'Passed', screen) : paint('bad', 'FAILED', screen);
   return `${verdict} ${gate.replaceAll('_', '-')}: ${found}, with a limit of ${format(limit)}`;

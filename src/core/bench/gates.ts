@@ -3,7 +3,9 @@ import * as z from 'zod';
 import { invalid } from '../errors.ts';
 import { describeIssues } from '../pipeline/validate.ts';
 import type { WrkInput } from './input.ts';
-import { type Measurement, rounded } from './measurement.ts';
+import { type Measurement, rounded, type Stall } from './measurement.ts';
+
+const DEFAULT_MAX_ERROR_RATE = 0.01;
 
 const baseline = z.object({
   requests_per_second: z.number().positive(),
@@ -49,7 +51,11 @@ export function compare(now: Measurement, then: Baseline) {
   };
 }
 
-export function judge(now: Measurement, input: WrkInput, then: Baseline | undefined): Gate[] {
+export const hasGate = ({ max_p99, min_rps, max_error_rate, max_regression }: WrkInput) =>
+  [max_p99, min_rps, max_error_rate, max_regression].some((limit) => limit !== undefined);
+
+export function judge(now: Measurement, input: WrkInput, then?: Baseline, stall?: Stall): Gate[] {
+  if (!hasGate(input)) return [];
   const { max_p99, min_rps, max_error_rate, max_regression } = input;
   // wrk leaves late replies out of its latencies. With over 1% late, p99 is past the timeout.
   const p99 = now.errors.timeout > now.requests / 100 ? null : now.latency_ms.p99;
@@ -69,6 +75,11 @@ export function judge(now: Measurement, input: WrkInput, then: Baseline | undefi
       p99Gate('baseline_p99', rounded(then.latency_ms.p99 * (1 + max_regression), 3)),
     );
   }
+  // Errors are fast and a hang has no latency, so either would pass a gate on speed.
+  if (max_error_rate === undefined && now.error_rate > DEFAULT_MAX_ERROR_RATE) {
+    gates.push(atMost('max_error_rate', DEFAULT_MAX_ERROR_RATE, now.error_rate));
+  }
+  if (stall) gates.push(atMost('max_stall', stall.limitMs, stall.ms));
   return gates;
 }
 

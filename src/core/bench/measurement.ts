@@ -9,12 +9,19 @@ export type Measurement = ReturnType<typeof measurementOf>;
 
 /** Slow replies that the end of a run cuts off can take up half of it, and no more. */
 const LEAST_BUSY_SHARE = 0.4;
+/** A run that ends with this share of its time unanswered has hung. */
+const HUNG_SHARE = 1 / 3;
 
 export const rounded = (value: number, places: number) => Number(value.toFixed(places));
 export const percent = (share: number) => `${Number((share * 100).toPrecision(3))}%`;
 
 export function measurementOf(figures: Figures, origin: string, countedStatuses: boolean) {
-  const { requests, bytes, errors, latency, percentiles, statuses } = figures;
+  const { requests, bytes, latency, percentiles, statuses } = figures;
+  // wrk counts a read error for every healthy reply that ends by closing its connection.
+  const errors = {
+    ...figures.errors,
+    read: Math.max(0, figures.errors.read - closeDelimitedReplies(figures)),
+  };
   const seconds = figures.duration / 1e6;
   const broken = errors.connect + errors.read + errors.write;
   if (requests === 0) throw noReplies(origin, broken, seconds);
@@ -44,6 +51,29 @@ export function measurementOf(figures: Figures, origin: string, countedStatuses:
   };
 }
 
+/** Lua is not shown a reply that has no headers, and that has no stated length either. */
+export const closeDelimitedReplies = ({ requests, inspected }: Figures) =>
+  inspected ? requests - inspected.with_length : 0;
+
+/** A time in which the server answered nothing, and which the latencies leave out. */
+export interface Stall {
+  ms: number;
+  limitMs: number;
+}
+
+export function stallOf(figures: Figures, load: Load): Stall | undefined {
+  const { inspected, duration, latency } = figures;
+  if (!inspected) return undefined;
+  const timeout = load.timeout_seconds * 1e6;
+  // The end of the run cuts a hang short, so it counts once no slow reply can explain it.
+  const finalLimit = Math.min(timeout, Math.max(duration * HUNG_SHARE, 2 * latency.max));
+  const [gap, limit] =
+    inspected.final_gap > finalLimit
+      ? [inspected.final_gap, finalLimit]
+      : [inspected.longest_gap, timeout];
+  return gap > limit ? { ms: rounded(gap / 1000, 3), limitMs: rounded(limit / 1000, 3) } : undefined;
+}
+
 function noReplies(origin: string, broken: number, seconds: number): UnifiError {
   if (broken > 0) {
     return new UnifiError('unreachable', `${origin} broke ${broken} connections, with no reply.`, {
@@ -57,11 +87,14 @@ function noReplies(origin: string, broken: number, seconds: number): UnifiError 
 }
 
 /** What the latencies do not show. */
-export function caveatsOf(measurement: Measurement, load: Load): string[] {
+export function caveatsOf(measurement: Measurement, load: Load, stall?: Stall): string[] {
   const { errors, latency_ms, requests_per_second } = measurement;
   if (errors.timeout > 0) {
     const late = counted(errors.timeout, 'request');
     return [`The latencies leave out ${late} that took over ${load.timeout_seconds} s.`];
+  }
+  if (stall) {
+    return [`Replies stopped for ${rounded(stall.ms / 1000, 1)} s. Some requests were never answered.`];
   }
   // wrk never gives up on a request, so one that hangs shows only as time that no reply explains.
   const busy = (requests_per_second * (latency_ms.mean ?? 0)) / 1000 / load.connections;

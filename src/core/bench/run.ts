@@ -3,11 +3,12 @@ import { UnifiError } from '../errors.ts';
 import type { Context } from '../pipeline/context.ts';
 import type { Service } from '../runtime.ts';
 import { controllerCredentials, type Credentials, logIn } from './auth.ts';
-import { compare, judge } from './gates.ts';
+import { compare, hasGate, judge } from './gates.ts';
 import type { WrkInput } from './input.ts';
-import { alertOf, caveatsOf, measurementOf } from './measurement.ts';
+import { alertOf, caveatsOf, closeDelimitedReplies, measurementOf, stallOf } from './measurement.ts';
 import type { Run } from './prepare.ts';
 import { mergeHeaders, serialise } from './request.ts';
+import type { Job } from './script.ts';
 import { reach } from './target.ts';
 import { type Figures, requireWrk, runWrk } from './wrk.ts';
 
@@ -45,8 +46,19 @@ async function applyLoad(run: Run, input: WrkInput, context: Context): Promise<F
   }));
   // Last of all, since wrk itself checks no certificate.
   const place = await reach(target, run.carriesSecrets, rule, context);
-  const job = { ...place, threads: load.threads, countStatuses: input.count_statuses, routes };
-  return runWrk(target.origin, load, job, context);
+  const job = { ...place, threads: load.threads, inspectReplies: true, routes };
+  const inspectReplies =
+    input.count_statuses || hasGate(input) || (await needsInspection(run, job, context));
+  return runWrk(target.origin, load, { ...job, inspectReplies }, context);
+}
+
+/** Sends one round of the requests, to learn whether wrk alone would miscount their replies. */
+async function needsInspection({ target, load }: Run, job: Job, context: Context) {
+  const maxReplies = job.routes.reduce((sum, { weight }) => sum + weight, 0);
+  const lightest = { ...load, threads: 1, connections: 1, duration_seconds: 1 };
+  const quiet = { ...context, progress: () => undefined };
+  const figures = await runWrk(target.origin, lightest, { ...job, threads: 1, maxReplies }, quiet);
+  return figures.requests < maxReplies || closeDelimitedReplies(figures) > 0;
 }
 
 async function credentialsOf(run: Run, input: WrkInput, context: Context): Promise<Credentials> {
@@ -64,7 +76,8 @@ function resultOf(figures: Figures, run: Run, input: WrkInput) {
   const { url, target, load, baseline, skipped } = run;
   const measurement = measurementOf(figures, target.origin, input.count_statuses);
   const alert = alertOf(measurement);
-  const gates = judge(measurement, input, baseline);
+  const stall = stallOf(figures, load);
+  const gates = judge(measurement, input, baseline, stall);
   return {
     ...(alert && { alert }),
     url,
@@ -74,6 +87,6 @@ function resultOf(figures: Figures, run: Run, input: WrkInput) {
     gates,
     passed: gates.every((gate) => gate.passed),
     skipped,
-    warnings: [...caveatsOf(measurement, load), ...run.warnings],
+    warnings: [...caveatsOf(measurement, load, stall), ...run.warnings],
   };
 }

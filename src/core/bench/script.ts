@@ -3,6 +3,7 @@
 
 export const STARTED = 'unifi-started';
 export const RESULT = 'unifi-result ';
+export const INTERIM = 'unifi-interim ';
 export const PERCENTILES = [50, 75, 90, 95, 99, 99.9];
 
 export interface WireRoute {
@@ -15,17 +16,22 @@ export interface Job {
   host: string;
   port: number;
   threads: number;
-  countStatuses: boolean;
+  /** Whether Lua sees each reply, which costs some speed against a fast server. */
+  inspectReplies: boolean;
+  /** Each thread stops after this many inspected replies. */
+  maxReplies?: number;
   routes: WireRoute[];
 }
 
 /** A sequence of fields, each as its length, a colon and its bytes, in the order that Lua reads. */
-export function encodeJob({ host, port, threads, countStatuses, routes }: Job): Buffer {
+export function encodeJob(job: Job): Buffer {
+  const { host, port, threads, inspectReplies, maxReplies = 0, routes } = job;
   const fields = [
     host,
     port,
     threads,
-    Number(countStatuses),
+    Number(inspectReplies),
+    maxReplies,
     routes.length,
     ...routes.flatMap(({ requests }) => [requests.length, ...requests]),
     turnsOf(routes).join(' '),
@@ -61,6 +67,25 @@ local function fields_of(text)
   end
 end
 
+local ffi = require("ffi")
+ffi.cdef("struct clock_reading { long s, us; }; int gettimeofday(struct clock_reading *, void *);")
+local reading = ffi.new("struct clock_reading")
+
+local function now()
+  ffi.C.gettimeofday(reading, nil)
+  return tonumber(reading.s) * 1e6 + tonumber(reading.us)
+end
+
+-- A body with no stated length ends when the server closes the connection (RFC 9112, section 6.3).
+local function ends_by_closing(status, headers)
+  if headers["Content-Length"] or status == 204 or status == 304 then return false end
+  for name in pairs(headers) do
+    name = name:lower()
+    if name == "content-length" or name == "transfer-encoding" then return false end
+  end
+  return true
+end
+
 -- The main state reads the job and hands it to each thread. That copy would stop at a NUL.
 
 local threads, escaped = {}, nil
@@ -88,7 +113,8 @@ function wrk.init()
   field()
   field()
   local thread_count = tonumber(field())
-  local counting = field() == "1"
+  local inspecting = field() == "1"
+  local max_replies = tonumber(field())
 
   -- Threads start at different places, so that they do not all ask for the same thing at once.
   local function start_in(list)
@@ -113,9 +139,23 @@ function wrk.init()
   if #routes > 1 or routes[1].count > 1 then request = next_request end
 
   local counts = {}
-  statuses = counts
-  if counting then
-    function response(status) counts[status] = (counts[status] or 0) + 1 end
+  local seen = { replies = 0, with_length = 0, longest_gap = 0, last_at = now() }
+  statuses, inspected, started = counts, seen, seen.last_at
+  if inspecting then
+    function response(status, headers)
+      -- wrk takes an interim reply for the final one and sends again, which multiplies the load.
+      if status < 200 then
+        io.write("${INTERIM}", status, "\n")
+        os.exit(1)
+      end
+      local at = now()
+      counts[status] = (counts[status] or 0) + 1
+      seen.replies = seen.replies + 1
+      if not ends_by_closing(status, headers) then seen.with_length = seen.with_length + 1 end
+      seen.longest_gap = math.max(seen.longest_gap, at - seen.last_at)
+      seen.last_at = at
+      if seen.replies == max_replies then wrk.thread:stop() end
+    end
   end
 
   if number == thread_count then
@@ -140,12 +180,19 @@ local function object(values)
 end
 
 function done(summary, latency)
+  local ended = threads[#threads]:get("started") + summary.duration
+  local all = { with_length = 0, longest_gap = 0, final_gap = 0 }
   summary.statuses, summary.percentiles = {}, {}
   for _, thread in ipairs(threads) do
+    local seen = thread:get("inspected")
+    all.with_length = all.with_length + seen.with_length
+    all.longest_gap = math.max(all.longest_gap, seen.longest_gap)
+    all.final_gap = math.max(all.final_gap, ended - seen.last_at)
     for status, count in pairs(thread:get("statuses")) do
       summary.statuses[status] = (summary.statuses[status] or 0) + count
     end
   end
+  summary.inspected = all
   for _, rank in ipairs({ ${PERCENTILES.join(', ')} }) do
     summary.percentiles[rank] = latency:percentile(rank)
   end

@@ -13,7 +13,7 @@ import { WRK_PATH } from '../settings/bench.ts';
 import { timerMs } from '../values.ts';
 import type { Load } from './load.ts';
 import { jsonIn } from './request.ts';
-import { encodeJob, type Job, RESULT, SCRIPT, STARTED } from './script.ts';
+import { encodeJob, INTERIM, type Job, RESULT, SCRIPT, STARTED } from './script.ts';
 
 /** Beyond the run itself: for loading the requests, and for working out the figures. */
 const GRACE_SECONDS = 60;
@@ -34,10 +34,14 @@ const figures = z.object({
   latency: z.object({ mean: z.number(), stdev: z.number(), max: z.number() }),
   percentiles: counts,
   statuses: counts,
+  inspected: z.object({ with_length: z.number(), longest_gap: z.number(), final_gap: z.number() }),
 });
 
 /** What wrk measured. Times are in microseconds. */
-export type Figures = z.output<typeof figures>;
+export type Figures = Omit<z.output<typeof figures>, 'inspected'> & {
+  /** Absent unless the job inspected replies. A gap is a time in which a thread got no reply. */
+  inspected?: z.output<typeof figures>['inspected'];
+};
 
 interface Execution {
   args: string[];
@@ -64,9 +68,11 @@ export async function runWrk(
   const removeDirectory = () => rmSync(directory, { recursive: true, force: true });
   let ticker: NodeJS.Timeout | undefined;
   let report: unknown;
+  let interimStatus: string | undefined;
 
   const onLine = (line: string) => {
     if (line.startsWith(RESULT)) report = jsonIn(line.slice(RESULT.length));
+    if (line.startsWith(INTERIM)) interimStatus = line.slice(INTERIM.length);
     if (line !== STARTED) return;
     // Now, so that nothing stays even if this process is killed outright.
     removeDirectory();
@@ -90,8 +96,9 @@ export async function runWrk(
     ];
     const input = encodeJob(job);
     const ending = await execute({ args, seconds, directory, input, onLine }, context);
-    const parsed = figures.safeParse(report);
-    if (parsed.success) return parsed.data;
+    if (interimStatus !== undefined) throw interimReplyError(origin, interimStatus);
+    const { data } = figures.safeParse(report);
+    if (data) return job.inspectReplies ? data : { ...data, inspected: undefined };
     const code = ending.startsWith('unable to connect') ? 'unreachable' : 'unavailable';
     throw new UnifiError(code, `wrk gave no result: ${ending}.`, {
       hint: `Check that the target is still up, and that ${WRK_PATH.name} is wrk 4.`,
@@ -100,6 +107,14 @@ export async function runWrk(
     clearInterval(ticker);
     removeDirectory();
   }
+}
+
+function interimReplyError(origin: string, status: string): UnifiError {
+  return new UnifiError(
+    'unsupported',
+    `${origin} sends an interim reply (HTTP ${status}), which wrk would count as a request served. The test was stopped.`,
+    { hint: 'Test a route that sends none, or turn off Early Hints on the server for the test.' },
+  );
 }
 
 /** Settles only once the process is gone, with what it said or how it ended. */
