@@ -41,6 +41,7 @@ class Server {
   constructor(recipe) {
     this.#recipe = recipe;
     this.url = recipe.url;
+    this.folder = recipe.folder;
     process.once('exit', this.#abandon);
   }
 
@@ -92,7 +93,8 @@ function unprivilegedUser() {
   return { uid: id('-u'), gid: id('-g') };
 }
 
-export async function startPostgres() {
+/** With a `certificate`, `{key, cert}`, it offers TLS. It also listens on a socket in its folder. */
+export async function startPostgres({ certificate } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'unifi-postgres-'));
   const user = unprivilegedUser();
   const password = randomBytes(12).toString('hex');
@@ -107,10 +109,20 @@ export async function startPostgres() {
     ],
     { cwd: folder, ...user },
   );
+  if (certificate) {
+    for (const [name, text] of Object.entries({ key: certificate.key, crt: certificate.cert })) {
+      const path = join(folder, 'data', `server.${name}`);
+      writeFileSync(path, text, { mode: 0o600 });
+      if (user) chownSync(path, user.uid, user.gid);
+    }
+  }
   const port = await freePort();
   return new Server({
     program: 'postgres',
-    args: ['-D', 'data', '-h', '127.0.0.1', '-p', `${port}`, '-k', '', '-F', '-N', '300'],
+    args: [
+      ...['-D', 'data', '-h', '127.0.0.1', '-p', `${port}`, '-k', folder, '-F', '-N', '300'],
+      ...(certificate ? ['-l'] : []),
+    ],
     ready: /ready to accept connections/,
     stopSignal: 'SIGQUIT',
     url: `postgres://unifi:${password}@127.0.0.1:${port}/postgres`,

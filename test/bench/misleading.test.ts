@@ -60,7 +60,9 @@ concurrent.each([
 
 concurrent('a connection dropped among replies that end by closing is an error', async () => {
   let turn = 0;
-  const url = await startClosingTarget(() => (++turn === 2 ? '' : 'HTTP/1.0 200 OK\r\nA: b\r\n\r\nok'));
+  const url = await startClosingTarget(() =>
+    ++turn === 2 ? '' : 'HTTP/1.0 200 OK\r\nA: b\r\n\r\nok',
+  );
   expect((await wrk(url)).errors.read).toBe(1);
 });
 

@@ -113,7 +113,7 @@ wrkTest('replies that are all late have no latency, and fail a p99 gate', async 
     alert: expect.stringContaining('timeout'),
     errors: { timeout: body.requests },
     latency_ms: { mean: null, p99: null },
-      });
+  });
   expect(body.gates[0]).toEqual({ gate: 'max_p99', limit: 500, actual: null, passed: false });
 });
 

@@ -15,4 +15,5 @@ async function forThisFile(starting) {
 
 /** `{postgres, redis, env}`. Each server has `url`, and `stop()` and `start()` for an outage. */
 export const startServers = () => forThisFile(servers.startServers());
+export const startPostgres = (options?) => forThisFile(servers.startPostgres(options));
 export const startRedis = () => forThisFile(servers.startRedis());

@@ -96,7 +96,9 @@ export const wrkInput = {
 
   max_p99: duration.optional().describe('Fail if p99 latency is above this, such as 250ms'),
   min_rps: z.number().positive().optional().describe('Fail below this many requests a second'),
-  max_error_rate: share.optional().describe('Fail if more than this share fails: 1% or 0.01. With any other gate, 1% by default'),
+  max_error_rate: share
+    .optional()
+    .describe('Fail if more than this share fails: 1% or 0.01. With any other gate, 1% by default'),
   baseline: jsonObject('An earlier result to compare with').optional(),
   max_regression: share
     .optional()

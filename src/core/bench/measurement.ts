@@ -71,7 +71,9 @@ export function stallOf(figures: Figures, load: Load): Stall | undefined {
     inspected.final_gap > finalLimit
       ? [inspected.final_gap, finalLimit]
       : [inspected.longest_gap, timeout];
-  return gap > limit ? { ms: rounded(gap / 1000, 3), limitMs: rounded(limit / 1000, 3) } : undefined;
+  return gap > limit
+    ? { ms: rounded(gap / 1000, 3), limitMs: rounded(limit / 1000, 3) }
+    : undefined;
 }
 
 function noReplies(origin: string, broken: number, seconds: number): UnifiError {
@@ -94,7 +96,9 @@ export function caveatsOf(measurement: Measurement, load: Load, stall?: Stall): 
     return [`The latencies leave out ${late} that took over ${load.timeout_seconds} s.`];
   }
   if (stall) {
-    return [`Replies stopped for ${rounded(stall.ms / 1000, 1)} s. Some requests were never answered.`];
+    return [
+      `Replies stopped for ${rounded(stall.ms / 1000, 1)} s. Some requests were never answered.`,
+    ];
   }
   // wrk never gives up on a request, so one that hangs shows only as time that no reply explains.
   const busy = (requests_per_second * (latency_ms.mean ?? 0)) / 1000 / load.connections;

@@ -5,7 +5,13 @@ import type { Service } from '../runtime.ts';
 import { controllerCredentials, type Credentials, logIn } from './auth.ts';
 import { compare, hasGate, judge } from './gates.ts';
 import type { WrkInput } from './input.ts';
-import { alertOf, caveatsOf, closeDelimitedReplies, measurementOf, stallOf } from './measurement.ts';
+import {
+  alertOf,
+  caveatsOf,
+  closeDelimitedReplies,
+  measurementOf,
+  stallOf,
+} from './measurement.ts';
 import type { Run } from './prepare.ts';
 import { mergeHeaders, serialise } from './request.ts';
 import type { Job } from './script.ts';

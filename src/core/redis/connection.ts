@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { Redis, type RedisOptions } from 'ioredis';
 import { messageOf } from '../errors.ts';
 import type { Runtime } from '../runtime.ts';
-import { shownAddress } from '../settings/scale.ts';
+import { shownAddress } from '../server-urls.ts';
 
 const PATIENCE_MS = 1000;
 const RECONNECT_MS = 250;
@@ -30,7 +30,11 @@ export class SharedRedis {
       disconnectTimeout: 0,
       retryStrategy: () => RECONNECT_MS,
     });
-    this.client.on('error', (error) => this.#noteTrouble(error));
+    this.client.on('error', (error) => {
+      this.#noteTrouble(error);
+      // ioredis would carry on in database 0, which may be another program's.
+      if (isMissingDatabase(error)) this.close();
+    });
   }
 
   static async open(url: string, runtime: Runtime): Promise<SharedRedis> {
@@ -76,7 +80,9 @@ export class SharedRedis {
   another(options: RedisOptions): Redis {
     const client = this.client.duplicate(options);
     // The first connection reports the outage.
-    client.on('error', () => undefined);
+    client.on('error', (error) => {
+      if (isMissingDatabase(error)) client.disconnect();
+    });
     this.#others.push(client);
     return client;
   }
@@ -89,9 +95,21 @@ export class SharedRedis {
     if (this.#troubled) return;
     this.#troubled = true;
     this.#runtime.warn(
-      `Redis at ${this.address} is not answering (${messageOf(error) || 'no connection'}). Until it does, nothing is cached and rate limits are this process's own.`,
+      `Redis at ${this.address} ${describeTrouble(error)}. Meanwhile nothing is cached, and rate limits are this process's own.`,
     );
   }
+}
+
+const isMissingDatabase = (error: unknown) => /DB index|SELECT is not/.test(messageOf(error));
+
+function describeTrouble(error: unknown): string {
+  const message = messageOf(error) || 'no connection';
+  if (isMissingDatabase(error)) return `has no such database (${message})`;
+  if (/^(WRONGPASS|NOAUTH)/.test(message)) return `refused the password in its URL (${message})`;
+  if (/certificate/i.test(message)) {
+    return `has a certificate that is not trusted (${message}); name its CA in NODE_EXTRA_CA_CERTS`;
+  }
+  return `is not answering (${message})`;
 }
 
 /** Waits for a first connection to succeed or fail. */

@@ -1,17 +1,9 @@
 import * as z from 'zod';
 import { duration } from '../values.ts';
 import { CREDENTIAL_KEYS } from './access.ts';
+import { postgresUrl, redisUrl } from '../server-urls.ts';
 import { count, flag, optionalSetting, positiveCount, setting, text } from './settings.ts';
 import type { Setting, Settings } from './settings.ts';
-
-export const postgresUrl = z.url({
-  protocol: /^postgres(ql)?$/,
-  error: 'expected postgres://USER:PASSWORD@HOST/DATABASE',
-});
-const redisUrl = z.url({
-  protocol: /^rediss?$/,
-  error: 'expected redis://HOST:PORT or rediss://HOST:PORT',
-});
 
 export const DATABASE_URL = optionalSetting(
   'UNIFI_DATABASE_URL',
@@ -98,10 +90,4 @@ function redisUrlFromParts(settings: Settings): string | undefined {
   const login = password === undefined ? '' : `:${encodeURIComponent(password)}@`;
   const place = `${host.includes(':') ? `[${host}]` : host}:${settings.get(REDIS_PORT)}`;
   return `redis://${login}${place}/${settings.get(REDIS_DB)}`;
-}
-
-/** A server's URL as a message may show it: with no user, password or options. */
-export function shownAddress(url: string): string {
-  const { protocol, host, pathname } = new URL(url);
-  return `${protocol}//${host}${pathname}`;
 }

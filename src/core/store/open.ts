@@ -47,6 +47,7 @@ export async function connectPostgres(
   const { postgresDialect } = await import('./postgres.ts');
   const dialect = postgresDialect({
     url,
+    defaultSslMode: settings.variable('PGSSLMODE'),
     schema: settings.get(DATABASE_SCHEMA),
     connections: settings.get(DATABASE_CONNECTIONS),
     timeoutMs: timerMs(settings.get(DATABASE_TIMEOUT)),

@@ -3,11 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { PostgresPool, PostgresPoolClient } from 'kysely';
 import pg from 'pg';
 import { messageOf, UnifiError } from '../errors.ts';
-import { shownAddress } from '../settings/scale.ts';
+import { shownAddress } from '../server-urls.ts';
 import { StoreOutage } from './outage.ts';
+import { connectionUrls, misconfiguration, turnsDownTls } from './postgres-tls.ts';
 
 export interface PostgresOptions {
   url: string;
+  defaultSslMode: string | undefined;
   schema: string;
   connections: number;
   timeoutMs: number;
@@ -22,31 +24,20 @@ const AWAY = /^(08|57P)/;
 
 export class Connections implements PostgresPool {
   readonly #pool: pg.Pool;
+  /** Under `sslmode=prefer`, connections without TLS. */
+  readonly #plainPool: pg.Pool | undefined;
   readonly #options: PostgresOptions;
   readonly #inSchema = new WeakSet<pg.PoolClient>();
   #outage: StoreOutage | undefined;
   #probe: Promise<void> | undefined;
   #everConnected = false;
+  #tlsTurnedDown = false;
 
   constructor(options: PostgresOptions) {
-    const types = new pg.TypeOverrides();
-    // Times, counts and their sums, all far below 2^53.
-    types.setTypeParser(pg.types.builtins.INT8, Number);
-    types.setTypeParser(pg.types.builtins.NUMERIC, Number);
+    const [url, plainUrl] = connectionUrls(options.url, options.defaultSslMode);
     this.#options = options;
-    this.#pool = new pg.Pool({
-      connectionString: options.url,
-      application_name: 'unifi',
-      max: options.connections,
-      connectionTimeoutMillis: Math.min(options.timeoutMs, LONGEST_CONNECT_MS),
-      query_timeout: options.timeoutMs,
-      keepAlive: true,
-      allowExitOnIdle: true,
-      types,
-    });
-    // Unheard, a dropped connection would end the process. Its next statement reports it.
-    this.#pool.on('error', () => undefined);
-    this.#pool.on('connect', (client) => client.on('error', () => undefined));
+    this.#pool = openPool(url, options);
+    this.#plainPool = plainUrl ? openPool(plainUrl, options) : undefined;
   }
 
   async connect(): Promise<PostgresPoolClient> {
@@ -68,8 +59,8 @@ export class Connections implements PostgresPool {
     return { query, release } as unknown as PostgresPoolClient;
   }
 
-  end(): Promise<void> {
-    return this.#pool.end();
+  async end(): Promise<void> {
+    await Promise.all([this.#pool.end(), this.#plainPool?.end()]);
   }
 
   /** One attempt to reconnect at a time, so that calls do not each wait out a silent server. */
@@ -86,7 +77,7 @@ export class Connections implements PostgresPool {
 
   async #acquire(): Promise<pg.PoolClient> {
     try {
-      const client = await this.#pool.connect();
+      const client = await this.#dial();
       this.#outage = undefined;
       this.#everConnected = true;
       return client;
@@ -94,6 +85,19 @@ export class Connections implements PostgresPool {
       const error = this.#explain(cause);
       if (error instanceof StoreOutage) this.#noteOutage(error);
       throw error;
+    }
+  }
+
+  async #dial(): Promise<pg.PoolClient> {
+    const plain = this.#plainPool;
+    if (plain && this.#tlsTurnedDown) return plain.connect();
+    try {
+      return await this.#pool.connect();
+    } catch (error) {
+      if (!plain || !turnsDownTls(error)) throw error;
+      const client = await plain.connect();
+      this.#tlsTurnedDown = true;
+      return client;
     }
   }
 
@@ -123,9 +127,34 @@ export class Connections implements PostgresPool {
       const hint = adviceFor(cause.code ?? '');
       return new UnifiError('store_error', `${server} refused: ${cause.message}.`, { hint, cause });
     }
+    const [reason, hint] = misconfiguration(cause) ?? [];
+    if (reason) {
+      return new UnifiError('store_error', `${server} cannot be used: ${reason}.`, { hint, cause });
+    }
     const why = messageOf(cause) || 'no connection';
     return new StoreOutage(`${server} is not answering (${why}).`, cause);
   }
+}
+
+function openPool(connectionString: string, options: PostgresOptions): pg.Pool {
+  const types = new pg.TypeOverrides();
+  // Times, counts and their sums, all far below 2^53.
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  types.setTypeParser(pg.types.builtins.NUMERIC, Number);
+  const pool = new pg.Pool({
+    connectionString,
+    application_name: 'unifi',
+    max: options.connections,
+    connectionTimeoutMillis: Math.min(options.timeoutMs, LONGEST_CONNECT_MS),
+    query_timeout: options.timeoutMs,
+    keepAlive: true,
+    allowExitOnIdle: true,
+    types,
+  });
+  // Unheard, a dropped connection would end the process. Its next statement reports it.
+  pool.on('error', () => undefined);
+  pool.on('connect', (client) => client.on('error', () => undefined));
+  return pool;
 }
 
 /** A controller may put a NUL in any name, and PostgreSQL's text cannot hold one. */

@@ -7,7 +7,8 @@ import { onlyStep } from '../../pipeline/plan.ts';
 import { defineTool } from '../../pipeline/tool.ts';
 import { Runtime } from '../../runtime.ts';
 import { AUDIT_CHAIN_KEY } from '../../settings/audit.ts';
-import { DATABASE_SCHEMA, DATABASE_URL, postgresUrl, shownAddress } from '../../settings/scale.ts';
+import { DATABASE_SCHEMA, DATABASE_URL } from '../../settings/scale.ts';
+import { postgresUrl, shownAddress } from '../../server-urls.ts';
 import { copyTables, countRows, tablesOf } from '../../store/copy.ts';
 import { connectPostgres } from '../../store/open.ts';
 import { rotate } from '../../store/rotation.ts';
@@ -88,11 +89,11 @@ export const migrateStore = defineTool({
 
 function addressIn(given: string, { settings }: Context): string {
   const variable = /^env:(.+)$/.exec(given)?.[1];
-  const url = postgresUrl.safeParse(variable ? settings.variable(variable) : given).data;
-  if (url) return url;
+  const url = postgresUrl.safeParse((variable ? settings.variable(variable) : given) ?? '');
+  if (url.success) return url.data;
   throw invalid(
     `${variable ?? 'The destination'} is not a PostgreSQL URL.`,
-    'It looks like postgres://USER:PASSWORD@HOST/DATABASE.',
+    `Correct it: ${url.error.issues.map(({ message }) => message).join('; ')}.`,
   );
 }
 
