@@ -18,7 +18,7 @@ export default {
         'name',
         enabled,
         column('PROTOCOL', 'proto'),
-        column('FROM', 'src'),
+        column('FROM', 'allowed_from'),
         column('PORT', 'dst_port'),
         column('TO', 'fwd'),
         column('TO PORT', 'fwd_port'),

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { afterEach, describe, expect, it } from 'vitest';
 import { portForwardsOf } from '../../src/simulator/console/classic/port-forwards.ts';
 import { everyWay, KEYED, refusal, sharedFleet, WAYS } from './support.ts';
 
@@ -35,6 +35,67 @@ it.each(WAYS)(
     expect(held(name)[1]).toMatchObject({ name: 'PBX', fwd: PBX.to, future_field: 'kept' });
   },
 );
+
+describe('the source', () => {
+  const LIMITED = { src: PBX.from, src_limiting_enabled: true, src_limiting_type: 'ip' };
+  const SIP = { ...KEYED, name: 'SIP', port: 5070, to: PBX.to };
+  const sip = { ...KEYED, port_forward_id: 'SIP' };
+  const row = () => held('keyed').find(({ name }) => name === 'SIP');
+  const allowed = async () => (await fleet.call('get_port_forward', sip)).allowed_from;
+  afterEach(() => void held('keyed').splice(held('keyed').indexOf(row()), 1));
+
+  it.each([{ from: PBX.from }, { set: { src: PBX.from } }, { input: { src: PBX.from } }])(
+    'given as %j is shown, sent and verified with its limiting fields',
+    async (source) => {
+      const [{ diff }] = (await preview('create_port_forward', { ...SIP, ...source })).changes;
+      expect(Object.fromEntries(diff.map(({ field, to }) => [field, to]))).toMatchObject(LIMITED);
+      const created = await apply('create_port_forward', { ...SIP, ...source });
+      expect(created).toMatchObject({
+        allowed_from: PBX.from,
+        verification: { status: 'verified' },
+      });
+      expect(row()).toMatchObject(LIMITED);
+      expect(row()).not.toHaveProperty('allowed_from');
+    },
+  );
+
+  it('is a mismatch where the controller drops the switch', async () => {
+    fleet.sim.console('keyed').faults.ignoredFields = ['src_limiting_enabled'];
+    const { verification } = await apply('create_port_forward', { ...SIP, from: PBX.from });
+    expect(verification.mismatches).toEqual([
+      { field: 'src_limiting_enabled', expected: true, actual: false },
+    ]);
+  });
+
+  it('with no switch is listed as open, is enforced by giving it again, and undone', async () => {
+    await apply('create_port_forward', SIP);
+    delete row().src_limiting_enabled;
+    row().src = PBX.from;
+    const { stdout } = await fleet.home.run('port-forward list -c keyed');
+    expect(stdout).toMatch(/SIP.*\sany\s/);
+    const { warnings } = await preview('update_port_forward', { ...sip, to_port: 1 });
+    expect(warnings).toEqual([expect.stringContaining('not enforced')]);
+
+    const { call_id } = await apply('update_port_forward', { ...sip, from: PBX.from });
+    expect(row()).toMatchObject(LIMITED);
+    expect((await apply('undo', { call_id })).verification.status).toBe('verified');
+    expect(await allowed()).toBe('any');
+  });
+
+  it('moves between a group, an address and anyone', async () => {
+    await apply('create_port_forward', { ...SIP, set: { src_firewall_group_id: 'g1' } });
+    expect(await allowed()).toBe('group g1');
+    const printed = await fleet.call('get_port_forward', sip);
+    expect(await apply('update_port_forward', { ...sip, input: printed })).toMatchObject({
+      changed: false,
+    });
+    await apply('update_port_forward', { ...sip, input: { ...printed, src: PBX.from } });
+    expect(await allowed()).toBe(PBX.from);
+    const { warnings } = await apply('update_port_forward', { ...sip, from: 'any' });
+    expect(warnings).toEqual([expect.stringContaining('Anyone on the internet')]);
+    expect(row()).toMatchObject({ src: 'any', src_limiting_enabled: false });
+  });
+});
 
 describe('a plan', () => {
   const warnings = async (input) =>

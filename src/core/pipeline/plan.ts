@@ -3,6 +3,7 @@ import type { Target } from '../fleet/model.ts';
 import { redact } from '../redact.ts';
 import type { ApiRequest } from '../unifi/api.ts';
 import type { JsonObject } from '../values.ts';
+import type { Sets } from './diff.ts';
 
 export interface FieldChange {
   /** A dotted path. */
@@ -32,6 +33,8 @@ export interface Step<Data = undefined> {
   request?: { method: string; path: string; body?: unknown };
   /** The state that the step relies on. If it differs at confirmation, the plan has changed. */
   precondition?: unknown;
+  /** The lists in this step's objects that the controller may give in any order. */
+  sets?: Sets | undefined;
   /** The object as it was. Never shown. */
   before?: unknown;
   /** Whatever `apply` needs. Never shown. */

@@ -8,7 +8,8 @@ import { remember } from '../undo/records.ts';
 import type { JsonObject } from '../values.ts';
 import type { Call } from './call-state.ts';
 import type { ControlName } from './controls.ts';
-import type { Plan, Preview, Verification } from './plan.ts';
+import { withSetsSorted } from './diff.ts';
+import type { Plan, Preview, Step, Verification } from './plan.ts';
 import { targetOf } from './target.ts';
 import type { AnyWriteTool } from './tool.ts';
 
@@ -79,10 +80,9 @@ async function makePlan(call: Call, tool: AnyWriteTool): Promise<Planned> {
   call.trail.subject = sole?.controller;
 
   const vault = await call.runtime.use(vaultService);
-  const preconditions = plan.steps.map((step) => step.precondition);
   const ids = [aim?.controller.id, aim?.console?.id, aim?.site?.shortName];
   const given = Object.entries(call.given).sort(([one], [other]) => one.localeCompare(other));
-  const identity = JSON.stringify([tool.name, ids, given, changes, preconditions]);
+  const identity = JSON.stringify([tool.name, ids, given, place, plan.steps.map(identityOf)]);
   const preview: Preview = redact({
     ...plan.preview,
     dry_run: true,
@@ -95,6 +95,16 @@ async function makePlan(call: Call, tool: AnyWriteTool): Promise<Planned> {
   });
   const { dry_run, operation, plan_id } = preview;
   return { target, plan, preview: Object.assign({ dry_run, operation, plan_id }, preview) };
+}
+
+/** What of a step goes into its plan's id. */
+function identityOf({ summary, target, diff, request, precondition, sets }: Step<unknown>) {
+  const changes = diff?.map(({ field, from, to }) => ({
+    from: { [field]: from },
+    to: { [field]: to },
+  }));
+  const identity = { summary, target, changes, request, precondition };
+  return sets ? withSetsSorted(identity, sets) : identity;
 }
 
 /** The plan that was agreed to, or the reason that none was. */

@@ -4,7 +4,7 @@ import { listed } from '../choose.ts';
 import { invalid, UnifiError } from '../errors.ts';
 import { valueAt } from '../fields.ts';
 import { titleOf } from '../fleet/model.ts';
-import { diffFields } from '../pipeline/diff.ts';
+import { diffFields, holds } from '../pipeline/diff.ts';
 import { type Plan, shownRequest } from '../pipeline/plan.ts';
 import type { ApiRequest } from '../unifi/api.ts';
 import { object } from '../unifi/decode/fields.ts';
@@ -14,11 +14,10 @@ import { classicOnlyChanges } from './classic-diff.ts';
 import type { Collection, Located } from './collection.ts';
 import { conform, patchOf, related } from './conform.ts';
 import { edit, hasHidden } from './edits.ts';
-import { holds } from './read-back.ts';
 import { namesIn, resolveNames } from './references.ts';
 import { nameOf, operationsOf, type Resource } from './resource.ts';
 import { problemsOf, refuse, type Shape, shapeFor, shapesAt } from './shape.ts';
-import type { Change, Writing } from './writing.ts';
+import type { Change, Comparison, Writing } from './writing.ts';
 
 /** What a step carries from its plan to its request, its read-back and its reversal. */
 export interface Pending {
@@ -28,6 +27,8 @@ export interface Pending {
   current?: Located | undefined;
   /** The object as it should then be stored; absent for a deletion. */
   next?: JsonObject | undefined;
+  /** For a creation, the ids of the objects that already had its key. */
+  twinIds?: unknown[];
 }
 
 /** What the controller gives each object, and so are no part of what it was set to. */
@@ -52,6 +53,10 @@ export class Editor {
   constructor(collection: Collection, writing: Writing) {
     this.collection = collection;
     this.#writing = writing;
+  }
+
+  get comparison(): Comparison {
+    return this.#writing.comparison ?? {};
   }
 
   /** The fields that a person can change, in the Integration API's shape. */
@@ -94,21 +99,25 @@ export class Editor {
     }
     const removes = (field: string) =>
       edited.edits.some(([path, value]) => value === null && path.join('.') === field);
-    if (adjust) edited.wanted = adjust({ wanted: edited.wanted, current, removes });
+    const gives = (field: string) => edited.edits.some(([path]) => path.join('.') === field);
+    if (adjust) edited.wanted = adjust({ wanted: edited.wanted, current, gives, removes });
     const { wanted, filled } = conform({ shape, before, defaults, ...edited });
     check?.(wanted, before);
     const named = await resolveNames(wanted, before ?? {}, references, this.collection.place);
     return this.collection.adapter ? this.#asClassic(named, filled, current) : named;
   }
 
-  async planCreate(next: JsonObject): Promise<Plan<Pending>> {
+  async planCreate(next: JsonObject, twins: JsonObject[]): Promise<Plan<Pending>> {
     const body = omit(next, this.collection.adapter ? CLASSIC_IDS : []);
     const request: ApiRequest = { method: 'POST', path: this.collection.path(), body };
-    return this.#plan('Create', { request, next });
+    return this.#plan('Create', { request, next, twinIds: twins.map(({ id }) => id) });
   }
 
-  async planUpdate(current: Located, next: JsonObject): Promise<Plan<Pending>> {
-    if (diffFields(this.state(current.stored), this.state(next)).length === 0) {
+  async planUpdate(current: Located, wanted: JsonObject): Promise<Plan<Pending>> {
+    const { unclearable = [] } = this.#writing;
+    const staying = Object.entries(current.stored).filter(([key]) => unclearable.includes(key));
+    const next = { ...Object.fromEntries(staying), ...wanted };
+    if (this.#changes(this.state(current.stored), this.state(next)).length === 0) {
       const name = nameOf(this.collection.resource, current.shown);
       return { steps: [], unchanged: { id: current.id, name } };
     }
@@ -140,6 +149,7 @@ export class Editor {
       target: { name },
       diff: next && this.#diff(request, current?.stored, next),
       request: shownRequest(request),
+      sets: this.comparison.sets,
       precondition: state,
       before: state,
       data: { ...pending, way },
@@ -155,9 +165,13 @@ export class Editor {
   #diff({ body }: ApiRequest, stored: JsonObject | undefined, next: JsonObject) {
     const { adapter } = this.collection;
     return [
-      ...diffFields(stored ? this.settings(stored) : {}, this.settings(next)),
+      ...this.#changes(stored ? this.settings(stored) : {}, this.settings(next)),
       ...(adapter ? classicOnlyChanges(adapter, { body: object(body), stored, next }) : []),
     ];
+  }
+
+  #changes(before: JsonObject, after: JsonObject) {
+    return diffFields(before, after, '', this.comparison.sets);
   }
 
   #updateBody(stored: JsonObject, next: JsonObject): JsonObject {
@@ -185,9 +199,9 @@ export class Editor {
       ? { ...current.stored, ...differing(translate(before), translate(wanted)) }
       : { ...(await adapter?.starter?.(place)), ...translate(wanted) };
     const shown = this.collection.show(next);
-    const lost = diffFields(before, wanted)
+    const lost = this.#changes(before, wanted)
       .filter(({ field }) => !filled.some((path) => related(path, field)))
-      .filter(({ field, to }) => !holds(valueAt(shown, field), to))
+      .filter(({ field, to }) => !holds(valueAt(shown, field), to, this.comparison.sets, field))
       .map(({ field }) => field);
     if (lost.length === 0) return next;
     const needs = describeNeeds(resource.needs) || 'a request of its own';

@@ -1,51 +1,53 @@
 // Comparing what was asked for with what a controller then holds.
 import { valueAt } from '../fields.ts';
-import { diffFields } from '../pipeline/diff.ts';
+import { diffFields, holds, type Sets } from '../pipeline/diff.ts';
 import type { Verification } from '../pipeline/plan.ts';
 import { isSecretField, REDACTED } from '../redact.ts';
-import { isObject, type JsonObject } from '../values.ts';
+import type { JsonObject } from '../values.ts';
 import { hasCode } from '../errors.ts';
 import type { Collection } from './collection.ts';
 
-/** A controller may add fields of its own, and may keep a list of plain values in any order. */
-export function holds(actual: unknown, expected: unknown): boolean {
-  if (isObject(expected)) {
-    return (
-      isObject(actual) && Object.keys(expected).every((key) => holds(actual[key], expected[key]))
-    );
-  }
-  if (!Array.isArray(expected)) return (actual ?? null) === (expected ?? null);
-  const found: unknown = actual ?? [];
-  if (!Array.isArray(found) || found.length !== expected.length) return false;
-  return expected.every((item, index) =>
-    typeof item === 'object' ? holds(found[index], item) : found.includes(item),
-  );
-}
-
-/** Names each field of `wanted` that did not stick, and each of `before` that did not go. */
-export function compare(actual: JsonObject, wanted: JsonObject, before = {}): Verification {
+/** Each field of `wanted` that `actual` does not hold, and each of `before` that did not go. */
+export function mismatchesOf(
+  actual: JsonObject,
+  wanted: JsonObject,
+  before: JsonObject,
+  sets?: Sets,
+) {
   const fields = [...diffFields({}, wanted), ...diffFields(before, wanted)].map(
     ({ field }) => field,
   );
-  const mismatches = [...new Set(fields)]
+  return [...new Set(fields)]
     .map((field) => ({
       field,
       expected: valueAt(wanted, field) ?? null,
       actual: valueAt(actual, field) ?? null,
     }))
-    .filter(({ expected, actual }) => !holds(actual, expected))
+    .filter(({ field, expected, actual }) => !holds(actual, expected, sets, field))
     .map((one) =>
       isSecretField(one.field) ? { ...one, expected: REDACTED, actual: REDACTED } : one,
     );
+}
+
+export function compare(
+  actual: JsonObject,
+  wanted: JsonObject,
+  before = {},
+  sets?: Sets,
+): Verification {
+  const mismatches = mismatchesOf(actual, wanted, before, sets);
   return mismatches.length > 0 ? { status: 'mismatch', mismatches } : { status: 'verified' };
 }
 
-export async function verifyGone(collection: Collection, id: string): Promise<Verification> {
-  try {
-    await collection.fetch(id);
-    return { status: 'mismatch', detail: `The ${collection.resource.nouns[0]} is still there.` };
-  } catch (error) {
-    if (hasCode(error, 'not_found')) return { status: 'verified' };
+/** The object as it is stored; undefined if the controller has none with this id. */
+export function fetchIfThere(collection: Collection, id: string) {
+  return collection.fetch(id).catch((error: unknown) => {
+    if (hasCode(error, 'not_found')) return undefined;
     throw error;
-  }
+  });
+}
+
+export async function verifyGone(collection: Collection, id: string): Promise<Verification> {
+  if (!(await fetchIfThere(collection, id))) return { status: 'verified' };
+  return { status: 'mismatch', detail: `The ${collection.resource.nouns[0]} is still there.` };
 }

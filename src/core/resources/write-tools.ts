@@ -2,15 +2,16 @@
 import * as z from 'zod';
 import { hasCode, invalid, UnifiError } from '../errors.ts';
 import { sleep } from '../http/waiting.ts';
-import { onlyStep, type Plan } from '../pipeline/plan.ts';
+import { onlyStep, type Plan, type Verification } from '../pipeline/plan.ts';
 import { defineTool } from '../pipeline/tool.ts';
 import { type Reversal, undoable } from '../undo/reversal.ts';
 import { backedBy, type Needs, type Way, wayFor } from '../unifi/needs.ts';
 import type { JsonObject } from '../values.ts';
 import { type Collection, locate, openCollection } from './collection.ts';
+import { identicalTwin, twinsOf } from './duplicates.ts';
 import { bodyShape, Editor, type Pending } from './editor.ts';
 import { checkEdits, editInputs } from './edits.ts';
-import { compare, verifyGone } from './read-back.ts';
+import { compare, fetchIfThere, verifyGone } from './read-back.ts';
 import { argumentOf, reference } from './read-tools.ts';
 import { nameOf, operationsOf, type Place, type Resource } from './resource.ts';
 import type { Writing } from './writing.ts';
@@ -50,26 +51,36 @@ class WriteTools {
   }
 
   create() {
+    const allow_duplicate = z.boolean().optional().describe('Create it even if it exists already');
     const tool = defineTool({
       ...this.#common('create'),
-      input: editInputs(this.#writing.flags ?? {}),
+      input: { ...editInputs(this.#writing.flags ?? {}), allow_duplicate },
       check: (input) => this.#checkEdits(input, true),
       plan: async (input, place: Place) => {
         const editor = await this.#open('create', place);
-        return editor.planCreate(await editor.draft(input));
+        const next = await editor.draft(input);
+        const twins = await twinsOf(editor, next);
+        if (twins.length === 0 || input.allow_duplicate) return editor.planCreate(next, twins);
+        const unchanged = await identicalTwin(editor, twins, next, this.#name('update'));
+        return { steps: [], unchanged };
       },
       apply: (plan, place) => this.#send(plan, place),
       verify: (plan, place, result) => this.#verify(plan, place, result),
     });
     return undoable(this.#backed('create', 'POST', tool), {
       reverse: async (plan: Plan<Pending>, result, place: Place) => {
+        if (result.created === false) return 'The controller created nothing.';
+        if (result.id === null) return 'The controller did not say what it created.';
         if (!this.#writing.remove) return `The API cannot delete a ${this.#resource.nouns[0]}.`;
         return this.#reversal('remove', plan, result, place);
       },
       restore: async (_, image: Image, place: Place) => {
         const editor = await this.#open('create', place, image.way);
         await this.#refuseTwin(editor, image);
-        const plan = await editor.planCreate(editor.state(image.stored));
+        const plan = await editor.planCreate(
+          editor.state(image.stored),
+          await twinsOf(editor, image.stored),
+        );
         const { caveat = NEW_ID } = this.#writing.remove ?? {};
         return { ...plan, warnings: [...(plan.warnings ?? []), caveat] };
       },
@@ -182,23 +193,41 @@ class WriteTools {
   }
 
   async #send(plan: Plan<Pending>, place: Place): Promise<JsonObject> {
-    const { way, request, current, next = {} } = onlyStep(plan).data;
-    const collection = await openCollection(this.#resource, place, way);
+    const { way, request, current, next = {}, twinIds = [] } = onlyStep(plan).data;
+    const editor = await this.#open('update', place, way);
+    const { collection } = editor;
     const reply = await collection.send(request);
     // The read-back, the undo record and a script's next command all need the settled object.
     const { lagMs } = this.#writing;
     if (lagMs) await sleep(lagMs, place.signal).catch(() => undefined);
-    if (Object.keys(reply).length > 0) return collection.show(reply);
-    return { ...collection.show(next), id: current?.id ?? null };
+    const [answered, asked] = [collection.show(reply), collection.show(next)];
+    if (typeof answered.id === 'string') return answered;
+    if (current) return { ...asked, id: current.id };
+
+    // A reply with no object has followed both a real creation and none, so only the list can tell.
+    const twins = await twinsOf(editor, next).catch(() => undefined);
+    if (!twins) return { ...asked, id: null };
+    const made = twins.find(({ id }) => !twinIds.includes(id));
+    return made ? { ...asked, ...made } : { ...asked, id: null, created: false };
   }
 
-  async #verify(plan: Plan<Pending>, place: Place, result: JsonObject) {
+  async #verify(plan: Plan<Pending>, place: Place, result: JsonObject): Promise<Verification> {
     const { way, current, next = {} } = onlyStep(plan).data;
     const editor = await this.#open('update', place, way);
-    const actual = editor.settings(await editor.collection.fetch(String(result.id)));
+    const { id, created } = result;
+    if (typeof id !== 'string' && created !== false) {
+      return { status: 'accepted', detail: 'It could not be read back: its id is not known.' };
+    }
+    const stored = typeof id === 'string' && (await fetchIfThere(editor.collection, id));
+    if (!stored) {
+      const what = `${this.#resource.nouns[0]} ${onlyStep(plan).target.name}`;
+      return { status: 'mismatch', detail: `The controller took the request, but has no ${what}.` };
+    }
+    const actual = editor.settings(stored);
     // A new object's id is the controller's to give, whatever the request had to say.
     const wanted = { ...editor.settings(next), id: actual.id };
-    return compare(actual, wanted, current && editor.settings(current.stored));
+    const before = current && editor.settings(current.stored);
+    return compare(actual, wanted, before, editor.comparison.sets);
   }
 
   /** The controller may have altered what it was sent, so what it now holds is what to expect. */

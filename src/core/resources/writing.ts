@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Tier } from '../access/principal.ts';
 import { valueAt } from '../fields.ts';
+import type { Sets } from '../pipeline/diff.ts';
 import type { JsonObject } from '../values.ts';
 import type { Located } from './collection.ts';
 import type { Flags } from './edits.ts';
@@ -20,8 +21,22 @@ export interface EditedObject {
   wanted: JsonObject;
   /** Absent for a new object. */
   current: Located | undefined;
+  /** Whether the person gave a value for this dotted path, even the one that it has. */
+  gives: (path: string) => boolean;
   /** Whether the person set this dotted path to null. */
   removes: (path: string) => boolean;
+}
+
+/** How two of a resource's objects are compared, in the Integration API's shape. */
+export interface Comparison {
+  /** What no two of them should share. By default, the name. */
+  key?: (shown: JsonObject) => unknown[];
+  sets?: Sets;
+  /**
+   * The dotted paths whose absence is itself a setting, as a policy with no port filter matches
+   * every port. Any other field that a creation leaves out is the controller's to fill in.
+   */
+  restrictions?: string[];
 }
 
 interface Verb {
@@ -43,6 +58,9 @@ export interface Writing {
   defaults?: JsonObject;
   /** The fields that the controller sets and a request leaves out. By default `id`, `metadata`. */
   readOnly?: string[];
+  /** Classic fields that take no empty value, and so stay when an undo would remove them. */
+  unclearable?: string[];
+  comparison?: Comparison;
   /** Keeps what an edit would otherwise lose unasked, or refuses the edit by throwing. */
   adjust?: (edited: EditedObject) => JsonObject;
   /** Refuses, by throwing, an object that the schema allows and that makes no sense. */

@@ -12,9 +12,12 @@ import { writeTools } from '../../resources/write-tools.ts';
 import type { Change, Writing } from '../../resources/writing.ts';
 import { text } from '../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../values.ts';
+import { allowedFrom, isLimited, withLimitingFields } from './port-forward-sources.ts';
 import { onSite } from './site.ts';
 
 const PROTOCOLS = ['tcp_udp', 'tcp', 'udp'] as const;
+
+const READ_ONLY = ['id', 'allowed_from'];
 
 const portForwards: Resource = {
   ...onSite,
@@ -27,8 +30,13 @@ const portForwards: Resource = {
   get: { description: 'Show one port forward.' },
   classic: {
     path: '/rest/portforward',
-    show: (row) => ({ id: text(row._id), ...omit(row, ['_id', 'site_id']) }),
-    store: (forward) => omit(forward, ['id']),
+    show: (row) => ({
+      id: text(row._id),
+      ...omit(row, ['_id', 'site_id']),
+      src_limiting_enabled: row.src_limiting_enabled === true,
+      allowed_from: allowedFrom(row),
+    }),
+    store: (forward) => omit(forward, READ_ONLY),
   },
 };
 
@@ -40,6 +48,9 @@ const shape: Shape = {
     enabled: { type: 'boolean' },
     proto: { type: 'string', values: [...PROTOCOLS] },
     src: { type: 'string', minLength: 1 },
+    src_limiting_enabled: { type: 'boolean' },
+    src_limiting_type: { type: 'string', values: ['ip', 'firewall_group'] },
+    src_firewall_group_id: { type: 'string' },
     dst_port: { type: 'string' },
     fwd: { type: 'string' },
     fwd_port: { type: 'string' },
@@ -105,16 +116,19 @@ function compete(one: JsonObject, other: JsonObject): boolean {
   const meet = (field: string, ...wide: unknown[]) =>
     one[field] === other[field] || wide.includes(one[field]) || wide.includes(other[field]);
   const sameDoor = meet('proto', 'tcp_udp') && meet('pfwd_interface', 'both', 'all');
-  return sameDoor && meet('src', 'any') && overlap(one.dst_port, other.dst_port);
+  return sameDoor && meet('allowed_from', 'any') && overlap(one.dst_port, other.dst_port);
 }
 
-const isOpen = (forward?: JsonObject) => forward?.enabled === true && forward.src === 'any';
+const isOpen = (forward?: JsonObject) => forward?.enabled === true && !isLimited(forward);
 
 async function warnings({ before, after }: Change, place: Place): Promise<string[]> {
   const found: string[] = [];
   if (after && isOpen(after) && !isOpen(before)) {
     const host = `${String(after.fwd)}:${String(after.fwd_port)}`;
     found.push(`Anyone on the internet will be able to reach ${host}. Limit that with --from.`);
+  }
+  if (after && isOpen(after) && isOpen(before) && text(after.src) && after.src !== 'any') {
+    found.push('It is open to anyone, since its source is not enforced. Enforce it with --from.');
   }
   if (after?.enabled === true) {
     const { data } = await (await openCollection(portForwards, place)).list();
@@ -134,6 +148,8 @@ const ports = z.preprocess((given) => text(given)?.replaceAll(' ', ''), z.string
 
 const writing: Writing = {
   shapes: () => shape,
+  readOnly: READ_ONLY,
+  unclearable: ['src_limiting_type'],
   defaults: { enabled: true, proto: 'tcp_udp', src: 'any', pfwd_interface: 'wan' },
   flags: {
     name: flag(z.string().trim().describe('Its name'), 'name'),
@@ -150,6 +166,7 @@ const writing: Writing = {
     from: flag(z.string().trim().describe('The only address or subnet allowed in, or any'), 'src'),
     enabled: flag(z.boolean().describe('Whether it is in force'), 'enabled'),
   },
+  adjust: withLimitingFields,
   check,
   warnings,
   create: { description: 'Forward a port from the internet to a host on the site.' },

@@ -3,6 +3,7 @@ import { dnsPolicies, networks, vouchers, wifiBroadcasts } from './resources/con
 import { aclRules, firewallPolicies, firewallZones, trafficLists } from './resources/security.ts';
 import { aclWriting } from './writing/acl.ts';
 import { shapes } from './writing/common.ts';
+import * as comparisons from './writing/comparisons.ts';
 import { dnsWriting } from './writing/dns.ts';
 import {
   policyLogging,
@@ -14,14 +15,14 @@ import { networkWriting } from './writing/networks.ts';
 import { wifiWriting } from './writing/wifi.ts';
 
 export const changes = [
-  ...writeTools(wifiBroadcasts, wifiWriting),
-  ...writeTools(networks, networkWriting),
-  ...writeTools(dnsPolicies, dnsWriting),
-  ...writeTools(firewallZones, zoneWriting),
-  ...writeTools(firewallPolicies, policyWriting),
-  ...writeTools(firewallPolicies, policyLogging),
-  ...writeTools(trafficLists, trafficListWriting),
-  ...writeTools(aclRules, aclWriting),
+  ...writeTools(wifiBroadcasts, { ...wifiWriting, comparison: comparisons.wifi }),
+  ...writeTools(networks, { ...networkWriting, comparison: comparisons.network }),
+  ...writeTools(dnsPolicies, { ...dnsWriting, comparison: comparisons.dnsRecord }),
+  ...writeTools(firewallZones, { ...zoneWriting, comparison: comparisons.zone }),
+  ...writeTools(firewallPolicies, { ...policyWriting, comparison: comparisons.policy }),
+  ...writeTools(firewallPolicies, { ...policyLogging, comparison: comparisons.policy }),
+  ...writeTools(trafficLists, { ...trafficListWriting, comparison: comparisons.trafficList }),
+  ...writeTools(aclRules, { ...aclWriting, comparison: comparisons.aclRule }),
   ...writeTools(vouchers, {
     shapes,
     remove: { description: 'Delete one hotspot voucher.', tags: ['revoke', 'cancel'] },

@@ -13,6 +13,16 @@ import * as protect from './resources.ts';
 const CAMERA_PATCH = 'PATCH /v1/cameras/{id}';
 const DELAYS_MS = { none: 0, '1m': 60_000, '5m': 300_000, '10m': 600_000 };
 
+/** A live view's slots, and the cameras that each cycles through, are ordered. */
+const SETS = [
+  'objectTypes',
+  'audioTypes',
+  'armProfileIds',
+  'cameraIds',
+  'ringSettings',
+  'automations',
+];
+
 const name = flag(z.string().trim().min(1).describe('Its name'), 'name');
 const toggle = (description: string, path: string) => flag(z.boolean().describe(description), path);
 const level = (description: string, path: string) => flag(z.int().describe(description), path);
@@ -27,6 +37,7 @@ function updating(
 ) {
   return writeTools(resource, {
     shapes: protectShapes,
+    comparison: { sets: SETS },
     flags: { name, ...flags },
     update: { method: 'PATCH', description, tags: ['rename', 'settings'] },
     ...more,

@@ -162,7 +162,7 @@ async function planReversal(
   }
   if (!expect || plan.steps.length === 0) return plan;
   const now = Object.assign({}, ...plan.steps.map(({ before }) => before)) as JsonObject;
-  const fields = diffFields(expect, now).map(({ field }) => field);
+  const fields = diffFields(expect, now, '', plan.steps[0]?.sets).map(({ field }) => field);
   if (fields.length > 0) throw changedSince(`it has changed since, in ${listed(fields)}.`);
   return plan;
 }

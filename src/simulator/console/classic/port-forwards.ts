@@ -33,13 +33,22 @@ const arePorts = (ports: unknown) =>
 
 function checked(forward: Forward): Forward {
   const { name, proto, dst_port, fwd, fwd_port } = forward;
+  const { src_limiting_enabled = false, src_limiting_type = 'ip' } = forward;
   const valid =
     typeof name === 'string' &&
     ['tcp', 'udp', 'tcp_udp'].includes(String(proto)) &&
     [dst_port, fwd_port].every(arePorts) &&
-    isIPv4(String(fwd));
+    isIPv4(String(fwd)) &&
+    typeof src_limiting_enabled === 'boolean' &&
+    ['ip', 'firewall_group'].includes(String(src_limiting_type));
   if (!valid) throw new Refusal(400, 'Invalid port forward', 'api.err.InvalidPayload');
   return forward;
+}
+
+/** The fields that were sent, less those that a fault ignores. */
+function heeded({ body, faults }: Call & ConsoleContext): Forward {
+  const sent = Object.entries(fieldsOf(body));
+  return Object.fromEntries(sent.filter(([field]) => !faults.ignoredFields?.includes(field)));
 }
 
 function named(call: Call & ConsoleContext): Forward {
@@ -60,7 +69,7 @@ export const classicPortForwards: ConsoleModule = {
       handle(call) {
         const site = classicSite(call);
         const ids = { _id: randomBytes(12).toString('hex'), site_id: site.legacyId };
-        const forward = checked({ ...fieldsOf(call.body), ...ids });
+        const forward = checked({ ...heeded(call), ...ids });
         portForwardsOf(site).push(forward);
         return rows([forward]);
       },
@@ -71,7 +80,7 @@ export const classicPortForwards: ConsoleModule = {
       handle(call) {
         const forward = named(call);
         const { _id, site_id } = forward;
-        const merged = checked({ ...forward, ...fieldsOf(call.body), _id, site_id });
+        const merged = checked({ ...forward, ...heeded(call), _id, site_id });
         return rows([Object.assign(forward, merged)]);
       },
     },

@@ -1,0 +1,65 @@
+// Makes a repeated creation safe: it changes nothing, or is refused.
+import { isDeepStrictEqual } from 'node:util';
+import { listed } from '../choose.ts';
+import { UnifiError } from '../errors.ts';
+import { valueAt } from '../fields.ts';
+import { titleOf } from '../fleet/model.ts';
+import { findEntry } from '../pipeline/catalogue.ts';
+import { holds } from '../pipeline/diff.ts';
+import type { JsonObject } from '../values.ts';
+import type { Editor } from './editor.ts';
+import { mismatchesOf } from './read-back.ts';
+import { nameOf } from './resource.ts';
+
+/** The listed objects that have the same key as `stored`. */
+export async function twinsOf(
+  { collection, comparison }: Editor,
+  stored: JsonObject,
+): Promise<JsonObject[]> {
+  const { resource } = collection;
+  const keyOf = comparison.key ?? ((shown: JsonObject) => [nameOf(resource, shown)]);
+  const key = keyOf(collection.show(stored));
+  return (await collection.list()).data.filter((row) => isDeepStrictEqual(keyOf(row), key));
+}
+
+/** The twin that already is what `next` asks for, as it is shown. Throws if none is. */
+export async function identicalTwin(
+  editor: Editor,
+  twins: JsonObject[],
+  next: JsonObject,
+  updateTool: string,
+): Promise<JsonObject> {
+  const { collection } = editor;
+  const { resource, place } = collection;
+  let fields: string[] = [];
+  for (const twin of twins) {
+    // A list's rows are only summaries. One with no id cannot be read in full.
+    const stored = typeof twin.id === 'string' ? await collection.fetch(twin.id) : twin;
+    fields = differences(editor, stored, next);
+    if (fields.length === 0) return collection.show(stored);
+  }
+
+  const what = `${resource.nouns[0]} ${nameOf(resource, collection.show(next))}`;
+  const command = findEntry(updateTool)?.command;
+  const update = command ? `\`unifi ${command}\`` : updateTool;
+  throw new UnifiError(
+    'conflict',
+    `${titleOf(place)}: the ${what} exists already, and differs in ${listed(fields)}.`,
+    {
+      hint: `Change it with ${update}, or add --allow-duplicate to make another.`,
+      details: { existing_ids: twins.map(({ id }) => id ?? null), fields },
+    },
+  );
+}
+
+/** What the controller filled in is no difference. A restriction that was not asked for is one. */
+function differences(editor: Editor, stored: JsonObject, next: JsonObject): string[] {
+  const { sets, restrictions = [] } = editor.comparison;
+  const actual = editor.settings(stored);
+  const wanted = { ...editor.settings(next), id: actual.id };
+  const isAbsent = (object: JsonObject, path: string) => holds(valueAt(object, path), null);
+  return [
+    ...mismatchesOf(actual, wanted, {}, sets).map(({ field }) => field),
+    ...restrictions.filter((path) => isAbsent(wanted, path) && !isAbsent(actual, path)),
+  ];
+}
