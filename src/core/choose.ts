@@ -48,6 +48,14 @@ export interface Naming {
   ip?: string;
 }
 
+/** For a row that the controller lists with no id, and that a request can therefore not address. */
+export function noId(kind: string, name: string, where?: string): UnifiError {
+  const message = `${where ?? 'The API'} lists the ${kind} "${name}" with no id, so no request can address it.`;
+  return new UnifiError('unsupported', message, {
+    hint: "Use UniFi's own interface for this one.",
+  });
+}
+
 /** The one row with this id, address or name. An address never matches a name. */
 export function choose<Row extends JsonObject>(rows: Row[], query: string, naming: Naming): Row {
   const { kind, where, id = 'id', names = ['name'], mac, ip } = naming;
@@ -79,7 +87,7 @@ export function choose<Row extends JsonObject>(rows: Row[], query: string, namin
   }
   if (others.length === 0) return found;
   const candidates = [found, ...others].map(
-    (row) => `${nameOf(row)} (${text(row, mac) || text(row, id)})`,
+    (row) => `${nameOf(row)} (${text(row, mac) || text(row, id) || 'no id'})`,
   );
   throw tie(
     `"${query}" matches ${candidates.length} of them`,

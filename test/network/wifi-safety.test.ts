@@ -208,3 +208,10 @@ describe('every changed field that is sent is in the plan', () => {
     );
   });
 });
+
+test("the classic API's InvalidPayload names its field and pattern", async () => {
+  const error = await refusal(
+    on('hosted').change('update_wifi_broadcast', { ...STAFF, name: 'x'.repeat(33) }),
+  );
+  expect(error.message).toContain('api.err.InvalidPayload; name must match .{1,32}');
+});

@@ -1,4 +1,4 @@
-import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { specCheck } from '../support/specs.ts';
 import { GIF, startProtect } from './support.ts';
 
@@ -230,4 +230,17 @@ test.each([
 ])('a snapshot of %j is not asked for', async (input, words) => {
   await expect(read('get_protect_snapshot', input)).rejects.toThrow(words);
   expect(sim.requests.filter(({ path }) => path.endsWith('/snapshot'))).toEqual([]);
+});
+
+test("a package camera's snapshot is refused before Protect 7.1, and the main lens's is not", async () => {
+  const { version } = estate;
+  estate.version = '7.0.104';
+  onTestFinished(() => void (estate.version = version));
+  const door = { camera_id: 'Front door' };
+  await expect(read('get_protect_snapshot', { ...door, channel: 'package' })).rejects.toThrow(
+    'needs Protect 7.1 or later',
+  );
+  const deliver = async ({ contentType }) => ({ contentType });
+  const main = await read('get_protect_snapshot', { ...door, channel: 'main' }, { deliver });
+  expect(main.name).toBe('Front door');
 });

@@ -40,6 +40,30 @@ test.each(['office', 'shop'])('events on %s are filtered, and name their device'
   });
 });
 
+test('a partial update is merged into its event, and so passes the filters', async () => {
+  const input = { types: ['ring'], device_id: 'Front door', limit: 2, ...patiently };
+  const tail = read('tail_protect_events', input);
+  await opened(1);
+  happen('ring', 'Gate', { id: 'other' });
+  happen('ring', 'Front door', { metadata: { a: 1 } });
+  for (const id of ['other', 'e1']) {
+    const item = { id, modelKey: 'event', end: 9, metadata: { b: 2 } };
+    announce(sim.console('office'), 'events', { type: 'update', item });
+  }
+  expect((await tail).data).toMatchObject([
+    { action: 'add', id: 'e1', end: null },
+    {
+      action: 'update',
+      id: 'e1',
+      type: 'ring',
+      device_name: 'Front door',
+      start: 1,
+      end: 9,
+      metadata: { a: 1, b: 2 },
+    },
+  ]);
+});
+
 test("a device's changes are heard, under its new name", async () => {
   const tail = read('tail_protect_devices', { device_id: 'Spare fob', limit: 2, ...patiently });
   await opened(1);

@@ -1,15 +1,23 @@
 // A resource on one console, by whichever API serves it there.
-import { choose } from '../choose.ts';
+import { choose, noId } from '../choose.ts';
 import { hasCode, UnifiError } from '../errors.ts';
 import { titleOf } from '../fleet/model.ts';
 import type { ApiRequest, Page, Window } from '../unifi/api.ts';
-import { object, objects } from '../unifi/decode/fields.ts';
+import { object, objects, text } from '../unifi/decode/fields.ts';
+import { pathSegment } from '../unifi/envelope.ts';
 import { nonsense } from '../unifi/failures.ts';
 import { type Way, wayFor } from '../unifi/needs.ts';
 import { windowOf } from '../unifi/paging.ts';
 import { classicSitePath, classicV2Path } from '../unifi/ways-in.ts';
 import { isObject, type JsonObject } from '../values.ts';
-import { type ClassicAdapter, needsOf, type Place, type Resource, siteOf } from './resource.ts';
+import {
+  type ClassicAdapter,
+  nameOf,
+  needsOf,
+  type Place,
+  type Resource,
+  siteOf,
+} from './resource.ts';
 
 /** An object is "stored" as its API gives it, and "shown" in the Integration API's shape. */
 export interface Collection {
@@ -28,6 +36,9 @@ export interface Collection {
   send(request: ApiRequest): Promise<JsonObject>;
 }
 
+/** Enough to name a row in a message. */
+type Source = Pick<Collection, 'resource' | 'place'>;
+
 export interface Located {
   id: string;
   stored: JsonObject;
@@ -37,7 +48,7 @@ export interface Located {
 const ID = /^([\da-f]{24}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})$/;
 
 const below = (base: string) => (id?: string) =>
-  id === undefined ? base : `${base}/${encodeURIComponent(id)}`;
+  id === undefined ? base : `${base}/${pathSegment(id)}`;
 
 export async function openCollection(
   resource: Resource,
@@ -120,25 +131,61 @@ function withId(rows: JsonObject[], field: string, id: string, collection: Colle
 }
 
 /** The row of `rows` that a person means by an id, a name or an address. */
-export function pick(
-  { resource, place }: Pick<Collection, 'resource' | 'place'>,
-  rows: JsonObject[],
-  query: string,
-) {
+export function pick({ resource, place }: Source, rows: JsonObject[], query: string) {
   const naming = { ...resource.naming, kind: resource.nouns[0], where: titleOf(place) };
   return choose(rows, query, naming);
 }
 
+const unaddressable = ({ resource, place }: Source, row: JsonObject) =>
+  noId(resource.nouns[0], nameOf(resource, row), titleOf(place));
+
+/** A listed row's id. A row with none is refused by name. */
+export function requireId(source: Source, row: JsonObject): string {
+  const id = text(row.id);
+  if (id === null) throw unaddressable(source, row);
+  return id;
+}
+
+/** The id of the row that a person means. */
+export const idIn = (source: Source, rows: JsonObject[], query: string) =>
+  requireId(source, pick(source, rows, query));
+
 /** The one that a person means, in full and read afresh. */
 export async function locate(collection: Collection, query: string): Promise<Located> {
-  const read = async (id: string) => {
-    const stored = await collection.fetch(id);
-    return { id, stored, shown: collection.show(stored) };
-  };
+  const { located, row } = await search(collection, query);
+  if (located) return located;
+  throw unaddressable(collection, row);
+}
+
+/** Like `locate`, but turns to the classic API for one that the Integration API lists with no id. */
+export async function locateByEitherApi(
+  collection: Collection,
+  query: string,
+): Promise<Located & { collection: Collection }> {
+  const { located, row } = await search(collection, query);
+  if (located) return { ...located, collection };
+  const { resource, place, way } = collection;
+  if (way === 'integration' && resource.classic && (await place.api.capabilities()).classic) {
+    const classic = await openCollection(resource, place, 'classic');
+    const mac = resource.naming?.mac && text(row[resource.naming.mac]);
+    return { ...(await locate(classic, mac ?? query)), collection: classic };
+  }
+  throw unaddressable(collection, row);
+}
+
+async function read(collection: Collection, id: string): Promise<Located> {
+  const stored = await collection.fetch(id);
+  return { id, stored, shown: collection.show(stored) };
+}
+
+/** `located` is absent where the row that the person means has no id. */
+async function search(collection: Collection, query: string) {
   // An id saves listing thousands. One that is refused may yet be a name.
-  const direct = ID.test(query) && (await read(query).catch(unlessUnknown));
-  if (direct) return direct;
-  return read(String(pick(collection, (await collection.list()).data, query).id));
+  const direct = ID.test(query) && (await read(collection, query).catch(unlessUnknown));
+  if (direct) return { located: direct, row: direct.shown };
+  const row = pick(collection, (await collection.list()).data, query);
+  const id = text(row.id);
+  return { located: id === null ? undefined : await read(collection, id), row };
 }
 
 function unlessUnknown(error: unknown): undefined {

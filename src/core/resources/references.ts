@@ -1,7 +1,7 @@
 // Lets a name stand wherever a field wants an id.
 import type { FieldChange } from '../pipeline/plan.ts';
 import { isObject, type JsonObject } from '../values.ts';
-import { listOfAll, pick } from './collection.ts';
+import { idIn, listOfAll } from './collection.ts';
 import { nameOf, type Place, type Resource } from './resource.ts';
 
 /** The resource whose ids a field of this name holds, at any depth. */
@@ -18,7 +18,7 @@ export async function resolveNames(
   const find = async (resource: Resource, query: string) => {
     if (!finders.has(resource)) {
       const rows = await listOfAll(resource, place);
-      finders.set(resource, (name) => pick({ resource, place }, rows, name).id);
+      finders.set(resource, (name) => idIn({ resource, place }, rows, name));
     }
     return finders.get(resource)?.(query);
   };

@@ -1,11 +1,23 @@
 // What the cloud's APIs and InnerSpace have in common: ids in paths, and replies in envelopes.
+import { UnifiError } from '../errors.ts';
 import { isObject, type JsonObject } from '../values.ts';
 import { object } from './decode/fields.ts';
 import { nonsense } from './failures.ts';
 
+/** What a missing value looks like once it has been made into text. */
+const MISSING = ['', 'null', 'undefined'];
+
+/** An id as one segment of a path. A missing one would address the whole list, or nothing. */
+export function pathSegment(id: string | null | undefined): string {
+  if (typeof id === 'string' && !MISSING.includes(id)) return encodeURIComponent(id);
+  throw new UnifiError('unsupported', 'An id is missing, so the request was not sent.', {
+    hint: "Check the id given. If the controller lists the object with none, use UniFi's own interface.",
+  });
+}
+
 /** A template tag that keeps each value within its own segment of the path. */
-export function apiPath(parts: TemplateStringsArray, ...values: string[]): string {
-  const encoded = values.map((value) => encodeURIComponent(value).replaceAll('%3A', ':'));
+export function apiPath(parts: TemplateStringsArray, ...values: (string | null)[]): string {
+  const encoded = values.map((value) => pathSegment(value).replaceAll('%3A', ':'));
   return String.raw(parts, ...encoded);
 }
 

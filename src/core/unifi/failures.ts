@@ -2,7 +2,7 @@
 import { UnifiError, type ErrorCode } from '../errors.ts';
 import type { Reply } from '../http/exchange.ts';
 import { retryAfterSeconds } from '../http/retry.ts';
-import { isObject } from '../values.ts';
+import { isObject, type JsonObject } from '../values.ts';
 import { object, objects, text } from './decode/fields.ts';
 import { compareVersions, parseVersion } from './identifiers.ts';
 
@@ -55,8 +55,22 @@ export function vendorError({ json }: Answer): { code: string | null; message: s
   const said = [text(inner.message) ?? bare, ...fields].filter(Boolean).join('; ');
   return {
     code: classic ?? text(inner.code) ?? text(body.errorCode) ?? text(body.name) ?? bare,
-    message: classic ?? (said || null),
+    message: classic ? [classic, ...invalidFields(body)].join('; ') : said || null,
   };
+}
+
+/** The fields that a classic `InvalidPayload` names, each with the pattern that it must match. */
+function invalidFields(body: JsonObject): string[] {
+  const holders = [body, ...objects(body.data)].flatMap((one) => [one, object(one.meta)]);
+  const complaints = holders.flatMap(({ validationError }) => {
+    const [field, pattern] = [
+      text(object(validationError).field),
+      text(object(validationError).pattern),
+    ];
+    if (field === null) return [];
+    return pattern === null ? `${field} is not valid` : `${field} must match ${pattern}`;
+  });
+  return [...new Set(complaints)];
 }
 
 /** Whether a reply is an error with one of these codes, which no proxy's error page has. */

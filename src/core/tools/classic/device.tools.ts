@@ -1,5 +1,7 @@
 // A device's name and its light.
 import * as z from 'zod';
+import { noId } from '../../choose.ts';
+import { titleOf } from '../../fleet/model.ts';
 import { fold } from '../../nearest.ts';
 import type { SiteContext } from '../../pipeline/context.ts';
 import { onlyStep, type Plan } from '../../pipeline/plan.ts';
@@ -7,6 +9,7 @@ import { defineTool } from '../../pipeline/tool.ts';
 import { compare } from '../../resources/read-back.ts';
 import { undoable } from '../../undo/reversal.ts';
 import type { ApiRequest } from '../../unifi/api.ts';
+import { apiPath } from '../../unifi/envelope.ts';
 import { classicCommand, classicSitePath } from '../../unifi/ways-in.ts';
 import type { JsonObject } from '../../values.ts';
 import { deviceInput, findDevice, requireOnline, rereadDevice, siteDevices } from './devices.ts';
@@ -62,7 +65,8 @@ async function planRename(context: SiteContext, query: string, name: string | nu
   const result = { mac: device.macAddress, name, previous_name: device.name };
   if (device.name === name) return { steps: [], unchanged: result };
 
-  const path = `${classicSitePath(context.site)}/rest/device/${encodeURIComponent(device.id ?? '')}`;
+  if (device.id === null) throw noId('device', device.label, titleOf(context));
+  const path = classicSitePath(context.site) + apiPath`/rest/device/${device.id}`;
   const request: ApiRequest = { method: 'PUT', path, body: { name: name ?? '' } };
   const step = {
     ...sending(`Rename ${device.label} to ${name ?? 'its default name'}`, device.label, request, {

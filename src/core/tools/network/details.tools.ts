@@ -1,6 +1,11 @@
 // The reads that are neither a list of a resource nor one of it.
 import { defineTool, listOf } from '../../pipeline/tool.ts';
-import { listOfAll, locate, openCollection } from '../../resources/collection.ts';
+import {
+  listOfAll,
+  locate,
+  locateByEitherApi,
+  openCollection,
+} from '../../resources/collection.ts';
 import { reference } from '../../resources/read-tools.ts';
 import { nameOf, operationsOf, type Resource } from '../../resources/resource.ts';
 import { epochTime, number, object, objects } from '../../unifi/decode/fields.ts';
@@ -40,8 +45,8 @@ export const getDeviceStatistics = backedBy(
     tags: ['stats', 'utilisation', 'throughput', 'performance', 'retries'],
     input: { device_id: reference(devices) },
     async run({ device_id }, context) {
-      const collection = await openCollection(devices, context);
-      const { id, stored } = await locate(collection, device_id);
+      const preferred = await openCollection(devices, context);
+      const { collection, id, stored } = await locateByEitherApi(preferred, device_id);
       if (collection.way === 'classic') return classicStatistics(stored);
       return collection.send({ path: `${collection.path(id)}/statistics/latest` });
     },

@@ -3,13 +3,13 @@ import { UnifiError } from '../../errors.ts';
 import type { SiteContext } from '../../pipeline/context.ts';
 import { onlyStep, type Plan } from '../../pipeline/plan.ts';
 import { defineTool } from '../../pipeline/tool.ts';
-import { locate, openCollection } from '../../resources/collection.ts';
+import { locateByEitherApi, openCollection } from '../../resources/collection.ts';
 import { compare } from '../../resources/read-back.ts';
 import { reference } from '../../resources/read-tools.ts';
 import { nameOf } from '../../resources/resource.ts';
 import { undoable } from '../../undo/reversal.ts';
 import { object } from '../../unifi/decode/fields.ts';
-import { backedBy } from '../../unifi/needs.ts';
+import { backedBy, type Way } from '../../unifi/needs.ts';
 import { classicCommand } from '../../unifi/ways-in.ts';
 import { type JsonObject, withoutBlanks } from '../../values.ts';
 import { classicLimits, limitInputs, limitsOf, timeLimit } from './guest-limits.ts';
@@ -22,8 +22,8 @@ const backing = { needs: EITHER_API, operations: ['POST /v1/sites/{id}/clients/{
 const tags = ['hotspot', 'captive portal', 'guest access', 'visitor'];
 
 async function findGuest(query: string, context: SiteContext) {
-  const collection = await openCollection(clients, context);
-  const { id, shown } = await locate(collection, query);
+  const preferred = await openCollection(clients, context);
+  const { collection, id, shown } = await locateByEitherApi(preferred, query);
   const name = nameOf(clients, shown);
   const { type, authorized } = object(shown.access);
   if (type !== 'GUEST') {
@@ -35,8 +35,8 @@ async function findGuest(query: string, context: SiteContext) {
   return { way: collection.way, path, authorized, guest: { id, name, mac: shown.macAddress } };
 }
 
-async function verifyAccess(id: string, authorized: boolean, context: SiteContext) {
-  const collection = await openCollection(clients, context);
+async function verifyAccess(id: string, authorized: boolean, way: Way, context: SiteContext) {
+  const collection = await openCollection(clients, context, way);
   return compare(collection.show(await collection.fetch(id)), { access: { authorized } });
 }
 
@@ -72,14 +72,14 @@ const authorize = defineTool({
     return { steps: [{ ...step, precondition: authorized }], warnings };
   },
   apply: (plan, context) => dispatch(plan, context),
-  verify: (_, context, { id }) => verifyAccess(id, true, context),
+  verify: (plan, context, { id }) => verifyAccess(id, true, onlyStep(plan).data.way, context),
 });
 
 export const authorizeGuest = undoable(backedBy(backing, authorize), {
-  reverse: (plan: Plan<unknown>, { id }: JsonObject) =>
+  reverse: (plan: Plan<unknown>, { id, mac }: JsonObject) =>
     onlyStep(plan).precondition === true
       ? 'The access that it replaced cannot be given back.'
-      : { tool: 'unauthorize_guest', input: { client_id: id } },
+      : { tool: 'unauthorize_guest', input: { client_id: mac ?? id } },
 });
 
 const unauthorize = defineTool({
@@ -104,8 +104,8 @@ const unauthorize = defineTool({
     return { steps: [step] };
   },
   apply: (plan, context) => dispatch(plan, context),
-  async verify(_, context, { id }) {
-    const { data } = await context.api.clients(context.site);
+  async verify(plan, context, { id }) {
+    const { data } = await (await openCollection(clients, context, onlyStep(plan).data.way)).list();
     // The guest is also disconnected, and one that has not come back has no access.
     const guest = data.find((client) => client.id === id);
     return guest ? compare(guest, { access: { authorized: false } }) : { status: 'verified' };

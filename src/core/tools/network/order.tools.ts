@@ -1,61 +1,47 @@
 // The order of firewall policies and of ACL rules, in which the first to match wins.
 import * as z from 'zod';
+import { listed } from '../../choose.ts';
 import { invalid, UnifiError } from '../../errors.ts';
-import { valueAt } from '../../fields.ts';
 import type { SiteContext } from '../../pipeline/context.ts';
 import { diffFields } from '../../pipeline/diff.ts';
 import { onlyStep, type Plan, shownRequest } from '../../pipeline/plan.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
-import { type Collection, listOfAll, openCollection, pick } from '../../resources/collection.ts';
+import {
+  type Collection,
+  idIn,
+  listOfAll,
+  openCollection,
+  pick,
+  requireId,
+} from '../../resources/collection.ts';
 import { setAt } from '../../resources/edits.ts';
 import { argumentOf, reference } from '../../resources/read-tools.ts';
-import { nameOf, operationsOf, type Resource } from '../../resources/resource.ts';
+import { nameOf, operationsOf } from '../../resources/resource.ts';
 import { undoable } from '../../undo/reversal.ts';
 import type { Query } from '../../unifi/api.ts';
-import { object, texts } from '../../unifi/decode/fields.ts';
+import { object } from '../../unifi/decode/fields.ts';
 import { backedBy, wayFor } from '../../unifi/needs.ts';
 import type { JsonObject } from '../../values.ts';
+import { aclLayout, between, entriesOf, namesOf, policyLayout, readOrder } from './ordering.ts';
+import type { Order, OrderEntry, OrderLayout } from './ordering.ts';
 import { onSite } from './resources/common.ts';
-import { aclRules, firewallPolicies, firewallZones } from './resources/security.ts';
+import { firewallZones } from './resources/security.ts';
 import { ACL_RISK } from './writing/acl.ts';
 import { gatewayWarnings } from './writing/firewall.ts';
 
-interface Ordering {
-  resource: Resource;
-  /** Where the vendor's object keeps each part of the order. */
-  sections: Record<string, string>;
-  /** Picks the order that this one is in, where there are several. */
-  scopeOf: (row: JsonObject) => Query;
+interface Ordering extends OrderLayout {
   warnings: (row: JsonObject, context: SiteContext) => string[] | Promise<string[]>;
 }
-
-/** Ids by section. */
-type Order = Record<string, string[]>;
 
 const needs = { integration: '10.1' };
 const SECTIONS = ['before_system', 'after_system'] as const;
 
-const between = (from: unknown, to: unknown) => ({
-  sourceFirewallZoneId: String(from),
-  destinationFirewallZoneId: String(to),
-});
-
 const policyOrdering: Ordering = {
-  resource: firewallPolicies,
-  sections: {
-    before_system: 'orderedFirewallPolicyIds.beforeSystemDefined',
-    after_system: 'orderedFirewallPolicyIds.afterSystemDefined',
-  },
-  scopeOf: (row) => between(object(row.source).zoneId, object(row.destination).zoneId),
+  ...policyLayout,
   warnings: (row, context) => gatewayWarnings([row], context),
 };
 
-const aclOrdering: Ordering = {
-  resource: aclRules,
-  sections: { order: 'orderedAclRuleIds' },
-  scopeOf: () => ({}),
-  warnings: () => [ACL_RISK],
-};
+const aclOrdering: Ordering = { ...aclLayout, warnings: () => [ACL_RISK] };
 
 const backed = <Tool extends object>({ resource }: Ordering, method: string, tool: Tool) =>
   backedBy({ needs, operations: operationsOf(resource, method, '/ordering') }, tool);
@@ -65,23 +51,34 @@ async function open({ resource }: Ordering, context: SiteContext): Promise<Colle
   return openCollection(resource, context, way);
 }
 
-async function readOrder({ sections }: Ordering, collection: Collection, query: Query) {
-  const stored = await collection.send({ path: collection.path('ordering'), query });
-  const entries = Object.entries(sections).map(([name, at]) => [name, texts(valueAt(stored, at))]);
-  return Object.fromEntries(entries) as Order;
-}
-
 async function listOrder(ordering: Ordering, collection: Collection, query: Query) {
   const order = await readOrder(ordering, collection, query);
-  const byId = new Map((await collection.list()).data.map((row) => [row.id, row]));
-  const rows = Object.entries(order).flatMap(([section, ids]) =>
-    ids.map((id) => {
-      const { name = null, enabled = null, action } = byId.get(id) ?? {};
-      const part = Object.keys(order).length > 1 && { section };
-      return { id, name, enabled, action: object(action).type ?? action ?? null, ...part };
-    }),
+  const entries = entriesOf(ordering, order, (await collection.list()).data, query);
+  return listOf(
+    entries.map(({ id, section, row: { name = null, enabled = null, action } }, index) => ({
+      position: section === null ? null : index + 1,
+      id,
+      name,
+      enabled,
+      action: object(action).type ?? action ?? null,
+      ...(Object.keys(order).length > 1 && { section }),
+    })),
   );
-  return listOf(rows.map((row, index) => ({ position: index + 1, ...row })));
+}
+
+/** A new order must list every one of the user's, and one with no id cannot be listed. */
+function requireEveryId(ordering: Ordering, entries: OrderEntry[], name: string): void {
+  const missing = namesOf(
+    ordering,
+    entries.filter(({ id }) => id === null),
+  );
+  if (missing.length === 0) return;
+  const [one, many] = ordering.resource.nouns;
+  throw new UnifiError(
+    'unsupported',
+    `${name} cannot be moved: a new order must list every ${one} by id, and the controller gives none for ${listed(missing)}.`,
+    { hint: `Reorder these ${many} in UniFi Network.` },
+  );
 }
 
 export const getAclOrder = backed(
@@ -115,8 +112,7 @@ export const getPolicyOrder = backed(
     async run({ from, to }, context) {
       const policies = await open(policyOrdering, context);
       const zones = await listOfAll(firewallZones, context);
-      const idOf = (zone: string) =>
-        pick({ resource: firewallZones, place: context }, zones, zone).id;
+      const idOf = (zone: string) => idIn({ resource: firewallZones, place: context }, zones, zone);
       return listOrder(policyOrdering, policies, between(idOf(from), idOf(to)));
     },
   }),
@@ -166,9 +162,13 @@ async function planOrder(
   const collection = await open(ordering, context);
   const { data } = await collection.list();
   const row = pick(collection, data, String(input[argumentOf(resource)]));
-  const [id, name, query] = [String(row.id), nameOf(resource, row), ordering.scopeOf(row)];
+  const [id, name, query] = [
+    requireId(collection, row),
+    nameOf(resource, row),
+    ordering.scopeOf(row),
+  ];
   const before = await readOrder(ordering, collection, query);
-  const after = arrange(before, id, (other) => String(pick(collection, data, other).id));
+  const after = arrange(before, id, (other) => idIn(collection, data, other));
   if (!after) {
     throw new UnifiError('invalid_input', `${name} cannot be moved there.`, {
       hint: 'Only your own can be moved, and a policy only among those between the same zones.',
@@ -176,6 +176,7 @@ async function planOrder(
   }
   const diff = diffFields(before, after);
   if (diff.length === 0) return { steps: [], unchanged: { id, name } };
+  requireEveryId(ordering, entriesOf(ordering, before, data, query), name);
 
   const body = Object.entries(sections).reduce<unknown>(
     (whole, [section, at]) => setAt(whole, at.split('.'), after[section]),

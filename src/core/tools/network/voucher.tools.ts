@@ -7,7 +7,12 @@ import type { SiteContext } from '../../pipeline/context.ts';
 import { diffFields } from '../../pipeline/diff.ts';
 import { onlyStep, type Plan, shownRequest, type Step } from '../../pipeline/plan.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
-import { type Collection, listOfAll, openCollection } from '../../resources/collection.ts';
+import {
+  type Collection,
+  listOfAll,
+  openCollection,
+  requireId,
+} from '../../resources/collection.ts';
 import { compare } from '../../resources/read-back.ts';
 import { filterInput } from '../../resources/read-tools.ts';
 import { nameOf, needsOf, operationsOf } from '../../resources/resource.ts';
@@ -176,7 +181,7 @@ function deleting(
   collection: Collection,
   context: SiteContext,
 ): Step<Deleting> {
-  const ids = rows.map(({ id }) => String(id));
+  const ids = rows.map((row) => requireId(collection, row));
   const query = { filter: `id.in(${ids.join(',')})` };
   const request: ApiRequest = collection.adapter?.removal?.(ids[0] ?? '', context) ?? {
     method: 'DELETE',

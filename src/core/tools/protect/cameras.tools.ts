@@ -9,7 +9,7 @@ import { nonsense } from '../../unifi/failures.ts';
 import type { JsonObject } from '../../values.ts';
 import { defineAction, post } from './action.ts';
 import { findConnected, type Found, onProtect, protectOf, standingFor } from './api.ts';
-import { requirePackageCamera } from './package-camera.ts';
+import { requirePackageCamera, requirePackageSnapshots } from './package-camera.ts';
 import { cameras } from './resources.ts';
 
 const HOME_PRESET = -1;
@@ -34,10 +34,15 @@ export const getProtectSnapshot = standingFor(
     },
     async run({ camera_id, channel, high_quality }, context) {
       const camera = await findConnected(cameras, camera_id, context);
-      if (channel === 'package') requirePackageCamera(camera);
+      const isPackage = channel === 'package';
+      if (isPackage) {
+        requirePackageCamera(camera);
+        await requirePackageSnapshots(context);
+      }
       const { contentType, body } = await protectOf(context).download({
         path: `${camera.path}/snapshot`,
-        query: { channel, highQuality: high_quality },
+        // The main lens is the default, and Protect before 7.1 has no `channel`.
+        query: { channel: isPackage ? channel : undefined, highQuality: high_quality },
       });
       try {
         if (!contentType?.startsWith('image/')) {

@@ -1,8 +1,25 @@
-import { invalid } from '../../errors.ts';
-import type { Found } from './api.ts';
+import { invalid, UnifiError } from '../../errors.ts';
+import { titleOf } from '../../fleet/model.ts';
+import type { ConsoleContext } from '../../pipeline/context.ts';
+import { text } from '../../unifi/decode/fields.ts';
+import { compareVersions } from '../../unifi/identifiers.ts';
+import { type Found, readObject } from './api.ts';
+
+const PACKAGE_SNAPSHOTS_SINCE = '7.1';
 
 /** Some doorbells have a second lens that looks down at the doorstep. */
 export function requirePackageCamera({ name, fields }: Found): void {
   if (fields.hasPackageCamera !== false) return;
   throw invalid(`${name} has no package camera.`, 'Leave out "package", or choose a doorbell.');
+}
+
+/** An older Protect has no `channel`, and its answer could be the main lens's picture. */
+export async function requirePackageSnapshots(context: ConsoleContext): Promise<void> {
+  const version = text((await readObject(context, '/v1/meta/info')).applicationVersion);
+  if (version === null || compareVersions(version, PACKAGE_SNAPSHOTS_SINCE) >= 0) return;
+  throw new UnifiError(
+    'unsupported',
+    `${titleOf(context)}: a package camera's snapshot needs Protect ${PACKAGE_SNAPSHOTS_SINCE} or later.`,
+    { hint: `It runs Protect ${version}. Update it, or leave out --channel.` },
+  );
 }

@@ -1,11 +1,12 @@
 // What Protect reports as it happens. The API keeps no history, so there is only listening.
+import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 import { choose } from '../../choose.ts';
 import { UnifiError } from '../../errors.ts';
 import { titleOf } from '../../fleet/model.ts';
 import type { ConsoleContext } from '../../pipeline/context.ts';
 import { defineTool } from '../../pipeline/tool.ts';
-import { duration, type JsonObject, timerMs } from '../../values.ts';
+import { duration, isObject, type JsonObject, timerMs } from '../../values.ts';
 import { allDevices, NVR_PATH, onProtect, readObject, standingFor } from './api.ts';
 import { type Message, messagesFrom } from './subscription.ts';
 
@@ -28,6 +29,8 @@ interface Channel {
   deviceField: string;
   /** Fields that every row has, though an item may not. */
   blanks?: JsonObject;
+  /** Gives an item the fields that its message left out. */
+  complete?: (message: Message) => JsonObject;
   wanted?: (item: JsonObject) => boolean;
 }
 
@@ -36,6 +39,28 @@ const EVENTS: Channel = {
   deviceField: 'device',
   blanks: { type: null, start: null, end: null, smartDetectTypes: null, metadata: null },
 };
+
+const EVENTS_REMEMBERED = 5000;
+
+/** An event's update holds only what changed, so it is merged into what came before, by id. */
+function eventMerger() {
+  const events = new LRUCache<string, JsonObject>({ max: EVENTS_REMEMBERED });
+  return ({ type, item }: Message): JsonObject => {
+    if (typeof item.id !== 'string') return item;
+    const whole = type === 'add' ? item : merged(events.get(item.id), item);
+    events.set(item.id, whole);
+    return whole;
+  };
+}
+
+function merged(earlier: unknown, update: JsonObject): JsonObject {
+  if (!isObject(earlier)) return update;
+  const fields = Object.entries(update).map(([key, value]): [string, unknown] => [
+    key,
+    isObject(value) ? merged(earlier[key], value) : value,
+  ]);
+  return { ...earlier, ...Object.fromEntries(fields) };
+}
 
 function boundsOf({ limit, duration_seconds }: TailInput, { emit }: ConsoleContext) {
   if (emit) return { most: limit, seconds: duration_seconds };
@@ -56,7 +81,8 @@ async function tail(channel: Channel, input: TailInput, context: ConsoleContext)
   const naming = { kind: 'Protect device', where: titleOf(context), mac: 'mac' };
   const only = input.device_id && choose(devices, input.device_id, naming).id;
 
-  const rowOf = ({ type, item }: Message): JsonObject | undefined => {
+  const rowOf = (message: Message): JsonObject | undefined => {
+    const item = channel.complete?.(message) ?? message.item;
     const ids: unknown[] = [item[channel.deviceField]].flat();
     if (item.name && item.id === ids[0]) names.set(item.id, item.name);
     if ((only && !ids.includes(only)) || channel.wanted?.(item) === false) return undefined;
@@ -64,7 +90,7 @@ async function tail(channel: Channel, input: TailInput, context: ConsoleContext)
     const device_name = known.length > 0 ? known.join(', ') : null;
     return {
       received_at: new Date().toISOString(),
-      action: type,
+      action: message.type,
       device_name,
       ...channel.blanks,
       ...item,
@@ -116,7 +142,7 @@ export const tailProtectEvents = standingFor(
       const wanted = ({ type, smartDetectTypes }: JsonObject) =>
         !types ||
         [type, smartDetectTypes].flat().some((one) => asked.has(String(one).toLowerCase()));
-      return tail({ ...EVENTS, wanted }, input, context);
+      return tail({ ...EVENTS, wanted, complete: eventMerger() }, input, context);
     },
   }),
 );

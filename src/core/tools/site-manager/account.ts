@@ -1,10 +1,11 @@
 // What the tools of a cloud account share: reading, naming, and previews that could not read.
 import * as z from 'zod';
-import { choose, type Naming } from '../../choose.ts';
+import { choose, type Naming, noId } from '../../choose.ts';
 import { hasCode, UnifiError } from '../../errors.ts';
 import type { AccountContext } from '../../pipeline/context.ts';
 import { diffFields } from '../../pipeline/diff.ts';
 import type { FieldChange, Verification } from '../../pipeline/plan.ts';
+import { text } from '../../unifi/decode/fields.ts';
 import { recordIn, rowsIn } from '../../unifi/envelope.ts';
 import type { JsonObject } from '../../values.ts';
 
@@ -28,7 +29,9 @@ export async function idOf(
   naming: Naming,
 ): Promise<string> {
   if (isUuid(query)) return query.toLowerCase();
-  return String(choose(await list(), query, naming)[naming.id ?? 'id']);
+  const id = text(choose(await list(), query, naming)[naming.id ?? 'id']);
+  if (id === null) throw noId(naming.kind, query, naming.where);
+  return id;
 }
 
 /** For a read that a tool can do without. Being told that there is no such thing still fails. */

@@ -12,14 +12,27 @@ const MESSAGES: Record<number, string> = {
   429: 'api.err.TooManyRequests',
 };
 
+/** A field that fails the controller's validator, which names it and its pattern. */
+export class InvalidField extends Refusal {
+  readonly validationError: { field: string; pattern: string };
+
+  constructor(field: string, pattern: string) {
+    super(400, `${field} is not valid`, 'api.err.InvalidPayload');
+    this.validationError = { field, pattern };
+  }
+}
+
 /** A refusal's `code` is the envelope's `msg`, such as `api.err.UnknownDevice`. */
 export const classic: ConsoleApi = {
   application: 'network',
   base: '/api',
   access: 'classic',
-  error: ({ status, code }) => {
+  error: (refusal) => {
+    const { status, code } = refusal;
+    const data =
+      refusal instanceof InvalidField ? [{ validationError: refusal.validationError }] : [];
     const msg = code ?? MESSAGES[status] ?? 'api.err.ServerError';
-    return json({ meta: { rc: 'error', msg }, data: [] }, status);
+    return json({ meta: { rc: 'error', msg }, data }, status);
   },
 };
 

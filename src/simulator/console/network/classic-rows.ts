@@ -4,6 +4,7 @@ import { fieldsOf, Refusal } from '../../server/messages.ts';
 import { type Network, networksOf, type WifiBroadcast } from '../../state/configuration.ts';
 import { legacyId } from '../../state/facts.ts';
 import type { Site } from '../../state/types.ts';
+import { InvalidField } from '../classic/api.ts';
 import type { Fields } from './collections.ts';
 
 const BANDS = Object.entries({ '2g': 2.4, '5g': 5, '6g': 6 });
@@ -59,6 +60,7 @@ export function wlanRow(wifi: WifiBroadcast, site: Site) {
 }
 
 export function wifiFromRow(row: Fields, site: Site, old?: WifiBroadcast): Fields {
+  if (!/^.{1,32}$/u.test(String(row.name))) throw new InvalidField('name', '.{1,32}');
   const network = lanNamed(row, site);
   if (!old && !row.ap_group_ids) throw new Refusal(400, 'No AP group', 'api.err.ApGroupMissing');
   const bands = Array.isArray(row.wlan_bands) ? row.wlan_bands : ['2g', '5g'];

@@ -1,5 +1,6 @@
 // A camera's picture, streams, movement and microphone.
 import { binary, fieldsOf, json } from '../../server/messages.ts';
+import { atLeast } from '../../state/facts.ts';
 import type { Console } from '../../state/types.ts';
 import { command, toDevice } from './actions.ts';
 import { demand, NO_CONTENT, type Routes } from './api.ts';
@@ -41,7 +42,8 @@ function moving(camera: Thing, activePatrolSlot: number | null) {
 
 export const cameraRoutes: Routes = [
   {
-    ...toDevice('GET', 'cameras', 'snapshot', (camera, { query }) => {
+    ...toDevice('GET', 'cameras', 'snapshot', (camera, { query, console }) => {
+      demand(!query.has('channel') || atLeast(estateOf(console).version, '7.1'), 'Unknown channel');
       if (query.get('channel') === 'package') offered(camera, ['package']);
       return binary('image/jpeg', [PICTURE]);
     }),

@@ -12,6 +12,7 @@ const noneOf = <Value>(): Record<string, Value> => ({});
 export const estateOf = slot('protect', (console: Console, random) => {
   const things = seedThings(random, console.createdAt);
   return {
+    version: '7.2.84',
     /** By the path of their list. */
     things,
     nvr: {

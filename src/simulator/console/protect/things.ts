@@ -112,7 +112,10 @@ function create(console: Console, kind: Kind, body: unknown, own: Fields = {}): 
 
 export const thingRoutes: Routes = [
   ...(Object.keys(WRITABLE) as Kind[]).flatMap(routesOf),
-  { on: 'GET /v1/meta/info', handle: () => json({ applicationVersion: '7.2.84' }) },
+  {
+    on: 'GET /v1/meta/info',
+    handle: ({ console }) => json({ applicationVersion: estateOf(console).version }),
+  },
   { on: 'GET /v1/nvrs', handle: ({ console }) => json(estateOf(console).nvr) },
   {
     on: 'POST /v1/liveviews',
