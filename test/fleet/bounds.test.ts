@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { sizedFleet } from '../../src/simulator/index.ts';
+import { openCaller } from '../support/in-process.ts';
 import { codesIn, openFleet, placesIn } from './support.ts';
 
 const HANGING = { name: 'hung', faults: { hang: true } };
@@ -76,4 +77,46 @@ it("judges an account by its counts when the list of devices' names hangs", asyn
   sim.failNext({ path: '/v1/devices' }, { hang: true });
   const { data } = await call('fleet_health', { timeout_seconds: 3 });
   expect(data.map(({ health }) => health)).toEqual(['degraded', 'ok']);
+});
+
+it.each([
+  ['no row', () => [], 'bad_response'],
+  ['the same row', () => [{ id: 'host' }], 'bad_response'],
+  ['new rows', (page) => [{ id: `a${page}` }, { id: `b${page}` }], 'limit_exceeded'],
+])('fails only the account whose list never ends, with %s on each page', async (_, rows, code) => {
+  const spec = { consoles: [{ name: 'office' }], accounts: [{ name: 'cloud' }] };
+  const { sim, home } = await openFleet(spec);
+  let page = 0;
+  sim.transform((_, { path }) =>
+    path.endsWith('/v1/hosts')
+      ? { status: 200, body: { data: rows(++page), nextToken: `t${page}` } }
+      : undefined,
+  );
+  const { call } = openCaller(home, { env: { UNIFI_MAX_CLOUD_ROWS: '40' } });
+  const result = await call('fleet_inventory');
+  expect([placesIn(result), codesIn(result)]).toEqual([['office/Default'], { cloud: code }]);
+  expect(page).toBeLessThan(25);
+});
+
+it('fails only the controller whose reply is nested 20,000 deep', async () => {
+  const { sim, call } = await openFleet({ consoles: [{ name: 'deep' }, { name: 'office' }] });
+  await call('fleet_sites');
+  const nested = '['.repeat(20_000) + ']'.repeat(20_000);
+  const body = `{"totalCount":1,"data":[{"id":"a","name":"]\\"]","more":${nested}}]}`;
+  sim.failNext({ target: 'deep', path: /devices$/ }, { reply: { status: 200, body } });
+  const result = await call('list_devices', { all_controllers: true });
+  expect(placesIn(result)).toEqual(['office/Default']);
+  expect(result.errors).toMatchObject([
+    { code: 'bad_response', message: expect.stringContaining('nested') },
+  ]);
+});
+
+it('lists every client that stays when another leaves between pages', async () => {
+  const { sim, call } = await openFleet({ consoles: [{ name: 'office', clients: 450 }] });
+  const { clients } = sim.site('office');
+  sim.transform((_, { path }) => {
+    if (path.endsWith('/clients') && clients.length === 450) clients.shift();
+  });
+  const { data, totalCount } = await call('list_clients');
+  expect([totalCount, data.map(({ id }) => id)]).toEqual([449, clients.map(({ id }) => id)]);
 });

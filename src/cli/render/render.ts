@@ -1,5 +1,6 @@
 import { checkFields, rowsOf, selectFields, valueAt } from '../../core/fields.ts';
 import { guessColumns, withOrigin } from './columns.ts';
+import { formatAge } from './format.ts';
 import { escapeControls, safeLines } from './safe.ts';
 import type { Screen, View } from './view.ts';
 
@@ -51,6 +52,7 @@ export async function render<Result, Row>(
   const notes = [
     saysEmpty ? (view.empty ?? 'Nothing to show.') : undefined,
     shortfall(result),
+    snapshotNote(result),
     format === 'table' ? view.summary?.(result) : undefined,
   ];
   return { stdout, notes: notes.flatMap((note) => (note ? [safeLines(note)] : [])) };
@@ -84,4 +86,15 @@ function shortfall(result: unknown): string | undefined {
   const total = valueAt(result, 'totalCount');
   if (shown === undefined || typeof total !== 'number' || total <= shown) return undefined;
   return `Showing ${shown} of ${total}.`;
+}
+
+function snapshotNote(result: unknown): string | undefined {
+  if (valueAt(result, 'from_snapshots') !== true) return undefined;
+  const seconds = valueAt(result, 'age_seconds');
+  const stale = valueAt(result, 'stale') === true ? ', some of them stale' : '';
+  const source =
+    typeof seconds === 'number'
+      ? `From snapshots taken up to ${formatAge(seconds)} ago${stale}.`
+      : 'From snapshots, but none has been taken yet.';
+  return `${source} Add --fresh to ask the controllers.`;
 }

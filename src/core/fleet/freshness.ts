@@ -30,6 +30,24 @@ export async function answerFromSnapshots(
   return (await duringOutage([], liveWorkers(await context.store()))).length > 0;
 }
 
+/** The fields of a whole answer that came from snapshots. Its rows may be few, or none. */
+export interface SnapshotAge {
+  from_snapshots: true;
+  /** Of the oldest snapshot that was read; null where there was none. */
+  age_seconds: number | null;
+  /** Whether any of them is. */
+  stale: boolean;
+}
+
+export function snapshotAge(snapshots: Omit<SnapshotAge, 'from_snapshots'>[]): SnapshotAge {
+  const ages = snapshots.flatMap(({ age_seconds }) => age_seconds ?? []);
+  return {
+    from_snapshots: true,
+    age_seconds: ages.length > 0 ? ages.reduce((oldest, age) => Math.max(oldest, age)) : null,
+    stale: ages.length === 0 || snapshots.some(({ stale }) => stale),
+  };
+}
+
 /** How long a snapshot speaks for the present. */
 export function shelfLifeMs(kind: JobKind, settings: Settings): number {
   return Math.round(STALE_AFTER_INTERVALS * settings.get(INTERVALS[kind]) * 1000);

@@ -66,10 +66,13 @@ function holdersOfName(fleet: Fleet, candidates: Controller[], wanted: Wanted): 
     if (site === undefined) return consolesOf(controller).length > 0;
     const sites = consolesOf(controller).flatMap((one) => fleet.sites(one));
     if (sites.length > 0) return sites.some((one) => matchesSite(one, site));
-    // Never listed, so it may well have the site that nearly every console has.
-    const likely = DEFAULT_SITE_NAMES.test(site) || sameWords(site, controller.name);
-    return console === undefined ? likely : consolesOf(controller).length > 0;
+    return console === undefined ? likelyHas(controller, site) : consolesOf(controller).length > 0;
   });
+}
+
+/** A controller that was never listed may well have the default site, or one named after it. */
+export function likelyHas(controller: Controller, site: string): boolean {
+  return DEFAULT_SITE_NAMES.test(site) || sameWords(site, controller.name);
 }
 
 /** The default site's UUID is the same on unrelated consoles. */

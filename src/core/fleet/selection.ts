@@ -5,7 +5,7 @@ import type { Fleet } from './fleet.ts';
 import { carries, consoleLabels, siteLabels } from './labels.ts';
 import { type Console, consoleName, type Controller, presentSites, type Site } from './model.ts';
 import { knownAs, matchConsoles, matchesSite } from './names.ts';
-import { noControllers } from './resolve-controller.ts';
+import { likelyHas, noControllers } from './resolve-controller.ts';
 
 /** A part of the fleet, and how long to wait for it. With nothing set, all of it. */
 export interface SweepRequest {
@@ -19,8 +19,9 @@ export interface SweepRequest {
 
 /** Decides what a request covers, within the caller's scope. Labels select sites. */
 export class Selector {
-  /** Those that may have a selected site. */
-  readonly controllers: Controller[];
+  /** Every controller that the request allows, whichever has the named site. */
+  readonly #allowed: Controller[];
+  #controllers: Controller[];
   readonly #fleet: Fleet;
   readonly #request: SweepRequest;
   readonly #labels: Labels;
@@ -38,24 +39,47 @@ export class Selector {
       ? [...new Set(targets.map((target) => target.controller))]
       : fleet.controllers().filter((controller) => controller.enabled);
     if (asked.length === 0) throw noControllers();
-    this.controllers = asked.filter(
+    this.#allowed = asked.filter(
       (controller) =>
         // An account's consoles are not known until it is asked, and they inherit its labels.
         (controller.type === 'cloud' && carries(controller.labels, this.#labels)) ||
         this.consoles(controller).length > 0,
     );
-    if (this.controllers.length === 0) throw this.nothingSelected();
+    if (this.#allowed.length === 0) throw this.nothingSelected();
+    this.#controllers = this.#allowed;
+    this.narrowToSite();
+  }
+
+  /** Those that may have a selected site. */
+  get controllers(): Controller[] {
+    return this.#controllers;
+  }
+
+  /** Keeps only the controllers that have the named site, where any is known to. */
+  narrowToSite(): void {
+    const holders = this.#allowed.filter((controller) => this.#holdsSite(controller));
+    if (holders.length > 0) this.#controllers = holders;
+  }
+
+  /** Adds and returns the other controllers, if the named site is not where it was thought to be. */
+  widenIfSiteMoved(): Controller[] {
+    if (this.#controllers.some((controller) => this.#holdsSite(controller))) return [];
+    const asked = new Set(this.#controllers);
+    this.#controllers = this.#allowed;
+    return this.#allowed.filter((controller) => !asked.has(controller));
   }
 
   /** Those that may have a selected site, by what is stored. */
   consoles(controller: Controller): Console[] {
     const visible = this.#fleet.consoles(controller);
-    const { console: query } = this.#request;
-    return (query === undefined ? visible : matchConsoles(visible, query)).filter(
+    const { console: query, site } = this.#request;
+    const allowed = (query === undefined ? visible : matchConsoles(visible, query)).filter(
       (console) =>
         (this.#named?.has(controller) !== false || this.#named.has(console)) &&
         (carries(consoleLabels(console), this.#labels) || this.sites(console).length > 0),
     );
+    const holders = site === undefined ? [] : allowed.filter((one) => this.sites(one).length > 0);
+    return holders.length > 0 ? holders : allowed;
   }
 
   sites(console: Console): Site[] {
@@ -91,6 +115,15 @@ export class Selector {
           ? `Did you mean ${similar.join(', ')}?`
           : 'See the sites and their labels with `unifi fleet sites`.',
     });
+  }
+
+  #holdsSite(controller: Controller): boolean {
+    const { site } = this.#request;
+    if (site === undefined) return false;
+    const consoles = this.consoles(controller);
+    return consoles.some((console) => presentSites(console).length > 0)
+      ? consoles.some((console) => this.sites(console).length > 0)
+      : likelyHas(controller, site);
   }
 
   /** Known names near those that were asked for and that no site has. */

@@ -84,7 +84,11 @@ export class Sweep {
     if (signal.aborted) interrupt();
     signal.addEventListener('abort', interrupt);
     try {
-      return await Promise.all(this.selector.controllers.map(visit));
+      const answers = await Promise.all(this.selector.controllers.map(visit));
+      const others = this.failures.length === 0 ? this.selector.widenIfSiteMoved() : [];
+      const more = await Promise.all(others.map(visit));
+      this.#forgetUnrelatedFailures();
+      return [...answers, ...more];
     } finally {
       clearTimeout(deadline);
       signal.removeEventListener('abort', interrupt);
@@ -106,6 +110,16 @@ export class Sweep {
         this.#context.progress({ ...this.#progress });
       }
     });
+  }
+
+  /** Once a named site is found, a controller that was asked only in search of it does not matter. */
+  #forgetUnrelatedFailures(): void {
+    const searched = this.selector.controllers.length;
+    this.selector.narrowToSite();
+    if (this.selector.controllers.length === searched) return;
+    const holders = new Set(this.selector.controllers);
+    const related = this.failures.filter(({ target }) => holders.has(target.controller));
+    this.failures.splice(0, Infinity, ...related);
   }
 
   async #takeTurn<T>(target: Target, work: (turn: Turn) => Promise<T>): Promise<T> {

@@ -14,7 +14,7 @@ type UplinkRow = ResultOf<typeof fleetWan>['data'][number];
 /** By name: what it means, and its value for a row. An unknown value has no sample. */
 type Gauges<Row> = Record<string, [help: string, value: (row: Row) => number | boolean | null]>;
 
-const PLACE = ['controller', 'console', 'site'] as const;
+const PLACE = ['controller', 'console', 'site', 'site_id'] as const;
 
 const SITE_GAUGES: Gauges<SiteRow> = {
   unifi_site_devices: ['Adopted devices.', (row) => row.devices_total],
@@ -55,13 +55,13 @@ export async function readSites(
   const registry = new Registry();
   const sites = await rowsOf<SiteRow>('fleet_health');
   addHealth(registry, sites);
-  addGauges(registry, SITE_GAUGES, [...PLACE, 'site_id'], sites);
+  addGauges(registry, SITE_GAUGES, PLACE, sites);
   addGauges(registry, UPLINK_GAUGES, [...PLACE, 'uplink'], await rowsOf<UplinkRow>('fleet_wan'));
   return registry;
 }
 
 function addHealth(registry: Registry, sites: SiteRow[]): void {
-  const labelNames = [...PLACE, 'site_id', 'health'] as const;
+  const labelNames = [...PLACE, 'health'] as const;
   const states = sites.flatMap((site) =>
     HEALTH_STATES.map((health) => ({ ...site, health, current: site.health === health })),
   );

@@ -1,5 +1,5 @@
 import type { FleetContext } from '../../pipeline/context.ts';
-import { answerFromSnapshots } from '../freshness.ts';
+import { answerFromSnapshots, type SnapshotAge, snapshotAge } from '../freshness.ts';
 import { placeOf, targetOfSite } from '../model.ts';
 import type { Part, Reading, Readings } from './parts.ts';
 
@@ -9,10 +9,13 @@ export async function readFleet<P extends Part>(
   context: FleetContext,
   parts: P[],
   needles?: string[],
-): Promise<Readings<P>> {
-  return (await answerFromSnapshots(input, context))
-    ? (await import('./stored.ts')).readStored(context, context.selection, parts, needles)
-    : (await import('./live.ts')).readLive(context, context.selection, parts);
+): Promise<Readings<P> & { age?: SnapshotAge }> {
+  const { selection } = context;
+  if (!(await answerFromSnapshots(input, context))) {
+    return (await import('./live.ts')).readLive(context, selection, parts);
+  }
+  const stored = await (await import('./stored.ts')).readStored(context, selection, parts, needles);
+  return { ...stored, age: snapshotAge(parts.flatMap((part): Reading<P>[] => stored.of[part])) };
 }
 
 /** The fields with which a row begins. */

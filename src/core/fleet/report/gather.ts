@@ -1,6 +1,6 @@
 // Everything that a report shows, for the selected sites alone.
 import type { FleetContext } from '../../pipeline/context.ts';
-import { answerFromSnapshots } from '../freshness.ts';
+import { answerFromSnapshots, snapshotAge } from '../freshness.ts';
 import { liveHealth, storedHealth } from '../health/read.ts';
 import type { Period } from '../history/period.ts';
 import { historyOf } from '../history/read.ts';
@@ -40,5 +40,7 @@ export async function gather(
     if (days.length > 0) wan.push({ target, days });
   }
   const { of, errors } = inventory;
-  return { period, madeAt: Date.now(), sites, histories, wan, devices: of.devices, errors };
+  const healthAges = sites.map(({ ageSeconds, stale }) => ({ age_seconds: ageSeconds, stale }));
+  const age = cached ? snapshotAge([...healthAges, ...of.devices]) : undefined;
+  return { period, madeAt: Date.now(), sites, histories, wan, devices: of.devices, errors, age };
 }

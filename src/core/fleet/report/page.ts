@@ -11,7 +11,7 @@ import { STYLE } from './style.ts';
 import { dateAndTime, lengthOf, longDate } from './wording.ts';
 
 export function renderPage(report: Report, title: string): string {
-  const { period, sites, madeAt } = report;
+  const { period, sites } = report;
   const dates = `${longDate(period.since)} to ${longDate(period.until - 1)}`;
   return html`<!doctype html>
     <html lang="en">
@@ -41,14 +41,18 @@ export function renderPage(report: Report, title: string): string {
               share of the monitored time in which it was not down. Time that was not monitored
               counts neither for nor against it.
             </p>
-            <p>
-              Health, offline devices and firmware are as of ${dateAndTime(madeAt)}, when this
-              report was made. All times are UTC.
-            </p>
+            <p>Health, offline devices and firmware are ${asOf(report)}. All times are UTC.</p>
           </footer>
         </main>
       </body>
     </html>`.markup;
+}
+
+function asOf({ madeAt, age }: Report): string {
+  const made = `${dateAndTime(madeAt)}, when this report was made`;
+  if (!age) return `as of ${made}`;
+  const oldest = age.age_seconds === null ? '' : `up to ${lengthOf(age.age_seconds * 1000)} `;
+  return `from snapshots taken ${oldest}before ${made}`;
 }
 
 function headlines(report: Report) {

@@ -41,7 +41,7 @@ export const fleetFind = defineTool({
         ...ageOf(reading),
       }));
     const note = rows.length === 0 ? doubtOf(readings) : undefined;
-    return { ...listOf(rows), errors: readings.errors, ...(note && { note }) };
+    return { ...listOf(rows), errors: readings.errors, ...readings.age, ...(note && { note }) };
   },
 });
 

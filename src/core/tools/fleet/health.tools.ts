@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { EXIT } from '../../errors.ts';
-import { answerFromSnapshots, freshnessInput } from '../../fleet/freshness.ts';
+import { answerFromSnapshots, freshnessInput, snapshotAge } from '../../fleet/freshness.ts';
 import { type Health, HEALTH_STATES } from '../../fleet/health/judge.ts';
 import { describeMute } from '../../fleet/health/mutes.ts';
 import { placeFields } from '../../fleet/health/places.ts';
@@ -28,13 +28,14 @@ export const fleetHealth = defineTool({
     ...freshnessInput,
   },
   async run({ health, fail_on, ...freshness }, context) {
-    const read = (await answerFromSnapshots(freshness, context)) ? storedHealth : liveHealth;
-    const sites = await read(context, context.selection);
-    const shown = sites.filter(({ finding }) => health === undefined || finding.health === health);
+    const cached = await answerFromSnapshots(freshness, context);
+    const sites = await (cached ? storedHealth : liveHealth)(context, context.selection);
+    const rows = sites.map(toRow);
     const note = await doubtAboutName(sites, context);
     return {
-      ...listOf(shown.map(toRow)),
+      ...listOf(rows.filter((row) => health === undefined || row.health === health)),
       counts: countStates(sites),
+      ...(cached && snapshotAge(rows)),
       ...(note && { note }),
       ...(fail_on && { check: check(sites, fail_on) }),
     };

@@ -35,7 +35,7 @@ export const fleetInventory = defineTool({
   target: 'fleet',
   input: { ...filters, ...window, ...freshnessInput },
   async run({ offset = 0, limit, ...input }, context) {
-    const { of, errors } = await readFleet(input, context, ['devices']);
+    const { of, errors, age } = await readFleet(input, context, ['devices']);
     const rows = of.devices.flatMap((reading) => {
       const { controller, console, site } = whereOf(reading);
       const { age_seconds, stale } = ageOf(reading);
@@ -65,7 +65,14 @@ export const fleetInventory = defineTool({
         );
     });
     const shown = rows.slice(offset, limit && offset + limit);
-    return { offset, limit: limit ?? null, totalCount: rows.length, ...listOf(shown), errors };
+    return {
+      offset,
+      limit: limit ?? null,
+      totalCount: rows.length,
+      ...listOf(shown),
+      errors,
+      ...age,
+    };
   },
 });
 

@@ -28,12 +28,13 @@ export const fleetReport = defineTool({
     const report = await gather(context, input, period);
     const page = renderPage(report, input.title ?? titleFor(report, context.selection));
     const file = await context.deliver({ contentType: 'text/html', body: Readable.from([page]) });
-    const { sites, errors } = report;
+    const { sites, errors, age } = report;
     return {
       ...periodFields(period),
       count: sites.length,
       counts: countStates(sites),
       errors,
+      ...age,
       ...file,
     };
   },

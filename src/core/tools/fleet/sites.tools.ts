@@ -15,7 +15,7 @@ export const fleetSites = defineTool({
     'List every site, with its controller, console, labels and counts. A known site that gave no answer has null counts.',
   tags: ['customers', 'locations', 'all', 'overview'],
   async run(input, context) {
-    const { of, silent, errors } = await readFleet(input, context, ['status']);
+    const { of, silent, errors, age } = await readFleet(input, context, ['status']);
     const rows = [
       ...of.status.map((reading) => ({
         ...identityOf(reading.site),
@@ -28,7 +28,7 @@ export const fleetSites = defineTool({
         ...{ age_seconds: null, stale: true },
       })),
     ];
-    return { ...listOf(rows), errors };
+    return { ...listOf(rows), errors, ...age };
   },
 });
 
@@ -39,7 +39,7 @@ export const fleetCompareSites = defineTool({
     'Put sites side by side: size, share of devices offline, clients and WAN quality. The largest offline share comes first.',
   tags: ['rank', 'biggest', 'busiest', 'worst', 'league', 'versus'],
   async run(input, context) {
-    const { of, errors } = await readFleet(input, context, ['status']);
+    const { of, errors, age } = await readFleet(input, context, ['status']);
     const rows = of.status
       .map(comparison)
       .sort(
@@ -47,7 +47,7 @@ export const fleetCompareSites = defineTool({
           (other.offline_percent ?? 0) - (one.offline_percent ?? 0) ||
           (other.devices_total ?? 0) - (one.devices_total ?? 0),
       );
-    return { ...listOf(rows), errors };
+    return { ...listOf(rows), errors, ...age };
   },
 });
 
@@ -58,11 +58,11 @@ export const fleetWan = defineTool({
     "Show each uplink's state, ISP, address, latency and loss, with sites that are cut off or on their backup line first. Only the cloud measures loss.",
   tags: ['internet', 'isp', 'failover', 'backup', 'lte', 'public ip', 'latency', 'packet loss'],
   async run(input, context) {
-    const { of, errors } = await readFleet(input, context, ['status']);
+    const { of, errors, age } = await readFleet(input, context, ['status']);
     const urgency = ({ content }: Reading<'status'>) =>
       ['backup', 'down'].indexOf(wanStateOf(content) ?? '');
     const rows = of.status.sort((one, other) => urgency(other) - urgency(one)).flatMap(uplinkRows);
-    return { ...listOf(rows), errors };
+    return { ...listOf(rows), errors, ...age };
   },
 });
 
@@ -118,6 +118,7 @@ function uplinkRows(reading: Reading<'status'>) {
       loss_percent: line?.lossPercent ?? null,
       availability_percent: line?.availabilityPercent ?? null,
       ...ageOf(reading),
+      site_id: siteIdOf(reading.site),
     };
   });
 }

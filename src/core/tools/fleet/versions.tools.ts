@@ -15,13 +15,18 @@ export const fleetCompareVersions = defineTool({
   target: 'fleet',
   input: { model: modelInput, ...freshnessInput },
   async run(input, context) {
-    const { of, errors } = await readFleet(input, context, ['devices', 'versions']);
+    const { of, errors, age } = await readFleet(input, context, ['devices', 'versions']);
     const installations = of.devices.flatMap((reading) =>
       reading.content
         .filter((device) => isModel(device, input.model))
         .map(({ model, firmware_version }) => ({ model, version: firmware_version, reading })),
     );
-    return { ...listOf(spreadOf(installations)), consoles: consoleRows(of.versions), errors };
+    return {
+      ...listOf(spreadOf(installations)),
+      consoles: consoleRows(of.versions),
+      errors,
+      ...age,
+    };
   },
 });
 
