@@ -174,6 +174,11 @@ describe('what is not a backup', () => {
       failing({ reply: { status: 302, headers: { location: '/login' } } }),
     ],
     ['an empty file', () => serve('application/octet-stream')],
+    ['16 bytes', () => serve('application/octet-stream', Buffer.alloc(16, 0x01))],
+    ['1,008 bytes of ciphertext', () => serve('application/octet-stream', randomBytes(1008))],
+    ['a run of zeros', () => serve('application/octet-stream', Buffer.alloc(BYTES))],
+    ['a UTF-16 page', () => serve('application/octet-stream', Buffer.from(LOGIN_PAGE, 'utf16le'))],
+    ['an image', () => serve('image/png', randomBytes(BYTES))],
     ['a compressed page', () => serve('application/octet-stream', gzipSync(LOGIN_PAGE))],
     [
       'half a gzip',
@@ -237,6 +242,25 @@ describe('--keep', () => {
     const last = await backUp({ keep: 2 });
     expect(last.data.flatMap(({ pruned }) => pruned)).toEqual(runs[0].data.map(({ file }) => file));
     expectJust([...runs[1].data, ...last.data]);
+  });
+
+  it('prunes nothing while backups are under half an earlier size, however often it runs', async () => {
+    const good = await backUpOne();
+    fleet.sim.console('keyed').backupBytes = BYTES / 2 - 16;
+    const small = [await backUpOne({ keep: 1 }), await backUpOne({ keep: 1 })];
+    for (const row of small) {
+      expect(row).toMatchObject({ pruned: [], not_pruned_because: expect.stringContaining(good.file) });
+    }
+    expectJust([good, ...small]);
+
+    fs.rmSync(good.path);
+    expectJust([await backUpOne({ keep: 1 })]);
+  });
+
+  it('prunes after a backup that is somewhat smaller', async () => {
+    await backUpOne();
+    fleet.sim.console('keyed').backupBytes = BYTES / 2;
+    expectJust([await backUpOne({ keep: 1 })]);
   });
 
   it('leaves the backups of a console that was not selected', async () => {

@@ -12,7 +12,7 @@ import { epochMillisTime, number, text } from './decode/fields.ts';
 import { nonsense } from './failures.ts';
 import { classicCommand } from './ways-in.ts';
 
-/** How much of a download is looked at before any of it is kept. */
+/** How much of a download is looked at before any of it is kept. No backup is this small. */
 const HEAD_BYTES = 1024;
 const GZIP = Buffer.from([0x1f, 0x8b, 0x08]);
 const DOWNLOAD_PATH = /^(?:\/proxy\/network)?(\/dl(?:\/\w[\w.-]*)+)$/;
@@ -71,9 +71,13 @@ export async function openBackup(
       ({ head, all } = await peek(pipeline(all, createGunzip(), () => undefined)));
     }
     if (head.length === 0) throw refuse('the download is empty');
-    if (/html|json/i.test(contentType ?? '') || isText(head)) {
+    if (/html|json|xml|^image\//i.test(contentType ?? '') || isText(head)) {
       throw refuse('the download is a page or a message, not a backup');
     }
+    if (head.length < HEAD_BYTES) {
+      throw refuse(`the download has only ${head.length} bytes, too few for a backup`);
+    }
+    if (!looksEncrypted(head)) throw refuse('the download is not encrypted, as a backup is');
     let bytes = 0;
     for await (const chunk of all) {
       bytes += chunk.length;
@@ -118,3 +122,6 @@ async function peek(stream: AsyncIterable<Buffer>) {
 /** A backup is encrypted, so it may well begin with `<`, but it does not go on as text. */
 const isText = (head: Buffer) =>
   head.subarray(0, HEAD_BYTES).every((byte) => byte >= 0x20 || (byte >= 0x09 && byte <= 0x0d));
+
+/** A kilobyte of ciphertext has about 251 of the 256 byte values. Padding or UTF-16 text has few. */
+const looksEncrypted = (head: Buffer) => new Set(head.subarray(0, HEAD_BYTES)).size > 128;

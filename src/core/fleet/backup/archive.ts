@@ -13,6 +13,9 @@ export type Origin = Pick<Entry, 'controller' | 'console' | 'source' | 'network_
 /** A killed run's lock lapses after ten seconds, so the next run waits a little longer than that. */
 const LOCK_RETRIES = { retries: 60, minTimeout: 250, maxTimeout: 250 };
 
+/** A backup under this share of an earlier one's size may be of a reset or damaged console. */
+const SHRUNK_SHARE = 0.5;
+
 export async function withArchive<T>(folder: string, work: (archive: Archive) => Promise<T>) {
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const { default: lockfile } = await import('proper-lockfile');
@@ -95,6 +98,16 @@ export class Archive {
       throw error;
     }
     return entry;
+  }
+
+  /** An intact backup of the same console, beside which `latest` has shrunk sharply. */
+  async muchLargerThan(latest: Entry): Promise<Entry | undefined> {
+    // Not only the previous one, or the second small backup in a row would prune the good ones.
+    for (const entry of [...this.#entries].reverse()) {
+      const isLarger = entry.source === latest.source && latest.bytes < entry.bytes * SHRUNK_SHARE;
+      if (isLarger && (await this.#isIntact(entry))) return entry;
+    }
+    return undefined;
   }
 
   /** Deletes all but the newest `keep` of a console's backups, and names those that went. */

@@ -39,7 +39,7 @@ export const fleetBackup = classicOnly(
         .int()
         .positive()
         .optional()
-        .describe("After saving a console's backup, delete all but this many of ours for it"),
+        .describe("After saving a console's backup, delete all but this many of ours for it, unless it has shrunk to under half"),
       ...historyInput,
     },
     async plan({ dir, keep }, context) {
@@ -137,7 +137,7 @@ async function backUpAll(jobs: Job[], run: Run, context: FleetContext) {
 
 /** Each backup is a call of its own, so that it is checked and audited as one. */
 async function backUp({ console, origin }: Job, run: Run, turn: Turn, context: FleetContext) {
-  const { archive, keep, history_days } = run;
+  const { archive, history_days } = run;
   async function* moving(body: AsyncIterable<Buffer>) {
     for await (const chunk of body) {
       turn.extend();
@@ -148,19 +148,38 @@ async function backUp({ console, origin }: Job, run: Run, turn: Turn, context: F
     controller: origin.controller,
     ...(origin.console && { console_id: console.id }),
   };
-  const { file, bytes, sha256, taken_at } = (await context.call(
+  const saved = (await context.call(
     'create_backup',
     { ...where, history_days, confirm: true },
     { signal: turn.signal, onFile: ({ body }) => archive.add(origin, moving(body)) },
   )) as Entry;
 
-  const stillSafe = (error: unknown): string[] => {
-    context.runtime.warn(`${file} is saved, but older ones were not pruned: ${messageOf(error)}`);
-    return [];
-  };
-  const pruned = keep ? await archive.prune(origin.source, keep).catch(stillSafe) : [];
+  const { file, bytes, sha256, taken_at } = saved;
+  const pruning = await prune(saved, run).catch((error: unknown) => notPruned(messageOf(error)));
+  if (pruning.not_pruned_because) {
+    context.runtime.warn(
+      `${file} is saved, but older ones were not pruned: ${pruning.not_pruned_because}`,
+    );
+  }
   const place = placeOf(targetOfConsole(console));
-  return { ...place, file, path: archive.pathOf({ file }), bytes, sha256, taken_at, pruned };
+  return { ...place, file, path: archive.pathOf({ file }), bytes, sha256, taken_at, ...pruning };
+}
+
+interface Pruning {
+  pruned: string[];
+  not_pruned_because?: string;
+}
+
+const notPruned = (reason: string): Pruning => ({ pruned: [], not_pruned_because: reason });
+
+async function prune(saved: Entry, { archive, keep }: Run): Promise<Pruning> {
+  if (!keep) return { pruned: [] };
+  const larger = await archive.muchLargerThan(saved);
+  if (!larger) return { pruned: await archive.prune(saved.source, keep) };
+  return notPruned(
+    `it has shrunk to ${saved.bytes} bytes, from ${larger.bytes} in ${larger.file}. ` +
+      'If that is expected, move or delete the larger backups, and pruning resumes.',
+  );
 }
 
 function nothingSaved(failures: Failure[]): UnifiError {
