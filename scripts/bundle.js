@@ -11,7 +11,7 @@ const COMMON = [
   'src/core/store/sqlite.ts',
 ];
 /** The top-level help needs none of that, and the simulator shares no code with it. */
-const APART = /^src\/(simulator\/|cli\/(main|overview)\.ts)/;
+const APART = /^src\/(simulator\/|cli\/(main|overview|stdio)\.ts)/;
 
 export async function bundle(root, outdir, entryPoints) {
   const options = {
@@ -23,6 +23,8 @@ export async function bundle(root, outdir, entryPoints) {
     platform: 'node',
     target: 'node20.19',
     logLevel: 'warning',
+    // Its default build is UMD, whose `require` calls esbuild cannot follow.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   };
   await build({
     ...options,

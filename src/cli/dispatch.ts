@@ -7,6 +7,12 @@ import { isInteractive } from './terminal.ts';
 const COMMAND_WORD = /^[a-z][a-z\d-]*$/;
 const NOT_FOUND_PLUGIN = '@oclif/plugin-not-found';
 
+// On import, oclif adds a listener that rethrows stdout's errors, which would crash a command in
+// mid-change. `watchOutput` has added the first listener, and that one reports them.
+for (const listener of process.stdout.listeners('error').slice(1)) {
+  process.stdout.off('error', listener as () => void);
+}
+
 /** Runs a command line, and hands any failure to the one reporter. */
 export async function dispatch(argv: string[], project: Project): Promise<void> {
   const own = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;

@@ -65,9 +65,11 @@ async function once(
       }
     },
   };
-  const { out } = flags;
-  if (typeof out === 'string') {
-    request.onFile = async (file) => (await import('./local-files.ts')).saveFile(out, file);
+  let out: string | undefined;
+  if (typeof flags.out === 'string') {
+    const { outPath, saveFile } = await import('./local-files.ts');
+    const path = (out = await outPath(flags.out));
+    request.onFile = (file) => saveFile(path, file, signal);
   }
   const follower = invocation.follows ? followRows(view, options) : undefined;
   if (follower) {

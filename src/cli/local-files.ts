@@ -1,13 +1,13 @@
 // Paths, `@file` and `-` exist only here: a tool is handed text, and hands back a stream.
 import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { fileProblem, invalid, UnifiError } from '../core/errors.ts';
 import { parseJson } from '../core/files/document.ts';
 import { checkSize } from '../core/files/limits.ts';
 import { decodeText } from '../core/files/text.ts';
-import { writeWhole } from '../core/files/write.ts';
+import { isStdout, writeWhole } from '../core/files/write.ts';
 import type { OutgoingFile } from '../core/pipeline/caller.ts';
 import type { Settings } from '../core/settings/settings.ts';
 import type { JsonObject } from '../core/values.ts';
@@ -45,10 +45,16 @@ export async function readJson(value: string, flag: string, settings: Settings):
   return parseJson(await readText(path, settings), nameOf(path), settings);
 }
 
-/** Streams to a private file that appears whole or not at all, or to stdout for `-`. */
+/** The value of `--out`, with `-` in place of any other name for stdout. */
+export async function outPath(typed: string): Promise<string> {
+  return (await isStdout(typed)) ? '-' : typed;
+}
+
+/** Streams to a file as `writeWhole` does, or to stdout for `-`. */
 export async function saveFile(
   path: string,
   { contentType, body }: OutgoingFile,
+  signal?: AbortSignal,
 ): Promise<JsonObject> {
   if (path === '-') {
     await pipeline(body, process.stdout, { end: false }).catch((error: unknown) => {
@@ -57,6 +63,14 @@ export async function saveFile(
     });
     return { path, content_type: contentType };
   }
-  await writeWhole(path, body);
-  return { path: resolve(path), bytes: (await stat(path)).size, content_type: contentType };
+  // Counted on the way, since a pipe has no size.
+  let bytes = 0;
+  async function* counted() {
+    for await (const chunk of body as AsyncIterable<Buffer | string>) {
+      bytes += Buffer.byteLength(chunk);
+      yield chunk;
+    }
+  }
+  await writeWhole(path, Readable.from(counted()), signal).finally(() => body.destroy());
+  return { path: resolve(path), bytes, content_type: contentType };
 }

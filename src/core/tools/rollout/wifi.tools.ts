@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { noSuch } from '../../choose.ts';
@@ -98,10 +97,10 @@ export const fleetRotateWifi = defineTool({
     );
     const rows = sites.map(({ names, passphrase }) => ({ ...names, ssid, passphrase }));
 
-    if (out) await savePassphrases(out, rows);
+    const discardFile = out ? await savePassphrases(out, rows, context.signal) : undefined;
     const claim = await openRollout(context, draft, { secrets }).catch(async (error: unknown) => {
       // None of them will ever be applied.
-      if (out) await rm(out, { force: true });
+      await discardFile?.();
       throw error;
     });
     return launch(context, claim);
