@@ -151,3 +151,46 @@ test.each([
   expect([error.code, error.message]).toEqual(['invalid_input', expect.stringMatching(message)]);
   expect(writes()).toEqual([]);
 });
+
+describe('a doubtful row', () => {
+  const run = async (rows, options = {}) => {
+    const account = await startAccount();
+    Object.assign(account.subscribers[0], { subscriberNumber: 'SUB-1' });
+    Object.assign(account.subscribers[1], { subscriberNumber: '42' });
+    const content = ['number,name', ...rows].join('\n');
+    return { ...account, input: { content, source: 's.csv', confirm: true, ...options } };
+  };
+
+  test.each([
+    [/total/, ['Total,2', 'Grand total:,', 'Summe,', 'Total 25,', '25,Total']],
+    [/heading/, ['North,', 'Region 2,', 'Q1,', '2024,', 'Account No.,Customer', 'Page 1 of 3,']],
+    [/thousands/, ['"10,501",A', '10.501,B', '10 503,C', "10'504,D", '"10,505.00",E']],
+    [/decimal/, ['10502.0,A', '"10503,00",B']],
+    [/subscriber (SUB-1|42) only/, ['sub-1,A', 'SUB 001,B', 'SUB–1,C', '0042,D']],
+    [/on line \d+ only/, ['A-7,A', 'a-7,B']],
+    [/amount|error|date|quote|invisible/, ['$5,A', '#N/A,B', '1-Mar,C', "'77,D", '7\u200B8,E']],
+  ])('is named as %s, and nothing is sent', async (reason, rows) => {
+    const good = sequence(30).map((number) => `9${number},Fine`);
+    const { fails, writes, input } = await run([...rows, ...good]);
+    const { problems } = (await fails(IMPORT, input)).details;
+    expect(problems).toEqual(
+      rows.map((_, at) => ({ line: at + 2, message: expect.stringMatching(reason) })),
+    );
+    expect(writes()).toEqual([]);
+  });
+
+  test.each([
+    [['SUB-2,Total Fitness', 'SUB-3,', '1-23,A', '12-3,B', '420,C']],
+    [['ACME,Acme', 'MILL,Mill House']],
+    [['AB 1001,A', 'AB 1002,B']],
+  ])('is not found among %j', async (rows) => {
+    const { apply, input } = await run(rows);
+    expect(await apply(IMPORT, input)).toMatchObject({ created: rows.length });
+  });
+
+  test('is sent when that is asked for, and is not doubted once it exists', async () => {
+    const { apply, input } = await run(['0042,A', '10.501,B']);
+    expect(await apply(IMPORT, { ...input, allow_doubtful_rows: true })).toMatchObject({ created: 2 });
+    expect(await apply(IMPORT, input)).toMatchObject({ changed: false, unchanged: 2 });
+  });
+});

@@ -5,7 +5,8 @@ import { type FileRecord, rowErrors, type RowProblem } from '../../files/records
 import { groupBy } from '../../lists.ts';
 import { describeIssues } from '../../pipeline/validate.ts';
 import type { JsonObject } from '../../values.ts';
-import { type Directory, titleOf } from './directory.ts';
+import type { Directory } from './directory.ts';
+import { doubtsAbout, type SheetRow } from './doubts.ts';
 import { detailsInput, hostInput, planInput, subscriberNumber } from './fields.ts';
 
 export const COLUMNS = {
@@ -56,17 +57,16 @@ export function checkRows(records: FileRecord[], source: string): Row[] {
   return rows;
 }
 
-const unpadded = (number: string) => number.replace(/^0+(?=\d+$)/, '');
-
-export async function matchRows(rows: Row[], directory: Directory, source: string) {
+export async function matchRows(rows: Row[], directory: Directory, { source, allowDoubtful }: { source: string; allowDoubtful: boolean }) {
   const subscribers = await directory.subscribers();
-  const find = finder(subscribers, rows);
+  const find = finder(subscribers, rows, allowDoubtful);
   const hostHolders = new Map(subscribers.map((one) => [one.hostId, String(one.subscriberNumber)]));
   const problems: RowProblem[] = [];
   const entries: Entry[] = [];
-  for (const { line, subscriber_number: number, plan, host, ...details } of rows) {
+  for (const row of rows) {
+    const { line, subscriber_number: number, plan, host, ...details } = row;
     try {
-      const current = find(number);
+      const current = find(row);
       const typed = { ...details, plan_id: plan, host_id: host };
       const fields = await directory.fieldsOf(typed, current);
       if (fields.hostId) {
@@ -84,25 +84,23 @@ export async function matchRows(rows: Row[], directory: Directory, source: strin
   return entries;
 }
 
-/** Finds the subscriber with a number, and throws where that would be a guess. */
-function finder(subscribers: JsonObject[], rows: Row[]) {
-  const inFile = new Set(rows.map((row) => row.subscriber_number));
+/** Finds the subscriber with a row's number, and throws where the row is doubtful. */
+function finder(subscribers: JsonObject[], rows: Row[], allowDoubtful: boolean) {
   const holders = groupBy(subscribers, (subscriber) => String(subscriber.subscriberNumber));
-  const padded = new Map<string, JsonObject>();
-  for (const subscriber of subscribers) {
-    const number = String(subscriber.subscriberNumber);
-    if (!inFile.has(number)) padded.set(unpadded(number), subscriber);
-  }
-  return (number: string): JsonObject | undefined => {
+  const doubt = doubtsAbout(rows.map(sheetRow), [...holders.keys()]);
+  return (row: Row): JsonObject | undefined => {
+    const number = row.subscriber_number;
     const [found, twin] = holders.get(number) ?? [];
     if (twin) {
       throw invalid(`Several subscribers have the number ${number}.`, 'Update them by their ids.');
     }
-    const likely = found ? undefined : padded.get(number);
-    if (!likely) return found;
-    throw invalid(
-      `${number} looks like ${titleOf(likely)} without its leading zeros.`,
-      'Format the column as text, or add this one with `unifi carrier subscriber create`.',
-    );
+    const reason = found || allowDoubtful ? undefined : doubt(sheetRow(row));
+    if (!reason) return found;
+    throw invalid(`"${number}" ${reason}`, 'If it is a new subscriber, add --allow-doubtful-rows.');
   };
+}
+
+function sheetRow({ line, subscriber_number, ...details }: Row): SheetRow {
+  const hasDetails = Object.keys(details).length > 0;
+  return { line, number: subscriber_number, name: details.name, hasDetails };
 }
