@@ -42,6 +42,8 @@ const HELP_GROUPS: Partial<Record<ControlName, string>> = {
 const ONE_WAY = new Set([
   'all',
   'all_sites',
+  'allow_doubtful_rows',
+  'allow_downgrade',
   'allow_duplicate',
   'cached',
   'clear',
@@ -156,7 +158,7 @@ function secretBinding(flag: string, description: string): Binding {
     read: (given, settings) =>
       ifText(given[file], async (path) => {
         const text = await (await localFiles()).readText(path, settings);
-        return text.replace(/[\r\n]+$/, '');
+        return text.replace(/\r?\n$|\r$/, '');
       }) ??
       ifText(given[variable], (name) => {
         const secret = settings.variable(name);

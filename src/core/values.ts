@@ -66,3 +66,6 @@ export function withoutBlanks<T extends object>(fields: T): Partial<T> {
     Object.entries(fields).filter(([, value]) => value !== undefined),
   ) as Partial<T>;
 }
+
+/** A variable that was filled from a file, as by Kubernetes, often ends with the file's line ending. */
+export const withoutLineEnds = (secret: string) => secret.replace(/(?<![\r\n])[\r\n]+$/, '');

@@ -249,7 +249,10 @@ describe('--keep', () => {
     fleet.sim.console('keyed').backupBytes = BYTES / 2 - 16;
     const small = [await backUpOne({ keep: 1 }), await backUpOne({ keep: 1 })];
     for (const row of small) {
-      expect(row).toMatchObject({ pruned: [], not_pruned_because: expect.stringContaining(good.file) });
+      expect(row).toMatchObject({
+        pruned: [],
+        not_pruned_because: expect.stringContaining(good.file),
+      });
     }
     expectJust([good, ...small]);
 

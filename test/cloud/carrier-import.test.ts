@@ -190,7 +190,9 @@ describe('a doubtful row', () => {
 
   test('is sent when that is asked for, and is not doubted once it exists', async () => {
     const { apply, input } = await run(['0042,A', '10.501,B']);
-    expect(await apply(IMPORT, { ...input, allow_doubtful_rows: true })).toMatchObject({ created: 2 });
+    expect(await apply(IMPORT, { ...input, allow_doubtful_rows: true })).toMatchObject({
+      created: 2,
+    });
     expect(await apply(IMPORT, input)).toMatchObject({ changed: false, unchanged: 2 });
   });
 });

@@ -60,6 +60,7 @@ describe('an input file', () => {
     ['keys.json', () => `[{${times(200_000, (n) => `"k${n}":0`).join()}}]`, '16,384'],
     ['header.csv', () => `name,url,${times(2_000_000, (n) => `k${n}`).join()}`, '16,384'],
     ['row.csv', () => `name,url\n${filling('a,')}`, '16,384'],
+    ['padded.json', () => `[${filling(' ')}]`, '4,194,304 spaces'],
     ['deep.json', () => filling('['), '64 levels'],
     ['deep.yaml', () => '['.repeat(500_000), '64 levels'],
   ])('%s is within the size, but too much to hold', async (name, content, limit) => {

@@ -28,6 +28,31 @@ test('any JSON reads as JSON.parse reads it, with a byte-order mark and Windows 
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
+test('JSON is refused exactly where JSON.parse refuses it', () => {
+  const pieces = [
+    ...'{}[],:"\\ \t\n-+.01e/*',
+    '"a"',
+    '"__proto__"',
+    'true',
+    'nul',
+    '\\u00',
+    '\u00A0',
+  ];
+  const texts = fc.string({ unit: fc.constantFrom(...pieces), maxLength: 6 });
+  const outcome = (parse) => {
+    try {
+      return JSON.stringify(parse());
+    } catch {
+      return 'refused';
+    }
+  };
+  const property = fc.property(texts, (text) => {
+    const ours = outcome(() => parseJson(`{"__proto__": [${text}]}`, 'a.json', settings));
+    expect(ours).toBe(outcome(() => JSON.parse(`{"__proto__": [${text}]}`)));
+  });
+  fc.assert(property, { seed: 1, numRuns: 5000 });
+});
+
 test('YAML gives numbers only for what is plainly a number', async () => {
   const text = 'a: 5\nb: -1.5\nc: 007\nd: 12e345\ne: 12345678901234567890\nf: true\ng: no\nh: ~';
   expect(await parseDocument(text, 'stdin', settings)).toEqual({

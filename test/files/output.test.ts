@@ -4,7 +4,10 @@ import * as fs from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { requireNewFile, savePassphrases } from '../../src/core/fleet/rollout/jobs/passphrase-file.ts';
+import {
+  requireNewFile,
+  savePassphrases,
+} from '../../src/core/fleet/rollout/jobs/passphrase-file.ts';
 import { writeWhole } from '../../src/core/files/write.ts';
 import { inShell } from '../faults/confined.ts';
 import { startFleet } from '../support/cli.ts';
@@ -28,7 +31,9 @@ describe('when stdout is a file with room for only part of the output', () => {
   }
 
   test.each([
-    ...['table', 'json', 'jsonl', 'csv', 'yaml'].map((format) => `client list -c office -o ${format}`),
+    ...['table', 'json', 'jsonl', 'csv', 'yaml'].map(
+      (format) => `client list -c office -o ${format}`,
+    ),
     'store backup --out -',
     'client list --help',
     '--help',
@@ -48,7 +53,9 @@ describe('--out', () => {
 
   test.each(['an existing', 'a missing'])('follows symlinks to %s file', async (kind) => {
     const folder = newFolder();
-    const [link, next, target] = ['link', 'deep/er/next', 'deep/file'].map((name) => join(folder, name));
+    const [link, next, target] = ['link', 'deep/er/next', 'deep/file'].map((name) =>
+      join(folder, name),
+    );
     fs.mkdirSync(join(folder, 'deep/er'), { recursive: true });
     fs.symlinkSync('deep/er', join(folder, 'short'));
     fs.symlinkSync('short/next', link);
@@ -56,7 +63,10 @@ describe('--out', () => {
     if (kind === 'an existing') fs.writeFileSync(target, 'old');
     await writeWhole(link, 'new');
     expect([fs.readlinkSync(link), fs.readlinkSync(next)]).toEqual(['short/next', '../file']);
-    expect([fs.readFileSync(target, 'utf8'), fs.statSync(target).mode & 0o777]).toEqual(['new', 0o600]);
+    expect([fs.readFileSync(target, 'utf8'), fs.statSync(target).mode & 0o777]).toEqual([
+      'new',
+      0o600,
+    ]);
   });
 
   test('names a loop of symlinks, and a folder', async () => {
@@ -92,7 +102,9 @@ describe('--out', () => {
 });
 
 describe('new passphrases', () => {
-  const rows = [{ controller: 'c', console: null, site: 's', ssid: 'Staff', passphrase: 'abcd-efgh' }];
+  const rows = [
+    { controller: 'c', console: null, site: 's', ssid: 'Staff', passphrase: 'abcd-efgh' },
+  ];
   async function save(path) {
     await requireNewFile(path);
     return savePassphrases(path, rows, new AbortController().signal);
@@ -113,7 +125,10 @@ describe('new passphrases', () => {
     const pipe = newPipe();
     const [discard, csv] = await Promise.all([save(pipe), readFile(pipe, 'utf8')]);
     await discard();
-    expect([csv, fs.lstatSync(pipe).isFIFO()]).toEqual([expect.stringContaining('abcd-efgh'), true]);
+    expect([csv, fs.lstatSync(pipe).isFIFO()]).toEqual([
+      expect.stringContaining('abcd-efgh'),
+      true,
+    ]);
     await expect(requireNewFile('/dev/null')).rejects.toMatchObject({ code: 'invalid_input' });
   });
 });

@@ -22,7 +22,7 @@ const cell = fc
   .filter(Boolean);
 const tables = fc.array(
   fc.record(
-    { name: cell, url: cell, api_key: cell },
+    { name: cell, url: cell, api_key: cell.filter((text) => !/[é\n]/.test(text)) },
     { requiredKeys: ['name'], noNullPrototype: true },
   ),
   { minLength: 1, maxLength: 6 },
@@ -119,6 +119,42 @@ test('YAML may share values through anchors and nest its labels', async () => {
   ]);
 });
 
+describe('a secret is taken as written', () => {
+  const secrets = fc.string({
+    unit: fc.constantFrom(...` \t\u00A0'"=-,#e\u03011.0`),
+    minLength: 1,
+  });
+  test.each([
+    ['a.csv', (key) => `name,api_key\n a , "${key.replaceAll('"', '""')}" \n`],
+    ['a.json', (api_key) => JSON.stringify([{ name: ' a ', api_key }])],
+    ['a.yaml', (api_key) => dump([{ name: ' a ', api_key }])],
+  ])('in quotes in %s', async (source, write) => {
+    const property = fc.asyncProperty(secrets, async (api_key) => {
+      expect(await valuesOf(write(api_key), source)).toEqual([{ name: 'a', api_key }]);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+
+  test.each(['12.50', '1e3', '-0', '12.0', '12345678901234567890'])(
+    'as the number %s',
+    async (key) => {
+      const files = {
+        'a.csv': `name,api_key\na, ${key} \n`,
+        'a.json': `[{"name": "a", "api_key": ${key}}]`,
+        'a.yaml': `- name: a\n  api_key: ${key}\n`,
+      };
+      for (const [source, text] of Object.entries(files)) {
+        expect(await valuesOf(text, source)).toEqual([{ name: 'a', api_key: key }]);
+      }
+    },
+  );
+
+  test('inside a URL', async () => {
+    const url = 'http://user:cafe\u0301-pass@proxy:3128';
+    expect(await valuesOf(`name,url\ne\u0301,${url}\n`)).toEqual([{ name: 'é', url }]);
+  });
+});
+
 test('padding in JSON is dropped, except from a secret', async () => {
   const text = '[{"name": " a ", "api_key": " b "}]';
   expect(await valuesOf(text, 'a.json')).toEqual([{ name: 'a', api_key: ' b ' }]);
@@ -167,7 +203,8 @@ test.each([
   ['a.csv', 'acme,https://a,hunter2\n', 'has no header row'],
   ['a.csv', '\uFEFF\r\n', 'is empty'],
   ['a.json', '[\n{"name": "a"},\n"hunter2"]', 'line 3: expected named fields'],
-  ['a.json', '[{"name": "a", "api_key": 12345678901234567890}]', 'api_key has too many digits'],
+  ['a.csv', 'name,api_key\r\na,"hunter2\r\nb"\r\n', 'line 2: api_key holds a line break'],
+  ['a.yaml', '- {name: a, api_key: ab,hunter2}\n', 'a key with no value at line 1, column 25'],
   ['a.json', '[{"name": "a", "apiKey": "b", "api_key": "hunter2"}]', 'api_key is given twice'],
   ['a.json', '{"name": "a"}', 'holds no list'],
   ['a.yaml', 'one: []\ntwo: []\n', 'more than one list'],

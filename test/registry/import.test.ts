@@ -195,3 +195,45 @@ describe('controller import', () => {
     );
   });
 });
+
+describe('a column that is not ours', () => {
+  const { call } = registry();
+  const importing = (header, row, controls = { dry_run: true }) =>
+    call('import_controllers', { content: `${header}\n${row}\n`, source: 'a.csv', ...controls });
+
+  test('is ignored, and named in the plan and the result', async () => {
+    const others = ['Notes', 'Contact name', 'Cost', 'Date', 'Location', 'Site', 'Street address'];
+    const file = [`name,url,api_key,${others.join()},Notes`, 'a,127.0.0.1:9,key,x,Jo,5'];
+    const named = {
+      ignored_columns: others,
+      warnings: [expect.stringContaining(others.join(', '))],
+    };
+    expect(await importing(...file)).toMatchObject(named);
+    expect(await importing(...file, { confirm: true })).toMatchObject({ added: 1, ...named });
+    expect(await importing(...file, { confirm: true })).toMatchObject({ changed: false, ...named });
+  });
+
+  test.each([
+    ['Pasword', 'password'],
+    ['Admin password', 'password'],
+    ['pass', 'password'],
+    ['pwd', 'password'],
+    ['fingerpint', 'fingerprint'],
+    ['certFingerprint', 'fingerprint'],
+    ['Lables', 'labels'],
+    ['proxi', 'proxy'],
+    ['ulr', 'url'],
+    ['Port', 'url'],
+    ['Disabled', 'enabled'],
+  ])('is an error if it is %s, a near miss of %s', async (header, meant) => {
+    await expect(importing(`name,url,api_key,${header}`, 'b,127.0.0.1:9,key,x')).rejects.toThrow(
+      `line 1: unknown column "${header}"; did you mean ${meant}?`,
+    );
+  });
+
+  test('does not swallow the end of a password that holds a comma', async () => {
+    await expect(
+      importing('name,url,username,password,Notes', 'b,127.0.0.1:9,admin,ab,cd,'),
+    ).rejects.toThrow('line 2: cell 6 has no header');
+  });
+});

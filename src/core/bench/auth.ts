@@ -1,5 +1,5 @@
 // The headers that authenticate a run.
-import { UnifiError } from '../errors.ts';
+import { invalid, UnifiError } from '../errors.ts';
 import { valueAt } from '../fields.ts';
 import { connectionOf } from '../fleet/connect.ts';
 import { StoredLogins } from '../fleet/logins.ts';
@@ -14,6 +14,7 @@ import { storeService } from '../store/service.ts';
 import { vaultService } from '../store/vault.ts';
 import type { Login } from '../unifi/api.ts';
 import { absorb } from '../unifi/session.ts';
+import { withoutLineEnds } from '../values.ts';
 import type { HostRule } from './hosts.ts';
 import type { WrkInput } from './input.ts';
 import { checkHeaders, type HeaderMap, jsonIn, wirePath } from './request.ts';
@@ -37,10 +38,19 @@ export function givenCredentials(input: WrkInput): HeaderMap {
   const { bearer, basic_user, basic_password = '', api_key, api_key_header = 'X-API-Key' } = input;
   const basic = basic_user && Buffer.from(`${basic_user}:${basic_password}`).toString('base64');
   return checkHeaders({
-    ...(bearer && { Authorization: `Bearer ${bearer.trim().replace(/^bearer\s+/i, '')}` }),
+    ...(bearer && { Authorization: `Bearer ${headerSecret(bearer).replace(/^bearer\s+/i, '')}` }),
     ...(basic && { Authorization: `Basic ${basic}` }),
-    ...(api_key && { [api_key_header]: api_key.trim() }),
+    ...(api_key && { [api_key_header]: headerSecret(api_key) }),
   });
+}
+
+function headerSecret(given: string): string {
+  const secret = withoutLineEnds(given);
+  if (secret === secret.trim()) return secret;
+  throw invalid(
+    'The key or token has spaces around it, which a header cannot carry.',
+    'Remove them.',
+  );
 }
 
 /** As for any other request to it: the key opens the Integration API, and a login the rest. */

@@ -4,6 +4,7 @@ import { invalid } from '../errors.ts';
 import { anySpelling } from '../files/columns.ts';
 import { parseDocument } from '../files/document.ts';
 import { describeIssues } from '../pipeline/validate.ts';
+import { isSecretField } from '../redact.ts';
 import type { Settings } from '../settings/settings.ts';
 import { method } from './request.ts';
 
@@ -13,7 +14,20 @@ const HEAVIEST = 1000;
 const value = z.union([z.string(), z.number(), z.boolean()], 'expected text, a number or a list');
 // YAML reads 1.10 as 1.1, so a number with a point is not taken for text.
 const headerValue = z.union([z.string(), z.int(), z.boolean()], 'expected text; put it in quotes');
-const headers = z.record(z.string(), headerValue.transform(String));
+
+/** A number has lost its spelling by now: `12.50` is 12.5, and `12.0` is 12. */
+function secretsAreText(given: Record<string, unknown>, context: z.RefinementCtx): void {
+  for (const [name, value] of Object.entries(given)) {
+    if (isSecretField(name) && [value].flat().some((one) => typeof one === 'number')) {
+      context.addIssue({ code: 'custom', path: [name], message: 'is a secret; put it in quotes' });
+    }
+  }
+}
+
+const headers = z
+  .record(z.string(), headerValue)
+  .superRefine(secretsAreText)
+  .pipe(z.record(z.string(), headerValue.transform(String)));
 const path = z.string().startsWith('/', 'expected a path that begins with /, without a host');
 
 const request = z.strictObject({
@@ -28,7 +42,10 @@ const request = z.strictObject({
 const scenario = z.strictObject({
   base_path: path.optional(),
   headers: headers.optional(),
-  variables: z.record(z.string(), z.union([value, z.array(value).min(1)])).optional(),
+  variables: z
+    .record(z.string(), z.union([value, z.array(value).min(1)]))
+    .superRefine(secretsAreText)
+    .optional(),
   csv: z.string().min(1).optional(),
   requests: z.array(anySpelling(request)).min(1).max(MOST_REQUESTS),
 });

@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import * as z from 'zod';
 import { fold, nearest } from '../nearest.ts';
 import { isObject } from '../values.ts';
@@ -20,13 +21,37 @@ export class Columns {
     return this.#bySpelling.get(bare(header));
   }
 
-  describeUnknown(header: string): string {
-    const [spelling = ''] = nearest(bare(header), [...this.#bySpelling.keys()], 1);
-    const guess = this.#bySpelling.get(spelling);
-    const advice = guess ? `did you mean ${guess}?` : `the columns are ${this.names.join(', ')}`;
-    // With no space after its colon, a YAML key runs on into its value, which may be a secret.
-    return `unknown column "${header.replace(/([:=]).+/s, '$1…').slice(0, 60)}"; ${advice}`;
+  /**
+   * The column that an unknown header was probably meant to be. A typo always counts. A longer or
+   * shorter name, such as `Admin password`, counts only if the file lacks the column itself.
+   */
+  nearMiss(header: string, present: ReadonlySet<string>): string | undefined {
+    const key = shownHeader(header);
+    const typed = bare(key);
+    const words = fold(key.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')).split(/[^\p{L}]+/u);
+    const spellings = [...this.#bySpelling];
+    const isVariant = (spelling: string) =>
+      words.includes(spelling) ||
+      (spelling.length > 3 && (typed.startsWith(spelling) || typed.endsWith(spelling))) ||
+      (typed.length > 3 && spelling.startsWith(typed));
+    const [, name] =
+      spellings.find(([spelling]) => isTypo(typed, spelling)) ??
+      spellings.find(([spelling, name]) => !present.has(name) && isVariant(spelling)) ??
+      [];
+    return name;
   }
+
+  describeUnknown(header: string, meant?: string): string {
+    const [spelling = ''] = nearest(bare(header), [...this.#bySpelling.keys()], 1);
+    const guess = meant ?? this.#bySpelling.get(spelling);
+    const advice = guess ? `did you mean ${guess}?` : `the columns are ${this.names.join(', ')}`;
+    return `unknown column "${shownHeader(header)}"; ${advice}`;
+  }
+}
+
+/** With no space after its colon, a YAML key runs on into its value, which may be a secret. */
+export function shownHeader(header: string): string {
+  return header.replace(/([:=]).+/s, '$1…').slice(0, 60);
 }
 
 /**
@@ -48,6 +73,17 @@ export function anySpelling<Schema extends z.ZodObject>(schema: Schema) {
     }
     return Object.fromEntries(respelt);
   }, schema);
+}
+
+/** One slip, or two in a long word. `Cost` and `Date` are words of their own, not `host` and `name`. */
+function isTypo(typed: string, spelling: string): boolean {
+  if (Math.abs(typed.length - spelling.length) > 2) return false;
+  const slips = distance(typed, spelling);
+  if (spelling.length > 6) return slips <= 2;
+  const letters = (word: string) => word.split('').sort().join('');
+  if (slips <= 2 && letters(typed) === letters(spelling)) return true;
+  const changesInitial = typed.length === spelling.length && typed[0] !== spelling[0];
+  return slips === 1 && spelling.length > 2 && !changesInitial;
 }
 
 function bare(header: string): string {

@@ -1,5 +1,6 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { UnifiError } from '../errors.ts';
+import { isSecretField } from '../redact.ts';
 import type { Columns, RawRow } from './columns.ts';
 import { unguardFormula } from './formula.ts';
 import {
@@ -20,6 +21,11 @@ interface Line {
   cells: string[];
 }
 
+interface ParsedLine extends Line {
+  /** The cells with any padding inside their quotes, and any formula guard, still on. */
+  asWritten: string[];
+}
+
 export interface CsvTable {
   header: Line;
   rows: RawRow[];
@@ -38,8 +44,15 @@ export function readCsv(
   const [header = { line: start.line, cells: [] }, ...body] = split(text, source, start, mostRows);
   const rows: RawRow[] = [];
   const problems: RowProblem[] = [];
-  for (const { line, cells } of body) {
-    const stray = cells.findIndex((cell, index) => cell && !header.cells[index]);
+  const names = header.cells.map((cell) => columns.nameOf(cell));
+  const isSecret = header.cells.map((cell, at) => isSecretField(names[at] ?? cell));
+  // An unquoted delimiter in a secret would otherwise put its end in an ignored column, unnoticed.
+  const afterSecret = names.findIndex((name, at) => !name && header.cells[at] && isSecret[at - 1]);
+  for (const { line, cells, asWritten } of body) {
+    const hasSpilt = cells.length > header.cells.length && Boolean(cells[afterSecret]);
+    const stray = hasSpilt
+      ? header.cells.length
+      : cells.findIndex((cell, index) => cell && !header.cells[index]);
     if (cells[0] === '```') {
       problems.push({ line, message: 'this is a Markdown fence, not a row; remove it' });
     } else if (stray !== -1) {
@@ -50,7 +63,10 @@ export function readCsv(
     } else {
       rows.push({
         line,
-        cells: cells.flatMap((cell, at) => (cell ? [[header.cells[at] ?? '', cell]] : [])),
+        cells: cells.flatMap((tidied, at) => {
+          const cell = isSecret[at] ? asWritten[at] : tidied;
+          return cell ? [[header.cells[at] ?? '', cell]] : [];
+        }),
       });
     }
   }
@@ -116,8 +132,8 @@ function widestRow(text: string, { offset, delimiter }: Start): number {
   return widest;
 }
 
-function split(text: string, source: string, start: Start, mostRows: number): Line[] {
-  const found: Line[] = [];
+function split(text: string, source: string, start: Start, mostRows: number): ParsedLine[] {
+  const found: ParsedLine[] = [];
   let previous = { lines: 0, empty_lines: 0 };
   let blankRows = 0;
   // The parser counts to a record's end, and a quoted cell may span lines.
@@ -133,7 +149,8 @@ function split(text: string, source: string, start: Start, mostRows: number): Li
       trim: true,
       on_record: (record, progress) => {
         const cells = record.map((cell) => unguardFormula(cell.trim()));
-        if (cells.some(Boolean)) found.push({ line: firstLine(progress.empty_lines), cells });
+        const line = firstLine(progress.empty_lines);
+        if (cells.some(Boolean)) found.push({ line, cells, asWritten: record });
         else if (++blankRows > MOST_BLANK_ROWS) throw tooManyRows(source, MOST_BLANK_ROWS);
         if (found.length > mostRows) throw enough;
         previous = progress;

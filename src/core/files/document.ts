@@ -1,11 +1,16 @@
 import { UnifiError } from '../errors.ts';
 import type { Settings } from '../settings/settings.ts';
-import { readJson } from './json.ts';
+import { type JsonOptions, readJson } from './json.ts';
 import { checkSize } from './limits.ts';
 import { tidyText } from './text.ts';
 
-export function parseJson(text: string, source: string, settings: Settings): unknown {
-  return readJson(admit(text, source, settings), source, settings);
+export function parseJson(
+  text: string,
+  source: string,
+  settings: Settings,
+  options?: JsonOptions,
+): unknown {
+  return readJson(admit(text, source, settings), source, settings, options);
 }
 
 /** Reads JSON or YAML. No error quotes the text, which may hold secrets. */
@@ -32,7 +37,7 @@ export function admit(text: string, source: string, settings: Settings): string 
 }
 
 const YAML_OPENING = /^(-|[\w"' -]+:(\s|$)|%YAML)/;
-const YAML_LIST = /^ *-( |$)|^[\w"' -]+: *\[/m;
+const YAML_LIST = /^ *-(?! *[,;\t])( |$)|^[\w"' -]+: *\[/m;
 
 /** By the file's extension or, for stdin and the like, by how the text begins. */
 export function formatOf(text: string, source: string): 'json' | 'yaml' | 'csv' {

@@ -1,115 +1,129 @@
-// JSON.parse reads the values. It cannot stop at a depth, notice a repeated key or say where an
-// item was, and its messages quote the text, so a walk over the punctuation supplies those.
-import { messageOf, UnifiError } from '../errors.ts';
+// JSON.parse cannot stop at a limit, notice a repeated key, keep a number as written or say where an
+// item was, and its messages quote the text. So values are built from jsonc-parser's events.
+import { printParseErrorCode, visit } from 'jsonc-parser';
+import { UnifiError } from '../errors.ts';
 import { MAX_INPUT_DEPTH } from '../settings/limits.ts';
 import type { Settings } from '../settings/settings.ts';
+import type { JsonObject } from '../values.ts';
 import { tooDeep } from './limits.ts';
 import { placeOf } from './text.ts';
 
-export function readJson(text: string, source: string, settings: Settings): unknown {
-  const repeatedKey = checkStructure(text, source, settings);
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    throw syntaxError(text, source, messageOf(error));
+export interface JsonOptions {
+  /** `text` keeps each number as it is written, so that `12.50` does not become `12.5`. */
+  numbers?: 'typed' | 'text';
+  /** Allows comments and trailing commas, as editors do in their settings files. */
+  comments?: boolean;
+  /** Called for each item of a top-level list, or of a list under a top-level key. */
+  onItem?: (list: unknown[], offset: number) => void;
+}
+
+const MOST_SPACES = 2 ** 22;
+
+type Fault = ReturnType<typeof printParseErrorCode>;
+
+const CAUSES: Partial<Record<Fault, string>> = {
+  InvalidSymbol: 'Expected a value, or a name in double quotes',
+  ValueExpected: 'Expected a value',
+  PropertyNameExpected: 'Expected a name in double quotes',
+  ColonExpected: 'Expected a colon',
+  CommaExpected: 'Expected a comma',
+  EndOfFileExpected: 'There is more text after the value',
+  InvalidCommentToken: 'It has a comment',
+  UnexpectedEndOfString: 'A string is not closed on its line',
+  InvalidCharacter: 'A string holds a tab or another control character',
+  InvalidEscapeCharacter: 'A string holds a backslash that must be doubled',
+  InvalidUnicode: 'A string holds a backslash that must be doubled',
+};
+
+export function readJson(
+  text: string,
+  source: string,
+  settings: Settings,
+  { numbers = 'typed', comments = false, onItem }: JsonOptions = {},
+): unknown {
+  const maxDepth = settings.get(MAX_INPUT_DEPTH);
+  const open: (JsonObject | unknown[])[] = [];
+  let root: unknown;
+  let key = '';
+
+  function add(value: unknown, offset: number): void {
+    const parent = open.at(-1);
+    if (!parent) root = value;
+    else if (!Array.isArray(parent)) setField(parent, key, value);
+    else {
+      parent.push(value);
+      if (parent === root || (open.length === 2 && !Array.isArray(root))) onItem?.(parent, offset);
+    }
   }
-  if (repeatedKey === undefined) return value;
-  const place = placeOf(text, repeatedKey);
-  throw new UnifiError('invalid_input', `${source} repeats a key at ${place}.`, {
+  function begin(container: JsonObject | unknown[], offset: number): void {
+    add(container, offset);
+    if (open.push(container) > maxDepth) throw tooDeep(source, settings);
+  }
+
+  const content = text.trimEnd();
+  checkPadding(content, source);
+  visit(
+    content,
+    {
+      onObjectBegin: (offset) => begin({}, offset),
+      onArrayBegin: (offset) => begin([], offset),
+      onObjectEnd: () => void open.pop(),
+      onArrayEnd: () => void open.pop(),
+      onObjectProperty(name, offset) {
+        if (Object.hasOwn(open.at(-1) ?? {}, name)) throw repeatedKey(text, source, offset);
+        key = name;
+      },
+      onLiteralValue(value: unknown, offset, length) {
+        const asWritten = typeof value === 'number' && numbers === 'text';
+        add(asWritten ? text.slice(offset, offset + length) : value, offset);
+      },
+      onError(code, offset, length) {
+        const fault = printParseErrorCode(code);
+        const reach = fault === 'UnexpectedEndOfString' ? offset + length : offset;
+        throw reach >= content.length
+          ? syntaxError(text, source, content.length, 'It ends too soon')
+          : syntaxError(text, source, offset, CAUSES[fault] ?? 'This is not allowed here');
+      },
+    },
+    { disallowComments: !comments, allowTrailingComma: comments },
+  );
+  return root;
+}
+
+/** jsonc-parser holds some 30 bytes for each space in a run, so 20 MB of them would take 600 MB. */
+function checkPadding(text: string, source: string): void {
+  if (text.length <= MOST_SPACES) return;
+  for (const [run] of text.matchAll(/[ \t]{100}[ \t]*/g)) {
+    if (run.length <= MOST_SPACES) continue;
+    const limit = MOST_SPACES.toLocaleString('en-US');
+    throw new UnifiError('limit_exceeded', `${source} has more than ${limit} spaces in a row.`, {
+      hint: 'Remove the padding.',
+    });
+  }
+}
+
+function setField(object: JsonObject, key: string, value: unknown): void {
+  // Assigning to `__proto__` would replace the object's prototype.
+  if (key !== '__proto__') object[key] = value;
+  else
+    Object.defineProperty(object, key, {
+      value,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
+}
+
+function repeatedKey(text: string, source: string, offset: number): UnifiError {
+  return new UnifiError('invalid_input', `${source} repeats a key at ${placeOf(text, offset)}.`, {
     hint: 'Keep one of the two.',
   });
 }
 
-/** Where each item begins, in the top-level list or the list under a top-level key. */
-export function jsonItemOffsets(text: string, listKey: string | undefined): number[] {
-  const offsets: number[] = [];
-  const listDepth = listKey === undefined ? 1 : 2;
-  let inList = listKey === undefined;
-  walk(text, (mark, offset, depth, keyOffset) => {
-    if (mark === ':' && depth === 1) inList = JSON.parse(text.slice(keyOffset, offset)) === listKey;
-    if (inList && depth === listDepth && (mark === '[' || mark === ',')) {
-      offsets.push(skipSpace(text, offset + 1));
-    }
-  });
-  return offsets;
-}
-
-/** The items of the top-level list, or of the longest list under a top-level key, without parsing. */
-export function countJsonItems(text: string): number {
-  const listDepth = text.trimStart().startsWith('[') ? 1 : 2;
-  let most = 0;
-  let count = 0;
-  let inList = false;
-  walk(text, (mark, _, depth) => {
-    if (depth !== listDepth || mark === ':') return;
-    if (mark !== ',') [inList, count] = [mark === '[', 1];
-    else if (inList) most = Math.max(most, ++count);
-  });
-  return most;
-}
-
-/** Refuses deep nesting before anything is built, and finds the first repeated key. */
-function checkStructure(text: string, source: string, settings: Settings): number | undefined {
-  const limit = settings.get(MAX_INPUT_DEPTH);
-  const keysByDepth: (Set<string> | undefined)[] = [];
-  let repeated: number | undefined;
-  walk(text, (mark, offset, depth, keyOffset) => {
-    if (depth > limit) throw tooDeep(source, settings);
-    if (mark === '{') keysByDepth[depth] = undefined;
-    if (mark !== ':' || repeated !== undefined) return;
-    const keys = (keysByDepth[depth] ??= new Set());
-    const key = text.slice(keyOffset, offset).trimEnd();
-    if (keys.has(key)) repeated = keyOffset;
-    keys.add(key);
-  });
-  return repeated;
-}
-
-function syntaxError(text: string, source: string, complaint: string): UnifiError {
-  const [, reason, position] = /^([^"]+?)(?: in JSON)? at position (\d+)/.exec(complaint) ?? [];
-  const offset = position ? Number(position) : missingValueOffset(text);
-  const cause = offset >= text.length ? 'It ends too soon' : (reason ?? 'Expected a value');
+function syntaxError(text: string, source: string, offset: number, cause: string): UnifiError {
   return new UnifiError(
     'invalid_input',
     `${source} is not valid JSON at ${placeOf(text, offset)}. ${cause}.`,
     { hint: 'JSON needs straight double quotes, and allows no comments or trailing commas.' },
   );
-}
-
-/** The first place where a value is due and none begins. V8 gives no position for this fault. */
-function missingValueOffset(text: string): number {
-  const lacksValue = (offset: number) =>
-    !/^(["[{\d-]|true|false|null)/.test(text.slice(offset, offset + 5));
-  const start = skipSpace(text, 0);
-  let found = lacksValue(start) ? start : undefined;
-  walk(text, (mark, offset) => {
-    if (found !== undefined || mark === '{') return;
-    const next = skipSpace(text, offset + 1);
-    if (lacksValue(next) && !(mark === '[' && text[next] === ']')) found = next;
-  });
-  return found ?? text.length;
-}
-
-type Visitor = (mark: string, offset: number, depth: number, lastString: number) => void;
-
-/** Visits each `{`, `[`, `,` and `:` that is outside a string. */
-function walk(text: string, visit: Visitor): void {
-  let depth = 0;
-  let lastString = 0;
-  for (let offset = 0; offset < text.length; offset++) {
-    const mark = text.charAt(offset);
-    if (mark === '"') {
-      lastString = offset++;
-      while (offset < text.length && text[offset] !== '"') offset += text[offset] === '\\' ? 2 : 1;
-    } else if (mark === '{' || mark === '[') visit(mark, offset, ++depth, lastString);
-    else if (mark === ',' || mark === ':') visit(mark, offset, depth, lastString);
-    else if (mark === '}' || mark === ']') depth--;
-  }
-}
-
-function skipSpace(text: string, from: number): number {
-  let offset = from;
-  while (offset < text.length && ' \t\n'.includes(text.charAt(offset))) offset++;
-  return offset;
 }

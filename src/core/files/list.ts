@@ -3,42 +3,53 @@ import { UnifiError } from '../errors.ts';
 import type { Settings } from '../settings/settings.ts';
 import { isObject } from '../values.ts';
 import type { RawRow } from './columns.ts';
-import { countJsonItems, jsonItemOffsets, readJson } from './json.ts';
+import { readJson } from './json.ts';
 import type { RowProblem } from './row-errors.ts';
 import { lineCounter } from './text.ts';
 
-/** Reads, at most, the first `mostRows` items of the document's list. */
+export interface RowLimit {
+  most: number;
+  refusal: () => UnifiError;
+}
+
+/** Reads the document's list. One past the limit is refused early: parsing millions takes seconds. */
 export async function readList(
   text: string,
   source: string,
   format: 'json' | 'yaml',
   settings: Settings,
-  mostRows: number,
+  limit: RowLimit,
 ): Promise<{ rows: RawRow[]; problems: RowProblem[] }> {
-  const document =
-    format === 'yaml'
-      ? (await import('./yaml.ts')).readYaml(text, source, settings, 'text')
-      : {
-          value: readJson(text, source, settings),
-          itemOffsets: (key: string | undefined) => jsonItemOffsets(text, key),
-        };
-  const { key, items } = findList(document.value, source);
-  const offsets = document.itemOffsets(key);
+  const read = format === 'yaml' ? yamlItems : jsonItems;
+  const { items, offsets } = await read(text, source, settings, limit);
   const lineAt = lineCounter(text);
   const rows: RawRow[] = [];
   const problems: RowProblem[] = [];
   for (const [index, item] of items.entries()) {
-    if (rows.length + problems.length >= mostRows) break;
     const line = lineAt(offsets[index] ?? 0);
     if (isObject(item)) rows.push({ line, cells: Object.entries(item) });
     else if (item !== null) problems.push({ line, message: 'expected named fields, such as name' });
+    if (rows.length + problems.length > limit.most) throw limit.refusal();
   }
   return { rows, problems };
 }
 
-/** The fewest items that the document's list can have. Parsing millions takes seconds. */
-export function countItems(text: string, format: 'json' | 'yaml'): number {
-  return format === 'json' ? countJsonItems(text) : countYamlItems(text);
+function jsonItems(text: string, source: string, settings: Settings, limit: RowLimit) {
+  const offsetsOf = new Map<unknown[], number[]>();
+  const onItem = (list: unknown[], offset: number) => {
+    if (list.length > limit.most) throw limit.refusal();
+    if (list.length === 1) offsetsOf.set(list, []);
+    offsetsOf.get(list)?.push(offset);
+  };
+  const { items } = findList(readJson(text, source, settings, { numbers: 'text', onItem }), source);
+  return { items, offsets: offsetsOf.get(items) ?? [] };
+}
+
+async function yamlItems(text: string, source: string, settings: Settings, limit: RowLimit) {
+  if (countYamlItems(text) > limit.most) throw limit.refusal();
+  const document = (await import('./yaml.ts')).readYaml(text, source, settings, 'text');
+  const { key, items } = findList(document.value, source);
+  return { items, offsets: document.itemOffsets(key) };
 }
 
 /** The items of the first block list, told by their dashes. */

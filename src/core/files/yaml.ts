@@ -1,3 +1,5 @@
+// js-yaml, because the `yaml` package needs ten times as long for a file of 50,000 controllers, and
+// more than 400 MB of heap.
 import * as yaml from 'js-yaml';
 import { UnifiError } from '../errors.ts';
 import { MAX_INPUT_BYTES, MAX_INPUT_DEPTH } from '../settings/limits.ts';
@@ -52,6 +54,7 @@ export function readYaml(
     });
   }
   if (events.some(({ type }) => type === EVENT_ID.ALIAS)) checkExpansion(value, source, settings);
+  if (scalars === 'text') checkCommas(text, source, events);
   checkDepth(value, source, settings);
   return { value, itemOffsets: (listKey) => itemOffsets(text, events, listKey) };
 }
@@ -84,6 +87,22 @@ function load(text: string, source: string, settings: Settings, schema: yaml.Sch
     const place = error.mark ? ` at ${placeOf(text, error.mark.position)}` : '';
     throw new UnifiError('invalid_input', `${source} is not valid YAML${place}: ${reason}.`, {
       hint: 'Indent with spaces, and put quotes around a value that holds any of : # * & ! @ %.',
+    });
+  }
+}
+
+/** In `{password: ab,cd}` the password is `ab`, and `cd` is a key with no colon after it. */
+function checkCommas(text: string, source: string, events: yaml.Event[]): void {
+  for (const [index, event] of events.entries()) {
+    const next = events[index + 1];
+    if (event.type !== EVENT_ID.SCALAR || next?.type !== EVENT_ID.SCALAR) continue;
+    const hasNoValue = event.valueStart >= 0 && next.valueStart < 0;
+    if (!hasNoValue || !/^ *[,}]/.test(text.slice(event.valueEnd, event.valueEnd + 80))) continue;
+    // `key:value` lacks only a space, and is reported as an unknown column.
+    if (text.slice(event.valueStart, event.valueEnd).includes(':')) continue;
+    const place = placeOf(text, event.valueStart);
+    throw new UnifiError('invalid_input', `${source} has a key with no value at ${place}.`, {
+      hint: 'Between braces, put quotes around a value that holds a comma.',
     });
   }
 }

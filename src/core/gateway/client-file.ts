@@ -1,10 +1,9 @@
 // Reads the server list that Claude Desktop, Claude Code, Cursor or VS Code saves.
 import { basename, dirname, resolve } from 'node:path';
-import stripJsonComments from 'strip-json-comments';
 import * as z from 'zod';
 import { invalid, UnifiError } from '../errors.ts';
 import { anySpelling } from '../files/columns.ts';
-import { admit, parseJson } from '../files/document.ts';
+import { parseJson } from '../files/document.ts';
 import { describeIssues } from '../pipeline/validate.ts';
 import type { Settings } from '../settings/settings.ts';
 import { isObject, type JsonObject } from '../values.ts';
@@ -13,7 +12,7 @@ import { checkDraft, type Draft } from './registry.ts';
 
 const MOST_SERVERS = 200;
 
-const word = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const word = z.union([z.string(), z.boolean()]).transform(String);
 const words = z.record(z.string(), word).nullish();
 const entrySchema = z.object({
   type: z.string().nullish(),
@@ -46,8 +45,8 @@ export interface ClientFile {
 }
 
 export function readClientFile(text: string, source: string, settings: Settings): ClientFile {
-  const json = stripJsonComments(admit(text, source, settings), { trailingCommas: true });
-  const entries = Object.entries(serversIn(parseJson(json, source, settings), source));
+  const json = parseJson(text, source, settings, { comments: true, numbers: 'text' });
+  const entries = Object.entries(serversIn(json, source));
   if (entries.length > MOST_SERVERS) {
     throw new UnifiError('limit_exceeded', `${source} lists more than ${MOST_SERVERS} servers.`, {
       hint: 'Import those that you need.',

@@ -6,6 +6,9 @@ import { labels } from '../values.ts';
 export const secret = (description: string, schema = z.string().min(1)) =>
   schema.meta({ description, writeOnly: true });
 
+/** For a password. A line break in one comes from an empty line at the end of its file. */
+export const oneLine = z.string().regex(/^[^\r\n]*$/, 'holds a line break; remove it');
+
 /** Repeatable `name=value` on the CLI. */
 export const pairs = (description: string) => labels.meta({ description, format: 'pairs' });
 

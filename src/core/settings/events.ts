@@ -1,9 +1,8 @@
 import { duration } from '../values.ts';
-import { optionalSetting, positiveCount, setting, text } from './settings.ts';
+import { passwordSetting, positiveCount, setting } from './settings.ts';
 
-export const WEBHOOK_SECRET = optionalSetting(
+export const WEBHOOK_SECRET = passwordSetting(
   'WEBHOOK_SECRET',
-  text,
   'Opens /webhooks/unifi to requests that are signed with it, or carry it as a bearer token.',
 );
 export const EVENTS_PER_MINUTE = setting(

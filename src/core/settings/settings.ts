@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { parseEnv } from 'node:util';
 import * as z from 'zod';
 import { messageOf, UnifiError } from '../errors.ts';
+import { isSecretField } from '../redact.ts';
+import { withoutLineEnds } from '../values.ts';
 
 /** One environment variable. The files beside this one declare them, area by area. */
 export interface Setting<T = unknown> {
@@ -10,6 +12,8 @@ export interface Setting<T = unknown> {
   schema: z.ZodType<T>;
   /** The default, written as a user would write it. */
   fallback?: string;
+  /** A password keeps the spaces around it. Any other value is trimmed. */
+  asWritten?: boolean;
 }
 
 export function setting<T>(
@@ -27,6 +31,10 @@ export function optionalSetting<T>(
   description: string,
 ): Setting<T | undefined> {
   return { name, schema: schema.optional(), description };
+}
+
+export function passwordSetting(name: string, description: string): Setting<string | undefined> {
+  return { ...optionalSetting(name, z.string(), description), asWritten: true };
 }
 
 export const text = z.string();
@@ -79,8 +87,8 @@ export class Settings {
     return this.#parsed.get(wanted) as T;
   }
 
-  isSet({ name }: Setting): boolean {
-    return this.#raw(name) !== undefined;
+  isSet(wanted: Setting): boolean {
+    return this.#raw(wanted) !== undefined;
   }
 
   /** A variable that the user named, as in `env:NAME`. */
@@ -88,12 +96,15 @@ export class Settings {
     return Object.hasOwn(this.#environment, name) ? this.#environment[name] : undefined;
   }
 
-  #raw(name: string): string | undefined {
-    return (this.#environment[name] ?? this.#byUpperCase.get(name))?.trim() || undefined;
+  #raw({ name, asWritten }: Setting): string | undefined {
+    const value = this.#environment[name] ?? this.#byUpperCase.get(name) ?? '';
+    if (value.trim() === '') return undefined;
+    return asWritten ? withoutLineEnds(value) : value.trim();
   }
 
-  #parse<T>({ name, schema, fallback, description }: Setting<T>): T {
-    const parsed = schema.safeParse(this.#raw(name) ?? fallback);
+  #parse<T>(wanted: Setting<T>): T {
+    const { name, schema, fallback, description } = wanted;
+    const parsed = schema.safeParse(this.#raw(wanted) ?? fallback);
     if (parsed.success) return parsed.data;
     // The value is left out: it may be a secret in the wrong variable.
     const problem = parsed.error.issues[0]?.message ?? 'invalid value';
@@ -103,9 +114,23 @@ export class Settings {
   }
 }
 
+/** A shell keeps the `#` in `NAME=ab#cd`, but `parseEnv` cuts the value there. */
+const CUT_AT_HASH = /^[ \t]*(?:export +)?(\w+)[ \t]*=(?:[ \t]*[^\s"'`#](?:[^\n#]*[^\s#])?)?#/gm;
+
 function readEnvFile(path: string): Environment {
+  const content = envFileText(path);
+  for (const [, name = ''] of content.matchAll(CUT_AT_HASH)) {
+    if (!isSecretField(name.toUpperCase())) continue;
+    throw new UnifiError('invalid_setting', `${path}: ${name} holds a # and has no quotes.`, {
+      hint: 'Put quotes around the secret. If the # begins a comment, put a space before it.',
+    });
+  }
+  return parseEnv(content);
+}
+
+function envFileText(path: string): string {
   try {
-    return parseEnv(readFileSync(path, 'utf8'));
+    return readFileSync(path, 'utf8');
   } catch (error) {
     throw new UnifiError('invalid_setting', `${ENV_FILE.name}: ${messageOf(error)}`, {
       hint: 'Name a readable .env file, or unset the variable.',

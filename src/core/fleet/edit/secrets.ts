@@ -1,7 +1,7 @@
 // The part of a controller that is stored encrypted.
 import { hasCode, invalid, UnifiError } from '../../errors.ts';
 import type { Context } from '../../pipeline/context.ts';
-import { withoutBlanks } from '../../values.ts';
+import { withoutBlanks, withoutLineEnds } from '../../values.ts';
 import type { Controller, ControllerConfig, Secrets } from '../model.ts';
 import type { ControllerFields } from './fields.ts';
 
@@ -11,11 +11,15 @@ export function givenSecrets(
   { api_key, username, password }: ControllerFields,
   editor: Editor,
 ): Secrets {
-  return withoutBlanks({
-    apiKey: api_key && resolveSecret(api_key, editor).trim(),
+  const secrets = withoutBlanks({
+    apiKey: api_key && withoutLineEnds(resolveSecret(api_key, editor)),
     username: username && resolveSecret(username, editor),
     password: password && resolveSecret(password, editor),
   });
+  if (/[\r\n]/.test(secrets.password ?? '')) {
+    throw invalid('The password holds a line break.', 'Remove any empty line that follows it.');
+  }
+  return secrets;
 }
 
 function resolveSecret(value: string, { settings, caller }: Editor): string {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { invalid, UnifiError } from '../../errors.ts';
-import { type FileRecord, readRecords, rowErrors, type RowProblem } from '../../files/records.ts';
+import { type FileRecord, readTable, rowErrors, type RowProblem } from '../../files/records.ts';
 import { type Draft, draftController } from '../../fleet/edit/draft.ts';
 import { controllerFields } from '../../fleet/edit/fields.ts';
 import { ControllerNamer } from '../../fleet/edit/naming.ts';
@@ -34,6 +34,16 @@ const COLUMNS = {
   default: [],
 };
 
+/** Ignoring one of these would register a controller differently from what its row says. */
+const MISTAKEN_FOR = {
+  url: ['port'],
+  api_key: ['token', 'api token'],
+  password: ['pw', 'pwd'],
+  fingerprint: ['thumbprint'],
+  insecure: ['verify ssl', 'verify tls', 'local verify ssl'],
+  enabled: ['disabled'],
+};
+
 const lowerCase = <T>(schema: z.ZodType<T>) =>
   z
     .preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), schema)
@@ -61,12 +71,14 @@ export const importControllers = defineTool({
   ),
   async plan({ content, source }, context) {
     const maxRows = context.settings.get(MAX_CONTROLLERS);
-    const records = await readRecords(
+    const { records, otherColumns } = await readTable(
       content,
       {
         source,
         columns: COLUMNS,
         required: ['name'],
+        extraColumns: 'ignore',
+        mistakenFor: MISTAKEN_FOR,
         maxRows,
         maxRowsSetting: MAX_CONTROLLERS.name,
       },
@@ -101,14 +113,16 @@ export const importControllers = defineTool({
     if (problems.length > 0) throw rowErrors(source, problems);
 
     const unchanged = records.length - steps.length;
-    const counts = { ...tally(steps), unchanged };
+    const ignored = otherColumns.length > 0 && { ignored_columns: otherColumns };
+    const counts = { ...tally(steps), unchanged, ...ignored };
     checkRoom(fleet.controllers().filter((one) => one.registered).length + counts.added, maxRows);
-    return { steps, preview: counts, unchanged: counts };
+    const warnings = ignored ? [`Ignored these columns: ${otherColumns.join(', ')}.`] : [];
+    return { steps, warnings, preview: counts, unchanged: counts };
   },
   async apply({ steps, preview }, context) {
     const drafts = steps.map((step) => step.data);
     await saveDrafts(context, drafts);
-    return { changed: true, ...tally(steps), unchanged: Number(preview?.unchanged) };
+    return { changed: true, ...preview, ...tally(steps), unchanged: Number(preview?.unchanged) };
   },
 });
 

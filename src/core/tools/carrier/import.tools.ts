@@ -26,7 +26,10 @@ export const importCarrierSubscribers = defineTool({
   input: {
     ...fileInput('The subscribers, as CSV, JSON or YAML'),
     ignore_other_columns: z.boolean().optional().describe('Skip columns that are not known'),
-    allow_doubtful_rows: z.boolean().optional().describe('Create subscribers from rows that look like totals, headings or misspelt numbers'),
+    allow_doubtful_rows: z
+      .boolean()
+      .optional()
+      .describe('Create subscribers from rows that look like totals, headings or misspelt numbers'),
   },
   async plan({ content, source, ignore_other_columns, allow_doubtful_rows = false }, context) {
     const records = await readRecords(
@@ -41,7 +44,10 @@ export const importCarrierSubscribers = defineTool({
       context.settings,
     );
     const directory = new Directory(context);
-    const entries = await matchRows(checkRows(records, source), directory, { source, allowDoubtful: allow_doubtful_rows });
+    const entries = await matchRows(checkRows(records, source), directory, {
+      source,
+      allowDoubtful: allow_doubtful_rows,
+    });
     const steps: Step<Entry>[] = [];
     for (const entry of entries) {
       const { number, fields, current } = entry;

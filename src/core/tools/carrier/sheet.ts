@@ -57,7 +57,11 @@ export function checkRows(records: FileRecord[], source: string): Row[] {
   return rows;
 }
 
-export async function matchRows(rows: Row[], directory: Directory, { source, allowDoubtful }: { source: string; allowDoubtful: boolean }) {
+export async function matchRows(
+  rows: Row[],
+  directory: Directory,
+  { source, allowDoubtful }: { source: string; allowDoubtful: boolean },
+) {
   const subscribers = await directory.subscribers();
   const find = finder(subscribers, rows, allowDoubtful);
   const hostHolders = new Map(subscribers.map((one) => [one.hostId, String(one.subscriberNumber)]));

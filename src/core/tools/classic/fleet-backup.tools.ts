@@ -39,7 +39,9 @@ export const fleetBackup = classicOnly(
         .int()
         .positive()
         .optional()
-        .describe("After saving a console's backup, delete all but this many of ours for it, unless it has shrunk to under half"),
+        .describe(
+          "After saving a console's backup, delete all but this many of ours for it, unless it has shrunk to under half",
+        ),
       ...historyInput,
     },
     async plan({ dir, keep }, context) {

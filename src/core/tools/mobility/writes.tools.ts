@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { invalid } from '../../errors.ts';
 import type { AccountContext } from '../../pipeline/context.ts';
-import { secret } from '../../pipeline/inputs.ts';
+import { oneLine, secret } from '../../pipeline/inputs.ts';
 import { onlyStep, type Plan, type Verification } from '../../pipeline/plan.ts';
 import { defineTool } from '../../pipeline/tool.ts';
 import { text } from '../../unifi/decode/fields.ts';
@@ -129,7 +129,7 @@ export const updateMobilityDeviceWireless = defineTool({
   input: {
     ...deviceInput,
     ssid: z.string().min(1).max(32).describe('The Wi-Fi name'),
-    password: secret('The Wi-Fi password', z.string().min(8).max(63)),
+    password: secret('The Wi-Fi password', oneLine.min(8).max(63)),
   },
   plan: (input, context) =>
     planUpdate(context, input, {

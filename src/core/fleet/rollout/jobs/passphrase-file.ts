@@ -30,12 +30,14 @@ export async function requireNewFile(path: string): Promise<void> {
   if (await isStdout(path)) throw invalid('Passphrases are never printed.', 'Name a new file.');
   const found = await statOf(path);
   if (found && !found.isFIFO()) throw taken(path);
-  await access(found ? path : dirname(await followLinks(path)), constants.W_OK).catch((cause: unknown) => {
-    throw new UnifiError('file_error', `Cannot write ${path}: ${messageOf(cause)}`, {
-      hint: 'Check that its folder exists and is writable.',
-      cause,
-    });
-  });
+  await access(found ? path : dirname(await followLinks(path)), constants.W_OK).catch(
+    (cause: unknown) => {
+      throw new UnifiError('file_error', `Cannot write ${path}: ${messageOf(cause)}`, {
+        hint: 'Check that its folder exists and is writable.',
+        cause,
+      });
+    },
+  );
 }
 
 /** Returns a function that deletes the file again, for passphrases that will never be applied. */

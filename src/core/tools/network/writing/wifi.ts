@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { invalid } from '../../../errors.ts';
-import { secret } from '../../../pipeline/inputs.ts';
+import { oneLine, secret } from '../../../pipeline/inputs.ts';
 import { flag } from '../../../resources/edits.ts';
 import { nameOf, type Place } from '../../../resources/resource.ts';
 import { alters, type Change, type Writing } from '../../../resources/writing.ts';
@@ -37,7 +37,7 @@ export const wifiWriting: Writing = {
     name: flag(z.string().min(1).describe('The SSID'), 'name'),
     enabled,
     passphrase: flag(
-      secret('The Wi-Fi password, of 8 to 63 characters'),
+      secret('The Wi-Fi password, of 8 to 63 characters', oneLine.min(1)),
       'securityConfiguration.passphrase',
     ),
     security: flag(z.enum(securities).describe('How clients authenticate'), (security) => ({
