@@ -14,6 +14,7 @@ import { firstPage, nextPage } from './continuation.ts';
 import { inToolTerms } from './hints.ts';
 import { openEnvelope, partArguments } from './request.ts';
 import type { Exchange } from './server.ts';
+import { splitAnswer } from './split-answer.ts';
 
 export async function answerCall(
   exchange: Exchange,
@@ -41,7 +42,8 @@ export async function answerCall(
       { ...outcome, result: described },
       fields ?? (revealing ? ['*'] : undefined),
     );
-    const page = await firstPage(exchange, outcome.tool.name, result, budget);
+    const pageable = outcome.tool.server ? splitAnswer(result, host.resultBytes) : result;
+    const page = await firstPage(exchange, outcome.tool.name, pageable, budget);
     return reply(page, { attachments, isError: outcome.exitCode === EXIT.failed });
   } catch (thrown) {
     const error = toUnifiError(thrown);

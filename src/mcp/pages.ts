@@ -36,10 +36,21 @@ export class Pages {
     this.#frame = this.#lists.reduce((frame, list) => withRows(frame, list, []), result);
   }
 
-  page(limit: number, from: number[] = []): Page {
+  /** The bytes that each page has for rows. */
+  room(limit: number): number {
     const names = this.#lists.map(({ path }) => path.join('.'));
-    const space = limit - NOTICE_BYTES - bytesOf(names) - 16 * names.length;
-    const wholeRoom = space - bytesOf(this.#frame);
+    return limit - NOTICE_BYTES - bytesOf(names) - 16 * names.length - bytesOf(this.#frame);
+  }
+
+  /** Whether no field and no row would have to be abridged. */
+  holdEverything(limit: number): boolean {
+    const room = this.room(limit);
+    const fits = (row: unknown) => bytesOf(row) < room;
+    return room >= limit / 4 && this.#lists.every(({ rows }) => rows.every(fits));
+  }
+
+  page(limit: number, from: number[] = []): Page {
+    const wholeRoom = this.room(limit);
     if (this.#lists.length === 0 || wholeRoom < limit / 4) {
       const whole = this.#lists.reduce(
         (frame, list) => withRows(frame, list, list.rows),
@@ -141,8 +152,10 @@ function abridged(object: JsonObject, limit: number): JsonObject {
   };
 }
 
-function startOf(text: string, limit: number): string {
+/** The start of a text, which as JSON takes at most `limit` bytes. */
+export function startOf(text: string, limit: number): string {
   let start = text.slice(0, limit);
   while (start && bytesOf(start) > limit) start = start.slice(0, Math.floor(start.length * 0.9));
-  return start;
+  // Half of a surrogate pair is no character.
+  return start.length < text.length ? start.replace(/[\ud800-\udbff]$/, '') : start;
 }

@@ -17,9 +17,10 @@ const tool = (name, readOnlyHint, properties = {}) => ({
 });
 const tools = () => [
   tool('peek', true, { count: { type: 'integer' } }),
-  tool('poke', false),
+  tool('poke', false, { text: {}, selector: {} }),
   tool('wipe', false, { confirm: { type: 'string' }, dry_run: { type: 'boolean' } }),
   tool('list_controllers', true),
+  { ...tool('research', true), execution: { taskSupport: 'required' } },
   ...(mood() === 'grown' ? [tool('sprout', true)] : []),
 ];
 
@@ -54,6 +55,12 @@ function handle({ id, method, params }, write) {
 
   note('calls', params);
   if (params.arguments.hang || mood() === 'hang') return;
+  if (params.arguments.answer) return reply(params.arguments.answer);
+  if (params.arguments.megabytes) {
+    return reply({
+      content: [{ type: 'text', text: 'x'.repeat(params.arguments.megabytes * 1e6) }],
+    });
+  }
   if (mood() === 'crash') return process.kill(process.pid, 'SIGKILL');
   if (mood() === 'flood') return write('rubbish\n'.repeat(5000));
   if (mood() === 'misshapen') return reply({ content: 'rubbish' });

@@ -5,6 +5,7 @@ import type { Door } from '../pipeline/caller.ts';
 import type { ToolEntry } from '../pipeline/catalogue.ts';
 import { READ_ONLY } from '../settings/access.ts';
 import type { Settings } from '../settings/settings.ts';
+import { deniedModule } from './denials.ts';
 import {
   hasLabelScope,
   isLimited,
@@ -17,7 +18,7 @@ import {
 /** Every upstream tool's module. Scopes pick one server by the pattern `SERVER__*`. */
 export const UPSTREAM_MODULE = 'upstream';
 
-/** A caller needs these to find its way at all, so module and tool limits pass over them. */
+/** A caller needs these to find its way at all, so only a denial by exact name closes them. */
 const ALWAYS_IN_SCOPE = new Set(['controller_selection', 'server', 'discovery']);
 
 export interface Standing {
@@ -53,8 +54,11 @@ export function refusalOf(
     );
   }
   if (!inScope(tool, principal.scope)) {
+    const denied = deniedModule(tool, principal.scope);
     return new UnifiError('forbidden', `This token does not cover ${tool.name}.`, {
-      hint: `Ask a fleet-admin for a token that allows it, or its module, ${tool.module}.`,
+      hint: denied
+        ? `It denies the module ${denied}. Ask a fleet-admin for a token that does not.`
+        : `Ask a fleet-admin for a token that allows it, or its module, ${tool.module}.`,
     });
   }
   if (tool.tier === 'fleet-admin' && !tool.honoursScope && isLimited(principal)) {
@@ -80,11 +84,14 @@ export function refusalOf(
 }
 
 function inScope(tool: ToolEntry, scope: Scope): boolean {
-  if (ALWAYS_IN_SCOPE.has(tool.module) && !tool.mutates) return true;
   const names = [tool.name, ...tool.aliases];
+  if (ALWAYS_IN_SCOPE.has(tool.module) && !tool.mutates) {
+    const named = names.some((name) => scope.denyTools.includes(name));
+    return !named && !scope.denyModules.includes(tool.module);
+  }
   const byModule = (pattern: string) => matchesGlob(tool.module, pattern);
   const byName = (pattern: string) => names.some((name) => matchesGlob(name, pattern));
-  if (scope.denyModules.some(byModule) || scope.denyTools.some(byName)) return false;
+  if (deniedModule(tool, scope) || scope.denyTools.some(byName)) return false;
   if (!scope.allowModules && !scope.allowTools) return true;
   return (scope.allowModules ?? []).some(byModule) || (scope.allowTools ?? []).some(byName);
 }

@@ -6,6 +6,7 @@ import { nearest } from '../nearest.ts';
 import { catalogue } from '../pipeline/catalogue.ts';
 import type { TokenTables } from '../store/migrations/0002-tokens.ts';
 import type { Reader } from '../store/store.ts';
+import { UPSTREAM_MODULE } from './authorise.ts';
 import type { Scope } from './principal.ts';
 import { digestOf, withoutTokens } from './token-text.ts';
 
@@ -58,7 +59,7 @@ export async function findToken(read: Reader, query: string): Promise<TokenRow> 
 
 /** A mistyped denial would deny nothing, and nobody would notice. */
 export function checkPatterns(scope: Scope): void {
-  const modules = [...new Set(catalogue().map((entry) => entry.module))];
+  const modules = [...new Set(catalogue().map((entry) => entry.module)), UPSTREAM_MODULE];
   const tools = catalogue().flatMap((entry) => [entry.name, ...entry.aliases]);
   mustMatch('module', [...(scope.allowModules ?? []), ...scope.denyModules], modules);
   mustMatch('tool', [...(scope.allowTools ?? []), ...scope.denyTools], tools);

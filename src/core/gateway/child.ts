@@ -4,20 +4,19 @@ import type { ChildProcess } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getDefaultEnvironment } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
+import { serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import spawn from 'cross-spawn';
 import { messageOf } from '../errors.ts';
 import type { Launch, Secrets } from './config.ts';
+import { MessageReader } from './message-reader.ts';
 
 type Program = Extract<Launch, { transport: 'stdio' }>;
 
 const WINDOWS = process.platform === 'win32';
 const GRACE_MS = 500;
 const STDERR_KEPT = 8192;
-/** A banner or some logging is forgiven. A flood would keep us from all other work. */
-const MOST_STRAY_LINES = 1000;
 
 export class ChildTransport implements Transport {
   onclose?: () => void;
@@ -28,8 +27,7 @@ export class ChildTransport implements Transport {
   stderr = '';
   readonly #program: Program;
   readonly #variables: Secrets;
-  readonly #buffer = new ReadBuffer();
-  #strayLines = 0;
+  readonly #reader = new MessageReader();
   #child: ChildProcess | undefined;
   #stop: (() => Promise<void>) | undefined;
   #closing: Promise<void> | undefined;
@@ -74,25 +72,11 @@ export class ChildTransport implements Transport {
 
   #receive(chunk: Buffer): void {
     try {
-      this.#buffer.append(chunk);
-      for (let message = this.#next(); message; message = this.#next()) this.onmessage?.(message);
+      for (const message of this.#reader.read(chunk)) this.onmessage?.(message);
     } catch (error) {
       this.#child?.stdout?.destroy();
       this.#fail(`Its output is not MCP: ${messageOf(error)}`);
     }
-  }
-
-  #next(): JSONRPCMessage | null {
-    while (this.#strayLines < MOST_STRAY_LINES) {
-      try {
-        const message = this.#buffer.readMessage();
-        if (message) this.#strayLines = 0;
-        return message;
-      } catch {
-        this.#strayLines += 1;
-      }
-    }
-    throw new Error(`${MOST_STRAY_LINES} lines in a row were no message`);
   }
 }
 

@@ -9,10 +9,10 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { McpError, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import { $ZodError } from 'zod/v4/core';
-import { type ErrorCode, messageOf, UnifiError } from '../errors.ts';
+import { type ErrorCode, hasCode, messageOf, UnifiError } from '../errors.ts';
 import { checkDepth } from '../files/limits.ts';
 import type { Context } from '../pipeline/context.ts';
-import { scrub } from '../redact.ts';
+import { redact, scrub, secretsIn } from '../redact.ts';
 import type { Runtime } from '../runtime.ts';
 import {
   GATEWAY_CALL_TIMEOUT,
@@ -22,7 +22,8 @@ import {
 import { isObject, type JsonObject, timerMs } from '../values.ts';
 import { ChildTransport } from './child.ts';
 import type { Launch, Secrets } from './config.ts';
-import { ServerFailure } from './failure.ts';
+import { AnswerRefused, ServerFailure } from './failure.ts';
+import { TOO_LARGE } from './message-reader.ts';
 import { type RemoteTool, remoteTool } from './remote-tool.ts';
 import { secretTexts } from './secrets.ts';
 
@@ -83,7 +84,9 @@ export class Connection {
       const tools = listed.flatMap((tool) => remoteTool.safeParse(tool).data ?? []);
       const unread = listed.length - tools.length;
       if (unread > 0) this.#runtime.warn(`${this.#name} lists ${unread} malformed tool(s).`);
-      return scrub(tools, this.#secrets);
+      // These can only be started as MCP tasks, which we do not do.
+      const callable = tools.filter(({ execution }) => execution?.taskSupport !== 'required');
+      return scrub(callable, this.#secrets);
     } catch (error) {
       signal?.throwIfAborted();
       throw this.#failure(error, this.#startMs, false);
@@ -99,12 +102,16 @@ export class Connection {
         timeout,
         onprogress: ({ progress: done, total = done }) => progress({ done, total }),
       });
-      checkDepth(result, 'Its answer', this.#runtime.settings);
+      checkDepth(result, `The answer of ${this.#name}`, this.#runtime.settings);
       return scrub(result, this.#secrets);
     } catch (error) {
       signal.throwIfAborted();
+      if (hasCode(error, 'limit_exceeded')) throw new AnswerRefused(error.message);
+      if (error instanceof McpError && error.data === TOO_LARGE) {
+        throw new AnswerRefused(`The answer of ${this.#name} is ${TOO_LARGE.reason}.`);
+      }
       const refused = error instanceof McpError && !this.closed && !timedOut(error, timeout);
-      if (!refused) throw this.#failure(error, timeout, !neverArrived(error));
+      if (!refused) throw this.#failure(error, timeout, !neverArrived(error), input);
       const text = scrub(error.message, this.#secrets);
       return { isError: true, content: [{ type: 'text', text }] };
     }
@@ -149,10 +156,13 @@ export class Connection {
     this.#probing = false;
   }
 
-  #failure(error: unknown, limitMs: number, mayHaveArrived: boolean): ServerFailure {
+  #failure(error: unknown, limitMs: number, mayHaveArrived: boolean, input = {}): ServerFailure {
     const child = this.#transport instanceof ChildTransport ? this.#transport : undefined;
     const [code, reason] = diagnose(error, limitMs);
-    const clean = (text: string) => scrub(text, this.#secrets).replace(/\s+/g, ' ').trim();
+    // The message is stored, and a server may have logged its arguments.
+    const secrets = [...this.#secrets, ...secretsIn(input)];
+    const clean = (text: string) =>
+      redact(scrub(text, secrets), 'foreign').replace(/\s+/g, ' ').trim();
     const why = clean(child?.ending ?? reason)
       .slice(0, LONGEST_REASON)
       .replace(/\.$/, '');

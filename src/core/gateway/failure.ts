@@ -12,3 +12,10 @@ export class ServerFailure extends UnifiError {
     this.mayHaveArrived = mayHaveArrived;
   }
 }
+
+/** A server answered one call with more than we accept. That says nothing against the server. */
+export class AnswerRefused extends UnifiError {
+  constructor(message: string) {
+    super('limit_exceeded', message, { hint: 'Ask the tool for less, such as part of a file.' });
+  }
+}

@@ -11,6 +11,7 @@ export const remoteTool = z.object({
     required: z.array(z.string()).optional(),
   }),
   annotations: z.object({ readOnlyHint: z.boolean().nullish() }).nullish(),
+  execution: z.object({ taskSupport: z.string().nullish() }).nullish(),
 });
 
 export type RemoteTool = z.output<typeof remoteTool>;

@@ -1,16 +1,16 @@
 // Sends a call to one of the servers that offer its tool, and to another where that is safe.
 import { UnifiError } from '../errors.ts';
 import type { Context } from '../pipeline/context.ts';
+import { redact } from '../redact.ts';
 import { GATEWAY_STRATEGY } from '../settings/gateway.ts';
 import type { JsonObject } from '../values.ts';
 import { routes } from './config.ts';
 import type { Answer } from './connection.ts';
-import { ServerFailure } from './failure.ts';
+import { AnswerRefused, ServerFailure } from './failure.ts';
 import { admit, answered, breakerOf, failed, HEALTH, type Health } from './health.ts';
 import type { Offer } from './offers.ts';
 import { inOrder } from './order.ts';
 import { poolService } from './pool.ts';
-import { redactEmbedded } from './secrets.ts';
 
 const LONGEST_ERROR = 4000;
 
@@ -42,6 +42,10 @@ export async function dispatch(call: Dispatch, context: Context): Promise<JsonOb
       for (const { message } of failures) runtime.warn(message);
       return resultOf(upstream.name, answer);
     } catch (error) {
+      if (error instanceof AnswerRefused) {
+        await answered(runtime, upstream);
+        throw call.mutates ? outcomeUnknown(error, upstream.name) : error;
+      }
       if (!(error instanceof ServerFailure)) throw error;
       await failed(runtime, upstream, error.message);
       if (call.mutates && error.mayHaveArrived) throw outcomeUnknown(error, upstream.name);
@@ -83,14 +87,14 @@ async function candidates({ tool, offers }: Dispatch, context: Context): Promise
 
 function resultOf(server: string, { isError, ...answer }: Answer): JsonObject {
   if (!isError) return { server, ...answer };
-  const text = answer.content.map((block) => redactEmbedded(block.text ?? '')).join(' ');
+  const text = answer.content.map((block) => redact(block.text ?? '', 'foreign')).join(' ');
   throw new UnifiError('api_error', `${server} answered: ${text.slice(0, LONGEST_ERROR)}`, {
     hint: "This is the tool's own error. Check the arguments against its description.",
     details: { server },
   });
 }
 
-function outcomeUnknown({ code, message }: ServerFailure, server: string): UnifiError {
+function outcomeUnknown({ code, message }: UnifiError, server: string): UnifiError {
   return new UnifiError(code, `${message} The call may have arrived, so it was not sent again.`, {
     hint: `Check on ${server} whether it took effect before you repeat it.`,
     details: { server, may_have_applied: true },

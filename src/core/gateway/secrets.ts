@@ -1,17 +1,31 @@
 // Keeps what a server is given, and what it gives back, out of sight.
 import { isSecretField, redact, REDACTED, secretsIn } from '../redact.ts';
-import { isObject } from '../values.ts';
+import { isPlainValue, secrecyOf } from '../redaction/names.ts';
 import type { Launch, Secrets } from './config.ts';
 
-/** A path or an everyday word, whose removal would spoil honest results. */
-const HARMLESS = /^(\/[\w./-]*|[a-z]{1,12})$/;
+const CREDENTIAL_NAME =
+  /(^|[_-])(keys?|pat|pw|pin|salt|sig|signature|auth|creds?|credentials?|licen[cs]e|session)([_-]|$)|token|secret|pass/i;
+const SETTING_NAME =
+  /(region|zone|host(name)?|port|ur[il]|endpoint|path|dir(ectory)?|file|env|mode|level|name|user|bucket|project|id|model|version|type|method|ttl|timeout)s?$/i;
+/** Marks of a generated or chosen password, which `eu-west-1` and `us-central1` lack. */
+const CREDENTIAL_VALUE = /secret|passw|token|[a-z]\d+[a-z]{3}|[a-z][!#$%^&*]+([a-z\d]|$)/i;
+const LONG_RUN = /[a-z\d]{16,}/gi;
 
-/** The texts to remove from whatever a server says. A variable's name is no sure guide. */
+/** The texts to remove from whatever a server says: its credentials, but not its settings. */
 export function secretTexts(launch: Launch, secrets: Secrets): string[] {
   const given = Object.entries(secrets)
-    .filter(([name, value]) => isSecretField(name) || !HARMLESS.test(value))
+    .filter(([name, value]) => isCredential(name, value))
     .flatMap(([, value]) => [value, value.replace(/^(Bearer|Basic) /i, '')]);
-  return [...given, ...secretsIn([launch, secrets]), ...secretArguments(launch)];
+  return [...given, ...secretsIn([launch, secrets], 'foreign'), ...secretArguments(launch)];
+}
+
+function isCredential(name: string, value: string): boolean {
+  if (secrecyOf(name, 'foreign') !== 'plain') return true;
+  if (isPlainValue(value)) return false;
+  const looksRandom = value.match(LONG_RUN)?.some((run) => /\d[a-z]+\d/i.test(run)) ?? false;
+  // A webhook's address is a credential, though it is named like a setting.
+  if (SETTING_NAME.test(name)) return looksRandom && value.includes('://');
+  return looksRandom || CREDENTIAL_NAME.test(name) || CREDENTIAL_VALUE.test(value);
 }
 
 /** The command line or address, fit to show. */
@@ -33,20 +47,4 @@ function secretArguments(launch: Launch): string[] {
     const [, name = '', value = ''] = /^([\w-]+)[=:]\s*(.+)$/.exec(word) ?? [];
     return isSecretField(name) ? [value] : [];
   });
-}
-
-/** MCP results carry JSON as text, where redaction by field name would not look. */
-export function redactEmbedded(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(redactEmbedded);
-  if (isObject(value)) {
-    return Object.fromEntries(Object.entries(value).map(([key, of]) => [key, redactEmbedded(of)]));
-  }
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
-  try {
-    const parsed: unknown = JSON.parse(value);
-    const clean = JSON.stringify(redact(redactEmbedded(parsed)));
-    return clean === JSON.stringify(parsed) ? value : clean;
-  } catch {
-    return value;
-  }
 }

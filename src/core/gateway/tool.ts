@@ -9,7 +9,6 @@ import type { AnyTool } from '../pipeline/tool.ts';
 import type { JsonObject } from '../values.ts';
 import type { Offer } from './offers.ts';
 import type { RemoteTool } from './remote-tool.ts';
-import { redactEmbedded } from './secrets.ts';
 
 /** Says what is wrong with the arguments, if anything is. */
 type Judge = (input: JsonObject) => string | undefined;
@@ -43,7 +42,6 @@ export function toolOf(entry: ToolEntry, offers: Offer[]): AnyTool {
       if (problems.includes(undefined)) return;
       throw invalid(`${name}: ${problems[0] ?? ''}.`, `See \`unifi tools describe ${name}\`.`);
     },
-    conceal: (result: object) => redactEmbedded(result) as object,
   };
   if (!mutates) {
     return {
@@ -65,7 +63,7 @@ function planOf(name: string, input: JsonObject, offers: Offer[]): Plan<Offer[]>
   const step = {
     summary: `Call ${tool} on ${servers}`,
     target: { name },
-    request: { method: 'tools/call', path: tool, body: redactEmbedded(input) },
+    request: { method: 'tools/call', path: tool, body: input },
     precondition: offers.map(({ upstream }) => upstream.id),
     data: offers,
   };

@@ -5,6 +5,7 @@ import { EXIT, toUnifiError, UnifiError } from '../errors.ts';
 import { redact, scrub } from '../redact.ts';
 import type { Runtime } from '../runtime.ts';
 import type { JsonObject } from '../values.ts';
+import { originOf } from './audited-arguments.ts';
 import { Call } from './call-state.ts';
 import type { Caller, CallRequest, Outcome } from './caller.ts';
 import { type LoadedTool, loadTool } from './load.ts';
@@ -62,7 +63,7 @@ async function runTool(
       : { result: await read(call, tool), previewed: false };
     return {
       tool: entry,
-      result: args.controls.show_secrets && !previewed ? result : redactResult(result, tool),
+      result: args.controls.show_secrets && !previewed ? result : redactResult(result, loaded),
       previewed,
       assumedSite: call.assumedSite,
       exitCode: previewed ? EXIT.ok : exitCodeOf(result, tool),
@@ -80,10 +81,13 @@ function notARead(name: string): UnifiError {
   });
 }
 
-function redactResult(result: JsonObject, tool: AnyTool): JsonObject {
+function redactResult(result: JsonObject, { entry, tool }: LoadedTool): JsonObject {
   const { shownOnce = [] } = tool;
   const shown = Object.entries(result).filter(([field]) => shownOnce.includes(field));
-  return { ...redact(tool.conceal?.(result) ?? result), ...Object.fromEntries(shown) };
+  return {
+    ...redact(tool.conceal?.(result) ?? result, originOf(entry)),
+    ...Object.fromEntries(shown),
+  };
 }
 
 function exitCodeOf(result: JsonObject, tool: AnyTool): number {

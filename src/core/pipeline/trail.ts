@@ -3,10 +3,11 @@ import type { Principal } from '../access/principal.ts';
 import type { AuditEvent, AuditPlace } from '../audit/event.ts';
 import { type ErrorCode, hasCode, messageOf, UnifiError } from '../errors.ts';
 import { placeOf, type Target } from '../fleet/model.ts';
-import { redact, REDACTED, scrub, secretsIn } from '../redact.ts';
+import { redact } from '../redact.ts';
 import type { Runtime } from '../runtime.ts';
 import { AUDIT_FAIL_CLOSED } from '../settings/audit.ts';
 import type { JsonObject } from '../values.ts';
+import { AuditedArguments } from './audited-arguments.ts';
 import type { Caller, CallRequest } from './caller.ts';
 import type { ToolEntry } from './catalogue.ts';
 import type { PreviewStep, Verification } from './plan.ts';
@@ -22,7 +23,7 @@ const REFUSALS: ErrorCode[] = [
   'declined',
   'plan_changed',
 ];
-const LONGEST_PARAMETER = 4096;
+const LONGEST_MESSAGE = 4096;
 const LONGEST_DETAIL = 65_536;
 /** It gives nothing away, and is needed most when the log is in trouble. */
 const RUNS_UNRECORDED = 'verify_audit_chain';
@@ -40,6 +41,7 @@ export class Trail {
   readonly #caller: Caller;
   readonly #request: CallRequest;
   readonly #entry: ToolEntry;
+  readonly #arguments: AuditedArguments;
   readonly #startedAt = performance.now();
   #attempted = false;
 
@@ -54,16 +56,13 @@ export class Trail {
     this.#caller = caller;
     this.#request = request;
     this.#entry = entry;
+    this.#arguments = new AuditedArguments(entry, request.arguments);
     this.callId = callId;
   }
 
   /** The secrets among the call's arguments. */
   get secrets(): string[] {
-    const marked = Object.entries(this.#request.arguments)
-      .filter(([name]) => this.#isSecret(name))
-      .map(([, value]) => value)
-      .filter((value) => typeof value === 'string');
-    return [...marked, ...secretsIn(this.#parameters())];
+    return this.#arguments.secrets;
   }
 
   get attempted(): boolean {
@@ -105,7 +104,10 @@ export class Trail {
     const denied = refused || (code === 'ambiguous' && this.#entry.mutates);
     if (!this.#attempted && !denied) return;
     if (cause instanceof TokenRefused) this.principal ??= cause.principal;
-    const error = { code, message: message.slice(0, LONGEST_PARAMETER) };
+    const error = {
+      code,
+      message: this.#arguments.cleanMessage(message).slice(0, LONGEST_MESSAGE),
+    };
     await this.finished({ result: this.#attempted ? 'error' : 'denied', error });
   }
 
@@ -117,7 +119,6 @@ export class Trail {
     const details = this.revealed
       ? { ...finding.details, revealed: this.revealed }
       : finding.details;
-    const { secrets } = this;
     await log.append({
       ...finding,
       callId: this.callId,
@@ -128,9 +129,9 @@ export class Trail {
       principal: this.principal,
       door: this.#caller.door,
       sessionId: this.#caller.sessionId,
-      where: this.#where(),
-      parameters: scrub(redact(this.#parameters()), secrets),
-      details: details && abridged(scrub(redact(details), secrets)),
+      where: redact(this.#where()),
+      parameters: this.#arguments.parameters,
+      details: details && abridged(this.#arguments.cleanDetails(details)),
     });
   }
 
@@ -148,32 +149,6 @@ export class Trail {
       return typeof value === 'string' ? value.slice(0, 256) : undefined;
     });
     return { controller, console, site };
-  }
-
-  /** Unchecked input may be of any size, and a secret may sit under a mistyped name. */
-  #parameters(): JsonObject {
-    const known = this.#entry.inputSchema.properties;
-    const given = Object.entries(this.#request.arguments).filter(([name]) =>
-      Object.hasOwn(known, name),
-    );
-    return Object.fromEntries(
-      given.map(([name, value]) => [name, this.#isSecret(name) ? REDACTED : bounded(name, value)]),
-    );
-
-    function bounded(name: string, value: unknown): unknown {
-      try {
-        const text = typeof value === 'string' ? value : JSON.stringify(value ?? null);
-        if (text.length > LONGEST_PARAMETER) return `[${text.length} characters]`;
-        // An object sent as text would hide its secret fields from redaction.
-        return known[name]?.type === 'object' ? JSON.parse(text) : value;
-      } catch {
-        return '[unreadable]';
-      }
-    }
-  }
-
-  #isSecret(name: string): boolean {
-    return this.#entry.inputSchema.properties[name]?.writeOnly === true;
   }
 }
 

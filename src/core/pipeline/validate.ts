@@ -8,6 +8,7 @@ import type { CallRequest } from './caller.ts';
 import type { PropertySchema, ToolEntry } from './catalogue.ts';
 import { type Controls, controlsSchema } from './controls.ts';
 import type { LoadedTool } from './load.ts';
+import { refuseRedacted } from './redacted-input.ts';
 import type { AnyTool } from './tool.ts';
 
 export interface Arguments {
@@ -32,6 +33,7 @@ export function validate(
   const { given, input, controls } = entry.server
     ? partUpstream(entry, request.arguments)
     : partOurs(loaded, request.arguments, settings);
+  if (entry.mutates) refuseRedacted(entry, given);
   tool.check?.(input);
 
   const inline = parse(controlsSchema, controls, entry);

@@ -1,5 +1,6 @@
 // What every raw request has in common, whichever way it reaches its console.
 import * as z from 'zod';
+import { refuseDeniedRequest } from '../access/denials.ts';
 import type { ConsoleContext } from '../pipeline/context.ts';
 import { jsonObject } from '../pipeline/inputs.ts';
 import { listOf } from '../pipeline/tool.ts';
@@ -35,11 +36,19 @@ export const rawReadInputs = {
   download: z.boolean().optional().describe('Return the reply as a file, such as an image'),
 };
 
+/** Refuses a request to a module that the caller's token denies. */
+export function authoriseRaw(application: Application, path: string, context: ConsoleContext) {
+  const relayed = context.controller.type === 'cloud';
+  refuseDeniedRequest({ application, path, relayed }, context.principal.scope);
+}
+
 export async function readRaw(
   application: Application,
   input: { path: string } & z.output<z.ZodObject<typeof rawReadInputs>>,
-  { api, reveal, deliver }: ConsoleContext,
+  context: ConsoleContext,
 ): Promise<JsonObject> {
+  const { api, reveal, deliver } = context;
+  authoriseRaw(application, input.path, context);
   const request = { path: checkRawReadPath(input.path), query: input.params };
   if (input.download || holdsUnnamedSecrets(request.path)) {
     await reveal(`the raw reply of ${request.path}`);

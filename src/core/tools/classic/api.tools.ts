@@ -7,7 +7,13 @@ import { onlyStep } from '../../pipeline/plan.ts';
 import { defineTool } from '../../pipeline/tool.ts';
 import { undoable } from '../../undo/reversal.ts';
 import { checkRawPath, checkRawReadPath } from '../../unifi/raw-path.ts';
-import { asResult, rawQueryInput, rawReadInputs, readRaw } from '../../unifi/raw-request.ts';
+import {
+  asResult,
+  authoriseRaw,
+  rawQueryInput,
+  rawReadInputs,
+  readRaw,
+} from '../../unifi/raw-request.ts';
 import { sending } from './site.ts';
 
 const APPLICATIONS = ['network', 'protect', 'innerspace'] as const;
@@ -71,6 +77,7 @@ const writer = (method: 'POST' | 'PUT' | 'PATCH' | 'DELETE') =>
     check: ({ path }) => void addressOf(path),
     plan(input, context) {
       const { application, path } = addressOf(input.path);
+      authoriseRaw(application, path, context);
       const name = consoleName(context.console) ?? context.controller.name;
       const summary = `Send a raw ${method} to ${application} on ${titleOf(context)}`;
       const request = { method, path, query: input.params, body: input.body };

@@ -6,7 +6,13 @@ import { onlyStep, shownRequest } from '../../pipeline/plan.ts';
 import { defineTool } from '../../pipeline/tool.ts';
 import type { ApiRequest } from '../../unifi/api.ts';
 import { checkRawPath, checkRawReadPath } from '../../unifi/raw-path.ts';
-import { asResult, rawQueryInput, rawReadInputs, readRaw } from '../../unifi/raw-request.ts';
+import {
+  asResult,
+  authoriseRaw,
+  rawQueryInput,
+  rawReadInputs,
+  readRaw,
+} from '../../unifi/raw-request.ts';
 import { consoleInput } from './console-input.ts';
 
 const TITLES = { network: 'Network', protect: 'Protect' };
@@ -55,8 +61,10 @@ const writer = (application: Relayed, method: keyof typeof PREVIEW_KEYS) =>
       ...(method !== 'DELETE' && { body: jsonObject('The JSON body').optional() }),
     },
     check: ({ path }) => void checkRawPath(path),
-    plan({ path: given, params, body }, { console }) {
+    plan({ path: given, params, body }, context) {
+      const { console } = context;
       const path = checkRawPath(given);
+      authoriseRaw(application, path, context);
       const endpoint = `connector/consoles/${console.id}/proxy/${application}${path}`;
       const name = consoleName(console) ?? console.id;
       const data: ApiRequest = { method, path, query: params, body };
