@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import * as health from '../../src/core/unifi/decode/classic-health.ts';
 import * as classic from '../../src/core/unifi/decode/classic.ts';
 import * as cloud from '../../src/core/unifi/decode/cloud.ts';
 import * as integration from '../../src/core/unifi/decode/integration.ts';
@@ -24,9 +25,9 @@ test('new states, kinds and fields are kept', () => {
 
 test('counts that one subsystem leaves out are unknown, not low', () => {
   const lan = { subsystem: 'lan', status: 'ok', num_adopted: '2', num_disconnected: 0 };
-  expect(classic.classicHealth([lan])).toMatchObject({ devicesTotal: 2, wanUp: null });
+  expect(health.classicHealth([lan])).toMatchObject({ devicesTotal: 2, wanUp: null });
   const wlan = { subsystem: 'wlan', status: 'warning' };
-  expect(classic.classicHealth([lan, wlan]).devicesOffline).toBeNull();
+  expect(health.classicHealth([lan, wlan]).devicesOffline).toBeNull();
 });
 
 test('no value in any field makes a decoder throw', () => {
@@ -38,7 +39,7 @@ test('no value in any field makes a decoder throw', () => {
   fc.assert(
     fc.property(rows, (row) => {
       for (const decode of decoders) expect(decode(row)).toBeDefined();
-      expect(classic.classicHealth([{ ...row, subsystem: 'wan', status: 'ok' }]).wanUp).toBe(true);
+      expect(health.classicHealth([{ ...row, subsystem: 'wan', status: 'ok' }]).wanUp).toBe(true);
     }),
   );
 });

@@ -8,6 +8,7 @@ import { cloudDevices, cloudHost, cloudSite } from './decode/cloud.ts';
 import { object, objects, text } from './decode/fields.ts';
 import { jsonApi, type Link } from './link.ts';
 import { allByCursor, inParallel, rowKey } from './paging.ts';
+import { readableRows } from './rows.ts';
 
 const PAGE_SIZE = 200;
 /** Host ids are 70 characters each, and servers refuse a long query. */
@@ -32,7 +33,8 @@ export function cloudClient(link: Link): CloudApi {
         timeoutSeconds,
       });
       const { data, nextToken: next } = object(reply.json);
-      return { rows: data === null ? [] : data, next: text(next), bytes: reply.text.length };
+      const rows = data === null ? [] : readableRows(data, title, path);
+      return { rows, next: text(next), bytes: reply.text.length };
     });
   }
 

@@ -73,20 +73,42 @@ export interface Uplink {
   availabilityPercent: number | null;
 }
 
+/** A gateway's WAN port as it is reported, whether or not it has a line. */
+export interface WanPort extends Omit<Uplink, 'active'> {
+  /** The report shows that a line has worked on it. */
+  hasWorked: boolean;
+}
+
 /** What a site reports of itself: the facts from which its health is judged. */
 export interface SiteStatus {
   site: SiteIdentity;
-  /** Adopted devices only. One that is updating or provisioning is not offline. */
+  /** Adopted devices that are not disabled. One that is updating or provisioning is not offline. */
   devicesTotal: number | null;
   devicesOffline: number | null;
   /** The offline devices by name; null where only counts are known. */
   offlineDevices: { name: string; mac: string | null; gateway: boolean }[] | null;
+  /** The names of the devices whose state is missing, or new to us. */
+  unknownDevices: string[];
   /** True when the site has gateways and all are offline. */
   gatewayOffline: boolean;
   clients: number | null;
   /** Whether the site reaches the internet; null without a gateway or a way to ask. */
   wanUp: boolean | null;
+  /** The lines that count, the primary first. */
   uplinks: Uplink[];
+  /** What `uplinks` is worked out from. Empty where lines are not reported one by one. */
+  wanPorts: WanPort[];
+  /** Describes whichever line is in use, where the API does not describe each. */
+  connection: Pick<Uplink, 'isp' | 'ip' | 'latencyMs'> | null;
+  /** Site-to-site VPN tunnels; null without any, or a way to ask. */
+  tunnels: { up: number; down: number } | null;
   /** Set when this one site could not be read though its console answered. */
-  failure?: { code: string; message: string };
+  failure?: StatusFailure;
+}
+
+export interface StatusFailure {
+  code: string;
+  message: string;
+  /** A list came, and its rows could not be read. */
+  unreadable?: boolean;
 }

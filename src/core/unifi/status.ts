@@ -2,18 +2,28 @@
 import { hasCode, UnifiError } from '../errors.ts';
 import type { JsonObject } from '../values.ts';
 import type { Capabilities, ConsoleApi } from './api.ts';
-import { classicDevice, classicHealth, classicSite, type ClassicHealth } from './decode/classic.ts';
+import { classicHealth, type ClassicHealth } from './decode/classic-health.ts';
+import { classicDevice, classicSite } from './decode/classic.ts';
 import { number, object } from './decode/fields.ts';
-import { isAdopted, isGateway } from './gateway.ts';
+import { integrationDevice } from './decode/integration.ts';
+import { deviceStatus, isConnected, isOffline } from './device-status.ts';
+import { isAdopted } from './gateway.ts';
+import { dueForRefresh, isFresh, refreshRoles, refreshWans } from './layout.ts';
+import { rememberedUplinks, type SiteMemory, withRoles } from './layout.ts';
 import type { Call } from './link.ts';
 import type { Device, SiteIdentity, SiteStatus } from './model.ts';
 import { inParallel } from './paging.ts';
 import { orError } from './probe.ts';
+import { hasTwoModes } from './role.ts';
+import { UnreadableRows } from './rows.ts';
+import { isWanUnwell } from './wan.ts';
 import { classicSitePath, type WaysIn } from './ways-in.ts';
 
-const OFFLINE = new Set(['OFFLINE', 'CONNECTION_INTERRUPTED', 'ISOLATED', 'INFORM_ERROR']);
-/** Up to this many sites, a key's device lists are read even where the counts say all is well. */
+/** Up to this many sites, device lists are read even where the counts say that all is well. */
 const FEW_SITES = 10;
+
+/** Bounds what a wild `totalCount` can cost. */
+const MOST_STRAY_ROWS = 1000;
 
 const NOTHING_KNOWN = classicHealth([]);
 
@@ -28,22 +38,51 @@ interface Summary {
   health: ClassicHealth | undefined;
 }
 
-export async function readStatus(reader: Reader, wanted: (site: SiteIdentity) => boolean) {
+interface SiteCheck {
+  site: SiteIdentity;
+  health: ClassicHealth;
+  memory: SiteMemory | undefined;
+  /** Whether its WAN settings are read in this check. */
+  wansDue: boolean;
+}
+
+/** Without `recall`, nothing is known of a site's configuration, and none of it is read. */
+export async function readStatus(
+  reader: Reader,
+  wanted: (site: SiteIdentity) => boolean,
+  recall?: (site: SiteIdentity) => SiteMemory,
+) {
   const { ways, capabilities } = reader;
   const summaries = await (capabilities.integration ? withExtras : classicSummaries)(reader);
   const chosen = summaries.filter(({ site }) => wanted(site));
-  const trustCounts = capabilities.integration ? chosen.length > FEW_SITES : summaries.length > 1;
+  const trustCounts = chosen.length > FEW_SITES;
+  const checks = await inParallel(chosen, async ({ site, health }): Promise<SiteCheck> => {
+    health ??= await ownHealth(reader, site);
+    return { site, health, memory: recall?.(site), wansDue: false };
+  });
+  markWansDue(checks);
 
-  const statuses = await inParallel(chosen, async (summary) => {
-    const status = await orError(ways.link, siteStatus(reader, summary, trustCounts));
+  const statuses = await inParallel(checks, async (check) => {
+    const status = await orError(ways.link, siteStatus(reader, check, trustCounts));
     if (!(status instanceof UnifiError)) return status;
+    const unreadable = status instanceof UnreadableRows;
     // With one site, or a console that has stopped answering, the failure is the console's.
-    if (summaries.length === 1 || isConsoleWide(status)) throw status;
-    const failure = { code: status.code, message: status.message };
-    return { ...fromCounts(summary.site, NOTHING_KNOWN), failure };
+    if (!unreadable && (summaries.length === 1 || isConsoleWide(status))) throw status;
+    const failure = { code: status.code, message: status.message, unreadable };
+    return { ...fromCounts(check.site, NOTHING_KNOWN), failure };
   });
   const sites = summaries.map(({ site }) => site);
   return { version: capabilities.networkVersion, sites, statuses };
+}
+
+function markWansDue(checks: SiteCheck[]): void {
+  const candidates = checks.flatMap((check) => {
+    const { health, memory } = check;
+    if (!memory || health.wanPorts.length === 0) return [];
+    const unwell = isWanUnwell({ ...health, uplinks: rememberedUplinks(health, memory) });
+    return { check, memory, unwell };
+  });
+  for (const { check } of dueForRefresh(candidates)) check.wansDue = true;
 }
 
 function isConsoleWide(error: UnifiError): boolean {
@@ -86,22 +125,25 @@ async function withExtras(reader: Reader): Promise<Summary[]> {
   });
 }
 
-async function siteStatus(reader: Reader, summary: Summary, trustCounts: boolean) {
-  const { site } = summary;
-  const health = summary.health ?? (await ownHealth(reader, site));
-  const counted = fromCounts(site, health);
+async function siteStatus(reader: Reader, check: SiteCheck, trustCounts: boolean) {
+  const { site, health, memory, wansDue } = check;
   site.gatewayMac ??= health.gatewayMac;
-  if (trustCounts && health.devicesOffline === 0) return counted;
+  const allConnected = trustCounts && health.devicesOffline === 0 && !health.unaccounted;
+  const devices = allConnected
+    ? undefined
+    : await orError(reader.ways.link, readDevices(reader, check));
+  // If the list is refused, the counts still tell how the site is, though not which devices.
+  const countsWillDo = health.devicesOffline !== null && !(devices instanceof UnreadableRows);
+  if (devices instanceof UnifiError && (!countsWillDo || isConsoleWide(devices))) throw devices;
 
-  const devices = await orError(reader.ways.link, readDevices(reader, site));
-  if (devices instanceof UnifiError) {
-    // The counts still tell how the site is, though not which devices.
-    if (health.devicesOffline !== null && !isConsoleWide(devices)) return counted;
-    throw devices;
+  const status = fromCounts(site, health);
+  if (memory) {
+    if (wansDue) await refreshWans(reader.api, site, memory);
+    status.uplinks = rememberedUplinks(health, memory);
   }
-  const status = { ...counted, ...fromDevices(devices, site) };
+  if (!Array.isArray(devices)) return status;
   status.clients ??= await countClients(reader, site);
-  return status;
+  return { ...status, ...deviceStatus(devices, site) };
 }
 
 async function ownHealth(reader: Reader, site: SiteIdentity): Promise<ClassicHealth> {
@@ -111,13 +153,56 @@ async function ownHealth(reader: Reader, site: SiteIdentity): Promise<ClassicHea
   return rows instanceof UnifiError ? NOTHING_KNOWN : classicHealth(rows);
 }
 
-async function readDevices(reader: Reader, site: SiteIdentity): Promise<Device[]> {
-  if (!reader.capabilities.integration) {
-    const light = await classicRows(reader, { path: `${classicSitePath(site)}/stat/device-basic` });
-    if (!(light instanceof UnifiError)) return light.map(classicDevice);
-    if (light.code !== 'not_found' && light.code !== 'api_error') throw light;
+/** The light list or, where that leaves a role or `disabled` in doubt, the full one as well. */
+async function readDevices(reader: Reader, check: SiteCheck): Promise<Device[]> {
+  const { api, capabilities } = reader;
+  const { site, health, memory } = check;
+  if (!memory || !capabilities.classic) return lightList(reader, site);
+
+  // A key's check has room for one more list: with the WAN settings due, only the full one is read.
+  const expectsDoubt =
+    Boolean(health.devicesOffline) || Boolean(health.devicesDisabled) || rolesExpired(memory);
+  const fullFirst = capabilities.integration && check.wansDue && expectsDoubt;
+  const full = fullFirst ? await refreshRoles(api, site, memory) : undefined;
+  if (full) return full;
+
+  const devices = await lightList(reader, site);
+  if (!fullFirst && rolesInDoubt(devices, health, memory)) await refreshRoles(api, site, memory);
+  return withRoles(devices, memory);
+}
+
+const rolesExpired = ({ layout: { roles } }: SiteMemory) => roles !== undefined && !isFresh(roles);
+
+function rolesInDoubt(devices: Device[], health: ClassicHealth, memory: SiteMemory): boolean {
+  if (rolesExpired(memory)) return true;
+  // While the counts show no fault, and add up, a device that was seen to be disabled still is.
+  const stored = health.devicesOffline === 0 && memory.layout.roles !== undefined;
+  const known = (stored ? withRoles(devices, memory) : devices).filter(isAdopted);
+  const enabled = known.filter(({ disabled }) => !disabled);
+  const disabledCount = known.length - enabled.length;
+  if ((health.devicesDisabled ?? 0) > disabledCount) return true;
+  if (stored && disabledCount > 0 && (health.devicesTotal ?? 0) > enabled.length) return true;
+  // Which devices are gateways decides whether the site is down, and by what MAC it is known.
+  const gatewayMatters = enabled.some(isOffline) || (health.gatewayMac === null && !stored);
+  return enabled.some(
+    (device) =>
+      (typeof device.disabled !== 'boolean' && !isConnected(device)) ||
+      (device.role === 'gateway' && isOffline(device)) ||
+      (hasTwoModes(device) && gatewayMatters),
+  );
+}
+
+/** A row that is not an object stands for a device of which nothing is known. */
+async function lightList({ api, ways, capabilities }: Reader, site: SiteIdentity) {
+  if (!capabilities.integration) {
+    const call = { path: `${classicSitePath(site)}/stat/device-basic` };
+    const rows = await orError(ways.link, ways.classicList(capabilities.platform, call));
+    if (!(rows instanceof UnifiError)) return rows.map((row) => classicDevice(object(row)));
+    if (rows.code !== 'not_found' && rows.code !== 'api_error') throw rows;
   }
-  return (await reader.api.devices(site)).data;
+  const { data, totalCount } = await api.devices(site);
+  const unread = Math.min(totalCount - data.length, MOST_STRAY_ROWS);
+  return [...data, ...Array.from({ length: unread }, () => integrationDevice({}))];
 }
 
 async function countClients({ api, ways, capabilities }: Reader, site: SiteIdentity) {
@@ -128,39 +213,7 @@ async function countClients({ api, ways, capabilities }: Reader, site: SiteIdent
 }
 
 function fromCounts(site: SiteIdentity, health: ClassicHealth): SiteStatus {
-  const { devicesTotal, devicesOffline, clients, wanUp, uplinks } = health;
-  const offlineDevices = devicesOffline === 0 ? [] : null;
-  const gatewayOffline = false;
-  return {
-    site,
-    devicesTotal,
-    devicesOffline,
-    offlineDevices,
-    gatewayOffline,
-    clients,
-    wanUp,
-    uplinks,
-  };
-}
-
-/** Also notes the gateway's MAC on the site. */
-function fromDevices(devices: Device[], site: SiteIdentity) {
-  const isOffline = ({ state }: Device) => OFFLINE.has(state ?? '');
-  const routes = (device: Device) =>
-    isGateway(device) || (device.macAddress !== null && device.macAddress === site.gatewayMac);
-
-  const adopted = devices.filter(isAdopted);
-  const offline = adopted.filter(isOffline);
-  const gateways = adopted.filter(routes);
-  site.gatewayMac ??= gateways[0]?.macAddress ?? null;
-  return {
-    devicesTotal: adopted.length,
-    devicesOffline: offline.length,
-    offlineDevices: offline.map((device) => ({
-      name: device.name ?? device.macAddress ?? device.model ?? 'unnamed',
-      mac: device.macAddress,
-      gateway: routes(device),
-    })),
-    gatewayOffline: gateways.length > 0 && gateways.every(isOffline),
-  };
+  const { devicesDisabled, unaccounted, gatewayMac, ...reported } = health;
+  const offlineDevices = health.devicesOffline === 0 ? [] : null;
+  return { site, ...reported, offlineDevices, unknownDevices: [], gatewayOffline: false };
 }

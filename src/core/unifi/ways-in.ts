@@ -4,6 +4,7 @@ import type { ApiRequest, Application, Platform } from './api.ts';
 import { nonsense } from './failures.ts';
 import type { Answer } from './failures.ts';
 import type { Call, Link } from './link.ts';
+import { readableRows } from './rows.ts';
 import type { Session } from './session.ts';
 
 export class WaysIn {
@@ -29,10 +30,15 @@ export class WaysIn {
   }
 
   async classicRows(platform: Platform, call: Call): Promise<JsonObject[]> {
+    return (await this.classicList(platform, call)).filter(isObject);
+  }
+
+  /** With any stray rows that are not objects. */
+  async classicList(platform: Platform, call: Call): Promise<unknown[]> {
     const { json } = await this.raw(platform, 'network', call);
     // v2 paths have no envelope.
     const rows = isObject(json) ? json.data : json;
-    if (Array.isArray(rows)) return rows.filter(isObject);
+    if (Array.isArray(rows)) return readableRows(rows as unknown[], this.link.title, call.path);
     throw nonsense(this.link.title, `the reply to ${call.path} is not a list`);
   }
 

@@ -36,6 +36,8 @@ export interface StatusRecord extends Pick<
   SiteStatus,
   'devicesTotal' | 'devicesOffline' | 'clients' | 'wanUp'
 > {
+  /** Neither online nor offline. A snapshot that 0.1.0 stored lacks it. */
+  devicesUnknown?: number;
   uplinks: (Uplink & { lossPercent?: number | null })[];
 }
 
@@ -83,6 +85,7 @@ export function statusRecord(status: SiteStatus): StatusRecord {
   return {
     devicesTotal,
     devicesOffline,
+    devicesUnknown: status.unknownDevices.length,
     clients,
     wanUp: gatewayOffline ? false : status.wanUp,
     uplinks: status.uplinks.map((uplink) => ({ ...uplink, ...(gatewayOffline && cutOff) })),

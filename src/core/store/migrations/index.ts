@@ -12,6 +12,7 @@ import { gateway, type GatewayTables } from './0006-gateway.ts';
 import { undo, type UndoTables } from './0007-undo.ts';
 import { rollouts, type RolloutTables } from './0008-rollouts.ts';
 import { events, type EventTables } from './0009-events.ts';
+import { siteMemory, type SiteMemoryTables } from './0010-site-memory.ts';
 import { routes, type RouteTables } from './0011-routes.ts';
 
 export type Tables = RegistryTables &
@@ -23,6 +24,7 @@ export type Tables = RegistryTables &
   UndoTables &
   RolloutTables &
   EventTables &
+  SiteMemoryTables &
   RouteTables;
 
 export const MIGRATIONS: Record<string, Migration> = {
@@ -35,5 +37,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0007-undo': undo,
   '0008-rollouts': rollouts,
   '0009-events': events,
+  '0010-site-memory': siteMemory,
   '0011-routes': routes,
 };

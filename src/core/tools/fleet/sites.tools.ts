@@ -71,9 +71,9 @@ function identityOf(site: Site) {
   return { ...whereOf({ site }), ...ids, labels: siteLabels(site) };
 }
 
-function countsOf({ devicesTotal, devicesOffline, clients }: StatusRecord) {
+function countsOf({ devicesTotal, devicesOffline, devicesUnknown = 0, clients }: StatusRecord) {
   const counted = devicesTotal !== null && devicesOffline !== null;
-  const devices_online = counted ? devicesTotal - devicesOffline : null;
+  const devices_online = counted ? devicesTotal - devicesOffline - devicesUnknown : null;
   return { devices_online, devices_total: devicesTotal, clients };
 }
 

@@ -1,8 +1,9 @@
 // Site Manager's rows. `reportedState`, `meta` and `statistics` vary by firmware.
 import type { JsonObject } from '../../values.ts';
 import type { CloudDevice, CloudSite } from '../api.ts';
-import type { Host, Uplink } from '../model.ts';
+import type { Host, Uplink, WanPort } from '../model.ts';
 import { roleOf } from '../role.ts';
+import { uplinksAmong } from '../wan.ts';
 import { boolean, isoTime, mac, number, object, objects, sum, text, texts } from './fields.ts';
 
 export function cloudHost(row: JsonObject): Host | null {
@@ -43,7 +44,14 @@ export function cloudSite(row: JsonObject): CloudSite | null {
   const counts = object(statistics.counts);
   const gateways = number(counts.gatewayDevice) ?? 0;
   const name = text(meta.desc) ?? shortName;
-  const links = uplinks(statistics, gateways > 0);
+  // Newer firmware lists each port under `wans`; older gives one provider and one figure.
+  const wanPorts = Object.entries(object(statistics.wans)).map(([port, link]) =>
+    wanPort(port, object(link)),
+  );
+  const links =
+    wanPorts.length > 0
+      ? uplinksAmong({ wanUp: null, wanPorts, connection: null })
+      : soleUplink(statistics, gateways > 0);
   const known = links.map(({ up }) => up);
   const allDown = known.length > 0 && known.every((up) => up === false);
   return {
@@ -54,27 +62,27 @@ export function cloudSite(row: JsonObject): CloudSite | null {
       devicesTotal: number(counts.totalDevice),
       devicesOffline: number(counts.offlineDevice),
       offlineDevices: null,
+      unknownDevices: [],
       gatewayOffline: gateways > 0 && (number(counts.offlineGatewayDevice) ?? 0) >= gateways,
       clients: sum([counts.wifiClient, counts.wiredClient]),
       wanUp: known.includes(true) || (allDown ? false : null),
       uplinks: links,
+      wanPorts,
+      connection: null,
+      tunnels: null,
     },
   };
 }
 
-/** Newer firmware lists each link under `wans`; older gives one provider and one figure. */
-function uplinks(statistics: JsonObject, hasGateway: boolean): Uplink[] {
-  const listed = Object.entries(object(statistics.wans))
-    .sort(([a], [b]) => a.localeCompare(b))
-    .map(([name, link]) => uplink(name, object(link)));
-  if (listed.length > 0) return listed.filter((link, index) => index === 0 || !isUnused(link));
+function soleUplink(statistics: JsonObject, hasGateway: boolean): Uplink[] {
   const { wanUptime } = object(statistics.percentages);
   return hasGateway ? [uplink('WAN', { wanUptime, ispInfo: statistics.ispInfo })] : [];
 }
 
 /** A spare WAN port with nothing in it has never had a provider, an address or any uptime. */
-function isUnused({ isp, ip, availabilityPercent }: Uplink): boolean {
-  return !isp && !ip && !availabilityPercent;
+function wanPort(name: string, link: JsonObject): WanPort {
+  const port = uplink(name, link);
+  return { ...port, hasWorked: Boolean(port.isp ?? port.ip ?? port.availabilityPercent) };
 }
 
 function uplink(name: string, link: JsonObject): Uplink {
