@@ -3,7 +3,7 @@ import { apiPath } from '../../src/core/unifi/envelope.ts';
 import { aclRulesOf, policiesOf } from '../../src/simulator/state/firewall.ts';
 import { named, refusal, startNetwork, VERIFIED } from './support.ts';
 
-const { sim, on, writes } = await startNetwork();
+const { sim, on, writes } = await startNetwork({}, [{ name: 'keyOnly' }]);
 const { read, change, site } = on();
 
 afterEach(() =>
@@ -33,6 +33,14 @@ test.each([null, undefined, '', 'null', 'undefined'])('no path is built from %j'
 describe('a policy with no id', () => {
   const printing = named(policiesOf(site), 'Guest printing');
   const policy_id = printing.name;
+
+  test('is shown by `get`, as it is listed', async () => {
+    withoutId(printing);
+    expect(await read('get_firewall_policy', { policy_id })).toMatchObject({
+      id: null,
+      action: { type: 'ALLOW' },
+    });
+  });
 
   test('keeps its name and place in the order', async () => {
     withoutId(printing);
@@ -96,6 +104,21 @@ describe('a device with no id', () => {
   test('has its statistics read by the classic API', async () => {
     withoutId(ap);
     expect((await read('get_device_statistics', { device_id })).uptimeSec).toBeGreaterThan(0);
+  });
+
+  test('is shown and restarted by the classic API', async () => {
+    withoutId(ap);
+    expect(await read('get_device', { device_id })).toMatchObject({ macAddress: ap.mac });
+    await change('restart_device', { device_id });
+    expect(writes().map(({ body }) => body)).toMatchObject([{ cmd: 'restart', mac: ap.mac }]);
+  });
+
+  test('is refused by name where the classic API is closed', async () => {
+    const [device] = sim.site('keyOnly').devices;
+    sim.console('keyOnly').faults.keyNotOnClassic = true;
+    withoutId(device);
+    const error = await refusal(on('keyOnly').change('restart_device', { device_id: device.name }));
+    expect([error, writes()]).toMatchObject([refusedByName(device.name), []]);
   });
 
   test('is refused by name where a field needs its id', async () => {

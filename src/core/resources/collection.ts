@@ -159,18 +159,29 @@ export async function locate(collection: Collection, query: string): Promise<Loc
 
 /** Like `locate`, but turns to the classic API for one that the Integration API lists with no id. */
 export async function locateByEitherApi(
-  collection: Collection,
+  preferred: Collection,
   query: string,
 ): Promise<Located & { collection: Collection }> {
-  const { located, row } = await search(collection, query);
+  const { collection, located, row } = await searchEitherApi(preferred, query);
   if (located) return { ...located, collection };
-  const { resource, place, way } = collection;
-  if (way === 'integration' && resource.classic && (await place.api.capabilities()).classic) {
-    const classic = await openCollection(resource, place, 'classic');
-    const mac = resource.naming?.mac && text(row[resource.naming.mac]);
-    return { ...(await locate(classic, mac ?? query)), collection: classic };
-  }
   throw unaddressable(collection, row);
+}
+
+/** The one that a person means, for reading only. With no id in either API, it is its list row. */
+export async function lookUp(collection: Collection, query: string): Promise<JsonObject> {
+  const { located, row } = await searchEitherApi(collection, query);
+  return located?.shown ?? { ...row, id: null };
+}
+
+async function searchEitherApi(collection: Collection, query: string) {
+  const found = { ...(await search(collection, query)), collection };
+  const { resource, place, way } = collection;
+  if (found.located || way === 'classic' || !resource.classic) return found;
+  if (!(await place.api.capabilities()).classic) return found;
+  const classic = await openCollection(resource, place, 'classic');
+  const mac = resource.naming?.mac && text(found.row[resource.naming.mac]);
+  const other = await search(classic, mac ?? query).catch(unlessUnknown);
+  return other ? { ...other, collection: classic } : found;
 }
 
 async function read(collection: Collection, id: string): Promise<Located> {

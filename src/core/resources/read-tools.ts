@@ -5,7 +5,7 @@ import { window } from '../pipeline/inputs.ts';
 import { defineTool } from '../pipeline/tool.ts';
 import { backedBy, wayFor } from '../unifi/needs.ts';
 import type { JsonObject } from '../values.ts';
-import { locate, openCollection } from './collection.ts';
+import { lookUp, openCollection } from './collection.ts';
 import { nameOf, needsOf, operationsOf, type Place, type Resource } from './resource.ts';
 
 export const filterInput = z
@@ -75,7 +75,7 @@ function getTool(resource: Resource, { description, aliases }: NonNullable<Resou
       input: { [argument]: reference(resource) },
       async run(input, place: Place) {
         const collection = await openCollection(resource, place);
-        const { shown } = await locate(collection, String(input[argument]));
+        const shown = await lookUp(collection, String(input[argument]));
         return (await resource.complete?.([shown], place))?.[0] ?? shown;
       },
     }),
@@ -87,7 +87,10 @@ async function withNames(rows: JsonObject[], { list }: Resource, place: Place) {
   for (const [field, [path, other]] of Object.entries(list.named ?? {})) {
     if (!known.has(other) && rows.some((row) => valueAt(row, path))) {
       const { data } = await (await openCollection(other, place)).list();
-      known.set(other, new Map(data.map((row) => [row.id, nameOf(other, row)])));
+      known.set(
+        other,
+        new Map(data.filter(({ id }) => id).map((row) => [row.id, nameOf(other, row)])),
+      );
     }
     const name = (id: unknown) => known.get(other)?.get(id) ?? null;
     rows = rows.map((row) => {

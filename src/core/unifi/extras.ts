@@ -5,9 +5,11 @@ import type { ConsoleApi } from './api.ts';
 import { classicClient, classicDevice } from './decode/classic.ts';
 import { boolean, object, objects, text } from './decode/fields.ts';
 import { integrationDevice } from './decode/integration.ts';
+import { apiPath } from './envelope.ts';
 import type { Client, Device, SiteIdentity } from './model.ts';
 import { inParallel } from './paging.ts';
 import { hasTwoModes } from './role.ts';
+import { readStations } from './stations.ts';
 import { classicSitePath } from './ways-in.ts';
 
 /** Undefined where the classic API is closed to this credential, lacks the path, or fails on it. */
@@ -43,8 +45,9 @@ export async function devicesWithFirmware(api: ConsoleApi, site: SiteIdentity): 
 
   const rows = await classicRowsIfOpen(api, `${classicSitePath(site)}/stat/device`);
   const byMac = new Map(rows?.map(classicDevice).map((device) => [device.macAddress, device]));
-  const detailsOf = async ({ id }: Device) => {
-    const path = `${await api.sitePath(site)}/devices/${encodeURIComponent(id ?? '')}`;
+  const detailsOf = async (device: Device) => {
+    if (device.id === null) return device;
+    const path = (await api.sitePath(site)) + apiPath`/devices/${device.id}`;
     return integrationDevice(object(await api.integration().request({ path }).catch(ifRefused)));
   };
   return inParallel(devices, async (device) => {
@@ -56,9 +59,9 @@ export async function devicesWithFirmware(api: ConsoleApi, site: SiteIdentity): 
 
 /** A site's clients, with their switch ports where those can be had. */
 export async function clientsWithPorts(api: ConsoleApi, site: SiteIdentity): Promise<Client[]> {
-  const rows = (await api.capabilities()).integration
-    ? await classicRowsIfOpen(api, `${classicSitePath(site)}/stat/sta`)
-    : undefined;
+  const { integration, classic } = await api.capabilities();
+  const rows =
+    integration && classic ? await readStations(api.classic, site).catch(ifRefused) : undefined;
   return rows?.map(classicClient) ?? (await api.clients(site)).data;
 }
 

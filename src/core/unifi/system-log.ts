@@ -104,7 +104,8 @@ function systemLog({ api, site }: SiteContext, { since, until, alarmsOnly }: Log
 
 function systemEntry(row: JsonObject): LogEntry {
   const parameters = object(row.parameters);
-  const filled = text(row.message_raw)?.replace(/\{(\w+)\}/g, (blank, name: string) => {
+  const template = text(row.message_raw) ?? text(row.message) ?? text(row.title_raw);
+  const filled = template?.replace(/\{(\w+)\}/g, (blank, name: string) => {
     const value = object(parameters[name]);
     return text(value.name) ?? text(value.id) ?? text(parameters[name]) ?? blank;
   });
@@ -114,7 +115,7 @@ function systemEntry(row: JsonObject): LogEntry {
     severity: text(row.severity),
     category: text(row.category),
     key: text(row.key) ?? text(row.event),
-    message: filled ?? text(row.message),
+    message: filled ?? null,
     macs: Object.values(parameters).flatMap((value) => mac(object(value).id) ?? []),
   };
 }

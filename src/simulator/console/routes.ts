@@ -1,5 +1,5 @@
 import { classicCommands } from './classic/commands.ts';
-import { classicInventory } from './classic/inventory.ts';
+import { classicActiveClients, classicInventory } from './classic/inventory.ts';
 import { classicSites } from './classic/sites.ts';
 import { classicBackups, classicDownloads } from './classic/backups.ts';
 import { classicEvents, classicSystemLog } from './classic/log.ts';
@@ -14,6 +14,7 @@ export const consoleModules: ConsoleModule[] = [
   ...networkModules,
   classicSites,
   classicInventory,
+  classicActiveClients,
   classicCommands,
   classicPortForwards,
   classicEvents,

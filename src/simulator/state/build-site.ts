@@ -165,7 +165,7 @@ function cable(devices: Device[]): (type: Client['type'], index: number) => Atta
     devices.filter((device) => device.kind === kind && device.state === 'ONLINE');
   const candidates = { WIRED: online('switch'), WIRELESS: online('ap') };
   return (type, index) => {
-    if (type === 'VPN') return null;
+    if (type === 'VPN' || type === 'TELEPORT') return null;
     const device = candidates[type][index % candidates[type].length] ?? devices[0];
     if (!device) return null;
     return type === 'WIRED' ? plugInto(device) : { deviceId: device.id, port: null };

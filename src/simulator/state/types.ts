@@ -154,8 +154,8 @@ export interface Client {
   id: string;
   name: string;
   hostname: string;
-  type: 'WIRED' | 'WIRELESS' | 'VPN';
-  /** The Integration API does not show it for a VPN client. */
+  type: 'WIRED' | 'WIRELESS' | 'VPN' | 'TELEPORT';
+  /** The Integration API does not show it for a VPN or Teleport client. */
   mac: string;
   ip: string;
   ssid: string | null;

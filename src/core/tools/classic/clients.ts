@@ -20,6 +20,8 @@ export type SiteClient = Client & { connected: boolean };
 const known = (row: JsonObject): SiteClient => ({
   ...classicClient(row),
   connected: false,
+  // Its last address may be another client's by now.
+  ipAddress: null,
   uplinkMacAddress: mac(row.last_uplink_mac),
   uplinkPortIdx: number(row.last_uplink_remote_port),
 });

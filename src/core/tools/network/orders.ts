@@ -1,7 +1,7 @@
 // One-off commands to a device or a client, which each API words in its own way.
 import type { SiteContext } from '../../pipeline/context.ts';
 import { onlyStep, type Plan } from '../../pipeline/plan.ts';
-import { locate, openCollection } from '../../resources/collection.ts';
+import { locateByEitherApi, openCollection } from '../../resources/collection.ts';
 import type { ApiRequest } from '../../unifi/api.ts';
 import { object, objects } from '../../unifi/decode/fields.ts';
 import { integrationDevice } from '../../unifi/decode/integration.ts';
@@ -53,17 +53,10 @@ export async function survey(
   needs: Needs = EITHER_API,
 ): Promise<Survey> {
   const way = await wayFor(needs, context, what);
-  if (way === 'classic') {
-    const wiring = await siteDevices(context);
-    return {
-      way,
-      path: '',
-      device: await chooseAddressed(context, 'device', wiring, query),
-      wiring,
-    };
-  }
-  const collection = await openCollection(devices, context, way);
-  const { id, stored } = await locate(collection, query);
+  if (way === 'classic') return classicSurvey(context, query);
+  const preferred = await openCollection(devices, context, way);
+  const { collection, id, stored } = await locateByEitherApi(preferred, query);
+  if (collection.way === 'classic') return classicSurvey(context, id);
   const official = asSiteDevice(stored);
   const { classic } = await context.api.capabilities();
   const all = classic ? await orElse(siteDevices(context), []) : [];
@@ -73,6 +66,12 @@ export async function survey(
     ...(wired && { ports: wired.ports, features: wired.features, role: wired.role }),
   };
   return { way, path: collection.path(id), device, wiring: wired && all };
+}
+
+async function classicSurvey(context: SiteContext, query: string): Promise<Survey> {
+  const wiring = await siteDevices(context);
+  const device = await chooseAddressed(context, 'device', wiring, query);
+  return { way: 'classic', path: '', device, wiring };
 }
 
 /** Warns if this machine, or the controller's, is a client that connects through the device. */

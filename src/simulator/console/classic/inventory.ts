@@ -14,7 +14,7 @@ import {
 import { passOf } from '../../state/hotspot.ts';
 import type { Client, Device, DeviceState, Site } from '../../state/types.ts';
 import type { ConsoleModule } from '../context.ts';
-import { classic, classicSite, rows } from './api.ts';
+import { classic, classicSite, classicV2, rows } from './api.ts';
 import { uptimeStats } from './health.ts';
 
 const STATES: Record<DeviceState, number> = {
@@ -111,6 +111,8 @@ const knownClient = (site: Site, client: Client) => ({
   last_seen: seconds(client.connected ? Date.now() : client.connectedAt),
 });
 
+const hasMac = ({ type }: Client) => type !== 'TELEPORT';
+
 function stations(site: Site, clients: Client[]) {
   const macs = new Map(site.devices.map(({ id, mac }) => [id, mac]));
   return clients.map((client) => {
@@ -176,7 +178,7 @@ export const classicInventory: ConsoleModule = {
       on: 'GET /s/{site}/stat/sta',
       handle: (call) => {
         const site = classicSite(call);
-        return rows(stations(site, connectedClients(site)));
+        return rows(stations(site, connectedClients(site).filter(hasMac)));
       },
     },
     {
@@ -191,8 +193,31 @@ export const classicInventory: ConsoleModule = {
       on: 'GET /s/{site}/rest/user',
       handle: (call) => {
         const site = classicSite(call);
-        return rows(site.clients.map((client) => knownClient(site, client)));
+        return rows(site.clients.filter(hasMac).map((client) => knownClient(site, client)));
       },
+    },
+  ],
+};
+
+const activeClient = (client: Client) => ({
+  id: hasMac(client) ? client.mac : legacyId(client.id),
+  type: client.type,
+  display_name: client.name,
+  ip: client.ip,
+  assoc_time: seconds(client.connectedAt),
+  ...(hasMac(client) && { mac: client.mac }),
+});
+
+/** The only classic list that has Teleport clients. */
+export const classicActiveClients: ConsoleModule = {
+  api: classicV2,
+  routes: [
+    {
+      on: 'GET /site/{site}/clients/active',
+      handle: (call) => ({
+        status: 200,
+        body: connectedClients(classicSite(call)).map(activeClient),
+      }),
     },
   ],
 };

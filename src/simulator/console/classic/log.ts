@@ -74,7 +74,8 @@ function systemEntry({ id, kind, name, mac, time }: Happening) {
     category,
     severity,
     timestamp: time,
-    message_raw: `{${blank}} ${words}.`,
+    // Some entries have a title and no message.
+    [kind === 'restarted' ? 'title_raw' : 'message_raw']: `{${blank}} ${words}.`,
     parameters,
   };
 }

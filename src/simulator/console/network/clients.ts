@@ -22,7 +22,10 @@ const view = (client: Client, site: Site) => ({
   connectedAt: iso(client.connectedAt),
   ipAddress: client.ip,
   access: client.guest ? guestAccess(client, site) : { type: 'DEFAULT' },
-  ...(client.type !== 'VPN' && { macAddress: client.mac, uplinkDeviceId: client.uplink?.deviceId }),
+  ...(['WIRED', 'WIRELESS'].includes(client.type) && {
+    macAddress: client.mac,
+    uplinkDeviceId: client.uplink?.deviceId,
+  }),
 });
 
 export const networkClients: ConsoleModule = {
