@@ -19,6 +19,9 @@ const MARKED =
   /sim-(cloud-key|key|password|passphrase|authkey|shadow|iapp-key|private-key|planted)-[\w-]+/g;
 const IN_REPLIES = {
   x_future_field: 'sim-planted-classic',
+  syslog_key: 'sim-planted-declared',
+  openvpn_configuration: 'client\nremote sim-planted-openvpn',
+  vendorFile: '[Interface]\nPrivateKey = sim-planted-content',
   vendorExtra: { apiKey: 'sim-planted-nested', users: [{ password: 'sim-planted-listed' }] },
   feedUrl: 'https://user:sim-planted-url@feed.invalid/?token=sim-planted-query',
 };

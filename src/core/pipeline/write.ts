@@ -6,6 +6,7 @@ import { FORCE_DRY_RUN } from '../settings/access.ts';
 import { vaultService } from '../store/vault.ts';
 import { remember } from '../undo/records.ts';
 import type { JsonObject } from '../values.ts';
+import { originOf } from './audited-arguments.ts';
 import type { Call } from './call-state.ts';
 import type { ControlName } from './controls.ts';
 import { withSetsSorted } from './diff.ts';
@@ -83,7 +84,7 @@ async function makePlan(call: Call, tool: AnyWriteTool): Promise<Planned> {
   const ids = [aim?.controller.id, aim?.console?.id, aim?.site?.shortName];
   const given = Object.entries(call.given).sort(([one], [other]) => one.localeCompare(other));
   const identity = JSON.stringify([tool.name, ids, given, place, plan.steps.map(identityOf)]);
-  const preview: Preview = redact({
+  const shown: Preview = {
     ...plan.preview,
     dry_run: true,
     operation: tool.name,
@@ -92,7 +93,8 @@ async function makePlan(call: Call, tool: AnyWriteTool): Promise<Planned> {
     changes,
     ...(Object.keys(plan.names ?? {}).length > 0 && { names: plan.names }),
     warnings: plan.warnings ?? [],
-  });
+  };
+  const preview = redact(shown, originOf(call.entry));
   const { dry_run, operation, plan_id } = preview;
   return { target, plan, preview: Object.assign({ dry_run, operation, plan_id }, preview) };
 }

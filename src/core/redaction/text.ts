@@ -6,9 +6,9 @@ import { isSecretValue, type Origin, REDACTED, secrecyOf } from './names.ts';
 import { type Span, spanAt } from './span.ts';
 
 const SHAPE_HINT =
-  /:\/\/|Bearer |Basic |-----BEGIN |<[ahkpt]|eyJ|umcp_|gh[oprsu]_|_pat_|glpat-|xox|sk[-_]/;
+  /:\/\/|Bearer |Basic |-----BEGIN |<(?:auth-|http-|key>|pkcs|tls-)|eyJ|umcp_|gh[oprsu]_|_pat_|glpat-|xox|sk[-_]/;
 /** Most strings are names, ids, times and MAC addresses. This one test passes over them. */
-const WORTH_SEARCHING = new RegExp(`[="<]|[g-zG-Z' \\t][deDE]?\\d?:|${SHAPE_HINT.source}`);
+const WORTH_SEARCHING = new RegExp(`[="]|</|[g-zG-Z' \\t][deDE]?\\d?:|${SHAPE_HINT.source}`);
 const SHORTEST_SEARCHED = 6;
 /** JSON within a JSON string, and so on. Anything deeper is hidden whole. */
 const DEEPEST_NESTING = 8;
