@@ -1,10 +1,16 @@
-// Derives the shapes of request bodies from Ubiquiti's OpenAPI files, leaving out all their prose.
+// Derives the shapes of request bodies from Ubiquiti's OpenAPI files, leaving out all their prose,
+// and likewise the simulator's schemas.
 //
-//     node scripts/derive-shapes.js FOLDER    where FOLDER holds network.json and protect.json
+//     node scripts/derive-shapes.js FOLDER
+//
+// FOLDER holds protect.json and the files that network-releases.js names.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
 import { format, resolveConfig } from 'prettier';
+import { deriveSimulatorSchemas, simulatorSource } from './derive-simulator-schemas.js';
+import { readReleases } from './network-releases.js';
 
 const LIMITS = ['minimum', 'maximum', 'minLength', 'maxLength', 'minItems', 'maxItems', 'pattern'];
 
@@ -68,11 +74,13 @@ export function deriveShapes(spec) {
     // The vendor accepts a deprecated field and ignores it, so it is better refused.
     const fields = Object.entries(schema.properties).filter(([, field]) => !field.deprecated);
     return {
-      type,
+      // The older specs never say that an object is one.
+      type: type ?? (fields.length > 0 ? 'object' : undefined),
       nullable: types.length > 1 || undefined,
       // Some numeric enums list their values as strings.
       values: ['integer', 'number'].includes(type) ? values?.map(Number) : values,
       ...Object.fromEntries(LIMITS.map((limit) => [limit, schema[limit]])),
+      maxItems: schema.maxItems === 2 ** 31 - 1 ? undefined : schema.maxItems,
       format: isChecked(schema) ? schema.format : undefined,
       unique: schema.uniqueItems || undefined,
       items: schema.items && convert(schema.items),
@@ -91,9 +99,21 @@ export function deriveShapes(spec) {
   return JSON.parse(JSON.stringify(Object.fromEntries(shapes)));
 }
 
+/** Every release but the newest, each with only the shapes in which it differs from the newest. */
+export function deriveOlderReleases(releases) {
+  const newest = deriveShapes(releases.at(-1).spec);
+  return releases.slice(0, -1).map(({ since, spec }, index) => {
+    const shapes = Object.entries(deriveShapes(spec)).filter(
+      ([operation, shape]) => !isDeepStrictEqual(shape, newest[operation]),
+    );
+    const until = releases[index + 1].since;
+    return { since, until, specVersion: spec.info.version, shapes: Object.fromEntries(shapes) };
+  });
+}
+
 /** TypeScript in which each sizeable shape that recurs is written once, named after its field. */
-function asSource(shapes, exported) {
-  const whole = JSON.stringify(shapes);
+function asSource(application, shapes, older) {
+  const whole = JSON.stringify([shapes, older]);
   const names = new Map();
   const declarations = [];
 
@@ -115,24 +135,39 @@ function asSource(shapes, exported) {
     return name;
   }
 
-  const entries = Object.entries(shapes).map(([key, shape]) => `'${key}':${write(shape, 'body')}`);
+  const table = (some) =>
+    `{${Object.entries(some).map(([key, shape]) => `'${key}':${write(shape, 'body')}`)}}`;
+  const release = ({ shapes: own, ...versions }) =>
+    `{${JSON.stringify(versions).slice(1, -1)},shapes:${table(own)}}`;
+  const exported = [
+    `\nexport const ${application}Shapes: Shapes = ${table(shapes)};`,
+    older ? `\nexport const olderReleases: Release[] = [${older.map(release)}];` : '',
+  ];
   return [
     '// Written by scripts/derive-shapes.js. Do not edit.',
-    "import type { Shape, Shapes } from '../shape.ts';\n",
+    `import type { ${older ? 'Release, ' : ''}Shape, Shapes } from '../shape.ts';\n`,
     ...declarations,
-    `\nexport const ${exported}: Shapes = {${entries}};`,
+    ...exported,
   ].join('\n');
+}
+
+async function save(path, source) {
+  const filepath = fileURLToPath(new URL(`../src/${path}`, import.meta.url));
+  writeFileSync(filepath, await format(source, { ...(await resolveConfig(filepath)), filepath }));
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const folder = process.argv[2];
   if (!folder) throw new Error('Name the folder that holds network.json and protect.json.');
-  for (const name of ['network', 'protect']) {
-    const spec = JSON.parse(readFileSync(join(folder, `${name}.json`), 'utf8'));
-    const filepath = fileURLToPath(
-      new URL(`../src/core/resources/shapes/${name}.ts`, import.meta.url),
-    );
-    const source = asSource(deriveShapes(spec), `${name}Shapes`);
-    writeFileSync(filepath, await format(source, { ...(await resolveConfig(filepath)), filepath }));
-  }
+  const releases = readReleases(folder);
+  const protect = JSON.parse(readFileSync(join(folder, 'protect.json'), 'utf8'));
+  await save(
+    'core/resources/shapes/network.ts',
+    asSource('network', deriveShapes(releases.at(-1).spec), deriveOlderReleases(releases)),
+  );
+  await save('core/resources/shapes/protect.ts', asSource('protect', deriveShapes(protect)));
+  await save(
+    'simulator/console/network/releases/derived.ts',
+    simulatorSource(deriveSimulatorSchemas(releases)),
+  );
 }

@@ -1,5 +1,5 @@
 // What makes a change safe: its plan, its confirmation, its read-back and its warnings.
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { networksOf, wifiOf } from '../../src/simulator/state/configuration.ts';
 import { EVERY_WAY, named, refusal, startNetwork, VERIFIED } from './support.ts';
 
@@ -23,6 +23,14 @@ describe('an update', () => {
   });
 
   test('keeps fields that are newer than our schema, and can set them', async () => {
+    const newer = sim.console('keyed');
+    const { networkVersion } = newer;
+    onTestFinished(() => {
+      delete staffOf().futureMode;
+      delete staffOf().securityConfiguration.futureCipher;
+      newer.networkVersion = networkVersion;
+    });
+    newer.networkVersion = '11.0.97';
     Object.assign(staffOf(), { futureMode: 'ECO' });
     Object.assign(staffOf().securityConfiguration, { futureCipher: [1] });
     await change('update_wifi_broadcast', { ...STAFF, isolated: true });
@@ -67,7 +75,7 @@ describe('an update', () => {
       name: '2024',
       uapsdEnabled: true,
       broadcastingFrequenciesGHz: [5, 6],
-      'network.type': null,
+      'network.type': 'NATIVE',
       'network.networkId': null,
     });
   });

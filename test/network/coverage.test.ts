@@ -93,7 +93,7 @@ test.skipIf(!haveSpecs)("the tools stand for the spec's operations, all and only
 });
 
 test.skipIf(!haveSpecs)('a tool is offered on Network 9 just where its spec has it', () => {
-  const old = entries.filter(({ needs }) => needs.integration === '9');
+  const old = entries.filter(({ needs }) => needs.integration?.startsWith('9'));
   expect(new Set(old.flatMap((entry) => entry.operations))).toEqual(
     new Set(operationsIn('network-9')),
   );
@@ -121,7 +121,7 @@ describe.each(CLASSIC)('on %s', (name) => {
 describe('on Network 9', () => {
   test.each(inTurn)('$name works by either API, or says what it needs', async (entry) => {
     const { integration, classic } = entry.needs;
-    await (classic || integration === '9' ? expectDone : expectRefused)('old', entry);
+    await (classic || integration.startsWith('9') ? expectDone : expectRefused)('old', entry);
   });
 });
 

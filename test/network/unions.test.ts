@@ -1,11 +1,11 @@
 // Our own check of a body against the outside validator's, in every variant of every union.
 import { describe, expect, test } from 'vitest';
-import { deriveShapes } from '../../scripts/derive-shapes.js';
+import { deriveOlderReleases, deriveShapes } from '../../scripts/derive-shapes.js';
 import { setAt } from '../../src/core/resources/edits.ts';
 import { problemsOf } from '../../src/core/resources/shape.ts';
-import { networkShapes } from '../../src/core/resources/shapes/network.ts';
+import { networkShapes, olderReleases } from '../../src/core/resources/shapes/network.ts';
 import { protectShapes } from '../../src/core/resources/shapes/protect.ts';
-import { haveSpecs, readSpec, requestViolations } from '../support/specs.ts';
+import { haveSpecs, networkReleases, readSpec, requestViolations } from '../support/specs.ts';
 
 const ID = '88f7af54-98f8-306a-a1c7-c9349722b1f6';
 const ZONES = { sourceFirewallZoneId: ID, destinationFirewallZoneId: ID };
@@ -71,6 +71,10 @@ function tagsIn(spec) {
   }
   return [...tags];
 }
+
+test.skipIf(!haveSpecs)("the older releases' shapes are those that their specs give today", () => {
+  expect(olderReleases).toEqual(deriveOlderReleases(networkReleases()));
+});
 
 describe.skipIf(!haveSpecs).each([
   ['network', networkShapes],

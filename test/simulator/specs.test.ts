@@ -31,7 +31,7 @@ describe.skipIf(!haveSpecs)('the spec checker', () => {
     [get(`${SITE}/devices`, { limit: '201' }), 'limit must be <= 200'],
     [get(`${SITE}/devices`, { page: '2' }), 'page is not a parameter'],
     [get(`/v1/connector/consoles/A:1${INTEGRATION}/sites/default/devices`), 'format "uuid"'],
-    [{ ...get(`${SITE}/networks`), networkVersion: '9.5.21' }, 'not in network-9.json'],
+    [{ ...get(`${SITE}/networks`), networkVersion: '9.5.21' }, 'not in the spec of Network 9.5.21'],
     [get('/ea/sites'), 'not in site-manager.json'],
     [post(`${SITE}/devices/${ID}/actions`, { action: 'BOGUS' }), 'must be in oneOf'],
     [post(`${SITE}/devices/${ID}/actions`, undefined), 'a body is required'],

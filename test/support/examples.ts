@@ -1,4 +1,5 @@
 // What each command's help knows about its tool: arguments that work on the demo fleet, and a view.
+import { readdirSync, readFileSync } from 'node:fs';
 import { Parser } from '@oclif/core';
 import { Syntax } from '../../src/cli/syntax.ts';
 import { findEntry } from '../../src/core/pipeline/catalogue.ts';
@@ -12,6 +13,9 @@ const commands = Object.values(topics)
 /** It names an address, or would wait for stdin. */
 const NEEDS_THE_WORLD = /:\/\/| -( |$)/;
 
+/** What a command line says about how to run, as against what to do. */
+const HOW_TO_RUN = / (--(demo|confirm|dry-run|json)\b|-c \S+|(--plan|>) .*)/g;
+
 export const specOf = (tool) => commands.find(([, { spec }]) => spec.tool === tool.name)?.[1].spec;
 
 /** The arguments of a tool's examples, less those that need a file or a variable. */
@@ -22,6 +26,25 @@ export async function examplesOf(tool) {
     .filter(({ id, line }) => line.startsWith(id) && !NEEDS_THE_WORLD.test(line));
   const inputs = await Promise.all(lines.map((example) => read(example).catch(() => [])));
   return inputs.flat();
+}
+
+const ROOT = new URL('../../', import.meta.url);
+
+/** The arguments of a tool's command lines in the pages that are written by hand. */
+export async function documentedExamplesOf(tool) {
+  const pages = readdirSync(new URL('docs', ROOT))
+    .filter((name) => name.endsWith('.md') && name !== 'commands.md')
+    .map((name) => `docs/${name}`);
+  const lines = ['README.md', ...pages]
+    .flatMap((page) => readFileSync(new URL(page, ROOT), 'utf8').split('\n'))
+    .filter((line) => line.startsWith('unifi '))
+    .map((line) => line.slice('unifi '.length).replace(HOW_TO_RUN, ''));
+  const examples = commands
+    .filter(([, { spec }]) => spec.tool === tool.name)
+    .flatMap(([id, { spec }]) =>
+      lines.filter((line) => line.startsWith(`${id} `)).map((line) => ({ id, spec, line })),
+    );
+  return Promise.all(examples.map(read));
 }
 
 async function read({ id, spec, line }) {

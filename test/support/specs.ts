@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { expect, test } from 'vitest';
+import { readReleases } from '../../scripts/network-releases.js';
 
 const shared = process.env.SPECS_DIR ?? fileURLToPath(new URL('../../../shared', import.meta.url));
 
@@ -30,11 +31,23 @@ export const readContract = () => readShared('tool-contract.json');
 
 function memoize(make) {
   const made = new Map();
-  return (key) => made.get(key) ?? made.set(key, make(key)).get(key);
+  return (key?) => made.get(key) ?? made.set(key, make(key)).get(key);
 }
 
 /** `site-manager`, `network`, `network-9`, `protect`, `mobility`, `carrier` or `innerspace`. */
 export const readSpec = memoize((name) => readShared(`api/${name}.json`));
+
+/** Each release of Network as `{ since, spec }`, oldest first. */
+export const networkReleases = memoize(() => {
+  requireSpecs();
+  return readReleases(join(shared, 'api'));
+});
+
+/** The spec of a version of Network, or the newest where the version is not known. */
+function networkSpec(version) {
+  const isReached = ({ since }) => since.localeCompare(version, 'en', { numeric: true }) <= 0;
+  return (version && networkReleases().findLast(isReached)?.spec) || readSpec('network');
+}
 
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
@@ -151,15 +164,17 @@ function locate({ path, networkVersion }) {
   const [, app, rest] =
     /^\/proxy\/(network|protect|innerspace)\/integration(.*)$/.exec(local) ?? [];
   if (app) {
-    const old = app === 'network' && networkVersion?.startsWith('9.');
-    return { name: old ? 'network-9' : app, path: rest };
+    if (app !== 'network') return { name: `${app}.json`, spec: readSpec(app), path: rest };
+    const spec = networkSpec(networkVersion);
+    return { name: `the spec of Network ${spec.info.version}`, spec, path: rest };
   }
   if (!/^\/(v1|ea)\//.test(local)) return null;
-  return { name: /^\/v1\/(mobility|carrier)\//.exec(path)?.[1] ?? 'site-manager', path };
+  const api = /^\/v1\/(mobility|carrier)\//.exec(path)?.[1] ?? 'site-manager';
+  return { name: `${api}.json`, spec: readSpec(api), path };
 }
 
-const templatesOf = memoize((name) =>
-  Object.keys(readSpec(name).paths)
+const templatesOf = memoize((spec) =>
+  Object.keys(spec.paths)
     // A literal segment wins over a parameter.
     .sort((a, b) => a.split('{').length - b.split('{').length)
     .map((template) => ({
@@ -170,9 +185,8 @@ const templatesOf = memoize((name) =>
     })),
 );
 
-function operationFor(request, { name, path }) {
-  const spec = readSpec(name);
-  for (const { template, pattern } of templatesOf(name)) {
+function operationFor(request, { spec, path }) {
+  for (const { template, pattern } of templatesOf(spec)) {
     const match = pattern.exec(path);
     const operation = match && spec.paths[template][request.method.toLowerCase()];
     if (!operation) continue;
@@ -189,7 +203,7 @@ function judge(request, problemsOf): string[] {
   const place = locate(request);
   if (!place) return [];
   const found = operationFor(request, place);
-  const problems = found ? problemsOf(found) : [`is not in ${place.name}.json`];
+  const problems = found ? problemsOf(found) : [`is not in ${place.name}`];
   return problems.map((problem) => `${request.method} ${request.path}: ${problem}`);
 }
 

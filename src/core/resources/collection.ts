@@ -6,7 +6,7 @@ import type { ApiRequest, Page, Window } from '../unifi/api.ts';
 import { object, objects, text } from '../unifi/decode/fields.ts';
 import { pathSegment } from '../unifi/envelope.ts';
 import { nonsense } from '../unifi/failures.ts';
-import { type Way, wayFor } from '../unifi/needs.ts';
+import { isRecentEnough, type Way, wayFor } from '../unifi/needs.ts';
 import { windowOf } from '../unifi/paging.ts';
 import { classicSitePath, classicV2Path } from '../unifi/ways-in.ts';
 import { isObject, type JsonObject } from '../values.ts';
@@ -86,7 +86,8 @@ async function integrationCollection(resource: Resource, place: Place): Promise<
       throw nonsense(titleOf(place), `the reply to ${path()} is not a list`);
     },
     async fetch(id) {
-      if (!resource.get) return withId((await collection.list()).data, 'id', id, collection);
+      if (!(await readsOne(resource, place)))
+        return withId((await collection.list()).data, 'id', id, collection);
       const stored = await api.request({ path: path(id) });
       if (isObject(stored)) return stored;
       throw nonsense(titleOf(place), `the reply to ${path(id)} is not an object`);
@@ -94,6 +95,11 @@ async function integrationCollection(resource: Resource, place: Place): Promise<
     send: async (request) => object(await api.request(request)),
   };
   return collection;
+}
+
+async function readsOne({ get }: Resource, { api }: Place): Promise<boolean> {
+  if (get?.since === undefined) return get !== undefined;
+  return isRecentEnough(await api.capabilities(), { integration: get.since });
 }
 
 function classicCollection(resource: Resource, place: Place, adapter: ClassicAdapter): Collection {
@@ -113,7 +119,11 @@ function classicCollection(resource: Resource, place: Place, adapter: ClassicAda
     async fetch(id) {
       return withId(await rows(), '_id', id, this);
     },
-    send: async (request) => (await classic.rows(request))[0] ?? {},
+    // A v2 write is answered with its object alone, or with nothing.
+    send: async (request) =>
+      adapter.v2
+        ? object(await classic.request(request))
+        : ((await classic.rows(request))[0] ?? {}),
   };
 }
 

@@ -13,6 +13,7 @@ import type { JsonObject } from '../values.ts';
 import { classicOnlyChanges } from './classic-diff.ts';
 import type { Collection, Located } from './collection.ts';
 import { conform, patchOf, related } from './conform.ts';
+import { Dialect } from './dialect.ts';
 import { edit, hasHidden } from './edits.ts';
 import { namesIn, resolveNames } from './references.ts';
 import { nameOf, operationsOf, type Resource } from './resource.ts';
@@ -37,13 +38,18 @@ const CLASSIC_IDS = ['_id', 'site_id', 'external_id', 'x_iapp_key'];
 export const omit = (object: JsonObject, keys: string[]) =>
   Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
 
-export function bodyShape(resource: Resource, { shapes, update }: Writing, creating: boolean) {
-  if (typeof shapes === 'function') return shapes();
+function operationOf(resource: Resource, { update }: Writing, creating: boolean): string {
   const [operation = ''] =
     creating || !update
       ? operationsOf(resource, 'POST')
       : operationsOf(resource, update.method, '/{id}');
-  return shapeFor(shapes, operation);
+  return operation;
+}
+
+export function bodyShape(resource: Resource, writing: Writing, creating: boolean) {
+  const { shapes } = writing;
+  if (typeof shapes === 'function') return shapes();
+  return shapeFor(shapes, operationOf(resource, writing, creating));
 }
 
 export class Editor {
@@ -61,7 +67,8 @@ export class Editor {
 
   /** The fields that a person can change, in the Integration API's shape. */
   settings(stored: JsonObject): JsonObject {
-    const shown = this.collection.show(stored);
+    const whole = this.collection.show(stored);
+    const shown = this.#writing.apiRules?.sendable?.(whole) ?? whole;
     if (!this.#patches) return omit(shown, this.#readOnly);
     const shape = this.#shape(false);
     // What is patched also reports its state, which changes by itself.
@@ -103,12 +110,13 @@ export class Editor {
     if (adjust) edited.wanted = adjust({ wanted: edited.wanted, current, gives, removes });
     const { wanted, filled } = conform({ shape, before, defaults, ...edited });
     check?.(wanted, before);
-    const named = await resolveNames(wanted, before ?? {}, references, this.collection.place);
-    return this.collection.adapter ? this.#asClassic(named, filled, current) : named;
+    const named = await resolveNames(wanted, before ?? {}, references, this.collection);
+    if (this.collection.adapter) return this.#asClassic(named, filled, current);
+    return (await this.#dialect(current))?.fit(named, edited.edits, defaults) ?? named;
   }
 
   async planCreate(next: JsonObject, twins: JsonObject[]): Promise<Plan<Pending>> {
-    const body = omit(next, this.collection.adapter ? CLASSIC_IDS : []);
+    const body = await this.#encoded(omit(next, this.collection.adapter ? CLASSIC_IDS : []));
     const request: ApiRequest = { method: 'POST', path: this.collection.path(), body };
     return this.#plan('Create', { request, next, twinIds: twins.map(({ id }) => id) });
   }
@@ -122,7 +130,7 @@ export class Editor {
       return { steps: [], unchanged: { id: current.id, name } };
     }
     const method = this.#patches && !this.collection.adapter ? 'PATCH' : 'PUT';
-    const body = this.#updateBody(current.stored, next);
+    const body = await this.#encoded(this.#updateBody(current.stored, next), current);
     const path = this.collection.path(current.id);
     return this.#plan('Update', { request: { method, path, body }, current, next });
   }
@@ -155,7 +163,7 @@ export class Editor {
       data: { ...pending, way },
     };
     const { warnings, references = {} } = this.#writing;
-    const names = await namesIn(step.diff ?? [], references, place);
+    const names = await namesIn(step.diff ?? [], references, this.collection);
     const summary = await this.#writing.summary?.(change, place);
     const preview = summary === undefined ? {} : { summary };
     return { steps: [step], names, preview, warnings: await warnings?.(change, place) };
@@ -176,6 +184,8 @@ export class Editor {
 
   #updateBody(stored: JsonObject, next: JsonObject): JsonObject {
     const { adapter } = this.collection;
+    // A v2 PUT replaces the whole row, and needs its id in it.
+    if (adapter?.v2) return next;
     if (adapter) {
       // A classic PUT merges, so a field that is to go must be given its plain value instead.
       const plain = adapter.store?.(adapter.show(next));
@@ -212,6 +222,18 @@ export class Editor {
         hint: 'Only the classic API serves this here. Leave that out, or send it with `unifi api`.',
       },
     );
+  }
+
+  async #dialect(current?: Located): Promise<Dialect | undefined> {
+    const { adapter, resource, place } = this.collection;
+    const { apiRules } = this.#writing;
+    if (adapter || !apiRules) return undefined;
+    const operation = operationOf(resource, this.#writing, !current);
+    return Dialect.of(apiRules, { place, current, operation, newest: this.#shape(!current) });
+  }
+
+  async #encoded(body: JsonObject, current?: Located): Promise<JsonObject> {
+    return (await this.#dialect(current))?.body(body) ?? body;
   }
 
   #shape(creating: boolean): Shape {

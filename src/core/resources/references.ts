@@ -1,23 +1,31 @@
 // Lets a name stand wherever a field wants an id.
 import type { FieldChange } from '../pipeline/plan.ts';
 import { isObject, type JsonObject } from '../values.ts';
-import { idIn, listOfAll } from './collection.ts';
-import { nameOf, type Place, type Resource } from './resource.ts';
+import { idIn, openCollection, type Collection } from './collection.ts';
+import { nameOf, type Resource } from './resource.ts';
 
 /** The resource whose ids a field of this name holds, at any depth. */
 export type References = Record<string, Resource>;
+
+type Referrer = Pick<Collection, 'place' | 'way'>;
+
+/** Each API has ids of its own, so a classic row refers to other classic rows. */
+async function rowsOf(resource: Resource, { place, way }: Referrer): Promise<JsonObject[]> {
+  const sameWay = way === 'classic' && resource.classic ? way : undefined;
+  return (await (await openCollection(resource, place, sameWay)).list()).data;
+}
 
 /** `wanted` with ids in place of names. What `before` already refers to is not looked up. */
 export async function resolveNames(
   wanted: JsonObject,
   before: JsonObject,
   references: References,
-  place: Place,
+  { place, way }: Referrer,
 ): Promise<JsonObject> {
   const finders = new Map<Resource, (query: string) => unknown>();
   const find = async (resource: Resource, query: string) => {
     if (!finders.has(resource)) {
-      const rows = await listOfAll(resource, place);
+      const rows = await rowsOf(resource, { place, way });
       finders.set(resource, (name) => idIn({ resource, place }, rows, name));
     }
     return finders.get(resource)?.(query);
@@ -32,7 +40,11 @@ export async function resolveNames(
 }
 
 /** By id, the names of what these changes refer to, for a person to read the plan by. */
-export async function namesIn(diff: FieldChange[], references: References, place: Place) {
+export async function namesIn(
+  diff: FieldChange[],
+  references: References,
+  { place, way }: Referrer,
+) {
   const mentioned = new Map<Resource, Set<unknown>>();
   const sides = diff.map(({ field, from, to }) => ({ [field.replace(/.*\./, '')]: [from, to] }));
   await replaceReferences(sides, references, (resource, id) =>
@@ -40,7 +52,7 @@ export async function namesIn(diff: FieldChange[], references: References, place
   );
   const names: Record<string, string> = {};
   for (const [resource, ids] of mentioned) {
-    for (const row of await listOfAll(resource, place))
+    for (const row of await rowsOf(resource, { place, way }))
       if (ids.has(row.id)) names[String(row.id)] = nameOf(resource, row);
   }
   return names;

@@ -37,7 +37,12 @@ export interface Resource {
     named?: Record<string, [path: string, resource: Resource]>;
   };
   /** Absent where the API cannot read one alone. */
-  get?: { description: string; aliases?: string[] };
+  get?: {
+    description: string;
+    aliases?: string[];
+    /** Before this version of Network, one is picked from the list. */
+    since?: string;
+  };
   /** Completes rows of the official API from another source, when they are shown to a caller. */
   complete?: (rows: JsonObject[], place: Place) => Promise<JsonObject[]>;
   decode?: (row: JsonObject) => JsonObject;

@@ -29,6 +29,17 @@ export interface Shape {
 /** By operation, as in `PUT /v1/sites/{id}/networks/{id}`. */
 export type Shapes = Record<string, Shape>;
 
+/** A run of Network's versions whose request bodies are alike. */
+export interface Release {
+  since: string;
+  /** The first version that it does not describe. */
+  until: string;
+  /** The version whose spec it is derived from. */
+  specVersion: string;
+  /** Only those that differ from the newest release's. */
+  shapes: Shapes;
+}
+
 export type Path = string[];
 
 export interface Problem {

@@ -8,6 +8,7 @@ import { type Reversal, undoable } from '../undo/reversal.ts';
 import { backedBy, type Needs, type Way, wayFor } from '../unifi/needs.ts';
 import type { JsonObject } from '../values.ts';
 import { type Collection, locate, openCollection } from './collection.ts';
+import { BeyondRelease } from './dialect.ts';
 import { identicalTwin, twinsOf } from './duplicates.ts';
 import { bodyShape, Editor, type Pending } from './editor.ts';
 import { checkEdits, editInputs } from './edits.ts';
@@ -57,12 +58,13 @@ class WriteTools {
       input: { ...editInputs(this.#writing.flags ?? {}), allow_duplicate },
       check: (input) => this.#checkEdits(input, true),
       plan: async (input, place: Place) => {
-        const editor = await this.#open('create', place);
-        const next = await editor.draft(input);
-        const twins = await twinsOf(editor, next);
-        if (twins.length === 0 || input.allow_duplicate) return editor.planCreate(next, twins);
-        const unchanged = await identicalTwin(editor, twins, next, this.#name('update'));
-        return { steps: [], unchanged };
+        return this.#orClassic(await this.#open('create', place), async (editor) => {
+          const next = await editor.draft(input);
+          const twins = await twinsOf(editor, next);
+          if (twins.length === 0 || input.allow_duplicate) return editor.planCreate(next, twins);
+          const unchanged = await identicalTwin(editor, twins, next, this.#name('update'));
+          return { steps: [], unchanged };
+        });
       },
       apply: (plan, place) => this.#send(plan, place),
       verify: (plan, place, result) => this.#verify(plan, place, result),
@@ -99,9 +101,18 @@ class WriteTools {
         this.#checkEdits(input, false);
       },
       plan: async (input, place: Place) => {
-        const editor = await this.#open('update', place);
-        const current = await this.#locate(editor, input);
-        return editor.planUpdate(current, await editor.draft(input, current));
+        const first = await this.#open(
+          'update',
+          place,
+          await this.#wayOfId('update', place, input),
+        );
+        const found = await this.#locate(first, input);
+        return this.#orClassic(first, async (editor) => {
+          // The two APIs share no id, and a name that is not unique is refused.
+          const name = nameOf(this.#resource, found.shown);
+          const current = editor === first ? found : await locate(editor.collection, name);
+          return editor.planUpdate(current, await editor.draft(input, current));
+        });
       },
       apply: (plan, place) => this.#send(plan, place),
       verify: (plan, place, result) => this.#verify(plan, place, result),
@@ -122,7 +133,11 @@ class WriteTools {
       ...this.#common('remove'),
       input: { [this.#argument]: reference(this.#resource), ...(forcible && { force }) },
       plan: async (input: JsonObject, place: Place) => {
-        const editor = await this.#open('remove', place);
+        const editor = await this.#open(
+          'remove',
+          place,
+          await this.#wayOfId('remove', place, input),
+        );
         return editor.planDelete(await this.#locate(editor, input), input.force === true);
       },
       apply: async (plan, place: Place, input: JsonObject) => {
@@ -186,6 +201,30 @@ class WriteTools {
   async #open(verb: Verb, place: Place, way?: Way): Promise<Editor> {
     way ??= await wayFor(this.#needs(verb), place, `${DOING[verb]} ${this.#resource.nouns[1]}`);
     return new Editor(await openCollection(this.#resource, place, way), this.#writing);
+  }
+
+  async #classicCan(verb: Verb, { api }: Place): Promise<boolean> {
+    return this.#needs(verb).classic === true && (await api.capabilities()).classic;
+  }
+
+  /** What the classic API made is known by its classic id, which only that API takes. */
+  async #wayOfId(verb: Verb, place: Place, input: JsonObject): Promise<Way | undefined> {
+    const isClassicId = /^[\da-f]{24}$/.test(String(input[this.#argument]));
+    return isClassicId && (await this.#classicCan(verb, place)) ? 'classic' : undefined;
+  }
+
+  /** Plans by the classic API what this console's Integration API is too old to say. */
+  async #orClassic(editor: Editor, plan: (by: Editor) => Promise<Plan<Pending>>) {
+    const { place } = editor.collection;
+    try {
+      return await plan(editor);
+    } catch (error) {
+      if (!(error instanceof BeyondRelease && (await this.#classicCan('update', place))))
+        throw error;
+      return plan(await this.#open('update', place, 'classic')).catch((second: unknown) => {
+        throw hasCode(second, 'unsupported') ? error : second;
+      });
+    }
   }
 
   #locate({ collection }: Editor, input: JsonObject) {

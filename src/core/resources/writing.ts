@@ -5,6 +5,7 @@ import { valueAt } from '../fields.ts';
 import type { Sets } from '../pipeline/diff.ts';
 import type { JsonObject } from '../values.ts';
 import type { Located } from './collection.ts';
+import type { ApiRules } from './dialect.ts';
 import type { Flags } from './edits.ts';
 import type { References } from './references.ts';
 import type { Place } from './resource.ts';
@@ -52,6 +53,8 @@ interface Verb {
 export interface Writing {
   /** The vendor's request shapes, or the one shape of a resource that is in no spec. */
   shapes: Shapes | (() => Shape);
+  /** How older releases, and real consoles, depart from `shapes`. */
+  apiRules?: ApiRules;
   references?: References;
   flags?: Flags;
   /** By dotted path. Each is used only where the schema requires the field and it is missing. */

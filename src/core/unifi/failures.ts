@@ -109,6 +109,14 @@ const CLASSIC_VERDICTS = new Map<string | null, Verdict>([
   ['api.err.UnknownDevice', ['not_found', 'no such device', 'See `unifi device list`.']],
   ['api.err.UnknownStation', ['not_found', 'no such client', 'See `unifi client list`.']],
   ['api.err.ObjectReferredBy', ['api_error', 'it is in use', 'Move or delete what uses it first.']],
+  [
+    'api.firewall.zone-based-firewall-not-configured',
+    [
+      'unsupported',
+      'the site has no firewall zones',
+      'Upgrade it to the zone-based firewall in UniFi Network, under Settings. That needs a gateway.',
+    ],
+  ],
   ['api.err.IdInvalid', NOT_FOUND],
   ['api.err.NotFound', NOT_FOUND],
 ]);

@@ -1,5 +1,6 @@
 // One call's line to one console or cloud account: from an API request to HTTP and back.
 import { UnifiError } from '../errors.ts';
+import type { Reply } from '../http/exchange.ts';
 import { TimeLimit } from '../http/time-limit.ts';
 import type { Peer, Transport } from '../http/transport.ts';
 import { secretsIn } from '../redact.ts';
@@ -143,7 +144,7 @@ export class Link {
         signal: this.scope.signal,
         limits: limitsFor(path, this),
         repeat: call.once || call.optional ? 'never' : safety,
-        isUnprocessed: (sent) => hasVendorCode(sent, call.unprocessedCodes),
+        isUnprocessed: (sent) => hasVendorCode(sent, call.unprocessedCodes) || isSettling(sent),
         timeoutSeconds: call.timeoutSeconds,
         patienceSeconds: call.optional ? patienceSeconds(this.scope) : undefined,
         absence: this.hostId ? (sent) => consoleOffline(sent, this.asked(call, 'key')) : undefined,
@@ -166,6 +167,10 @@ export class Link {
     };
   }
 }
+
+/** For a moment after a network is made or deleted, Network may turn any request away like this. */
+const isSettling = ({ status, text: body }: Reply) =>
+  status === 422 && body.includes('Configured network does not exist');
 
 function effectOf({ effect, method = 'GET' }: Call): NonNullable<Call['effect']> {
   return effect ?? (method === 'GET' ? 'read' : 'write');

@@ -63,7 +63,7 @@ export async function wayFor(
   });
 }
 
-function isRecentEnough({ networkVersion }: Capabilities, { integration }: Needs): boolean {
+export function isRecentEnough({ networkVersion }: Capabilities, { integration }: Needs): boolean {
   if (integration === undefined) return false;
   return networkVersion === null || compareVersions(networkVersion, integration) >= 0;
 }

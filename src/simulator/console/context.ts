@@ -1,3 +1,4 @@
+import type { Reply, Request } from '../server/messages.ts';
 import type { Api, RouteModule } from '../server/router.ts';
 import type { Faults } from '../state/faults.ts';
 import type { Console, Fleet } from '../state/types.ts';
@@ -18,6 +19,8 @@ export interface ConsoleApi extends Api<ConsoleContext> {
   access: 'official' | 'classic';
   /** Where this is false, the application lacks the API. */
   when?: (context: ConsoleContext) => boolean;
+  /** Stands between each request and the routes, which `dispatch` runs. */
+  around?: (request: Request, context: ConsoleContext, dispatch: (sent: Request) => Reply) => Reply;
 }
 
 export type ConsoleModule = RouteModule<ConsoleContext, ConsoleApi>;

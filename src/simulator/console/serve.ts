@@ -32,7 +32,8 @@ function apiFor(application: string, path: string, context: ConsoleContext) {
 const serveApi = (api: ConsoleApi, request: Request, context: ConsoleContext) =>
   answerAs(api, request, context, () => {
     failIfAsked(context.faults);
-    return router.dispatch(api, request, context);
+    const dispatch = (sent: Request) => router.dispatch(api, sent, context);
+    return api.around ? api.around(request, context, dispatch) : dispatch(request);
   });
 
 function serveUnifiOs(request: Request, context: ConsoleContext): Reply {

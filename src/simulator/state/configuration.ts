@@ -50,6 +50,12 @@ export const zonesOf = slot('zones', (_: Site, random): Entity[] =>
 export const zoneNamed = (site: Site, name: string) =>
   zonesOf(site).find((zone) => zone.name === name)?.id;
 
+/** Makes it a site that is still on the older firewall, which has no zones. */
+export function withoutZones(site: Site): void {
+  for (const lan of networksOf(site)) delete lan.zoneId;
+  zonesOf(site).length = 0;
+}
+
 export const networksOf = slot('networks', (site: Site, random): Network[] =>
   [
     { name: 'Default', vlanId: 1, prefix: '10.0' },

@@ -27,6 +27,8 @@ export interface Faults {
   repeatCursor?: boolean;
   /** Accepts an update to Network's settings, and leaves these top-level fields as they were. */
   ignoredFields?: string[];
+  /** Once a network is made or deleted, the Integration API answers this many requests with 422. */
+  refusalsAfterNetworkChange?: number;
 
   /** Replaces a login's CSRF token after every request. */
   rotateCsrf?: boolean;

@@ -1,39 +1,41 @@
 // Written by scripts/derive-shapes.js. Do not edit.
-import type { Shape, Shapes } from '../shape.ts';
+import type { Release, Shape, Shapes } from '../shape.ts';
 
 const networkVariant1: Shape = {
+  type: 'object',
+  fields: { type: { type: 'string' } },
+  required: ['type'],
+};
+const networkVariant2: Shape = {
   type: 'object',
   fields: { type: { type: 'string' }, networkId: { type: 'string' } },
   required: ['type', 'networkId'],
 };
-const network2: Shape = {
+const network3: Shape = {
   type: 'object',
   tag: 'type',
-  variants: {
-    NATIVE: { fields: { type: { type: 'string' } }, required: ['type'] },
-    SPECIFIC: networkVariant1,
-  },
+  variants: { NATIVE: networkVariant1, SPECIFIC: networkVariant2 },
 };
-const source3: Shape = {
+const source4: Shape = {
   type: 'string',
   values: ['DEVICE_MAC_ADDRESS', 'DEVICE_NAME', 'SITE_NAME', 'BSSID'],
 };
-const nasIdVariant4: Shape = {
+const nasIdVariant5: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, source: source3 },
+  fields: { type: { type: 'string' }, source: source4 },
   required: ['type', 'source'],
 };
-const nasIdVariant5: Shape = {
+const nasIdVariant6: Shape = {
   type: 'object',
   fields: { type: { type: 'string' }, value: { type: 'string' } },
   required: ['type', 'value'],
 };
-const nasId6: Shape = {
+const nasId7: Shape = {
   type: 'object',
   tag: 'type',
-  variants: { DERIVED: nasIdVariant4, USER_DEFINED: nasIdVariant5 },
+  variants: { DERIVED: nasIdVariant5, USER_DEFINED: nasIdVariant6 },
 };
-const macAddressFormat7: Shape = {
+const macAddressFormat8: Shape = {
   type: 'string',
   values: [
     'UPPERCASE_NOT_SEPARATED',
@@ -44,58 +46,53 @@ const macAddressFormat7: Shape = {
     'LOWERCASE_DASH_SEPARATED',
   ],
 };
-const macAuthenticationConfiguration8: Shape = {
+const macAuthenticationConfiguration9: Shape = {
   type: 'object',
-  fields: { macAddressFormat: macAddressFormat7 },
+  fields: { macAddressFormat: macAddressFormat8 },
   required: ['macAddressFormat'],
 };
-const radiusConfiguration9: Shape = {
+const radiusConfiguration10: Shape = {
   type: 'object',
   fields: {
     profileId: { type: 'string' },
-    nasId: nasId6,
-    macAuthenticationConfiguration: macAuthenticationConfiguration8,
+    nasId: nasId7,
+    macAuthenticationConfiguration: macAuthenticationConfiguration9,
   },
   required: ['macAuthenticationConfiguration', 'nasId', 'profileId'],
 };
-const encryption10: Shape = {
+const encryption11: Shape = {
   type: 'string',
   values: ['ENHANCED_OPEN', 'ENHANCED_OPEN_WITH_TRANSITION'],
 };
-const securityConfigurationVariant11: Shape = {
+const securityConfigurationVariant12: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
-    radiusConfiguration: radiusConfiguration9,
-    encryption: encryption10,
+    radiusConfiguration: radiusConfiguration10,
+    encryption: encryption11,
   },
   required: ['type'],
 };
-const presharedKeysItem12: Shape = {
+const presharedKeysItem13: Shape = {
   type: 'object',
-  fields: { network: network2, passphrase: { type: 'string' } },
+  fields: { network: network3, passphrase: { type: 'string' } },
   required: ['network', 'passphrase'],
 };
-const presharedKeys13: Shape = {
-  type: 'array',
-  minItems: 1,
-  maxItems: 2147483647,
-  items: presharedKeysItem12,
-};
-const securityConfigurationVariant14: Shape = {
+const presharedKeys14: Shape = { type: 'array', minItems: 1, items: presharedKeysItem13 };
+const securityConfigurationVariant15: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
-    radiusConfiguration: radiusConfiguration9,
+    radiusConfiguration: radiusConfiguration10,
     groupRekeyIntervalSeconds: { type: 'integer', minimum: 1, maximum: 86400 },
     fastRoamingEnabled: { type: 'boolean' },
     passphrase: { type: 'string', minLength: 8, maxLength: 63 },
-    presharedKeys: presharedKeys13,
+    presharedKeys: presharedKeys14,
     pmfMode: { type: 'string', values: ['REQUIRED', 'OPTIONAL'] },
   },
   required: ['type'],
 };
-const saeConfiguration15: Shape = {
+const saeConfiguration16: Shape = {
   type: 'object',
   fields: {
     anticloggingThresholdSeconds: { type: 'integer', minimum: 1, maximum: 60 },
@@ -103,46 +100,46 @@ const saeConfiguration15: Shape = {
   },
   required: ['anticloggingThresholdSeconds', 'syncTimeSeconds'],
 };
-const securityConfigurationVariant16: Shape = {
-  type: 'object',
-  fields: {
-    type: { type: 'string' },
-    radiusConfiguration: radiusConfiguration9,
-    groupRekeyIntervalSeconds: { type: 'integer', minimum: 1, maximum: 86400 },
-    fastRoamingEnabled: { type: 'boolean' },
-    passphrase: { type: 'string', minLength: 8, maxLength: 63 },
-    saeConfiguration: saeConfiguration15,
-  },
-  required: ['type', 'passphrase', 'saeConfiguration'],
-};
 const securityConfigurationVariant17: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
-    radiusConfiguration: radiusConfiguration9,
+    radiusConfiguration: radiusConfiguration10,
+    groupRekeyIntervalSeconds: { type: 'integer', minimum: 1, maximum: 86400 },
+    fastRoamingEnabled: { type: 'boolean' },
+    passphrase: { type: 'string', minLength: 8, maxLength: 63 },
+    saeConfiguration: saeConfiguration16,
+  },
+  required: ['type', 'passphrase', 'saeConfiguration'],
+};
+const securityConfigurationVariant18: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    radiusConfiguration: radiusConfiguration10,
     groupRekeyIntervalSeconds: { type: 'integer', minimum: 1, maximum: 86400 },
     fastRoamingEnabled: { type: 'boolean' },
     passphrase: { type: 'string', minLength: 8, maxLength: 63 },
     pmfMode: { type: 'string', values: ['REQUIRED', 'OPTIONAL'] },
-    saeConfiguration: saeConfiguration15,
+    saeConfiguration: saeConfiguration16,
     wpa3FastRoamingEnabled: { type: 'boolean' },
   },
   required: ['type', 'passphrase', 'pmfMode', 'saeConfiguration', 'wpa3FastRoamingEnabled'],
 };
-const radiusConfiguration18: Shape = {
+const radiusConfiguration19: Shape = {
   type: 'object',
   fields: {
     profileId: { type: 'string' },
-    nasId: nasId6,
-    macAuthenticationConfiguration: macAuthenticationConfiguration8,
+    nasId: nasId7,
+    macAuthenticationConfiguration: macAuthenticationConfiguration9,
   },
   required: ['nasId', 'profileId'],
 };
-const securityConfigurationVariant19: Shape = {
+const securityConfigurationVariant20: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
-    radiusConfiguration: radiusConfiguration18,
+    radiusConfiguration: radiusConfiguration19,
     groupRekeyIntervalSeconds: { type: 'integer', minimum: 1, maximum: 86400 },
     fastRoamingEnabled: { type: 'boolean' },
     coaEnabled: { type: 'boolean' },
@@ -150,11 +147,11 @@ const securityConfigurationVariant19: Shape = {
   },
   required: ['type', 'coaEnabled', 'radiusConfiguration'],
 };
-const securityConfigurationVariant20: Shape = {
+const securityConfigurationVariant21: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
-    radiusConfiguration: radiusConfiguration18,
+    radiusConfiguration: radiusConfiguration19,
     groupRekeyIntervalSeconds: { type: 'integer', minimum: 1, maximum: 86400 },
     fastRoamingEnabled: { type: 'boolean' },
     coaEnabled: { type: 'boolean' },
@@ -162,11 +159,11 @@ const securityConfigurationVariant20: Shape = {
   },
   required: ['type', 'coaEnabled', 'radiusConfiguration', 'securityMode'],
 };
-const securityConfigurationVariant21: Shape = {
+const securityConfigurationVariant22: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
-    radiusConfiguration: radiusConfiguration18,
+    radiusConfiguration: radiusConfiguration19,
     groupRekeyIntervalSeconds: { type: 'integer', minimum: 1, maximum: 86400 },
     fastRoamingEnabled: { type: 'boolean' },
     coaEnabled: { type: 'boolean' },
@@ -175,20 +172,20 @@ const securityConfigurationVariant21: Shape = {
   },
   required: ['type', 'coaEnabled', 'pmfMode', 'radiusConfiguration', 'wpa3FastRoamingEnabled'],
 };
-const securityConfiguration22: Shape = {
+const securityConfiguration23: Shape = {
   type: 'object',
   tag: 'type',
   variants: {
-    OPEN: securityConfigurationVariant11,
-    WPA2_PERSONAL: securityConfigurationVariant14,
-    WPA3_PERSONAL: securityConfigurationVariant16,
-    WPA2_WPA3_PERSONAL: securityConfigurationVariant17,
-    WPA2_ENTERPRISE: securityConfigurationVariant19,
-    WPA3_ENTERPRISE: securityConfigurationVariant20,
-    WPA2_WPA3_ENTERPRISE: securityConfigurationVariant21,
+    OPEN: securityConfigurationVariant12,
+    WPA2_PERSONAL: securityConfigurationVariant15,
+    WPA3_PERSONAL: securityConfigurationVariant17,
+    WPA2_WPA3_PERSONAL: securityConfigurationVariant18,
+    WPA2_ENTERPRISE: securityConfigurationVariant20,
+    WPA3_ENTERPRISE: securityConfigurationVariant21,
+    WPA2_WPA3_ENTERPRISE: securityConfigurationVariant22,
   },
 };
-const broadcastingDeviceFilterVariant23: Shape = {
+const broadcastingDeviceFilterVariant24: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -196,7 +193,7 @@ const broadcastingDeviceFilterVariant23: Shape = {
   },
   required: ['type', 'deviceIds'],
 };
-const broadcastingDeviceFilterVariant24: Shape = {
+const broadcastingDeviceFilterVariant25: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -204,15 +201,20 @@ const broadcastingDeviceFilterVariant24: Shape = {
   },
   required: ['type', 'deviceTagIds'],
 };
-const broadcastingDeviceFilter25: Shape = {
+const broadcastingDeviceFilter26: Shape = {
   type: 'object',
   tag: 'type',
   variants: {
-    DEVICES: broadcastingDeviceFilterVariant23,
-    DEVICE_TAGS: broadcastingDeviceFilterVariant24,
+    DEVICES: broadcastingDeviceFilterVariant24,
+    DEVICE_TAGS: broadcastingDeviceFilterVariant25,
   },
 };
-const name26: Shape = {
+const mdnsProxyConfigurationVariant27: Shape = {
+  type: 'object',
+  fields: { mode: { type: 'string' } },
+  required: ['mode'],
+};
+const name28: Shape = {
   type: 'string',
   values: [
     'AMAZON_DEVICES',
@@ -242,12 +244,12 @@ const name26: Shape = {
     'WINDOWS_FILE_SHARING_SAMBA',
   ],
 };
-const serviceFilterItemVariant27: Shape = {
+const serviceFilterItemVariant29: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, name: name26 },
+  fields: { type: { type: 'string' }, name: name28 },
   required: ['type', 'name'],
 };
-const serviceFilterItemVariant28: Shape = {
+const serviceFilterItemVariant30: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -256,146 +258,129 @@ const serviceFilterItemVariant28: Shape = {
   },
   required: ['type', 'name', 'typeDomain'],
 };
-const serviceFilterItem29: Shape = {
+const serviceFilterItem31: Shape = {
   type: 'object',
   tag: 'type',
-  variants: { PREDEFINED: serviceFilterItemVariant27, CUSTOM: serviceFilterItemVariant28 },
+  variants: { PREDEFINED: serviceFilterItemVariant29, CUSTOM: serviceFilterItemVariant30 },
 };
-const serviceFilter30: Shape = {
-  type: 'array',
-  minItems: 1,
-  maxItems: 2147483647,
-  items: serviceFilterItem29,
-};
-const bridgingNetworkIds31: Shape = {
-  type: 'array',
-  minItems: 1,
-  maxItems: 2147483647,
-  unique: true,
-  items: { type: 'string' },
-};
-const policiesItemVariant32: Shape = {
+const serviceFilter32: Shape = { type: 'array', minItems: 1, items: serviceFilterItem31 };
+const policiesItemVariant33: Shape = {
   type: 'object',
   fields: {
     action: { type: 'string' },
-    deviceFilter: broadcastingDeviceFilter25,
-    serviceFilter: serviceFilter30,
-    bridgingNetworkIds: bridgingNetworkIds31,
+    deviceFilter: broadcastingDeviceFilter26,
+    serviceFilter: serviceFilter32,
+    bridgingNetworkIds: { type: 'array', minItems: 1, unique: true, items: { type: 'string' } },
   },
   required: ['action'],
 };
-const policiesItemVariant33: Shape = {
+const policiesItemVariant34: Shape = {
   type: 'object',
-  fields: { action: { type: 'string' }, deviceFilter: broadcastingDeviceFilter25 },
+  fields: { action: { type: 'string' }, deviceFilter: broadcastingDeviceFilter26 },
   required: ['action'],
 };
-const policiesItem34: Shape = {
+const policiesItem35: Shape = {
   type: 'object',
   tag: 'action',
-  variants: { ALLOW: policiesItemVariant32, BLOCK: policiesItemVariant33 },
+  variants: { ALLOW: policiesItemVariant33, BLOCK: policiesItemVariant34 },
 };
-const policies35: Shape = { type: 'array', minItems: 1, items: policiesItem34 };
-const mdnsProxyConfigurationVariant36: Shape = {
+const policies36: Shape = { type: 'array', minItems: 1, items: policiesItem35 };
+const mdnsProxyConfigurationVariant37: Shape = {
   type: 'object',
-  fields: { mode: { type: 'string' }, policies: policies35 },
+  fields: { mode: { type: 'string' }, policies: policies36 },
   required: ['mode', 'policies'],
 };
-const mdnsProxyConfiguration37: Shape = {
+const mdnsProxyConfiguration38: Shape = {
   type: 'object',
   tag: 'mode',
-  variants: {
-    AUTO: { fields: { mode: { type: 'string' } }, required: ['mode'] },
-    CUSTOM: mdnsProxyConfigurationVariant36,
-  },
+  variants: { AUTO: mdnsProxyConfigurationVariant27, CUSTOM: mdnsProxyConfigurationVariant37 },
 };
-const sourceMacAddressFilter38: Shape = {
+const sourceMacAddressFilter39: Shape = {
   type: 'array',
   minItems: 0,
   maxItems: 256,
   unique: true,
   items: { type: 'string' },
 };
-const multicastFilteringPolicyVariant39: Shape = {
+const multicastFilteringPolicyVariant40: Shape = {
   type: 'object',
-  fields: { action: { type: 'string' }, sourceMacAddressFilter: sourceMacAddressFilter38 },
+  fields: { action: { type: 'string' }, sourceMacAddressFilter: sourceMacAddressFilter39 },
   required: ['action', 'sourceMacAddressFilter'],
 };
-const multicastFilteringPolicy40: Shape = {
+const multicastFilteringPolicyVariant41: Shape = {
+  type: 'object',
+  fields: { action: { type: 'string' } },
+  required: ['action'],
+};
+const multicastFilteringPolicy42: Shape = {
   type: 'object',
   tag: 'action',
-  variants: {
-    ALLOW: multicastFilteringPolicyVariant39,
-    BLOCK: { fields: { action: { type: 'string' } }, required: ['action'] },
-  },
+  variants: { ALLOW: multicastFilteringPolicyVariant40, BLOCK: multicastFilteringPolicyVariant41 },
 };
-const __441: Shape = {
+const __443: Shape = {
   type: 'integer',
   values: [1000, 2000, 5500, 6000, 9000, 11000, 12000, 24000],
 };
-const basicDataRateKbpsByFrequencyGHz42: Shape = {
+const basicDataRateKbpsByFrequencyGHz44: Shape = {
   type: 'object',
-  fields: { '5': { type: 'integer', values: [6000, 9000, 12000, 24000] }, '2.4': __441 },
+  fields: { '5': { type: 'integer', values: [6000, 9000, 12000, 24000] }, '2.4': __443 },
   required: ['2.4', '5'],
 };
-const macAddressFilter43: Shape = {
+const macAddressFilter45: Shape = {
   type: 'array',
   minItems: 0,
   maxItems: 512,
   unique: true,
   items: { type: 'string' },
 };
-const clientFilteringPolicy44: Shape = {
+const clientFilteringPolicy46: Shape = {
   type: 'object',
   fields: {
     action: { type: 'string', values: ['ALLOW', 'BLOCK'] },
-    macAddressFilter: macAddressFilter43,
+    macAddressFilter: macAddressFilter45,
   },
   required: ['action', 'macAddressFilter'],
 };
-const day45: Shape = { type: 'string', values: ['SUN', 'MON', 'TUE', 'WED', 'THU', 'FRI', 'SAT'] };
-const daysItemVariant46: Shape = {
+const day47: Shape = { type: 'string', values: ['SUN', 'MON', 'TUE', 'WED', 'THU', 'FRI', 'SAT'] };
+const daysItemVariant48: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, day: day45 },
+  fields: { type: { type: 'string' }, day: day47 },
   required: ['day', 'type'],
 };
-const timeRangesItem47: Shape = {
+const timeRangesItem49: Shape = {
   type: 'object',
   fields: { startTime: { type: 'string' }, endTime: { type: 'string' } },
   required: ['endTime', 'startTime'],
 };
-const timeRanges48: Shape = { type: 'array', minItems: 1, items: timeRangesItem47 };
-const daysItemVariant49: Shape = {
+const timeRanges50: Shape = { type: 'array', minItems: 1, items: timeRangesItem49 };
+const daysItemVariant51: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, day: day45, timeRanges: timeRanges48 },
+  fields: { type: { type: 'string' }, day: day47, timeRanges: timeRanges50 },
   required: ['day', 'type', 'timeRanges'],
 };
-const daysItem50: Shape = {
+const daysItem52: Shape = {
   type: 'object',
   tag: 'type',
-  variants: { ALL_DAY: daysItemVariant46, TIME_RANGE: daysItemVariant49 },
+  variants: { ALL_DAY: daysItemVariant48, TIME_RANGE: daysItemVariant51 },
 };
-const days51: Shape = { type: 'array', minItems: 1, items: daysItem50 };
-const blackoutScheduleConfiguration52: Shape = {
+const days53: Shape = { type: 'array', minItems: 1, items: daysItem52 };
+const blackoutScheduleConfiguration54: Shape = {
   type: 'object',
-  fields: { days: days51 },
+  fields: { days: days53 },
   required: ['days'],
 };
-const broadcastingFrequenciesGHz53: Shape = {
+const broadcastingFrequenciesGHz55: Shape = {
   type: 'array',
   minItems: 1,
-  maxItems: 2147483647,
   unique: true,
   items: { type: 'number', values: [2.4, 5, 6] },
 };
-const hotspotConfiguration54: Shape = {
+const hotspotConfiguration56: Shape = {
   type: 'object',
   tag: 'type',
-  variants: {
-    CAPTIVE_PORTAL: { fields: { type: { type: 'string' } }, required: ['type'] },
-    PASSPOINT: { fields: { type: { type: 'string' } }, required: ['type'] },
-  },
+  variants: { CAPTIVE_PORTAL: networkVariant1, PASSPOINT: networkVariant1 },
 };
-const dtimPeriodByFrequencyGHzOverride55: Shape = {
+const dtimPeriodByFrequencyGHzOverride57: Shape = {
   type: 'object',
   fields: {
     '5': { type: 'integer', minimum: 1, maximum: 255 },
@@ -404,7 +389,7 @@ const dtimPeriodByFrequencyGHzOverride55: Shape = {
   },
   required: ['2.4', '5', '6'],
 };
-const dnsAssistanceConfigurationVariant56: Shape = {
+const dnsAssistanceConfigurationVariant58: Shape = {
   type: 'object',
   fields: {
     mode: { type: 'string' },
@@ -412,51 +397,48 @@ const dnsAssistanceConfigurationVariant56: Shape = {
   },
   required: ['mode', 'servers'],
 };
-const dnsAssistanceConfiguration57: Shape = {
+const dnsAssistanceConfiguration59: Shape = {
   type: 'object',
   tag: 'mode',
-  variants: {
-    AUTO: { fields: { mode: { type: 'string' } }, required: ['mode'] },
-    MANUAL: dnsAssistanceConfigurationVariant56,
-  },
+  variants: { AUTO: mdnsProxyConfigurationVariant27, MANUAL: dnsAssistanceConfigurationVariant58 },
 };
-const handoffSuggestionsConfiguration58: Shape = {
+const handoffSuggestionsConfiguration60: Shape = {
   type: 'object',
   fields: {
     band5GHzRssiThreshold: { type: 'integer', minimum: -80, maximum: -60 },
     band6GHzRssiThreshold: { type: 'integer', minimum: -90, maximum: -70 },
   },
 };
-const bodyVariant59: Shape = {
+const bodyVariant61: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
     name: { type: 'string' },
-    network: network2,
+    network: network3,
     enabled: { type: 'boolean' },
-    securityConfiguration: securityConfiguration22,
-    broadcastingDeviceFilter: broadcastingDeviceFilter25,
-    mdnsProxyConfiguration: mdnsProxyConfiguration37,
-    multicastFilteringPolicy: multicastFilteringPolicy40,
+    securityConfiguration: securityConfiguration23,
+    broadcastingDeviceFilter: broadcastingDeviceFilter26,
+    mdnsProxyConfiguration: mdnsProxyConfiguration38,
+    multicastFilteringPolicy: multicastFilteringPolicy42,
     multicastToUnicastConversionEnabled: { type: 'boolean' },
     clientIsolationEnabled: { type: 'boolean' },
     hideName: { type: 'boolean' },
     uapsdEnabled: { type: 'boolean' },
     channel2gLockedTo6: { type: 'boolean' },
     dtimPeriod2gLockedTo3: { type: 'boolean' },
-    basicDataRateKbpsByFrequencyGHz: basicDataRateKbpsByFrequencyGHz42,
-    clientFilteringPolicy: clientFilteringPolicy44,
-    blackoutScheduleConfiguration: blackoutScheduleConfiguration52,
-    broadcastingFrequenciesGHz: broadcastingFrequenciesGHz53,
-    hotspotConfiguration: hotspotConfiguration54,
+    basicDataRateKbpsByFrequencyGHz: basicDataRateKbpsByFrequencyGHz44,
+    clientFilteringPolicy: clientFilteringPolicy46,
+    blackoutScheduleConfiguration: blackoutScheduleConfiguration54,
+    broadcastingFrequenciesGHz: broadcastingFrequenciesGHz55,
+    hotspotConfiguration: hotspotConfiguration56,
     mloEnabled: { type: 'boolean' },
     bandSteeringEnabled: { type: 'boolean' },
     arpProxyEnabled: { type: 'boolean' },
     bssTransitionEnabled: { type: 'boolean' },
     advertiseDeviceName: { type: 'boolean' },
-    dtimPeriodByFrequencyGHzOverride: dtimPeriodByFrequencyGHzOverride55,
-    dnsAssistanceConfiguration: dnsAssistanceConfiguration57,
-    handoffSuggestionsConfiguration: handoffSuggestionsConfiguration58,
+    dtimPeriodByFrequencyGHzOverride: dtimPeriodByFrequencyGHzOverride57,
+    dnsAssistanceConfiguration: dnsAssistanceConfiguration59,
+    handoffSuggestionsConfiguration: handoffSuggestionsConfiguration60,
   },
   required: [
     'channel2gLockedTo6',
@@ -475,26 +457,26 @@ const bodyVariant59: Shape = {
     'bssTransitionEnabled',
   ],
 };
-const bodyVariant60: Shape = {
+const bodyVariant62: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
     name: { type: 'string' },
-    network: network2,
+    network: network3,
     enabled: { type: 'boolean' },
-    securityConfiguration: securityConfiguration22,
-    broadcastingDeviceFilter: broadcastingDeviceFilter25,
-    mdnsProxyConfiguration: mdnsProxyConfiguration37,
-    multicastFilteringPolicy: multicastFilteringPolicy40,
+    securityConfiguration: securityConfiguration23,
+    broadcastingDeviceFilter: broadcastingDeviceFilter26,
+    mdnsProxyConfiguration: mdnsProxyConfiguration38,
+    multicastFilteringPolicy: multicastFilteringPolicy42,
     multicastToUnicastConversionEnabled: { type: 'boolean' },
     clientIsolationEnabled: { type: 'boolean' },
     hideName: { type: 'boolean' },
     uapsdEnabled: { type: 'boolean' },
     channel2gLockedTo6: { type: 'boolean' },
     dtimPeriod2gLockedTo3: { type: 'boolean' },
-    basicDataRateKbpsByFrequencyGHz: basicDataRateKbpsByFrequencyGHz42,
-    clientFilteringPolicy: clientFilteringPolicy44,
-    blackoutScheduleConfiguration: blackoutScheduleConfiguration52,
+    basicDataRateKbpsByFrequencyGHz: basicDataRateKbpsByFrequencyGHz44,
+    clientFilteringPolicy: clientFilteringPolicy46,
+    blackoutScheduleConfiguration: blackoutScheduleConfiguration54,
   },
   required: [
     'channel2gLockedTo6',
@@ -509,17 +491,17 @@ const bodyVariant60: Shape = {
     'uapsdEnabled',
   ],
 };
-const body61: Shape = {
+const body63: Shape = {
   type: 'object',
   tag: 'type',
-  variants: { STANDARD: bodyVariant59, IOT_OPTIMIZED: bodyVariant60 },
+  variants: { STANDARD: bodyVariant61, IOT_OPTIMIZED: bodyVariant62 },
 };
-const itemsItemVariant62: Shape = {
+const itemsItemVariant64: Shape = {
   type: 'object',
   fields: { type: { type: 'string' }, value: { type: 'integer', minimum: 1, maximum: 65535 } },
   required: ['type', 'value'],
 };
-const itemsItemVariant63: Shape = {
+const itemsItemVariant65: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -528,86 +510,86 @@ const itemsItemVariant63: Shape = {
   },
   required: ['type', 'start', 'stop'],
 };
-const itemsItem64: Shape = {
+const itemsItem66: Shape = {
   type: 'object',
   tag: 'type',
-  variants: { PORT_NUMBER: itemsItemVariant62, PORT_NUMBER_RANGE: itemsItemVariant63 },
+  variants: { PORT_NUMBER: itemsItemVariant64, PORT_NUMBER_RANGE: itemsItemVariant65 },
 };
-const items65: Shape = { type: 'array', minItems: 1, items: itemsItem64 };
-const bodyVariant66: Shape = {
+const items67: Shape = { type: 'array', minItems: 1, items: itemsItem66 };
+const bodyVariant68: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, name: { type: 'string', minLength: 1 }, items: items65 },
+  fields: { type: { type: 'string' }, name: { type: 'string', minLength: 1 }, items: items67 },
   required: ['name', 'type', 'items'],
 };
-const itemsItemVariant67: Shape = {
+const itemsItemVariant69: Shape = {
   type: 'object',
   fields: { type: { type: 'string' }, start: { type: 'string' }, stop: { type: 'string' } },
   required: ['type', 'start', 'stop'],
 };
-const itemsItem68: Shape = {
+const itemsItem70: Shape = {
   type: 'object',
   tag: 'type',
   variants: {
-    IP_ADDRESS: nasIdVariant5,
-    SUBNET: nasIdVariant5,
-    IP_ADDRESS_RANGE: itemsItemVariant67,
+    IP_ADDRESS: nasIdVariant6,
+    SUBNET: nasIdVariant6,
+    IP_ADDRESS_RANGE: itemsItemVariant69,
   },
 };
-const items69: Shape = { type: 'array', minItems: 1, items: itemsItem68 };
-const bodyVariant70: Shape = {
+const items71: Shape = { type: 'array', minItems: 1, items: itemsItem70 };
+const bodyVariant72: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, name: { type: 'string', minLength: 1 }, items: items69 },
+  fields: { type: { type: 'string' }, name: { type: 'string', minLength: 1 }, items: items71 },
   required: ['name', 'type', 'items'],
 };
-const itemsItem71: Shape = {
+const itemsItem73: Shape = {
   type: 'object',
   tag: 'type',
-  variants: { IP_ADDRESS: nasIdVariant5, SUBNET: nasIdVariant5 },
+  variants: { IP_ADDRESS: nasIdVariant6, SUBNET: nasIdVariant6 },
 };
-const items72: Shape = { type: 'array', minItems: 1, items: itemsItem71 };
-const bodyVariant73: Shape = {
+const items74: Shape = { type: 'array', minItems: 1, items: itemsItem73 };
+const bodyVariant75: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, name: { type: 'string', minLength: 1 }, items: items72 },
+  fields: { type: { type: 'string' }, name: { type: 'string', minLength: 1 }, items: items74 },
   required: ['name', 'type', 'items'],
 };
-const body74: Shape = {
+const body76: Shape = {
   type: 'object',
   tag: 'type',
-  variants: { PORTS: bodyVariant66, IPV4_ADDRESSES: bodyVariant70, IPV6_ADDRESSES: bodyVariant73 },
+  variants: { PORTS: bodyVariant68, IPV4_ADDRESSES: bodyVariant72, IPV6_ADDRESSES: bodyVariant75 },
 };
-const dhcpGuarding75: Shape = {
+const dhcpGuarding77: Shape = {
   type: 'object',
   fields: {
     trustedDhcpServerIpAddresses: { type: 'array', minItems: 1, items: { type: 'string' } },
   },
   required: ['trustedDhcpServerIpAddresses'],
 };
-const bodyVariant76: Shape = {
+const bodyVariant78: Shape = {
   type: 'object',
   fields: {
     management: { type: 'string' },
     name: { type: 'string' },
     enabled: { type: 'boolean' },
     vlanId: { type: 'integer', minimum: 1, maximum: 4009 },
-    dhcpGuarding: dhcpGuarding75,
+    dhcpGuarding: dhcpGuarding77,
   },
   required: ['enabled', 'management', 'name', 'vlanId'],
 };
-const ipAddressRange77: Shape = {
+const ipAddressRange79: Shape = {
   type: 'object',
   fields: { start: { type: 'string' }, stop: { type: 'string' } },
   required: ['start', 'stop'],
 };
-const pxeConfiguration78: Shape = {
+const pxeConfiguration80: Shape = {
   type: 'object',
   fields: { serverIpAddress: { type: 'string' }, filename: { type: 'string', minLength: 1 } },
   required: ['filename', 'serverIpAddress'],
 };
-const dhcpConfigurationVariant79: Shape = {
+const dhcpConfigurationVariant81: Shape = {
   type: 'object',
   fields: {
     mode: { type: 'string' },
-    ipAddressRange: ipAddressRange77,
+    ipAddressRange: ipAddressRange79,
     gatewayIpAddressOverride: { type: 'string' },
     dnsServerIpAddressesOverride: {
       type: 'array',
@@ -618,7 +600,7 @@ const dhcpConfigurationVariant79: Shape = {
     leaseTimeSeconds: { type: 'integer', minimum: 0, maximum: 31536000 },
     domainName: { type: 'string' },
     pingConflictDetectionEnabled: { type: 'boolean' },
-    pxeConfiguration: pxeConfiguration78,
+    pxeConfiguration: pxeConfiguration80,
     ntpServerIpAddresses: { type: 'array', minItems: 1, maxItems: 2, items: { type: 'string' } },
     option43Value: { type: 'string' },
     tftpServerAddress: { type: 'string' },
@@ -628,7 +610,7 @@ const dhcpConfigurationVariant79: Shape = {
   },
   required: ['mode', 'ipAddressRange', 'leaseTimeSeconds', 'pingConflictDetectionEnabled'],
 };
-const dhcpConfigurationVariant80: Shape = {
+const dhcpConfigurationVariant82: Shape = {
   type: 'object',
   fields: {
     mode: { type: 'string' },
@@ -636,12 +618,12 @@ const dhcpConfigurationVariant80: Shape = {
   },
   required: ['mode', 'dhcpServerIpAddresses'],
 };
-const dhcpConfiguration81: Shape = {
+const dhcpConfiguration83: Shape = {
   type: 'object',
   tag: 'mode',
-  variants: { SERVER: dhcpConfigurationVariant79, RELAY: dhcpConfigurationVariant80 },
+  variants: { SERVER: dhcpConfigurationVariant81, RELAY: dhcpConfigurationVariant82 },
 };
-const natOutboundIpAddressConfigurationItemVariant82: Shape = {
+const natOutboundIpAddressConfigurationItemVariant84: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -650,36 +632,35 @@ const natOutboundIpAddressConfigurationItemVariant82: Shape = {
   },
   required: ['type', 'wanInterfaceId', 'ipAddressSelectionMode'],
 };
-const ipAddressSelectorsItem83: Shape = {
+const ipAddressSelectorsItem85: Shape = {
   type: 'object',
   tag: 'type',
-  variants: { IP_ADDRESS: nasIdVariant5, IP_ADDRESS_RANGE: itemsItemVariant67 },
+  variants: { IP_ADDRESS: nasIdVariant6, IP_ADDRESS_RANGE: itemsItemVariant69 },
 };
-const ipAddressSelectors84: Shape = { type: 'array', minItems: 1, items: ipAddressSelectorsItem83 };
-const natOutboundIpAddressConfigurationItemVariant85: Shape = {
+const ipAddressSelectors86: Shape = { type: 'array', minItems: 1, items: ipAddressSelectorsItem85 };
+const natOutboundIpAddressConfigurationItemVariant87: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
     wanInterfaceId: { type: 'string' },
-    ipAddressSelectors: ipAddressSelectors84,
+    ipAddressSelectors: ipAddressSelectors86,
   },
   required: ['type', 'wanInterfaceId', 'ipAddressSelectors'],
 };
-const natOutboundIpAddressConfigurationItem86: Shape = {
+const natOutboundIpAddressConfigurationItem88: Shape = {
   type: 'object',
   tag: 'type',
   variants: {
-    AUTO: natOutboundIpAddressConfigurationItemVariant82,
-    STATIC: natOutboundIpAddressConfigurationItemVariant85,
+    AUTO: natOutboundIpAddressConfigurationItemVariant84,
+    STATIC: natOutboundIpAddressConfigurationItemVariant87,
   },
 };
-const natOutboundIpAddressConfiguration87: Shape = {
+const natOutboundIpAddressConfiguration89: Shape = {
   type: 'array',
   minItems: 1,
-  maxItems: 2147483647,
-  items: natOutboundIpAddressConfigurationItem86,
+  items: natOutboundIpAddressConfigurationItem88,
 };
-const ipv4Configuration88: Shape = {
+const ipv4Configuration90: Shape = {
   type: 'object',
   fields: {
     autoScaleEnabled: { type: 'boolean' },
@@ -691,35 +672,35 @@ const ipv4Configuration88: Shape = {
       maxItems: 64,
       items: { type: 'string' },
     },
-    dhcpConfiguration: dhcpConfiguration81,
-    natOutboundIpAddressConfiguration: natOutboundIpAddressConfiguration87,
+    dhcpConfiguration: dhcpConfiguration83,
+    natOutboundIpAddressConfiguration: natOutboundIpAddressConfiguration89,
   },
   required: ['autoScaleEnabled', 'hostIpAddress', 'prefixLength'],
 };
-const dhcpConfiguration89: Shape = {
+const dhcpConfiguration91: Shape = {
   type: 'object',
   fields: {
-    ipAddressSuffixRange: ipAddressRange77,
+    ipAddressSuffixRange: ipAddressRange79,
     leaseTimeSeconds: { type: 'integer', minimum: 0, maximum: 31536000 },
   },
   required: ['ipAddressSuffixRange', 'leaseTimeSeconds'],
 };
-const clientAddressAssignment90: Shape = {
+const clientAddressAssignment92: Shape = {
   type: 'object',
-  fields: { dhcpConfiguration: dhcpConfiguration89, slaacEnabled: { type: 'boolean' } },
+  fields: { dhcpConfiguration: dhcpConfiguration91, slaacEnabled: { type: 'boolean' } },
   required: ['slaacEnabled'],
 };
-const routerAdvertisement91: Shape = {
+const routerAdvertisement93: Shape = {
   type: 'object',
   fields: { priority: { type: 'string', values: ['LOW', 'MEDIUM', 'HIGH'] } },
   required: ['priority'],
 };
-const ipv6ConfigurationVariant92: Shape = {
+const ipv6ConfigurationVariant94: Shape = {
   type: 'object',
   fields: {
     interfaceType: { type: 'string' },
-    clientAddressAssignment: clientAddressAssignment90,
-    routerAdvertisement: routerAdvertisement91,
+    clientAddressAssignment: clientAddressAssignment92,
+    routerAdvertisement: routerAdvertisement93,
     dnsServerIpAddressesOverride: {
       type: 'array',
       minItems: 1,
@@ -731,12 +712,12 @@ const ipv6ConfigurationVariant92: Shape = {
   },
   required: ['clientAddressAssignment', 'interfaceType', 'prefixDelegationWanInterfaceId'],
 };
-const ipv6ConfigurationVariant93: Shape = {
+const ipv6ConfigurationVariant95: Shape = {
   type: 'object',
   fields: {
     interfaceType: { type: 'string' },
-    clientAddressAssignment: clientAddressAssignment90,
-    routerAdvertisement: routerAdvertisement91,
+    clientAddressAssignment: clientAddressAssignment92,
+    routerAdvertisement: routerAdvertisement93,
     dnsServerIpAddressesOverride: {
       type: 'array',
       minItems: 1,
@@ -749,26 +730,26 @@ const ipv6ConfigurationVariant93: Shape = {
   },
   required: ['clientAddressAssignment', 'interfaceType', 'hostIpAddress', 'prefixLength'],
 };
-const ipv6Configuration94: Shape = {
+const ipv6Configuration96: Shape = {
   type: 'object',
   tag: 'interfaceType',
-  variants: { PREFIX_DELEGATION: ipv6ConfigurationVariant92, STATIC: ipv6ConfigurationVariant93 },
+  variants: { PREFIX_DELEGATION: ipv6ConfigurationVariant94, STATIC: ipv6ConfigurationVariant95 },
 };
-const bodyVariant95: Shape = {
+const bodyVariant97: Shape = {
   type: 'object',
   fields: {
     management: { type: 'string' },
     name: { type: 'string' },
     enabled: { type: 'boolean' },
     vlanId: { type: 'integer', minimum: 1, maximum: 4009 },
-    dhcpGuarding: dhcpGuarding75,
+    dhcpGuarding: dhcpGuarding77,
     isolationEnabled: { type: 'boolean' },
     cellularBackupEnabled: { type: 'boolean' },
     zoneId: { type: 'string' },
     internetAccessEnabled: { type: 'boolean' },
     mdnsForwardingEnabled: { type: 'boolean' },
-    ipv4Configuration: ipv4Configuration88,
-    ipv6Configuration: ipv6Configuration94,
+    ipv4Configuration: ipv4Configuration90,
+    ipv6Configuration: ipv6Configuration96,
   },
   required: [
     'enabled',
@@ -781,11 +762,11 @@ const bodyVariant95: Shape = {
     'isolationEnabled',
   ],
 };
-const dhcpConfigurationVariant96: Shape = {
+const dhcpConfigurationVariant98: Shape = {
   type: 'object',
   fields: {
     mode: { type: 'string' },
-    ipAddressRange: ipAddressRange77,
+    ipAddressRange: ipAddressRange79,
     gatewayIpAddressOverride: { type: 'string' },
     dnsServerIpAddressesOverride: {
       type: 'array',
@@ -798,12 +779,12 @@ const dhcpConfigurationVariant96: Shape = {
   },
   required: ['mode', 'ipAddressRange', 'leaseTimeSeconds'],
 };
-const dhcpConfiguration97: Shape = {
+const dhcpConfiguration99: Shape = {
   type: 'object',
   tag: 'mode',
-  variants: { SERVER: dhcpConfigurationVariant96, RELAY: dhcpConfigurationVariant80 },
+  variants: { SERVER: dhcpConfigurationVariant98, RELAY: dhcpConfigurationVariant82 },
 };
-const ipv4Configuration98: Shape = {
+const ipv4Configuration100: Shape = {
   type: 'object',
   fields: {
     autoScaleEnabled: { type: 'boolean' },
@@ -815,22 +796,22 @@ const ipv4Configuration98: Shape = {
       maxItems: 64,
       items: { type: 'string' },
     },
-    dhcpConfiguration: dhcpConfiguration97,
+    dhcpConfiguration: dhcpConfiguration99,
   },
   required: ['autoScaleEnabled', 'hostIpAddress', 'prefixLength'],
 };
-const bodyVariant99: Shape = {
+const bodyVariant101: Shape = {
   type: 'object',
   fields: {
     management: { type: 'string' },
     name: { type: 'string' },
     enabled: { type: 'boolean' },
     vlanId: { type: 'integer', minimum: 1, maximum: 4009 },
-    dhcpGuarding: dhcpGuarding75,
+    dhcpGuarding: dhcpGuarding77,
     isolationEnabled: { type: 'boolean' },
     cellularBackupEnabled: { type: 'boolean' },
     deviceId: { type: 'string' },
-    ipv4Configuration: ipv4Configuration98,
+    ipv4Configuration: ipv4Configuration100,
   },
   required: [
     'enabled',
@@ -843,12 +824,12 @@ const bodyVariant99: Shape = {
     'isolationEnabled',
   ],
 };
-const body100: Shape = {
+const body102: Shape = {
   type: 'object',
   tag: 'management',
-  variants: { UNMANAGED: bodyVariant76, GATEWAY: bodyVariant95, SWITCH: bodyVariant99 },
+  variants: { UNMANAGED: bodyVariant78, GATEWAY: bodyVariant97, SWITCH: bodyVariant101 },
 };
-const body101: Shape = {
+const body103: Shape = {
   type: 'object',
   fields: {
     name: { type: 'string' },
@@ -856,27 +837,23 @@ const body101: Shape = {
   },
   required: ['name', 'networkIds'],
 };
-const actionVariant102: Shape = {
+const actionVariant104: Shape = {
   type: 'object',
   fields: { type: { type: 'string' }, allowReturnTraffic: { type: 'boolean' } },
   required: ['type', 'allowReturnTraffic'],
 };
-const action103: Shape = {
+const action105: Shape = {
   type: 'object',
   tag: 'type',
-  variants: {
-    ALLOW: actionVariant102,
-    BLOCK: { fields: { type: { type: 'string' } }, required: ['type'] },
-    REJECT: { fields: { type: { type: 'string' } }, required: ['type'] },
-  },
+  variants: { ALLOW: actionVariant104, BLOCK: networkVariant1, REJECT: networkVariant1 },
 };
-const items104: Shape = { type: 'array', minItems: 1, unique: true, items: itemsItem64 };
-const portFilterVariant105: Shape = {
+const items106: Shape = { type: 'array', minItems: 1, unique: true, items: itemsItem66 };
+const portFilterVariant107: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, matchOpposite: { type: 'boolean' }, items: items104 },
+  fields: { type: { type: 'string' }, matchOpposite: { type: 'boolean' }, items: items106 },
   required: ['matchOpposite', 'type', 'items'],
 };
-const portFilterVariant106: Shape = {
+const portFilterVariant108: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -885,17 +862,17 @@ const portFilterVariant106: Shape = {
   },
   required: ['matchOpposite', 'type', 'trafficMatchingListId'],
 };
-const portFilter107: Shape = {
+const portFilter109: Shape = {
   type: 'object',
   tag: 'type',
-  variants: { PORTS: portFilterVariant105, TRAFFIC_MATCHING_LIST: portFilterVariant106 },
+  variants: { PORTS: portFilterVariant107, TRAFFIC_MATCHING_LIST: portFilterVariant108 },
 };
-const trafficFilterVariant108: Shape = {
+const trafficFilterVariant110: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, portFilter: portFilter107 },
+  fields: { type: { type: 'string' }, portFilter: portFilter109 },
   required: ['type', 'portFilter'],
 };
-const networkFilter109: Shape = {
+const networkFilter111: Shape = {
   type: 'object',
   fields: {
     networkIds: { type: 'array', minItems: 1, unique: true, items: { type: 'string' } },
@@ -903,70 +880,70 @@ const networkFilter109: Shape = {
   },
   required: ['matchOpposite', 'networkIds'],
 };
-const trafficFilterVariant110: Shape = {
-  type: 'object',
-  fields: {
-    type: { type: 'string' },
-    networkFilter: networkFilter109,
-    macAddressFilter: { type: 'string' },
-    portFilter: portFilter107,
-  },
-  required: ['type', 'networkFilter'],
-};
-const macAddressFilter111: Shape = {
-  type: 'object',
-  fields: { macAddresses: { type: 'array', minItems: 1, unique: true, items: { type: 'string' } } },
-  required: ['macAddresses'],
-};
 const trafficFilterVariant112: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
-    macAddressFilter: macAddressFilter111,
-    portFilter: portFilter107,
+    networkFilter: networkFilter111,
+    macAddressFilter: { type: 'string' },
+    portFilter: portFilter109,
   },
-  required: ['type', 'macAddressFilter'],
+  required: ['type', 'networkFilter'],
 };
-const items113: Shape = { type: 'array', minItems: 1, unique: true, items: itemsItem68 };
-const ipAddressFilterVariant114: Shape = {
+const macAddressFilter113: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, matchOpposite: { type: 'boolean' }, items: items113 },
-  required: ['matchOpposite', 'type', 'items'],
+  fields: { macAddresses: { type: 'array', minItems: 1, unique: true, items: { type: 'string' } } },
+  required: ['macAddresses'],
 };
-const ipAddressFilter115: Shape = {
-  type: 'object',
-  tag: 'type',
-  variants: {
-    IP_ADDRESSES: ipAddressFilterVariant114,
-    TRAFFIC_MATCHING_LIST: portFilterVariant106,
-  },
-};
-const trafficFilterVariant116: Shape = {
+const trafficFilterVariant114: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
-    ipAddressFilter: ipAddressFilter115,
-    macAddressFilter: { type: 'string' },
-    portFilter: portFilter107,
+    macAddressFilter: macAddressFilter113,
+    portFilter: portFilter109,
   },
-  required: ['type', 'ipAddressFilter'],
+  required: ['type', 'macAddressFilter'],
 };
-const ipv6IidFilter117: Shape = {
+const items115: Shape = { type: 'array', minItems: 1, unique: true, items: itemsItem70 };
+const ipAddressFilterVariant116: Shape = {
   type: 'object',
-  fields: { ipv6Iid: { type: 'string', minLength: 1 }, matchOpposite: { type: 'boolean' } },
-  required: ['ipv6Iid', 'matchOpposite'],
+  fields: { type: { type: 'string' }, matchOpposite: { type: 'boolean' }, items: items115 },
+  required: ['matchOpposite', 'type', 'items'],
+};
+const ipAddressFilter117: Shape = {
+  type: 'object',
+  tag: 'type',
+  variants: {
+    IP_ADDRESSES: ipAddressFilterVariant116,
+    TRAFFIC_MATCHING_LIST: portFilterVariant108,
+  },
 };
 const trafficFilterVariant118: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
-    ipv6IidFilter: ipv6IidFilter117,
+    ipAddressFilter: ipAddressFilter117,
     macAddressFilter: { type: 'string' },
-    portFilter: portFilter107,
+    portFilter: portFilter109,
+  },
+  required: ['type', 'ipAddressFilter'],
+};
+const ipv6IidFilter119: Shape = {
+  type: 'object',
+  fields: { ipv6Iid: { type: 'string', minLength: 1 }, matchOpposite: { type: 'boolean' } },
+  required: ['ipv6Iid', 'matchOpposite'],
+};
+const trafficFilterVariant120: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    ipv6IidFilter: ipv6IidFilter119,
+    macAddressFilter: { type: 'string' },
+    portFilter: portFilter109,
   },
   required: ['type', 'ipv6IidFilter'],
 };
-const regionsItem119: Shape = {
+const regionsItem121: Shape = {
   type: 'string',
   values: [
     'AD',
@@ -1219,18 +1196,18 @@ const regionsItem119: Shape = {
     'ZW',
   ],
 };
-const regions120: Shape = { type: 'array', minItems: 1, unique: true, items: regionsItem119 };
-const regionFilter121: Shape = {
+const regions122: Shape = { type: 'array', minItems: 1, unique: true, items: regionsItem121 };
+const regionFilter123: Shape = {
   type: 'object',
-  fields: { regions: regions120 },
+  fields: { regions: regions122 },
   required: ['regions'],
 };
-const trafficFilterVariant122: Shape = {
+const trafficFilterVariant124: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, regionFilter: regionFilter121, portFilter: portFilter107 },
+  fields: { type: { type: 'string' }, regionFilter: regionFilter123, portFilter: portFilter109 },
   required: ['type', 'regionFilter'],
 };
-const vpnServerFilter123: Shape = {
+const vpnServerFilter125: Shape = {
   type: 'object',
   fields: {
     vpnServerIds: { type: 'array', minItems: 1, unique: true, items: { type: 'string' } },
@@ -1238,68 +1215,68 @@ const vpnServerFilter123: Shape = {
   },
   required: ['matchOpposite', 'vpnServerIds'],
 };
-const trafficFilterVariant124: Shape = {
-  type: 'object',
-  fields: {
-    type: { type: 'string' },
-    vpnServerFilter: vpnServerFilter123,
-    portFilter: portFilter107,
-  },
-  required: ['type', 'vpnServerFilter'],
-};
-const siteToSiteVpnTunnelFilter125: Shape = {
-  type: 'object',
-  fields: { siteToSiteVpnTunnelId: { type: 'string' } },
-  required: ['siteToSiteVpnTunnelId'],
-};
 const trafficFilterVariant126: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
-    siteToSiteVpnTunnelFilter: siteToSiteVpnTunnelFilter125,
-    portFilter: portFilter107,
+    vpnServerFilter: vpnServerFilter125,
+    portFilter: portFilter109,
   },
-  required: ['type', 'siteToSiteVpnTunnelFilter'],
+  required: ['type', 'vpnServerFilter'],
 };
-const trafficFilter127: Shape = {
+const siteToSiteVpnTunnelFilter127: Shape = {
   type: 'object',
-  tag: 'type',
-  variants: {
-    PORT: trafficFilterVariant108,
-    NETWORK: trafficFilterVariant110,
-    MAC_ADDRESS: trafficFilterVariant112,
-    IP_ADDRESS: trafficFilterVariant116,
-    IPV6_IID: trafficFilterVariant118,
-    REGION: trafficFilterVariant122,
-    VPN_SERVER: trafficFilterVariant124,
-    SITE_TO_SITE_VPN_TUNNEL: trafficFilterVariant126,
-  },
+  fields: { siteToSiteVpnTunnelId: { type: 'string' } },
+  required: ['siteToSiteVpnTunnelId'],
 };
-const source128: Shape = {
-  type: 'object',
-  fields: { zoneId: { type: 'string' }, trafficFilter: trafficFilter127 },
-  required: ['zoneId'],
-};
-const trafficFilterVariant129: Shape = {
-  type: 'object',
-  fields: { type: { type: 'string' }, networkFilter: networkFilter109, portFilter: portFilter107 },
-  required: ['type', 'networkFilter'],
-};
-const trafficFilterVariant130: Shape = {
+const trafficFilterVariant128: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
-    ipAddressFilter: ipAddressFilter115,
-    portFilter: portFilter107,
+    siteToSiteVpnTunnelFilter: siteToSiteVpnTunnelFilter127,
+    portFilter: portFilter109,
   },
-  required: ['type', 'ipAddressFilter'],
+  required: ['type', 'siteToSiteVpnTunnelFilter'],
+};
+const trafficFilter129: Shape = {
+  type: 'object',
+  tag: 'type',
+  variants: {
+    PORT: trafficFilterVariant110,
+    NETWORK: trafficFilterVariant112,
+    MAC_ADDRESS: trafficFilterVariant114,
+    IP_ADDRESS: trafficFilterVariant118,
+    IPV6_IID: trafficFilterVariant120,
+    REGION: trafficFilterVariant124,
+    VPN_SERVER: trafficFilterVariant126,
+    SITE_TO_SITE_VPN_TUNNEL: trafficFilterVariant128,
+  },
+};
+const source130: Shape = {
+  type: 'object',
+  fields: { zoneId: { type: 'string' }, trafficFilter: trafficFilter129 },
+  required: ['zoneId'],
 };
 const trafficFilterVariant131: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, ipv6IidFilter: ipv6IidFilter117, portFilter: portFilter107 },
+  fields: { type: { type: 'string' }, networkFilter: networkFilter111, portFilter: portFilter109 },
+  required: ['type', 'networkFilter'],
+};
+const trafficFilterVariant132: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    ipAddressFilter: ipAddressFilter117,
+    portFilter: portFilter109,
+  },
+  required: ['type', 'ipAddressFilter'],
+};
+const trafficFilterVariant133: Shape = {
+  type: 'object',
+  fields: { type: { type: 'string' }, ipv6IidFilter: ipv6IidFilter119, portFilter: portFilter109 },
   required: ['type', 'ipv6IidFilter'],
 };
-const domainFilterVariant132: Shape = {
+const domainFilterVariant134: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -1307,79 +1284,79 @@ const domainFilterVariant132: Shape = {
   },
   required: ['type', 'domains'],
 };
-const domainFilter133: Shape = {
+const domainFilter135: Shape = {
   type: 'object',
   tag: 'type',
-  variants: { DOMAINS: domainFilterVariant132 },
+  variants: { DOMAINS: domainFilterVariant134 },
 };
-const trafficFilterVariant134: Shape = {
+const trafficFilterVariant136: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, domainFilter: domainFilter133, portFilter: portFilter107 },
+  fields: { type: { type: 'string' }, domainFilter: domainFilter135, portFilter: portFilter109 },
   required: ['type', 'domainFilter'],
 };
-const applicationIds135: Shape = {
+const applicationIds137: Shape = {
   type: 'array',
   minItems: 1,
   maxItems: 100,
   unique: true,
   items: { type: 'integer', format: 'int32' },
 };
-const applicationFilter136: Shape = {
+const applicationFilter138: Shape = {
   type: 'object',
-  fields: { applicationIds: applicationIds135 },
+  fields: { applicationIds: applicationIds137 },
   required: ['applicationIds'],
 };
-const trafficFilterVariant137: Shape = {
+const trafficFilterVariant139: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
-    applicationFilter: applicationFilter136,
-    portFilter: portFilter107,
+    applicationFilter: applicationFilter138,
+    portFilter: portFilter109,
   },
   required: ['type', 'applicationFilter'],
 };
-const applicationCategoryIds138: Shape = {
+const applicationCategoryIds140: Shape = {
   type: 'array',
   minItems: 1,
   unique: true,
   items: { type: 'integer', format: 'int32' },
 };
-const applicationCategoryFilter139: Shape = {
+const applicationCategoryFilter141: Shape = {
   type: 'object',
-  fields: { applicationCategoryIds: applicationCategoryIds138 },
+  fields: { applicationCategoryIds: applicationCategoryIds140 },
   required: ['applicationCategoryIds'],
 };
-const trafficFilterVariant140: Shape = {
+const trafficFilterVariant142: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
-    applicationCategoryFilter: applicationCategoryFilter139,
-    portFilter: portFilter107,
+    applicationCategoryFilter: applicationCategoryFilter141,
+    portFilter: portFilter109,
   },
   required: ['type', 'applicationCategoryFilter'],
 };
-const trafficFilter141: Shape = {
+const trafficFilter143: Shape = {
   type: 'object',
   tag: 'type',
   variants: {
-    PORT: trafficFilterVariant108,
-    NETWORK: trafficFilterVariant129,
-    IP_ADDRESS: trafficFilterVariant130,
-    IPV6_IID: trafficFilterVariant131,
-    REGION: trafficFilterVariant122,
-    VPN_SERVER: trafficFilterVariant124,
-    SITE_TO_SITE_VPN_TUNNEL: trafficFilterVariant126,
-    DOMAIN: trafficFilterVariant134,
-    APPLICATION: trafficFilterVariant137,
-    APPLICATION_CATEGORY: trafficFilterVariant140,
+    PORT: trafficFilterVariant110,
+    NETWORK: trafficFilterVariant131,
+    IP_ADDRESS: trafficFilterVariant132,
+    IPV6_IID: trafficFilterVariant133,
+    REGION: trafficFilterVariant124,
+    VPN_SERVER: trafficFilterVariant126,
+    SITE_TO_SITE_VPN_TUNNEL: trafficFilterVariant128,
+    DOMAIN: trafficFilterVariant136,
+    APPLICATION: trafficFilterVariant139,
+    APPLICATION_CATEGORY: trafficFilterVariant142,
   },
 };
-const destination142: Shape = {
+const destination144: Shape = {
   type: 'object',
-  fields: { zoneId: { type: 'string' }, trafficFilter: trafficFilter141 },
+  fields: { zoneId: { type: 'string' }, trafficFilter: trafficFilter143 },
   required: ['zoneId'],
 };
-const typenameFilter143: Shape = {
+const typenameFilter145: Shape = {
   type: 'string',
   values: [
     'ADDRESS_MASK_REPLY',
@@ -1420,16 +1397,16 @@ const typenameFilter143: Shape = {
     'TTL_ZERO_DURING_TRANSIT',
   ],
 };
-const protocolVariant144: Shape = {
+const protocolVariant146: Shape = {
   type: 'object',
-  fields: { name: { type: 'string' }, typenameFilter: typenameFilter143 },
+  fields: { name: { type: 'string' }, typenameFilter: typenameFilter145 },
 };
-const protocol145: Shape = {
+const protocol147: Shape = {
   type: 'object',
   tag: 'name',
   variants: {
-    icmp: protocolVariant144,
-    ICMP: protocolVariant144,
+    icmp: protocolVariant146,
+    ICMP: protocolVariant146,
     ah: { type: 'object', fields: { name: { type: 'string' } } },
     AH: { type: 'object', fields: { name: { type: 'string' } } },
     AX_25: { type: 'object', fields: { name: { type: 'string' } } },
@@ -1520,12 +1497,12 @@ const protocol145: Shape = {
     XTP: { type: 'object', fields: { name: { type: 'string' } } },
   },
 };
-const protocolFilterVariant146: Shape = {
+const protocolFilterVariant148: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, protocol: protocol145, matchOpposite: { type: 'boolean' } },
+  fields: { type: { type: 'string' }, protocol: protocol147, matchOpposite: { type: 'boolean' } },
   required: ['type', 'matchOpposite', 'protocol'],
 };
-const protocolFilterVariant147: Shape = {
+const protocolFilterVariant149: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -1534,31 +1511,32 @@ const protocolFilterVariant147: Shape = {
   },
   required: ['type', 'matchOpposite', 'protocolNumber'],
 };
-const preset148: Shape = {
+const presetVariant150: Shape = {
   type: 'object',
-  tag: 'name',
-  variants: { TCP_UDP: { fields: { name: { type: 'string' } }, required: ['name'] } },
+  fields: { name: { type: 'string' } },
+  required: ['name'],
 };
-const protocolFilterVariant149: Shape = {
+const preset151: Shape = { type: 'object', tag: 'name', variants: { TCP_UDP: presetVariant150 } };
+const protocolFilterVariant152: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, preset: preset148 },
+  fields: { type: { type: 'string' }, preset: preset151 },
   required: ['type', 'preset'],
 };
-const protocolFilter150: Shape = {
+const protocolFilter153: Shape = {
   type: 'object',
   tag: 'type',
   variants: {
-    NAMED_PROTOCOL: protocolFilterVariant146,
-    PROTOCOL_NUMBER: protocolFilterVariant147,
-    PRESET: protocolFilterVariant149,
+    NAMED_PROTOCOL: protocolFilterVariant148,
+    PROTOCOL_NUMBER: protocolFilterVariant149,
+    PRESET: protocolFilterVariant152,
   },
 };
-const ipProtocolScopeVariant151: Shape = {
+const ipProtocolScopeVariant154: Shape = {
   type: 'object',
-  fields: { ipVersion: { type: 'string' }, protocolFilter: protocolFilter150 },
+  fields: { ipVersion: { type: 'string' }, protocolFilter: protocolFilter153 },
   required: ['ipVersion'],
 };
-const typenameFilter152: Shape = {
+const typenameFilter155: Shape = {
   type: 'string',
   values: [
     'ADDRESS_UNREACHABLE',
@@ -1586,16 +1564,16 @@ const typenameFilter152: Shape = {
     'UNKNOWN_OPTION',
   ],
 };
-const protocolVariant153: Shape = {
+const protocolVariant156: Shape = {
   type: 'object',
-  fields: { name: { type: 'string' }, typenameFilter: typenameFilter152 },
+  fields: { name: { type: 'string' }, typenameFilter: typenameFilter155 },
 };
-const protocol154: Shape = {
+const protocol157: Shape = {
   type: 'object',
   tag: 'name',
   variants: {
-    icmpv6: protocolVariant153,
-    ICMPV6: protocolVariant153,
+    icmpv6: protocolVariant156,
+    ICMPV6: protocolVariant156,
     ah: { type: 'object', fields: { name: { type: 'string' } } },
     AH: { type: 'object', fields: { name: { type: 'string' } } },
     dccp: { type: 'object', fields: { name: { type: 'string' } } },
@@ -1640,176 +1618,170 @@ const protocol154: Shape = {
     VRRP: { type: 'object', fields: { name: { type: 'string' } } },
   },
 };
-const protocolFilterVariant155: Shape = {
+const protocolFilterVariant158: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, protocol: protocol154, matchOpposite: { type: 'boolean' } },
+  fields: { type: { type: 'string' }, protocol: protocol157, matchOpposite: { type: 'boolean' } },
   required: ['type', 'matchOpposite', 'protocol'],
 };
-const protocolFilter156: Shape = {
+const protocolFilter159: Shape = {
   type: 'object',
   tag: 'type',
   variants: {
-    NAMED_PROTOCOL: protocolFilterVariant155,
-    PROTOCOL_NUMBER: protocolFilterVariant147,
-    PRESET: protocolFilterVariant149,
+    NAMED_PROTOCOL: protocolFilterVariant158,
+    PROTOCOL_NUMBER: protocolFilterVariant149,
+    PRESET: protocolFilterVariant152,
   },
 };
-const ipProtocolScopeVariant157: Shape = {
+const ipProtocolScopeVariant160: Shape = {
   type: 'object',
-  fields: { ipVersion: { type: 'string' }, protocolFilter: protocolFilter156 },
+  fields: { ipVersion: { type: 'string' }, protocolFilter: protocolFilter159 },
   required: ['ipVersion'],
 };
-const protocolVariant158: Shape = {
-  type: 'object',
-  fields: { name: { type: 'string' } },
-  required: ['name'],
-};
-const protocol159: Shape = {
+const protocol161: Shape = {
   type: 'object',
   tag: 'name',
   variants: {
-    ah: protocolVariant158,
-    AH: protocolVariant158,
-    dccp: protocolVariant158,
-    DCCP: protocolVariant158,
-    eigrp: protocolVariant158,
-    EIGRP: protocolVariant158,
-    esp: protocolVariant158,
-    ESP: protocolVariant158,
-    gre: protocolVariant158,
-    GRE: protocolVariant158,
-    ipcomp: protocolVariant158,
-    IPCOMP: protocolVariant158,
-    isis: protocolVariant158,
-    ISIS: protocolVariant158,
-    l2tp: protocolVariant158,
-    L2TP: protocolVariant158,
-    manet: protocolVariant158,
-    MANET: protocolVariant158,
-    MOBILITY_HEADER: protocolVariant158,
-    MPLS_IN_IP: protocolVariant158,
-    ospf: protocolVariant158,
-    OSPF: protocolVariant158,
-    pim: protocolVariant158,
-    PIM: protocolVariant158,
-    rsvp: protocolVariant158,
-    RSVP: protocolVariant158,
-    sctp: protocolVariant158,
-    SCTP: protocolVariant158,
-    shim6: protocolVariant158,
-    SHIM6: protocolVariant158,
-    tcp: protocolVariant158,
-    TCP: protocolVariant158,
-    udp: protocolVariant158,
-    UDP: protocolVariant158,
-    vrrp: protocolVariant158,
-    VRRP: protocolVariant158,
+    ah: presetVariant150,
+    AH: presetVariant150,
+    dccp: presetVariant150,
+    DCCP: presetVariant150,
+    eigrp: presetVariant150,
+    EIGRP: presetVariant150,
+    esp: presetVariant150,
+    ESP: presetVariant150,
+    gre: presetVariant150,
+    GRE: presetVariant150,
+    ipcomp: presetVariant150,
+    IPCOMP: presetVariant150,
+    isis: presetVariant150,
+    ISIS: presetVariant150,
+    l2tp: presetVariant150,
+    L2TP: presetVariant150,
+    manet: presetVariant150,
+    MANET: presetVariant150,
+    MOBILITY_HEADER: presetVariant150,
+    MPLS_IN_IP: presetVariant150,
+    ospf: presetVariant150,
+    OSPF: presetVariant150,
+    pim: presetVariant150,
+    PIM: presetVariant150,
+    rsvp: presetVariant150,
+    RSVP: presetVariant150,
+    sctp: presetVariant150,
+    SCTP: presetVariant150,
+    shim6: presetVariant150,
+    SHIM6: presetVariant150,
+    tcp: presetVariant150,
+    TCP: presetVariant150,
+    udp: presetVariant150,
+    UDP: presetVariant150,
+    vrrp: presetVariant150,
+    VRRP: presetVariant150,
   },
 };
-const protocolFilterVariant160: Shape = {
+const protocolFilterVariant162: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, protocol: protocol159, matchOpposite: { type: 'boolean' } },
+  fields: { type: { type: 'string' }, protocol: protocol161, matchOpposite: { type: 'boolean' } },
   required: ['type', 'matchOpposite', 'protocol'],
 };
-const protocolFilter161: Shape = {
+const protocolFilter163: Shape = {
   type: 'object',
   tag: 'type',
   variants: {
-    NAMED_PROTOCOL: protocolFilterVariant160,
-    PROTOCOL_NUMBER: protocolFilterVariant147,
-    PRESET: protocolFilterVariant149,
+    NAMED_PROTOCOL: protocolFilterVariant162,
+    PROTOCOL_NUMBER: protocolFilterVariant149,
+    PRESET: protocolFilterVariant152,
   },
 };
-const ipProtocolScopeVariant162: Shape = {
+const ipProtocolScopeVariant164: Shape = {
   type: 'object',
-  fields: { ipVersion: { type: 'string' }, protocolFilter: protocolFilter161 },
+  fields: { ipVersion: { type: 'string' }, protocolFilter: protocolFilter163 },
   required: ['ipVersion'],
 };
-const ipProtocolScope163: Shape = {
+const ipProtocolScope165: Shape = {
   type: 'object',
   tag: 'ipVersion',
   variants: {
-    IPV4: ipProtocolScopeVariant151,
-    IPV6: ipProtocolScopeVariant157,
-    IPV4_AND_IPV6: ipProtocolScopeVariant162,
+    IPV4: ipProtocolScopeVariant154,
+    IPV6: ipProtocolScopeVariant160,
+    IPV4_AND_IPV6: ipProtocolScopeVariant164,
   },
 };
-const connectionStateFilter164: Shape = {
+const connectionStateFilter166: Shape = {
   type: 'array',
   minItems: 1,
-  maxItems: 2147483647,
   unique: true,
   items: { type: 'string', values: ['NEW', 'INVALID', 'ESTABLISHED', 'RELATED'] },
 };
-const timeFilter165: Shape = {
+const timeFilter167: Shape = {
   type: 'object',
   fields: { startTime: { type: 'string' }, stopTime: { type: 'string' } },
   required: ['startTime', 'stopTime'],
 };
-const scheduleVariant166: Shape = {
+const scheduleVariant168: Shape = {
   type: 'object',
-  fields: { mode: { type: 'string' }, timeFilter: timeFilter165 },
+  fields: { mode: { type: 'string' }, timeFilter: timeFilter167 },
   required: ['mode', 'timeFilter'],
 };
-const repeatOnDaysItem167: Shape = {
+const repeatOnDaysItem169: Shape = {
   type: 'string',
   values: ['MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 'SATURDAY', 'SUNDAY'],
 };
-const repeatOnDays168: Shape = {
+const repeatOnDays170: Shape = {
   type: 'array',
   minItems: 1,
   unique: true,
-  items: repeatOnDaysItem167,
+  items: repeatOnDaysItem169,
 };
-const scheduleVariant169: Shape = {
+const scheduleVariant171: Shape = {
   type: 'object',
-  fields: { mode: { type: 'string' }, timeFilter: timeFilter165, repeatOnDays: repeatOnDays168 },
+  fields: { mode: { type: 'string' }, timeFilter: timeFilter167, repeatOnDays: repeatOnDays170 },
   required: ['mode', 'repeatOnDays'],
 };
-const scheduleVariant170: Shape = {
+const scheduleVariant172: Shape = {
   type: 'object',
   fields: {
     mode: { type: 'string' },
-    timeFilter: timeFilter165,
+    timeFilter: timeFilter167,
     date: { type: 'string', format: 'date' },
   },
   required: ['mode', 'date', 'timeFilter'],
 };
-const scheduleVariant171: Shape = {
+const scheduleVariant173: Shape = {
   type: 'object',
   fields: {
     mode: { type: 'string' },
-    timeFilter: timeFilter165,
-    repeatOnDays: repeatOnDays168,
+    timeFilter: timeFilter167,
+    repeatOnDays: repeatOnDays170,
     startDate: { type: 'string', format: 'date' },
     stopDate: { type: 'string', format: 'date' },
   },
   required: ['mode', 'repeatOnDays', 'startDate', 'stopDate'],
 };
-const schedule172: Shape = {
+const schedule174: Shape = {
   type: 'object',
   tag: 'mode',
   variants: {
-    EVERY_DAY: scheduleVariant166,
-    EVERY_WEEK: scheduleVariant169,
-    ONE_TIME_ONLY: scheduleVariant170,
-    CUSTOM: scheduleVariant171,
+    EVERY_DAY: scheduleVariant168,
+    EVERY_WEEK: scheduleVariant171,
+    ONE_TIME_ONLY: scheduleVariant172,
+    CUSTOM: scheduleVariant173,
   },
 };
-const body173: Shape = {
+const body175: Shape = {
   type: 'object',
   fields: {
     enabled: { type: 'boolean' },
     name: { type: 'string', minLength: 1 },
     description: { type: 'string' },
-    action: action103,
-    source: source128,
-    destination: destination142,
-    ipProtocolScope: ipProtocolScope163,
-    connectionStateFilter: connectionStateFilter164,
+    action: action105,
+    source: source130,
+    destination: destination144,
+    ipProtocolScope: ipProtocolScope165,
+    connectionStateFilter: connectionStateFilter166,
     ipsecFilter: { type: 'string', values: ['MATCH_ENCRYPTED', 'MATCH_NOT_ENCRYPTED'] },
     loggingEnabled: { type: 'boolean' },
-    schedule: schedule172,
+    schedule: schedule174,
   },
   required: [
     'action',
@@ -1821,7 +1793,7 @@ const body173: Shape = {
     'source',
   ],
 };
-const bodyVariant174: Shape = {
+const bodyVariant176: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -1832,7 +1804,7 @@ const bodyVariant174: Shape = {
   },
   required: ['enabled', 'type', 'domain', 'ipv4Address', 'ttlSeconds'],
 };
-const bodyVariant175: Shape = {
+const bodyVariant177: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -1843,7 +1815,7 @@ const bodyVariant175: Shape = {
   },
   required: ['enabled', 'type', 'domain', 'ipv6Address', 'ttlSeconds'],
 };
-const bodyVariant176: Shape = {
+const bodyVariant178: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -1854,7 +1826,7 @@ const bodyVariant176: Shape = {
   },
   required: ['enabled', 'type', 'domain', 'targetDomain', 'ttlSeconds'],
 };
-const bodyVariant177: Shape = {
+const bodyVariant179: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -1865,7 +1837,7 @@ const bodyVariant177: Shape = {
   },
   required: ['enabled', 'type', 'domain', 'mailServerDomain', 'priority'],
 };
-const bodyVariant178: Shape = {
+const bodyVariant180: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -1875,7 +1847,7 @@ const bodyVariant178: Shape = {
   },
   required: ['enabled', 'type', 'domain', 'text'],
 };
-const bodyVariant179: Shape = {
+const bodyVariant181: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -1900,7 +1872,7 @@ const bodyVariant179: Shape = {
     'weight',
   ],
 };
-const bodyVariant180: Shape = {
+const bodyVariant182: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -1910,81 +1882,71 @@ const bodyVariant180: Shape = {
   },
   required: ['enabled', 'type', 'domain', 'ipAddress'],
 };
-const body181: Shape = {
+const body183: Shape = {
   type: 'object',
   tag: 'type',
   variants: {
-    A_RECORD: bodyVariant174,
-    AAAA_RECORD: bodyVariant175,
-    CNAME_RECORD: bodyVariant176,
-    MX_RECORD: bodyVariant177,
-    TXT_RECORD: bodyVariant178,
-    SRV_RECORD: bodyVariant179,
-    FORWARD_DOMAIN: bodyVariant180,
+    A_RECORD: bodyVariant176,
+    AAAA_RECORD: bodyVariant177,
+    CNAME_RECORD: bodyVariant178,
+    MX_RECORD: bodyVariant179,
+    TXT_RECORD: bodyVariant180,
+    SRV_RECORD: bodyVariant181,
+    FORWARD_DOMAIN: bodyVariant182,
   },
 };
-const enforcingDeviceFilter182: Shape = {
+const enforcingDeviceFilter184: Shape = {
   type: 'object',
   tag: 'type',
-  variants: { DEVICES: broadcastingDeviceFilterVariant23 },
+  variants: { DEVICES: broadcastingDeviceFilterVariant24 },
 };
-const portFilter183: Shape = {
+const portFilter185: Shape = {
   type: 'array',
   minimum: 1,
   maximum: 65535,
   minItems: 1,
-  maxItems: 2147483647,
   unique: true,
   items: { type: 'integer', minimum: 1, maximum: 65535 },
 };
-const sourceFilterVariant184: Shape = {
+const sourceFilterVariant186: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
     ipAddressesOrSubnets: { type: 'array', minItems: 1, items: { type: 'string', minLength: 1 } },
-    portFilter: portFilter183,
+    portFilter: portFilter185,
   },
   required: ['type', 'ipAddressesOrSubnets'],
 };
-const sourceFilterVariant185: Shape = {
+const sourceFilterVariant187: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
     networkIds: { type: 'array', minItems: 1, unique: true, items: { type: 'string' } },
-    portFilter: portFilter183,
+    portFilter: portFilter185,
   },
   required: ['type', 'networkIds'],
 };
-const portFilter186: Shape = {
-  type: 'array',
-  minimum: 1,
-  maximum: 65535,
-  minItems: 1,
-  unique: true,
-  items: { type: 'integer', minimum: 1, maximum: 65535 },
-};
-const sourceFilterVariant187: Shape = {
+const sourceFilterVariant188: Shape = {
   type: 'object',
-  fields: { type: { type: 'string' }, portFilter: portFilter186 },
+  fields: { type: { type: 'string' }, portFilter: portFilter185 },
   required: ['type', 'portFilter'],
 };
-const sourceFilter188: Shape = {
+const sourceFilter189: Shape = {
   type: 'object',
   tag: 'type',
   variants: {
-    IP_ADDRESSES_OR_SUBNETS: sourceFilterVariant184,
-    NETWORKS: sourceFilterVariant185,
-    PORTS: sourceFilterVariant187,
+    IP_ADDRESSES_OR_SUBNETS: sourceFilterVariant186,
+    NETWORKS: sourceFilterVariant187,
+    PORTS: sourceFilterVariant188,
   },
 };
-const protocolFilter189: Shape = {
+const protocolFilter190: Shape = {
   type: 'array',
   minItems: 1,
-  maxItems: 2147483647,
   unique: true,
   items: { type: 'string', values: ['TCP', 'UDP'] },
 };
-const bodyVariant190: Shape = {
+const bodyVariant191: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -1992,14 +1954,14 @@ const bodyVariant190: Shape = {
     name: { type: 'string', minLength: 1 },
     description: { type: 'string' },
     action: { type: 'string', values: ['ALLOW', 'BLOCK'] },
-    enforcingDeviceFilter: enforcingDeviceFilter182,
-    sourceFilter: sourceFilter188,
-    destinationFilter: sourceFilter188,
-    protocolFilter: protocolFilter189,
+    enforcingDeviceFilter: enforcingDeviceFilter184,
+    sourceFilter: sourceFilter189,
+    destinationFilter: sourceFilter189,
+    protocolFilter: protocolFilter190,
   },
   required: ['action', 'enabled', 'name', 'type'],
 };
-const sourceFilterVariant191: Shape = {
+const sourceFilterVariant192: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -2008,12 +1970,12 @@ const sourceFilterVariant191: Shape = {
   },
   required: ['type', 'macAddresses'],
 };
-const sourceFilter192: Shape = {
+const sourceFilter193: Shape = {
   type: 'object',
   tag: 'type',
-  variants: { MAC_ADDRESSES: sourceFilterVariant191 },
+  variants: { MAC_ADDRESSES: sourceFilterVariant192 },
 };
-const bodyVariant193: Shape = {
+const bodyVariant194: Shape = {
   type: 'object',
   fields: {
     type: { type: 'string' },
@@ -2021,25 +1983,797 @@ const bodyVariant193: Shape = {
     name: { type: 'string', minLength: 1 },
     description: { type: 'string' },
     action: { type: 'string', values: ['ALLOW', 'BLOCK'] },
-    enforcingDeviceFilter: enforcingDeviceFilter182,
-    sourceFilter: sourceFilter192,
-    destinationFilter: sourceFilter192,
+    enforcingDeviceFilter: enforcingDeviceFilter184,
+    sourceFilter: sourceFilter193,
+    destinationFilter: sourceFilter193,
     networkIdFilter: { type: 'string' },
   },
   required: ['action', 'enabled', 'name', 'type', 'networkIdFilter'],
 };
-const body194: Shape = {
+const body195: Shape = {
   type: 'object',
   tag: 'type',
-  variants: { IPV4: bodyVariant190, MAC: bodyVariant193 },
+  variants: { IPV4: bodyVariant191, MAC: bodyVariant194 },
+};
+const body196: Shape = {
+  type: 'object',
+  fields: {
+    count: { type: 'integer', minimum: 1, maximum: 1000 },
+    name: { type: 'string' },
+    authorizedGuestLimit: { type: 'integer', minimum: 1 },
+    timeLimitMinutes: { type: 'integer', minimum: 1, maximum: 1000000 },
+    dataUsageLimitMBytes: { type: 'integer', minimum: 1, maximum: 1048576 },
+    rxRateLimitKbps: { type: 'integer', minimum: 2, maximum: 100000 },
+    txRateLimitKbps: { type: 'integer', minimum: 2, maximum: 100000 },
+  },
+  required: ['name', 'timeLimitMinutes'],
+};
+const securityConfigurationVariant197: Shape = {
+  type: 'object',
+  fields: { type: { type: 'string' }, radiusConfiguration: radiusConfiguration10 },
+  required: ['type'],
+};
+const securityConfiguration198: Shape = {
+  type: 'object',
+  tag: 'type',
+  variants: {
+    OPEN: securityConfigurationVariant197,
+    WPA2_PERSONAL: securityConfigurationVariant15,
+    WPA3_PERSONAL: securityConfigurationVariant17,
+    WPA2_WPA3_PERSONAL: securityConfigurationVariant18,
+    WPA2_ENTERPRISE: securityConfigurationVariant20,
+    WPA3_ENTERPRISE: securityConfigurationVariant21,
+    WPA2_WPA3_ENTERPRISE: securityConfigurationVariant22,
+  },
+};
+const name199: Shape = {
+  type: 'string',
+  values: [
+    'AMAZON_DEVICES',
+    'ANDROID_TV_REMOTE',
+    'APPLE_AIR_DROP',
+    'APPLE_AIR_PLAY',
+    'APPLE_FILE_SHARING',
+    'APPLE_ICHAT',
+    'APPLE_ITUNES',
+    'AQARA',
+    'BOSE',
+    'DNS_SERVICE_DISCOVERY',
+    'FTP_SERVERS',
+    'GOOGLE_CHROMECAST',
+    'HOMEKIT',
+    'MATTER_NETWORK',
+    'PHILIPS_HUE',
+    'PRINTERS',
+    'ROKU',
+    'SCANNERS',
+    'SONOS',
+    'SPOTIFY_CONNECT',
+    'SSH_SERVERS',
+    'TIME_CAPSULE',
+    'WEB_SERVERS',
+    'WINDOWS_FILE_SHARING_SAMBA',
+  ],
+};
+const serviceFilterItemVariant200: Shape = {
+  type: 'object',
+  fields: { type: { type: 'string' }, name: name199 },
+  required: ['type', 'name'],
+};
+const serviceFilterItemVariant201: Shape = {
+  type: 'object',
+  fields: { type: { type: 'string' }, name: { type: 'string' }, typeDomain: { type: 'string' } },
+  required: ['type', 'name', 'typeDomain'],
+};
+const serviceFilterItem202: Shape = {
+  type: 'object',
+  tag: 'type',
+  variants: { PREDEFINED: serviceFilterItemVariant200, CUSTOM: serviceFilterItemVariant201 },
+};
+const serviceFilter203: Shape = { type: 'array', minItems: 1, items: serviceFilterItem202 };
+const policiesItemVariant204: Shape = {
+  type: 'object',
+  fields: {
+    action: { type: 'string' },
+    deviceFilter: broadcastingDeviceFilter26,
+    serviceFilter: serviceFilter203,
+    bridgingNetworkIds: { type: 'array', minItems: 1, unique: true, items: { type: 'string' } },
+  },
+  required: ['action'],
+};
+const policiesItem205: Shape = {
+  type: 'object',
+  tag: 'action',
+  variants: { ALLOW: policiesItemVariant204, BLOCK: policiesItemVariant34 },
+};
+const policies206: Shape = { type: 'array', minItems: 1, items: policiesItem205 };
+const mdnsProxyConfigurationVariant207: Shape = {
+  type: 'object',
+  fields: { mode: { type: 'string' }, policies: policies206 },
+  required: ['mode', 'policies'],
+};
+const mdnsProxyConfiguration208: Shape = {
+  type: 'object',
+  tag: 'mode',
+  variants: { AUTO: mdnsProxyConfigurationVariant27, CUSTOM: mdnsProxyConfigurationVariant207 },
+};
+const sourceMacAddressFilter209: Shape = {
+  type: 'array',
+  minItems: 1,
+  maxItems: 256,
+  unique: true,
+  items: { type: 'string' },
+};
+const multicastFilteringPolicyVariant210: Shape = {
+  type: 'object',
+  fields: { action: { type: 'string' }, sourceMacAddressFilter: sourceMacAddressFilter209 },
+  required: ['action', 'sourceMacAddressFilter'],
+};
+const multicastFilteringPolicy211: Shape = {
+  type: 'object',
+  tag: 'action',
+  variants: { ALLOW: multicastFilteringPolicyVariant210, BLOCK: multicastFilteringPolicyVariant41 },
+};
+const macAddressFilter212: Shape = {
+  type: 'array',
+  minItems: 1,
+  maxItems: 512,
+  unique: true,
+  items: { type: 'string' },
+};
+const clientFilteringPolicy213: Shape = {
+  type: 'object',
+  fields: {
+    action: { type: 'string', values: ['ALLOW', 'BLOCK'] },
+    macAddressFilter: macAddressFilter212,
+  },
+  required: ['action', 'macAddressFilter'],
+};
+const broadcastingFrequenciesGHz214: Shape = {
+  type: 'array',
+  minItems: 1,
+  unique: true,
+  items: { type: 'string', values: ['2.4', '5', '6'] },
+};
+const bodyVariant215: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    name: { type: 'string' },
+    network: network3,
+    enabled: { type: 'boolean' },
+    securityConfiguration: securityConfiguration198,
+    broadcastingDeviceFilter: broadcastingDeviceFilter26,
+    mdnsProxyConfiguration: mdnsProxyConfiguration208,
+    multicastFilteringPolicy: multicastFilteringPolicy211,
+    multicastToUnicastConversionEnabled: { type: 'boolean' },
+    clientIsolationEnabled: { type: 'boolean' },
+    hideName: { type: 'boolean' },
+    uapsdEnabled: { type: 'boolean' },
+    basicDataRateKbpsByFrequencyGHz: basicDataRateKbpsByFrequencyGHz44,
+    clientFilteringPolicy: clientFilteringPolicy213,
+    blackoutScheduleConfiguration: blackoutScheduleConfiguration54,
+    broadcastingFrequenciesGHz: broadcastingFrequenciesGHz214,
+    hotspotConfiguration: hotspotConfiguration56,
+    mloEnabled: { type: 'boolean' },
+    bandSteeringEnabled: { type: 'boolean' },
+    arpProxyEnabled: { type: 'boolean' },
+    bssTransitionEnabled: { type: 'boolean' },
+    dtimPeriodByFrequencyGHzOverride: dtimPeriodByFrequencyGHzOverride57,
+  },
+  required: [
+    'clientIsolationEnabled',
+    'enabled',
+    'hideName',
+    'multicastToUnicastConversionEnabled',
+    'name',
+    'securityConfiguration',
+    'type',
+    'uapsdEnabled',
+    'arpProxyEnabled',
+    'broadcastingFrequenciesGHz',
+    'bssTransitionEnabled',
+  ],
+};
+const bodyVariant216: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    name: { type: 'string' },
+    network: network3,
+    enabled: { type: 'boolean' },
+    securityConfiguration: securityConfiguration198,
+    broadcastingDeviceFilter: broadcastingDeviceFilter26,
+    mdnsProxyConfiguration: mdnsProxyConfiguration208,
+    multicastFilteringPolicy: multicastFilteringPolicy211,
+    multicastToUnicastConversionEnabled: { type: 'boolean' },
+    clientIsolationEnabled: { type: 'boolean' },
+    hideName: { type: 'boolean' },
+    uapsdEnabled: { type: 'boolean' },
+    basicDataRateKbpsByFrequencyGHz: basicDataRateKbpsByFrequencyGHz44,
+    clientFilteringPolicy: clientFilteringPolicy213,
+    blackoutScheduleConfiguration: blackoutScheduleConfiguration54,
+  },
+  required: [
+    'clientIsolationEnabled',
+    'enabled',
+    'hideName',
+    'multicastToUnicastConversionEnabled',
+    'name',
+    'securityConfiguration',
+    'type',
+    'uapsdEnabled',
+  ],
+};
+const body217: Shape = {
+  type: 'object',
+  tag: 'type',
+  variants: { STANDARD: bodyVariant215, IOT_OPTIMIZED: bodyVariant216 },
+};
+const bodyVariant218: Shape = {
+  type: 'object',
+  fields: { type: { type: 'string' }, name: { type: 'string' }, items: items67 },
+  required: ['name', 'type', 'items'],
+};
+const bodyVariant219: Shape = {
+  type: 'object',
+  fields: { type: { type: 'string' }, name: { type: 'string' }, items: items71 },
+  required: ['name', 'type', 'items'],
+};
+const bodyVariant220: Shape = {
+  type: 'object',
+  fields: { type: { type: 'string' }, name: { type: 'string' }, items: items74 },
+  required: ['name', 'type', 'items'],
+};
+const body221: Shape = {
+  type: 'object',
+  tag: 'type',
+  variants: {
+    PORTS: bodyVariant218,
+    IPV4_ADDRESSES: bodyVariant219,
+    IPV6_ADDRESSES: bodyVariant220,
+  },
+};
+const bodyVariant222: Shape = {
+  type: 'object',
+  fields: {
+    management: { type: 'string' },
+    name: { type: 'string' },
+    enabled: { type: 'boolean' },
+    vlanId: { type: 'integer', minimum: 2, maximum: 4000 },
+    dhcpGuarding: dhcpGuarding77,
+  },
+  required: ['enabled', 'management', 'name', 'vlanId'],
+};
+const pxeConfiguration223: Shape = {
+  type: 'object',
+  fields: { serverIpAddress: { type: 'string' }, filename: { type: 'string' } },
+  required: ['filename', 'serverIpAddress'],
+};
+const dhcpConfigurationVariant224: Shape = {
+  type: 'object',
+  fields: {
+    mode: { type: 'string' },
+    ipAddressRange: ipAddressRange79,
+    gatewayIpAddressOverride: { type: 'string' },
+    dnsServerIpAddressesOverride: {
+      type: 'array',
+      minItems: 1,
+      maxItems: 4,
+      items: { type: 'string' },
+    },
+    leaseTimeSeconds: { type: 'integer', minimum: 0, maximum: 31536000 },
+    domainName: { type: 'string' },
+    pingConflictDetectionEnabled: { type: 'boolean' },
+    pxeConfiguration: pxeConfiguration223,
+    ntpServerIpAddresses: { type: 'array', minItems: 1, maxItems: 2, items: { type: 'string' } },
+    option43Value: { type: 'string' },
+    tftpServerAddress: { type: 'string' },
+    timeOffsetSeconds: { type: 'integer', minimum: -86400, maximum: 86400 },
+    wpadUrl: { type: 'string' },
+    winsServerIpAddresses: { type: 'array', minItems: 1, maxItems: 2, items: { type: 'string' } },
+  },
+  required: ['mode', 'ipAddressRange', 'leaseTimeSeconds', 'pingConflictDetectionEnabled'],
+};
+const dhcpConfiguration225: Shape = {
+  type: 'object',
+  tag: 'mode',
+  variants: { SERVER: dhcpConfigurationVariant224, RELAY: dhcpConfigurationVariant82 },
+};
+const ipv4Configuration226: Shape = {
+  type: 'object',
+  fields: {
+    autoScaleEnabled: { type: 'boolean' },
+    hostIpAddress: { type: 'string' },
+    prefixLength: { type: 'integer', minimum: 8, maximum: 30 },
+    additionalHostIpSubnets: {
+      type: 'array',
+      minItems: 1,
+      maxItems: 64,
+      items: { type: 'string' },
+    },
+    dhcpConfiguration: dhcpConfiguration225,
+    natOutboundIpAddressConfiguration: natOutboundIpAddressConfiguration89,
+  },
+  required: ['autoScaleEnabled', 'hostIpAddress', 'prefixLength'],
+};
+const bodyVariant227: Shape = {
+  type: 'object',
+  fields: {
+    management: { type: 'string' },
+    name: { type: 'string' },
+    enabled: { type: 'boolean' },
+    vlanId: { type: 'integer', minimum: 2, maximum: 4000 },
+    dhcpGuarding: dhcpGuarding77,
+    isolationEnabled: { type: 'boolean' },
+    cellularBackupEnabled: { type: 'boolean' },
+    zoneId: { type: 'string' },
+    internetAccessEnabled: { type: 'boolean' },
+    mdnsForwardingEnabled: { type: 'boolean' },
+    ipv4Configuration: ipv4Configuration226,
+    ipv6Configuration: ipv6Configuration96,
+  },
+  required: [
+    'enabled',
+    'management',
+    'name',
+    'vlanId',
+    'cellularBackupEnabled',
+    'internetAccessEnabled',
+    'ipv4Configuration',
+    'isolationEnabled',
+    'mdnsForwardingEnabled',
+    'zoneId',
+  ],
+};
+const bodyVariant228: Shape = {
+  type: 'object',
+  fields: {
+    management: { type: 'string' },
+    name: { type: 'string' },
+    enabled: { type: 'boolean' },
+    vlanId: { type: 'integer', minimum: 2, maximum: 4000 },
+    dhcpGuarding: dhcpGuarding77,
+    isolationEnabled: { type: 'boolean' },
+    cellularBackupEnabled: { type: 'boolean' },
+    deviceId: { type: 'string' },
+    ipv4Configuration: ipv4Configuration100,
+  },
+  required: [
+    'enabled',
+    'management',
+    'name',
+    'vlanId',
+    'cellularBackupEnabled',
+    'deviceId',
+    'ipv4Configuration',
+    'isolationEnabled',
+  ],
+};
+const body229: Shape = {
+  type: 'object',
+  tag: 'management',
+  variants: { UNMANAGED: bodyVariant222, GATEWAY: bodyVariant227, SWITCH: bodyVariant228 },
+};
+const body230: Shape = {
+  type: 'object',
+  fields: { name: { type: 'string' }, networkIds: { type: 'array', minItems: 0, items: {} } },
+  required: ['name', 'networkIds'],
+};
+const portFilter231: Shape = {
+  type: 'array',
+  minimum: 1,
+  minItems: 1,
+  items: { type: 'integer', format: 'int32' },
+};
+const sourceFilterVariant232: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    ipAddressesOrSubnets: { type: 'array', minItems: 1, items: { type: 'string' } },
+    portFilter: portFilter231,
+  },
+  required: ['type', 'ipAddressesOrSubnets'],
+};
+const sourceFilterVariant233: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    networkIds: { type: 'array', minItems: 1, unique: true, items: { type: 'string' } },
+  },
+  required: ['type', 'networkIds'],
+};
+const sourceFilter234: Shape = {
+  type: 'object',
+  tag: 'type',
+  variants: { IP_ADDRESSES_OR_SUBNETS: sourceFilterVariant232, NETWORKS: sourceFilterVariant233 },
+};
+const bodyVariant235: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    enabled: { type: 'boolean' },
+    name: { type: 'string' },
+    description: { type: 'string' },
+    action: { type: 'string', values: ['ALLOW', 'BLOCK'] },
+    enforcingDeviceFilter: enforcingDeviceFilter184,
+    index: { type: 'integer', minimum: 0, format: 'int32' },
+    sourceFilter: sourceFilter234,
+    destinationFilter: sourceFilter234,
+    protocolFilter: protocolFilter190,
+  },
+  required: ['action', 'enabled', 'index', 'name', 'type'],
+};
+const bodyVariant236: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    enabled: { type: 'boolean' },
+    name: { type: 'string' },
+    description: { type: 'string' },
+    action: { type: 'string', values: ['ALLOW', 'BLOCK'] },
+    enforcingDeviceFilter: enforcingDeviceFilter184,
+    index: { type: 'integer', minimum: 0, format: 'int32' },
+    sourceFilter: sourceFilter193,
+    destinationFilter: sourceFilter193,
+    networkIdFilter: { type: 'string' },
+  },
+  required: ['action', 'enabled', 'index', 'name', 'type', 'networkIdFilter'],
+};
+const body237: Shape = {
+  type: 'object',
+  tag: 'type',
+  variants: { IPV4: bodyVariant235, MAC: bodyVariant236 },
+};
+const serviceFilterItem238: Shape = {
+  type: 'object',
+  tag: 'type',
+  variants: { PREDEFINED: serviceFilterItemVariant200, CUSTOM: serviceFilterItemVariant30 },
+};
+const serviceFilter239: Shape = { type: 'array', minItems: 1, items: serviceFilterItem238 };
+const policiesItemVariant240: Shape = {
+  type: 'object',
+  fields: {
+    action: { type: 'string' },
+    deviceFilter: broadcastingDeviceFilter26,
+    serviceFilter: serviceFilter239,
+    bridgingNetworkIds: { type: 'array', minItems: 1, unique: true, items: { type: 'string' } },
+  },
+  required: ['action'],
+};
+const policiesItem241: Shape = {
+  type: 'object',
+  tag: 'action',
+  variants: { ALLOW: policiesItemVariant240, BLOCK: policiesItemVariant34 },
+};
+const policies242: Shape = { type: 'array', minItems: 1, items: policiesItem241 };
+const mdnsProxyConfigurationVariant243: Shape = {
+  type: 'object',
+  fields: { mode: { type: 'string' }, policies: policies242 },
+  required: ['mode', 'policies'],
+};
+const mdnsProxyConfiguration244: Shape = {
+  type: 'object',
+  tag: 'mode',
+  variants: { AUTO: mdnsProxyConfigurationVariant27, CUSTOM: mdnsProxyConfigurationVariant243 },
+};
+const bodyVariant245: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    name: { type: 'string' },
+    network: network3,
+    enabled: { type: 'boolean' },
+    securityConfiguration: securityConfiguration198,
+    broadcastingDeviceFilter: broadcastingDeviceFilter26,
+    mdnsProxyConfiguration: mdnsProxyConfiguration244,
+    multicastFilteringPolicy: multicastFilteringPolicy42,
+    multicastToUnicastConversionEnabled: { type: 'boolean' },
+    clientIsolationEnabled: { type: 'boolean' },
+    hideName: { type: 'boolean' },
+    uapsdEnabled: { type: 'boolean' },
+    basicDataRateKbpsByFrequencyGHz: basicDataRateKbpsByFrequencyGHz44,
+    clientFilteringPolicy: clientFilteringPolicy46,
+    blackoutScheduleConfiguration: blackoutScheduleConfiguration54,
+    broadcastingFrequenciesGHz: broadcastingFrequenciesGHz55,
+    hotspotConfiguration: hotspotConfiguration56,
+    mloEnabled: { type: 'boolean' },
+    bandSteeringEnabled: { type: 'boolean' },
+    arpProxyEnabled: { type: 'boolean' },
+    bssTransitionEnabled: { type: 'boolean' },
+    advertiseDeviceName: { type: 'boolean' },
+    dtimPeriodByFrequencyGHzOverride: dtimPeriodByFrequencyGHzOverride57,
+  },
+  required: [
+    'clientIsolationEnabled',
+    'enabled',
+    'hideName',
+    'multicastToUnicastConversionEnabled',
+    'name',
+    'securityConfiguration',
+    'type',
+    'uapsdEnabled',
+    'advertiseDeviceName',
+    'arpProxyEnabled',
+    'broadcastingFrequenciesGHz',
+    'bssTransitionEnabled',
+  ],
+};
+const bodyVariant246: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    name: { type: 'string' },
+    network: network3,
+    enabled: { type: 'boolean' },
+    securityConfiguration: securityConfiguration198,
+    broadcastingDeviceFilter: broadcastingDeviceFilter26,
+    mdnsProxyConfiguration: mdnsProxyConfiguration244,
+    multicastFilteringPolicy: multicastFilteringPolicy42,
+    multicastToUnicastConversionEnabled: { type: 'boolean' },
+    clientIsolationEnabled: { type: 'boolean' },
+    hideName: { type: 'boolean' },
+    uapsdEnabled: { type: 'boolean' },
+    basicDataRateKbpsByFrequencyGHz: basicDataRateKbpsByFrequencyGHz44,
+    clientFilteringPolicy: clientFilteringPolicy46,
+    blackoutScheduleConfiguration: blackoutScheduleConfiguration54,
+  },
+  required: [
+    'clientIsolationEnabled',
+    'enabled',
+    'hideName',
+    'multicastToUnicastConversionEnabled',
+    'name',
+    'securityConfiguration',
+    'type',
+    'uapsdEnabled',
+  ],
+};
+const body247: Shape = {
+  type: 'object',
+  tag: 'type',
+  variants: { STANDARD: bodyVariant245, IOT_OPTIMIZED: bodyVariant246 },
+};
+const bodyVariant248: Shape = {
+  type: 'object',
+  fields: {
+    management: { type: 'string' },
+    name: { type: 'string' },
+    enabled: { type: 'boolean' },
+    vlanId: { type: 'integer', minimum: 1, maximum: 4009 },
+    dhcpGuarding: dhcpGuarding77,
+    isolationEnabled: { type: 'boolean' },
+    cellularBackupEnabled: { type: 'boolean' },
+    zoneId: { type: 'string' },
+    internetAccessEnabled: { type: 'boolean' },
+    mdnsForwardingEnabled: { type: 'boolean' },
+    ipv4Configuration: ipv4Configuration90,
+    ipv6Configuration: ipv6Configuration96,
+  },
+  required: [
+    'enabled',
+    'management',
+    'name',
+    'vlanId',
+    'cellularBackupEnabled',
+    'internetAccessEnabled',
+    'ipv4Configuration',
+    'isolationEnabled',
+    'mdnsForwardingEnabled',
+  ],
+};
+const body249: Shape = {
+  type: 'object',
+  tag: 'management',
+  variants: { UNMANAGED: bodyVariant78, GATEWAY: bodyVariant248, SWITCH: bodyVariant101 },
+};
+const source250: Shape = {
+  type: 'object',
+  fields: { firewallZoneId: { type: 'string' }, trafficFilter: trafficFilter129 },
+  required: ['firewallZoneId'],
+};
+const destination251: Shape = {
+  type: 'object',
+  fields: { firewallZoneId: { type: 'string' }, trafficFilter: trafficFilter143 },
+  required: ['firewallZoneId'],
+};
+const body252: Shape = {
+  type: 'object',
+  fields: {
+    enabled: { type: 'boolean' },
+    name: { type: 'string', minLength: 1 },
+    description: { type: 'string' },
+    action: action105,
+    source: source250,
+    destination: destination251,
+    ipProtocolScope: ipProtocolScope165,
+    connectionStateFilter: connectionStateFilter166,
+    ipsecFilter: { type: 'string', values: ['MATCH_ENCRYPTED', 'MATCH_NOT_ENCRYPTED'] },
+    loggingEnabled: { type: 'boolean' },
+    schedule: schedule174,
+  },
+  required: [
+    'action',
+    'destination',
+    'enabled',
+    'ipProtocolScope',
+    'loggingEnabled',
+    'name',
+    'source',
+  ],
+};
+const bodyVariant253: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    name: { type: 'string' },
+    network: network3,
+    enabled: { type: 'boolean' },
+    securityConfiguration: securityConfiguration23,
+    broadcastingDeviceFilter: broadcastingDeviceFilter26,
+    mdnsProxyConfiguration: mdnsProxyConfiguration244,
+    multicastFilteringPolicy: multicastFilteringPolicy42,
+    multicastToUnicastConversionEnabled: { type: 'boolean' },
+    clientIsolationEnabled: { type: 'boolean' },
+    hideName: { type: 'boolean' },
+    uapsdEnabled: { type: 'boolean' },
+    basicDataRateKbpsByFrequencyGHz: basicDataRateKbpsByFrequencyGHz44,
+    clientFilteringPolicy: clientFilteringPolicy46,
+    blackoutScheduleConfiguration: blackoutScheduleConfiguration54,
+    broadcastingFrequenciesGHz: broadcastingFrequenciesGHz55,
+    hotspotConfiguration: hotspotConfiguration56,
+    mloEnabled: { type: 'boolean' },
+    bandSteeringEnabled: { type: 'boolean' },
+    arpProxyEnabled: { type: 'boolean' },
+    bssTransitionEnabled: { type: 'boolean' },
+    advertiseDeviceName: { type: 'boolean' },
+    dtimPeriodByFrequencyGHzOverride: dtimPeriodByFrequencyGHzOverride57,
+    dnsAssistanceConfiguration: dnsAssistanceConfiguration59,
+  },
+  required: [
+    'clientIsolationEnabled',
+    'enabled',
+    'hideName',
+    'multicastToUnicastConversionEnabled',
+    'name',
+    'securityConfiguration',
+    'type',
+    'uapsdEnabled',
+    'advertiseDeviceName',
+    'arpProxyEnabled',
+    'broadcastingFrequenciesGHz',
+    'bssTransitionEnabled',
+  ],
+};
+const bodyVariant254: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    name: { type: 'string' },
+    network: network3,
+    enabled: { type: 'boolean' },
+    securityConfiguration: securityConfiguration23,
+    broadcastingDeviceFilter: broadcastingDeviceFilter26,
+    mdnsProxyConfiguration: mdnsProxyConfiguration244,
+    multicastFilteringPolicy: multicastFilteringPolicy42,
+    multicastToUnicastConversionEnabled: { type: 'boolean' },
+    clientIsolationEnabled: { type: 'boolean' },
+    hideName: { type: 'boolean' },
+    uapsdEnabled: { type: 'boolean' },
+    basicDataRateKbpsByFrequencyGHz: basicDataRateKbpsByFrequencyGHz44,
+    clientFilteringPolicy: clientFilteringPolicy46,
+    blackoutScheduleConfiguration: blackoutScheduleConfiguration54,
+  },
+  required: [
+    'clientIsolationEnabled',
+    'enabled',
+    'hideName',
+    'multicastToUnicastConversionEnabled',
+    'name',
+    'securityConfiguration',
+    'type',
+    'uapsdEnabled',
+  ],
+};
+const body255: Shape = {
+  type: 'object',
+  tag: 'type',
+  variants: { STANDARD: bodyVariant253, IOT_OPTIMIZED: bodyVariant254 },
+};
+const bodyVariant256: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    name: { type: 'string' },
+    network: network3,
+    enabled: { type: 'boolean' },
+    securityConfiguration: securityConfiguration23,
+    broadcastingDeviceFilter: broadcastingDeviceFilter26,
+    mdnsProxyConfiguration: mdnsProxyConfiguration244,
+    multicastFilteringPolicy: multicastFilteringPolicy42,
+    multicastToUnicastConversionEnabled: { type: 'boolean' },
+    clientIsolationEnabled: { type: 'boolean' },
+    hideName: { type: 'boolean' },
+    uapsdEnabled: { type: 'boolean' },
+    channel2gLockedTo6: { type: 'boolean' },
+    dtimPeriod2gLockedTo3: { type: 'boolean' },
+    basicDataRateKbpsByFrequencyGHz: basicDataRateKbpsByFrequencyGHz44,
+    clientFilteringPolicy: clientFilteringPolicy46,
+    blackoutScheduleConfiguration: blackoutScheduleConfiguration54,
+    broadcastingFrequenciesGHz: broadcastingFrequenciesGHz55,
+    hotspotConfiguration: hotspotConfiguration56,
+    mloEnabled: { type: 'boolean' },
+    bandSteeringEnabled: { type: 'boolean' },
+    arpProxyEnabled: { type: 'boolean' },
+    bssTransitionEnabled: { type: 'boolean' },
+    advertiseDeviceName: { type: 'boolean' },
+    dtimPeriodByFrequencyGHzOverride: dtimPeriodByFrequencyGHzOverride57,
+    dnsAssistanceConfiguration: dnsAssistanceConfiguration59,
+    handoffSuggestionsConfiguration: handoffSuggestionsConfiguration60,
+  },
+  required: [
+    'channel2gLockedTo6',
+    'clientIsolationEnabled',
+    'dtimPeriod2gLockedTo3',
+    'enabled',
+    'hideName',
+    'multicastToUnicastConversionEnabled',
+    'name',
+    'securityConfiguration',
+    'type',
+    'uapsdEnabled',
+    'advertiseDeviceName',
+    'arpProxyEnabled',
+    'broadcastingFrequenciesGHz',
+    'bssTransitionEnabled',
+  ],
+};
+const bodyVariant257: Shape = {
+  type: 'object',
+  fields: {
+    type: { type: 'string' },
+    name: { type: 'string' },
+    network: network3,
+    enabled: { type: 'boolean' },
+    securityConfiguration: securityConfiguration23,
+    broadcastingDeviceFilter: broadcastingDeviceFilter26,
+    mdnsProxyConfiguration: mdnsProxyConfiguration244,
+    multicastFilteringPolicy: multicastFilteringPolicy42,
+    multicastToUnicastConversionEnabled: { type: 'boolean' },
+    clientIsolationEnabled: { type: 'boolean' },
+    hideName: { type: 'boolean' },
+    uapsdEnabled: { type: 'boolean' },
+    channel2gLockedTo6: { type: 'boolean' },
+    dtimPeriod2gLockedTo3: { type: 'boolean' },
+    basicDataRateKbpsByFrequencyGHz: basicDataRateKbpsByFrequencyGHz44,
+    clientFilteringPolicy: clientFilteringPolicy46,
+    blackoutScheduleConfiguration: blackoutScheduleConfiguration54,
+  },
+  required: [
+    'channel2gLockedTo6',
+    'clientIsolationEnabled',
+    'dtimPeriod2gLockedTo3',
+    'enabled',
+    'hideName',
+    'multicastToUnicastConversionEnabled',
+    'name',
+    'securityConfiguration',
+    'type',
+    'uapsdEnabled',
+  ],
+};
+const body258: Shape = {
+  type: 'object',
+  tag: 'type',
+  variants: { STANDARD: bodyVariant256, IOT_OPTIMIZED: bodyVariant257 },
 };
 
 export const networkShapes: Shapes = {
-  'PUT /v1/sites/{id}/wifi/broadcasts/{id}': body61,
-  'PUT /v1/sites/{id}/traffic-matching-lists/{id}': body74,
-  'PUT /v1/sites/{id}/networks/{id}': body100,
-  'PUT /v1/sites/{id}/firewall/zones/{id}': body101,
-  'PUT /v1/sites/{id}/firewall/policies/{id}': body173,
+  'PUT /v1/sites/{id}/wifi/broadcasts/{id}': body63,
+  'PUT /v1/sites/{id}/traffic-matching-lists/{id}': body76,
+  'PUT /v1/sites/{id}/networks/{id}': body102,
+  'PUT /v1/sites/{id}/firewall/zones/{id}': body103,
+  'PUT /v1/sites/{id}/firewall/policies/{id}': body175,
   'PATCH /v1/sites/{id}/firewall/policies/{id}': {
     type: 'object',
     fields: { loggingEnabled: { type: 'boolean' } },
@@ -2058,16 +2792,16 @@ export const networkShapes: Shapes = {
     },
     required: ['orderedFirewallPolicyIds'],
   },
-  'PUT /v1/sites/{id}/dns/policies/{id}': body181,
-  'PUT /v1/sites/{id}/acl-rules/{id}': body194,
+  'PUT /v1/sites/{id}/dns/policies/{id}': body183,
+  'PUT /v1/sites/{id}/acl-rules/{id}': body195,
   'PUT /v1/sites/{id}/acl-rules/ordering': {
     type: 'object',
     fields: { orderedAclRuleIds: { type: 'array', items: { type: 'string' } } },
     required: ['orderedAclRuleIds'],
   },
-  'POST /v1/sites/{id}/wifi/broadcasts': body61,
-  'POST /v1/sites/{id}/traffic-matching-lists': body74,
-  'POST /v1/sites/{id}/networks': body100,
+  'POST /v1/sites/{id}/wifi/broadcasts': body63,
+  'POST /v1/sites/{id}/traffic-matching-lists': body76,
+  'POST /v1/sites/{id}/networks': body102,
   'POST /v1/sites/{id}/hotspot/vouchers': {
     type: 'object',
     fields: {
@@ -2081,9 +2815,9 @@ export const networkShapes: Shapes = {
     },
     required: ['name', 'timeLimitMinutes'],
   },
-  'POST /v1/sites/{id}/firewall/zones': body101,
-  'POST /v1/sites/{id}/firewall/policies': body173,
-  'POST /v1/sites/{id}/dns/policies': body181,
+  'POST /v1/sites/{id}/firewall/zones': body103,
+  'POST /v1/sites/{id}/firewall/policies': body175,
+  'POST /v1/sites/{id}/dns/policies': body183,
   'POST /v1/sites/{id}/devices': {
     type: 'object',
     fields: { macAddress: { type: 'string' }, ignoreDeviceLimit: { type: 'boolean' } },
@@ -2092,12 +2826,12 @@ export const networkShapes: Shapes = {
   'POST /v1/sites/{id}/devices/{id}/interfaces/ports/{id}/actions': {
     type: 'object',
     tag: 'action',
-    variants: { POWER_CYCLE: { fields: { action: { type: 'string' } }, required: ['action'] } },
+    variants: { POWER_CYCLE: multicastFilteringPolicyVariant41 },
   },
   'POST /v1/sites/{id}/devices/{id}/actions': {
     type: 'object',
     tag: 'action',
-    variants: { RESTART: { fields: { action: { type: 'string' } }, required: ['action'] } },
+    variants: { RESTART: multicastFilteringPolicyVariant41 },
   },
   'POST /v1/sites/{id}/clients/{id}/actions': {
     type: 'object',
@@ -2114,8 +2848,95 @@ export const networkShapes: Shapes = {
         },
         required: ['action'],
       },
-      UNAUTHORIZE_GUEST_ACCESS: { fields: { action: { type: 'string' } }, required: ['action'] },
+      UNAUTHORIZE_GUEST_ACCESS: multicastFilteringPolicyVariant41,
     },
   },
-  'POST /v1/sites/{id}/acl-rules': body194,
+  'POST /v1/sites/{id}/acl-rules': body195,
 };
+
+export const olderReleases: Release[] = [
+  { since: '9', until: '9.1', specVersion: '9.0.99', shapes: {} },
+  {
+    since: '9.1',
+    until: '9.5',
+    specVersion: '9.1.120',
+    shapes: { 'POST /v1/sites/{id}/hotspot/vouchers': body196 },
+  },
+  {
+    since: '9.5',
+    until: '10',
+    specVersion: '9.5.21',
+    shapes: { 'POST /v1/sites/{id}/hotspot/vouchers': body196 },
+  },
+  {
+    since: '10',
+    until: '10.1.68',
+    specVersion: '10.0.162',
+    shapes: {
+      'PUT /v1/sites/{id}/wifi/broadcasts/{id}': body217,
+      'PUT /v1/sites/{id}/traffic-matching-lists/{id}': body221,
+      'PUT /v1/sites/{id}/networks/{id}': body229,
+      'PUT /v1/sites/{id}/firewall/zones/{id}': body230,
+      'PUT /v1/sites/{id}/acl-rules/{id}': body237,
+      'POST /v1/sites/{id}/wifi/broadcasts': body217,
+      'POST /v1/sites/{id}/traffic-matching-lists': body221,
+      'POST /v1/sites/{id}/networks': body229,
+      'POST /v1/sites/{id}/hotspot/vouchers': body196,
+      'POST /v1/sites/{id}/firewall/zones': body230,
+      'POST /v1/sites/{id}/acl-rules': body237,
+    },
+  },
+  {
+    since: '10.1.68',
+    until: '10.1.78',
+    specVersion: '10.1.89',
+    shapes: {
+      'PUT /v1/sites/{id}/wifi/broadcasts/{id}': body247,
+      'PUT /v1/sites/{id}/networks/{id}': body249,
+      'PUT /v1/sites/{id}/firewall/policies/{id}': body252,
+      'POST /v1/sites/{id}/wifi/broadcasts': body247,
+      'POST /v1/sites/{id}/networks': body249,
+      'POST /v1/sites/{id}/firewall/policies': body252,
+    },
+  },
+  {
+    since: '10.1.78',
+    until: '10.2.78',
+    specVersion: '10.1.89',
+    shapes: {
+      'PUT /v1/sites/{id}/wifi/broadcasts/{id}': body247,
+      'PUT /v1/sites/{id}/networks/{id}': body249,
+      'POST /v1/sites/{id}/wifi/broadcasts': body247,
+      'POST /v1/sites/{id}/networks': body249,
+    },
+  },
+  {
+    since: '10.2.78',
+    until: '10.3.47',
+    specVersion: '10.2.105',
+    shapes: {
+      'PUT /v1/sites/{id}/wifi/broadcasts/{id}': body247,
+      'PUT /v1/sites/{id}/networks/{id}': body249,
+      'POST /v1/sites/{id}/wifi/broadcasts': body247,
+      'POST /v1/sites/{id}/networks': body249,
+    },
+  },
+  {
+    since: '10.3.47',
+    until: '10.4.46',
+    specVersion: '10.3.58',
+    shapes: {
+      'PUT /v1/sites/{id}/wifi/broadcasts/{id}': body255,
+      'POST /v1/sites/{id}/wifi/broadcasts': body255,
+    },
+  },
+  {
+    since: '10.4.46',
+    until: '10.5',
+    specVersion: '10.4.57',
+    shapes: {
+      'PUT /v1/sites/{id}/wifi/broadcasts/{id}': body258,
+      'POST /v1/sites/{id}/wifi/broadcasts': body258,
+    },
+  },
+];

@@ -25,6 +25,8 @@ import { devices } from './resources/inventory.ts';
 import { said, WAY_BACK } from './warnings.ts';
 
 const needs = { integration: '10', classic: true };
+const toAdopt = { ...needs, integration: '10.1.68' };
+const toRemove = { ...needs, integration: '10.1.78' };
 const DEVICES = '/v1/sites/{id}/devices';
 
 /** The Integration API lists them for the whole console, and the classic API for each site. */
@@ -95,7 +97,7 @@ const adopt = defineTool({
     ...waitInputs,
   },
   async plan({ device_id, ignore_device_limit, ...waiting }, context) {
-    const way = await wayFor(needs, context, 'adopting a device');
+    const way = await wayFor(toAdopt, context, 'adopting a device');
     const among = { resource: pendingDevices, place: context };
     const device = pick(among, await waitingFor(context, way), device_id);
     const [name, mac] = [nameOf(pendingDevices, device), macOf(device.macAddress)];
@@ -125,7 +127,7 @@ const adopt = defineTool({
 });
 
 export const adoptDevice = undoable(
-  backedBy({ needs, operations: [`POST ${DEVICES}`] }, adopt),
+  backedBy({ needs: toAdopt, operations: [`POST ${DEVICES}`] }, adopt),
   'To give the device up, which resets it, use `unifi device remove`.',
 );
 
@@ -138,7 +140,7 @@ const remove = defineTool({
   tags: ['unadopt', 'forget', 'delete', 'decommission', 'factory reset'],
   input: { device_id: deviceInput },
   async plan({ device_id }, context) {
-    const found = await survey(context, device_id, 'removing a device', needs);
+    const found = await survey(context, device_id, 'removing a device', toRemove);
     const { way, path, device, wiring } = found;
     const { label: name, macAddress: mac, features } = device;
     const step = ordering(
@@ -170,6 +172,6 @@ const remove = defineTool({
 });
 
 export const removeDevice = undoable(
-  backedBy({ needs, operations: [`DELETE ${DEVICES}/{id}`] }, remove),
+  backedBy({ needs: toRemove, operations: [`DELETE ${DEVICES}/{id}`] }, remove),
   "The device's own settings are gone. Adopt it again with `unifi device adopt`.",
 );

@@ -9,20 +9,25 @@ import { reference } from '../../resources/read-tools.ts';
 import { nameOf } from '../../resources/resource.ts';
 import { undoable } from '../../undo/reversal.ts';
 import { object } from '../../unifi/decode/fields.ts';
-import { backedBy, type Way } from '../../unifi/needs.ts';
+import { backedBy, type Way, wayFor } from '../../unifi/needs.ts';
 import { classicCommand } from '../../unifi/ways-in.ts';
 import { type JsonObject, withoutBlanks } from '../../values.ts';
 import { classicLimits, limitInputs, limitsOf, timeLimit } from './guest-limits.ts';
 import { dispatch, ordering } from './orders.ts';
-import { EITHER_API, onSite } from './resources/common.ts';
+import { onSite } from './resources/common.ts';
 import { clients } from './resources/inventory.ts';
 import { said } from './warnings.ts';
 
-const backing = { needs: EITHER_API, operations: ['POST /v1/sites/{id}/clients/{id}/actions'] };
+const needs = { integration: '9.1', classic: true };
+const backing = { needs, operations: ['POST /v1/sites/{id}/clients/{id}/actions'] };
 const tags = ['hotspot', 'captive portal', 'guest access', 'visitor'];
 
+/** Guests are known by the ids of the API that can act on them. */
+const openGuests = async (context: SiteContext) =>
+  openCollection(clients, context, await wayFor(needs, context, 'guest access'));
+
 async function findGuest(query: string, context: SiteContext) {
-  const preferred = await openCollection(clients, context);
+  const preferred = await openGuests(context);
   const { collection, id, shown } = await locateByEitherApi(preferred, query);
   const name = nameOf(clients, shown);
   const { type, authorized } = object(shown.access);

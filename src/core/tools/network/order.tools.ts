@@ -33,7 +33,7 @@ interface Ordering extends OrderLayout {
   warnings: (row: JsonObject, context: SiteContext) => string[] | Promise<string[]>;
 }
 
-const needs = { integration: '10.1' };
+const needs = { integration: '10.1.68' };
 const SECTIONS = ['before_system', 'after_system'] as const;
 
 const policyOrdering: Ordering = {

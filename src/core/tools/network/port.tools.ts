@@ -18,9 +18,11 @@ import { checkPort, occupants, type Port } from '../classic/ports.ts';
 import { labelOf, requireClassic } from '../classic/site.ts';
 import { classicPulse, deviceWatcher } from './device-return.ts';
 import { dispatch, ordering, survey } from './orders.ts';
-import { EITHER_API, onSite } from './resources/common.ts';
+import { onSite } from './resources/common.ts';
 import { devices } from './resources/inventory.ts';
 import { said, WAY_BACK } from './warnings.ts';
+
+const needs = { integration: '9.1', classic: true };
 
 const powerCycle = defineTool({
   ...onSite,
@@ -38,7 +40,7 @@ const powerCycle = defineTool({
   async plan({ device_id, port: index, ...waiting }, context) {
     const patience = patienceOf(waiting);
     if (patience > 0) await requireClassic(context, 'following what is on a port');
-    const { way, path, device, wiring } = await survey(context, device_id, 'cycling a port');
+    const { way, path, device, wiring } = await survey(context, device_id, 'cycling a port', needs);
     const { label: name, macAddress: mac } = device;
     const port = { device, index, title: `port ${index} of ${name}` };
     requireOnline(device);
@@ -90,7 +92,7 @@ const powerCycle = defineTool({
 export const powerCyclePort = undoable(
   backedBy(
     {
-      needs: EITHER_API,
+      needs,
       operations: operationsOf(devices, 'POST', '/{id}/interfaces/ports/{id}/actions'),
     },
     powerCycle,

@@ -179,30 +179,6 @@ export function classicTag(row: JsonObject): JsonObject {
   return { ...classicNamed(row), deviceIds: null, macAddresses: texts(row.member_table) };
 }
 
-const DNS_VALUE_FIELDS = new Map([
-  ['A', 'ipv4Address'],
-  ['AAAA', 'ipv6Address'],
-  ['CNAME', 'targetDomain'],
-  ['MX', 'mailServerDomain'],
-  ['TXT', 'text'],
-  ['SRV', 'serverDomain'],
-  ['NS', 'ipAddress'],
-]);
-
-export function classicDnsRecord(row: JsonObject): JsonObject {
-  const kind = text(row.record_type);
-  return {
-    type: kind === 'NS' ? 'FORWARD_DOMAIN' : kind && `${kind}_RECORD`,
-    id: text(row._id),
-    enabled: boolean(row.enabled),
-    domain: text(row.key),
-    [DNS_VALUE_FIELDS.get(kind ?? '') ?? 'value']: text(row.value),
-    ttlSeconds: number(row.ttl),
-    ...((kind === 'MX' || kind === 'SRV') && { priority: number(row.priority) }),
-    ...(kind === 'SRV' && { port: number(row.port), weight: number(row.weight) }),
-  };
-}
-
 export function classicVoucher(row: JsonObject): JsonObject {
   const limits = {
     authorizedGuestLimit: number(row.quota),

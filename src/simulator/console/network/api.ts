@@ -6,23 +6,35 @@ import { atLeast } from '../../state/facts.ts';
 import type { Site } from '../../state/types.ts';
 import type { ConsoleApi, ConsoleContext } from '../context.ts';
 import { parseFilter } from './filter.ts';
+import { serveAsRelease } from './releases/serve.ts';
+import { whileNetworksSettle } from './settling.ts';
 
 type NetworkCall = Call & ConsoleContext;
 
-/** For a route's `when`: it exists from this version of Network on. */
-export const since =
+const since =
   (version: string) =>
   ({ console }: ConsoleContext) =>
     atLeast(console.networkVersion, version);
 
+const BASE = '/integration';
+
 export const isNetwork10 = since('10');
 
-/** The Network Integration API. */
+/** The Network Integration API. Which of its routes a version has is in `releases/`. */
 export const network: ConsoleApi = {
   application: 'network',
-  base: '/integration',
+  base: BASE,
   access: 'official',
   when: since('9'),
+  around: (request, context, dispatch) =>
+    whileNetworksSettle(request, context, () =>
+      serveAsRelease(
+        context.console.networkVersion,
+        request.path.slice(BASE.length),
+        request,
+        dispatch,
+      ),
+    ),
   error: ({ status, code, message }, request, context) => {
     const name = STATUS_CODES[status] ?? 'Error';
     const body = {

@@ -3,7 +3,6 @@ import { fieldsOf, Refusal } from '../../server/messages.ts';
 import type { Call, Route } from '../../server/router.ts';
 import {
   deviceTagsOf,
-  dnsPoliciesOf,
   type Entity,
   radiusProfilesOf,
   vpnServersOf,
@@ -14,9 +13,12 @@ import { slot } from '../../state/slot.ts';
 import type { Site } from '../../state/types.ts';
 import { classic, classicSite, classicV2, rows } from '../classic/api.ts';
 import type { ConsoleContext, ConsoleModule } from '../context.ts';
+import { classicDns } from './classic-dns.ts';
+import { groupRow, listFromRow } from './classic-groups.ts';
 import { lanFromRow, lanRow, wifiFromRow, wlanRow } from './classic-rows.ts';
 import { type EditableKind, type Fields, heeded, remove, save } from './collections.ts';
 import { networks, wifiBroadcasts } from './configuration.ts';
+import { trafficLists } from './firewall.ts';
 
 interface Rest<T extends Entity> {
   name: string;
@@ -115,25 +117,6 @@ const tagRows = (site: Site) =>
     member_table: site.devices.filter(({ id }) => tag.deviceIds.includes(id)).map(({ mac }) => mac),
   }));
 
-const dnsRow = (record: Entity) => ({
-  _id: legacyId(record.id),
-  enabled: record.enabled,
-  key: record.domain,
-  record_type: record.type === 'FORWARD_DOMAIN' ? 'NS' : String(record.type).replace('_RECORD', ''),
-  value:
-    record.ipv4Address ??
-    record.ipv6Address ??
-    record.targetDomain ??
-    record.mailServerDomain ??
-    record.serverDomain ??
-    record.ipAddress ??
-    record.text,
-  ttl: record.ttlSeconds ?? 0,
-  priority: record.priority ?? 0,
-  port: record.port ?? 0,
-  weight: record.weight ?? 0,
-});
-
 /** The one group of its kind that every site starts with. */
 const usualGroup = (site: Site, name: string, prefix: string) => [
   { _id: prefix + site.legacyId.slice(prefix.length), name, attr_no_delete: true },
@@ -150,6 +133,7 @@ const v2List = (name: string, rowsOf: (site: Site) => object[]): Route<ConsoleCo
 });
 
 export const classicSettings: ConsoleModule[] = [
+  classicDns,
   {
     api: classic,
     routes: [
@@ -166,6 +150,12 @@ export const classicSettings: ConsoleModule[] = [
         fromRow: lanFromRow,
         others: wansAndVpns,
       }),
+      ...restRoutes({
+        name: 'firewallgroup',
+        kind: trafficLists,
+        toRow: groupRow,
+        fromRow: listFromRow,
+      }),
       restList('tag', tagRows),
       restList('radiusprofile', (site) => radiusProfilesOf(site).map(identity)),
       restList('usergroup', (site) => usualGroup(site, 'Default', 'aa')),
@@ -173,9 +163,6 @@ export const classicSettings: ConsoleModule[] = [
   },
   {
     api: classicV2,
-    routes: [
-      v2List('static-dns', (site) => dnsPoliciesOf(site).map(dnsRow)),
-      v2List('apgroups', (site) => usualGroup(site, 'All APs', 'bb')),
-    ],
+    routes: [v2List('apgroups', (site) => usualGroup(site, 'All APs', 'bb'))],
   },
 ];

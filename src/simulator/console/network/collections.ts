@@ -6,15 +6,13 @@ import { type Entity, userDefined } from '../../state/configuration.ts';
 import type { Faults } from '../../state/faults.ts';
 import type { Site } from '../../state/types.ts';
 import type { ConsoleContext } from '../context.ts';
-import { byId, FILTERED, networkSite, page, PAGED, since } from './api.ts';
+import { byId, FILTERED, networkSite, page, PAGED } from './api.ts';
 
 export type Fields = Record<string, unknown>;
 
 export interface Kind<T extends { id: string }> {
   /** Below a site's path. */
   path: string;
-  /** The first version of Network that has it. */
-  since: string;
   thingsOf: (site: Site) => T[];
   filterable: string[];
   view?: (thing: T, site: Site) => object;
@@ -23,7 +21,8 @@ export interface Kind<T extends { id: string }> {
 }
 
 export interface EditableKind<T extends Entity> extends Kind<T> {
-  required: string[];
+  /** Refuses what only the Integration API refuses, beyond its spec. */
+  vet?: (fields: Fields, site: Site) => void;
   /** Refuses what the schema allows and the site does not, and fills in what the console decides. */
   admit?: (thing: T, site: Site, old: T | undefined) => void;
   /** Whether one that the console itself defined can be changed. None can be deleted. */
@@ -42,7 +41,6 @@ const viewOf = <T extends { id: string }>({ view }: Kind<T>, thing: T, site: Sit
 
 export const listRoute = <T extends { id: string }>(kind: Kind<T>): Route<ConsoleContext> => ({
   on: `GET ${SITE}/${kind.path}`,
-  when: since(kind.since),
   query: kind.filterable.length > 0 ? FILTERED : PAGED,
   handle(call) {
     const site = networkSite(call);
@@ -55,7 +53,6 @@ export const readRoutes = <T extends { id: string }>(kind: Kind<T>): Route<Conso
   listRoute(kind),
   {
     on: `GET ${SITE}/${kind.path}/{id}`,
-    when: since(kind.since),
     handle(call) {
       const site = networkSite(call);
       return json(viewOf(kind, byId(call, 'id', kind.thingsOf(site)), site));
@@ -65,31 +62,27 @@ export const readRoutes = <T extends { id: string }>(kind: Kind<T>): Route<Conso
 
 export function editRoutes<T extends Entity>(kind: EditableKind<T>): Route<ConsoleContext>[] {
   const { path, thingsOf } = kind;
-  const when = since(kind.since);
   return [
     ...readRoutes(kind),
     {
       on: `POST ${SITE}/${path}`,
-      when,
       handle(call) {
         const site = networkSite(call);
-        const fields = bodyWith(kind.required, call.body);
+        const fields = vetted(kind, site, call.body);
         return json(viewOf(kind, save(kind, site, fields), site), 201);
       },
     },
     {
       on: `PUT ${SITE}/${path}/{id}`,
-      when,
       handle(call) {
         const site = networkSite(call);
         const old = byId(call, 'id', thingsOf(site));
-        const fields = bodyWith(kind.required, call.body);
+        const fields = vetted(kind, site, call.body);
         return json(viewOf(kind, save(kind, site, heeded(fields, old, call.faults), old), site));
       },
     },
     {
       on: `DELETE ${SITE}/${path}/{id}`,
-      when,
       query: kind.forcible ? ['force'] : [],
       handle(call) {
         const site = networkSite(call);
@@ -100,13 +93,9 @@ export function editRoutes<T extends Entity>(kind: EditableKind<T>): Route<Conso
   ];
 }
 
-/** Only a glance. Tests hold each request to the vendor's spec. */
-export function bodyWith(required: string[], body: unknown): Fields {
+function vetted<T extends Entity>({ vet }: EditableKind<T>, site: Site, body: unknown): Fields {
   const fields = fieldsOf(body);
-  const missing = required.find((field) => (fields[field] ?? null) === null);
-  if (missing) throw new Refusal(400, `${missing} must not be null`);
-  const assigned = ['id', 'metadata'].find((field) => field in fields);
-  if (assigned) throw new Refusal(400, `Unknown request body property '$.${assigned}'`);
+  vet?.(fields, site);
   return fields;
 }
 

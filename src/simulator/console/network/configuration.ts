@@ -16,8 +16,9 @@ import {
 } from '../../state/configuration.ts';
 import type { Site } from '../../state/types.ts';
 import type { ConsoleModule } from '../context.ts';
-import { byId, isNetwork10, network, networkSite } from './api.ts';
+import { byId, network, networkSite } from './api.ts';
 import { type EditableKind, editRoutes, listRoute, requireKnown } from './collections.ts';
+import { padded, shuffled, vetNetwork, vetWifi } from './console-rules.ts';
 
 const NAMED = ['id', 'name', 'metadata.origin'];
 
@@ -26,9 +27,7 @@ const wifiOn = ({ id }: Network, site: Site) =>
 
 export const networks: EditableKind<Network> = {
   path: 'networks',
-  since: '10',
   thingsOf: networksOf,
-  required: ['management', 'name', 'enabled', 'vlanId'],
   filterable: [...NAMED, 'enabled', 'management', 'vlanId', 'deviceId'],
   overview(lan) {
     const { management, id, name, enabled, vlanId, metadata, zoneId, deviceId } = lan;
@@ -44,6 +43,8 @@ export const networks: EditableKind<Network> = {
       default: lan.default,
     };
   },
+  view: padded,
+  vet: vetNetwork,
   admit(lan, site, old) {
     const rival = networksOf(site).find((other) => other !== old && other.vlanId === lan.vlanId);
     if (rival) {
@@ -66,9 +67,7 @@ export const networks: EditableKind<Network> = {
 
 export const wifiBroadcasts: EditableKind<WifiBroadcast> = {
   path: 'wifi/broadcasts',
-  since: '10',
   thingsOf: wifiOf,
-  required: ['type', 'name', 'enabled', 'securityConfiguration'],
   filterable: [
     ...NAMED,
     ...['enabled', 'type', 'broadcastingFrequenciesGHz', 'securityConfiguration.type'],
@@ -85,17 +84,27 @@ export const wifiBroadcasts: EditableKind<WifiBroadcast> = {
     network: wifi.network,
     securityConfiguration: { type: wifi.securityConfiguration.type },
     broadcastingDeviceFilter: wifi.broadcastingDeviceFilter,
-    broadcastingFrequenciesGHz: wifi.broadcastingFrequenciesGHz,
+    broadcastingFrequenciesGHz: shuffled(wifi.broadcastingFrequenciesGHz),
   }),
-  admit: (wifi, site) => requireKnown('network', [wifi.network?.networkId], networksOf(site)),
+  view: (wifi) => ({
+    ...wifi,
+    broadcastingFrequenciesGHz: shuffled(wifi.broadcastingFrequenciesGHz),
+  }),
+  vet: vetWifi,
+  admit(wifi, site) {
+    const networkId = wifi.network?.networkId;
+    requireKnown('network', [networkId], networksOf(site));
+    // The classic API names the default network by its id.
+    if (networksOf(site).some((lan) => lan.default && lan.id === networkId)) {
+      wifi.network = { type: 'NATIVE' };
+    }
+  },
   forcible: true,
 };
 
-const dnsPolicies: EditableKind<Entity> = {
+export const dnsPolicies: EditableKind<Entity> = {
   path: 'dns/policies',
-  since: '10.1',
   thingsOf: dnsPoliciesOf,
-  required: ['type', 'enabled', 'domain'],
   filterable: [
     ...['id', 'type', 'enabled', 'domain', 'ipv4Address', 'ipv6Address', 'targetDomain'],
     ...['mailServerDomain', 'text', 'serverDomain', 'ipAddress', 'ttlSeconds', 'priority'],
@@ -107,7 +116,7 @@ const wansOf = (site: Site) =>
   site.uplinks.map(({ id }, index) => ({ id, name: `Internet ${index + 1}` }));
 
 const list = (path: string, thingsOf: (site: Site) => { id: string }[], filterable: string[]) =>
-  listRoute({ path, since: '10', thingsOf, filterable });
+  listRoute({ path, thingsOf, filterable });
 
 export const networkConfiguration: ConsoleModule = {
   api: network,
@@ -122,7 +131,6 @@ export const networkConfiguration: ConsoleModule = {
     list('device-tags', deviceTagsOf, ['id', 'name', 'deviceIds']),
     {
       on: 'GET /v1/sites/{siteId}/networks/{id}/references',
-      when: isNetwork10,
       handle(call) {
         const site = networkSite(call);
         const users = wifiOn(byId(call, 'id', networksOf(site)), site);

@@ -4,8 +4,7 @@ import { adopt, unadopt, waitingDevices } from '../../state/adoption.ts';
 import { cyclePort, restart } from '../../state/restarts.ts';
 import type { Device } from '../../state/types.ts';
 import type { ConsoleContext, ConsoleModule } from '../context.ts';
-import { byId, FILTERED, isNetwork10, network, networkSite, page } from './api.ts';
-import { bodyWith } from './collections.ts';
+import { byId, FILTERED, network, networkSite, page } from './api.ts';
 import { adopted, details, overview } from './devices.ts';
 
 const DEVICES = '/v1/sites/{siteId}/devices';
@@ -48,7 +47,6 @@ export const networkDeviceActions: ConsoleModule = {
     },
     {
       on: 'GET /v1/pending-devices',
-      when: isNetwork10,
       query: FILTERED,
       handle(call) {
         const adoptionTargetSiteIds = call.console.sites.map(({ id }) => id);
@@ -61,10 +59,9 @@ export const networkDeviceActions: ConsoleModule = {
     },
     {
       on: `POST ${DEVICES}`,
-      when: isNetwork10,
       handle(call) {
         const site = networkSite(call);
-        const { macAddress } = bodyWith(['macAddress', 'ignoreDeviceLimit'], call.body);
+        const { macAddress } = fieldsOf(call.body);
         const waiting = waitingDevices(call.console).find(({ mac }) => mac === macAddress);
         const device = found(waiting, 'A pending device with that MAC');
         adopt(call.fleet, call.console, site, device);
@@ -73,7 +70,6 @@ export const networkDeviceActions: ConsoleModule = {
     },
     {
       on: `DELETE ${DEVICES}/{deviceId}`,
-      when: isNetwork10,
       handle(call) {
         const site = networkSite(call);
         unadopt(site, byId(call, 'deviceId', adopted(site)));

@@ -10,9 +10,10 @@ import {
 } from '../../state/firewall.ts';
 import type { Site } from '../../state/types.ts';
 import type { ConsoleContext, ConsoleModule } from '../context.ts';
-import { byId, network, networkSite, since } from './api.ts';
-import { bodyWith, type EditableKind, editRoutes, mentioning } from './collections.ts';
+import { byId, network, networkSite } from './api.ts';
+import { type EditableKind, editRoutes, mentioning } from './collections.ts';
 import { requireKnown, save } from './collections.ts';
+import { needingZones, vetPolicy } from './console-rules.ts';
 
 const NAMED = ['id', 'name', 'metadata.origin'];
 const SITE = '/v1/sites/{siteId}';
@@ -26,9 +27,7 @@ function vacate(zone: Entity, site: Site): void {
 
 const zones: EditableKind<Entity> = {
   path: 'firewall/zones',
-  since: '10',
   thingsOf: zonesOf,
-  required: ['name', 'networkIds'],
   filterable: [...NAMED, 'metadata.configurable'],
   view: (zone, site) => ({ ...zone, networkIds: networksIn(zone, site).map(({ id }) => id) }),
   admit(zone, site) {
@@ -49,20 +48,17 @@ const policyView = (policy: Policy, site: Site) => ({
 
 const policies: EditableKind<Policy> = {
   path: 'firewall/policies',
-  since: '10.1',
   thingsOf: policiesOf,
-  required: ['name', 'enabled', 'action', 'source', 'destination', 'ipProtocolScope'],
   filterable: [...NAMED, 'source.zoneId', 'destination.zoneId'],
   view: policyView,
+  vet: vetPolicy,
   admit: ({ source, destination }, site) =>
     requireKnown('zone', [source.zoneId, destination.zoneId], zonesOf(site)),
 };
 
-const trafficLists: EditableKind<Entity> = {
+export const trafficLists: EditableKind<Entity> = {
   path: 'traffic-matching-lists',
-  since: '10',
   thingsOf: trafficListsOf,
-  required: ['type', 'name', 'items'],
   filterable: ['id', 'name'],
   view: ({ metadata, ...list }) => list,
   usedBy: ({ id }, site) => mentioning(id, policiesOf(site)),
@@ -79,9 +75,7 @@ const ACL_ENDPOINT = [
 
 const aclRules: EditableKind<Entity> = {
   path: 'acl-rules',
-  since: '10',
   thingsOf: aclRulesOf,
-  required: ['type', 'name', 'enabled', 'action'],
   filterable: [
     ...NAMED,
     'type',
@@ -161,7 +155,7 @@ const otherRoutes: Route<ConsoleContext>[] = [
     handle(call) {
       const site = networkSite(call);
       const old = byId(call, 'id', policiesOf(site));
-      const { loggingEnabled = old.loggingEnabled } = bodyWith([], call.body);
+      const { loggingEnabled = old.loggingEnabled } = fieldsOf(call.body);
       return json(policyView(save(policies, site, { ...old, loggingEnabled }, old), site));
     },
   },
@@ -181,10 +175,10 @@ export const networkFirewall: ConsoleModule = {
   api: network,
   routes: [
     // First, or `ordering` would be taken for an id.
-    ...otherRoutes.map((route) => ({ ...route, when: since('10.1') })),
+    ...otherRoutes,
     ...editRoutes(zones),
     ...editRoutes(policies),
     ...editRoutes(trafficLists),
     ...editRoutes(aclRules),
-  ],
+  ].map((route) => (route.on.includes('/firewall/') ? needingZones(route) : route)),
 };

@@ -40,7 +40,6 @@ function switchingOf(site: Site) {
 const routes = (path: string, part: keyof ReturnType<typeof switchingOf>, filterable: string[]) =>
   readRoutes<{ id: string }>({
     path: `switching/${path}`,
-    since: '10.3',
     thingsOf: (site) => switchingOf(site)[part],
     filterable: ['id', 'metadata.origin', ...filterable],
   });

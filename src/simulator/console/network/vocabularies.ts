@@ -1,7 +1,7 @@
 // The console's fixed lists, which firewall policies draw on.
 import type { Route } from '../../server/router.ts';
 import type { ConsoleContext, ConsoleModule } from '../context.ts';
-import { FILTERED, isNetwork10, network, page } from './api.ts';
+import { FILTERED, network, page } from './api.ts';
 
 const DPI_CATEGORIES = [
   { id: 0, name: 'Instant messengers' },
@@ -29,7 +29,6 @@ const COUNTRIES = [
 
 const list = (path: string, rows: object[], key: string): Route<ConsoleContext> => ({
   on: `GET /v1/${path}`,
-  when: isNetwork10,
   query: FILTERED,
   handle: (call) => page(call, rows, (row) => row, { filterable: [key, 'name'] }),
 });

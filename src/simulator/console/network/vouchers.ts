@@ -1,8 +1,7 @@
-import { json, Refusal } from '../../server/messages.ts';
+import { fieldsOf, json, Refusal } from '../../server/messages.ts';
 import { discardVouchers, issueVouchers, type Terms, vouchersOf } from '../../state/hotspot.ts';
 import type { ConsoleModule } from '../context.ts';
 import { byId, FILTERED, network, networkSite, page } from './api.ts';
-import { bodyWith } from './collections.ts';
 import { parseFilter } from './filter.ts';
 
 const PATH = '/v1/sites/{siteId}/hotspot/vouchers';
@@ -31,7 +30,7 @@ export const networkVouchers: ConsoleModule = {
     {
       on: `POST ${PATH}`,
       handle(call) {
-        const { count = 1, ...terms } = bodyWith(['name', 'timeLimitMinutes'], call.body);
+        const { count = 1, ...terms } = fieldsOf(call.body);
         if (typeof count !== 'number' || count < 1 || count > 1000) {
           throw new Refusal(400, 'count must be between 1 and 1000');
         }

@@ -1,7 +1,7 @@
 // Networks, and the ways into and out of them.
 import { type Resource, siteOf } from '../../../resources/resource.ts';
+import { classicDnsRecord, dnsRecordAsClassic } from '../../../unifi/decode/classic-dns.ts';
 import {
-  classicDnsRecord,
   classicNamed,
   classicNetwork,
   classicVoucher,
@@ -12,6 +12,7 @@ import {
   networkAsClassic,
   wifiAsClassic,
 } from '../../../unifi/decode/classic-settings.ts';
+import { integrationNetwork, integrationWifi } from '../../../unifi/decode/integration-settings.ts';
 import { classicCommand, classicSitePath, classicV2Path } from '../../../unifi/ways-in.ts';
 import type { JsonObject } from '../../../values.ts';
 import { onSite } from './common.ts';
@@ -34,6 +35,7 @@ export const networks: Resource = {
     filter: '10',
   },
   get: { description: 'Show one network, with its subnet and DHCP settings.' },
+  decode: integrationNetwork,
   classic: { path: NETWORKS, only: isLan, show: classicNetwork, store: networkAsClassic },
 };
 
@@ -56,6 +58,7 @@ export const wifiBroadcasts: Resource = {
     description: 'Show one Wi-Fi network, with its security and radio settings.',
     aliases: ['get_integration_wifi_broadcast'],
   },
+  decode: integrationWifi,
   classic: {
     path: '/rest/wlanconf',
     show: classicWifi,
@@ -82,20 +85,20 @@ export const dnsPolicies: Resource = {
   names: ['dns_policy', 'dns_policies'],
   nouns: ['DNS record', 'DNS records'],
   path: '/dns/policies',
-  needs: { integration: '10.1' },
+  needs: { integration: '10.1.68' },
   tags: ['DNS record', 'hostname', 'CNAME', 'static DNS', 'forwarding'],
   naming: { names: ['domain'] },
   argument: 'policy_id',
   list: {
     description: "List a site's DNS records and forwarded domains.",
     aliases: ['list_integration_dns_policies'],
-    filter: '10.1',
+    filter: '10.1.68',
   },
   get: {
     description: 'Show one DNS record or forwarded domain.',
     aliases: ['get_integration_dns_policy'],
   },
-  classic: { path: '/static-dns', v2: true, show: classicDnsRecord },
+  classic: { path: '/static-dns', v2: true, show: classicDnsRecord, store: dnsRecordAsClassic },
 };
 
 export const wans: Resource = {
@@ -154,11 +157,11 @@ export const vouchers: Resource = {
   names: ['voucher', 'vouchers'],
   nouns: ['voucher', 'vouchers'],
   path: '/hotspot/vouchers',
-  needs: { integration: '9' },
+  needs: { integration: '9.1' },
   tags: ['hotspot', 'guest code', 'captive portal', 'ticket'],
   fields: ['id', 'code', 'name', 'timeLimitMinutes', 'authorizedGuestCount', 'expired'],
   naming: { names: ['code', 'name'] },
-  list: { description: "List a site's hotspot vouchers, with their codes.", filter: '9' },
+  list: { description: "List a site's hotspot vouchers, with their codes.", filter: '9.1' },
   get: { description: 'Show one hotspot voucher, with its limits and use.' },
   classic: {
     path: '/stat/voucher',

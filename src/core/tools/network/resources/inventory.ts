@@ -44,11 +44,12 @@ export const clients: Resource = {
   list: {
     description: 'List the clients connected to a site.',
     aliases: ['list_integration_clients'],
-    filter: '9',
+    filter: '9.1',
   },
   get: {
     description: 'Show one connected client: its addresses, uplink and guest access.',
     aliases: ['get_integration_client'],
+    since: '9.1',
   },
   decode: integrationClient,
   classic: { path: '/stat/sta', show: classicClient },
@@ -75,10 +76,10 @@ export const switchStacks: Resource = {
   names: ['switch_stack', 'switch_stacks'],
   nouns: ['switch stack', 'switch stacks'],
   path: '/switching/switch-stacks',
-  needs: { integration: '10.3' },
+  needs: { integration: '10.2.78' },
   tags: ['stacking', 'switching'],
   argument: 'stack_id',
-  list: { description: "List a site's switch stacks.", filter: '10.3' },
+  list: { description: "List a site's switch stacks.", filter: '10.2.78' },
   get: { description: 'Show one switch stack, with its members and link aggregation groups.' },
 };
 
@@ -87,10 +88,10 @@ export const mcLagDomains: Resource = {
   names: ['mc_lag_domain', 'mc_lag_domains'],
   nouns: ['MC-LAG domain', 'MC-LAG domains'],
   path: '/switching/mc-lag-domains',
-  needs: { integration: '10.3' },
+  needs: { integration: '10.2.78' },
   tags: ['multi-chassis', 'MLAG', 'switching'],
   argument: 'domain_id',
-  list: { description: "List a site's multi-chassis link aggregation domains.", filter: '10.3' },
+  list: { description: "List a site's multi-chassis link aggregation domains.", filter: '10.2.78' },
   get: { description: 'Show one MC-LAG domain, with its peer switches.' },
 };
 
@@ -99,9 +100,9 @@ export const lags: Resource = {
   names: ['lag', 'lags'],
   nouns: ['link aggregation group', 'link aggregation groups'],
   path: '/switching/lags',
-  needs: { integration: '10.3' },
+  needs: { integration: '10.2.78' },
   tags: ['LACP', 'bond', 'port channel', 'switching'],
   naming: { names: [] },
-  list: { description: "List a site's link aggregation groups (LAGs).", filter: '10.3' },
+  list: { description: "List a site's link aggregation groups (LAGs).", filter: '10.2.78' },
   get: { description: 'Show one link aggregation group, with its member ports.' },
 };

@@ -1,5 +1,10 @@
 // The firewall, the switches' access lists, and the vocabularies that their rules draw on.
 import type { Resource } from '../../../resources/resource.ts';
+import {
+  classicFirewallGroup,
+  trafficListAsClassic,
+} from '../../../unifi/decode/classic-groups.ts';
+import { integrationPolicy } from '../../../unifi/decode/integration-settings.ts';
 import { onConsole, onSite } from './common.ts';
 import { networks } from './connectivity.ts';
 
@@ -24,19 +29,20 @@ export const firewallPolicies: Resource = {
   names: ['firewall_policy', 'firewall_policies'],
   nouns: ['firewall policy', 'firewall policies'],
   path: '/firewall/policies',
-  needs: { integration: '10.1' },
+  needs: { integration: '10.1.68' },
   tags: ['firewall rule', 'allow', 'deny', 'traffic'],
   fields: ['id', 'name', 'enabled', 'action.type', 'source_zone', 'destination_zone', 'index'],
   argument: 'policy_id',
   list: {
     description: "List a site's firewall policies, with the zones that each lies between.",
-    filter: '10.1',
+    filter: '10.1.68',
     named: {
       source_zone: ['source.zoneId', firewallZones],
       destination_zone: ['destination.zoneId', firewallZones],
     },
   },
   get: { description: 'Show one firewall policy, with all that it matches.' },
+  decode: integrationPolicy,
 };
 
 export const trafficLists: Resource = {
@@ -52,6 +58,7 @@ export const trafficLists: Resource = {
     filter: '10',
   },
   get: { description: 'Show one list of ports or addresses.' },
+  classic: { path: '/rest/firewallgroup', show: classicFirewallGroup, store: trafficListAsClassic },
 };
 
 export const aclRules: Resource = {

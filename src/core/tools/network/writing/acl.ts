@@ -1,12 +1,15 @@
 import * as z from 'zod';
+import { listOfAll } from '../../../resources/collection.ts';
+import type { DraftContext, RequestContext } from '../../../resources/dialect.ts';
 import { flag } from '../../../resources/edits.ts';
 import { alters, type Change, type Writing } from '../../../resources/writing.ts';
-import { object } from '../../../unifi/decode/fields.ts';
+import { number, object } from '../../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../../values.ts';
 import { networks } from '../resources/connectivity.ts';
 import { devices } from '../resources/inventory.ts';
+import { aclRules } from '../resources/security.ts';
 import { said } from '../warnings.ts';
-import { COMES_BACK_LAST, description, enabled, name, shapes, texts } from './common.ts';
+import { apiRules, COMES_BACK_LAST, description, enabled, name, shapes, texts } from './common.ts';
 
 /** A filter of addresses or networks takes the place of the other kind, and keeps its ports. */
 const matching = (side: string) => (items: string[], current: JsonObject) => {
@@ -22,6 +25,7 @@ export const ACL_RISK =
 
 export const aclWriting: Writing = {
   shapes,
+  apiRules: { ...apiRules, complete: portsAlone, encode: indexed },
   readOnly: ['id', 'metadata', 'index'],
   references: { networkIds: networks, networkIdFilter: networks, deviceIds: devices },
   flags: {
@@ -54,6 +58,24 @@ export const aclWriting: Writing = {
   },
   remove: { description: 'Delete an ACL rule.', tags: ['remove'], caveat: COMES_BACK_LAST },
 };
+
+/** Network 10.0 matches ports only beside addresses, so there ports alone are those of any address. */
+function portsAlone(rule: JsonObject, { isBefore }: DraftContext): JsonObject {
+  if (!isBefore('10.1.68')) return {};
+  const anywhere = { type: 'IP_ADDRESSES_OR_SUBNETS', ipAddressesOrSubnets: ['0.0.0.0/0'] };
+  const sides = ['sourceFilter', 'destinationFilter'].filter(
+    (side) => object(rule[side]).type === 'PORTS',
+  );
+  return Object.fromEntries(sides.map((side) => [side, { ...object(rule[side]), ...anywhere }]));
+}
+
+/** Network 10.0 must be told a rule's place. It keeps its own, and a new one goes last. */
+async function indexed(rule: JsonObject, { isBefore, current, place }: RequestContext) {
+  if (!isBefore('10.1.68')) return rule;
+  if (current) return { ...rule, index: current.stored.index };
+  const taken = (await listOfAll(aclRules, place)).map(({ index }) => number(index) ?? -1);
+  return { ...rule, index: Math.max(-1, ...taken) + 1 };
+}
 
 function warnings(change: Change): string[] {
   const effect = ['enabled', 'action', 'sourceFilter', 'destinationFilter', 'protocolFilter'];

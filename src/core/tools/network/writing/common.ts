@@ -1,8 +1,10 @@
 import * as z from 'zod';
+import type { ApiRules } from '../../../resources/dialect.ts';
 import { flag } from '../../../resources/edits.ts';
-import { networkShapes } from '../../../resources/shapes/network.ts';
+import { networkShapes, olderReleases } from '../../../resources/shapes/network.ts';
 
 export const shapes = networkShapes;
+export const apiRules: ApiRules = { olderReleases };
 
 export const text = (description: string) => z.string().trim().min(1).describe(description);
 export const texts = (description: string) => z.array(z.string().trim()).describe(description);

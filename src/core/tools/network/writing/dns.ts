@@ -4,7 +4,7 @@ import { invalid } from '../../../errors.ts';
 import { flag } from '../../../resources/edits.ts';
 import type { Writing } from '../../../resources/writing.ts';
 import type { JsonObject } from '../../../values.ts';
-import { enabled, shapes, text, whole } from './common.ts';
+import { apiRules, enabled, shapes, text, whole } from './common.ts';
 
 const TYPES = ['A', 'AAAA', 'CNAME', 'MX', 'TXT', 'SRV', 'FORWARD'] as const;
 
@@ -27,6 +27,7 @@ const ADDRESSES = [
 
 export const dnsWriting: Writing = {
   shapes,
+  apiRules,
   flags: {
     domain: flag(text('The name that is looked up'), 'domain'),
     type: flag(z.enum(TYPES).describe('For a new address, A or AAAA unless given'), (type) => ({

@@ -3,20 +3,23 @@ import * as z from 'zod';
 import { invalid } from '../../../errors.ts';
 import { valueAt } from '../../../fields.ts';
 import { listOfAll } from '../../../resources/collection.ts';
+import type { DraftContext } from '../../../resources/dialect.ts';
 import { flag } from '../../../resources/edits.ts';
 import { nameOf, type Place } from '../../../resources/resource.ts';
 import { alters, type Change, type Writing } from '../../../resources/writing.ts';
 import { object, texts as textsOf } from '../../../unifi/decode/fields.ts';
+import { withZoneField } from '../../../unifi/decode/integration-settings.ts';
 import type { JsonObject } from '../../../values.ts';
 import { networks, vpnServers, vpnTunnels } from '../resources/connectivity.ts';
 import { firewallZones, trafficLists } from '../resources/security.ts';
 import { said, WAY_BACK } from '../warnings.ts';
 import { addressItem, portItem } from './addresses.ts';
-import { COMES_BACK_LAST, description, enabled, name, shapes } from './common.ts';
+import { apiRules, COMES_BACK_LAST, description, enabled, name, shapes } from './common.ts';
 import { text, texts, yesNo } from './common.ts';
 
 export const zoneWriting: Writing = {
   shapes,
+  apiRules,
   references: { networkIds: networks },
   flags: { name, networks: flag(texts('All the networks in it: names or ids'), 'networkIds') },
   defaults: { networkIds: [] },
@@ -62,6 +65,12 @@ const logging = yesNo('Log the traffic that it matches');
 
 export const policyWriting: Writing = {
   shapes,
+  apiRules: {
+    ...apiRules,
+    complete: returnTraffic,
+    encode: (policy, { isBefore }) =>
+      isBefore('10.1.78') ? withZoneField(policy, 'zoneId', 'firewallZoneId') : policy,
+  },
   readOnly: ['id', 'metadata', 'index'],
   references: {
     zoneId: firewallZones,
@@ -124,6 +133,20 @@ export const policyLogging: Writing = {
   },
 };
 
+/** The gateway lets replies in from the internet by itself, and refuses to be told to. */
+async function returnTraffic(policy: JsonObject, { place, isAsked }: DraftContext) {
+  const field = 'action.allowReturnTraffic';
+  if (valueAt(policy, field) !== true) return {};
+  const zones = await listOfAll(firewallZones, place);
+  const destination = zones.find(({ id }) => id === valueAt(policy, 'destination.zoneId'));
+  if (destination?.name !== 'External') return {};
+  if (!isAsked(field)) return { [field]: false };
+  throw invalid(
+    `${field} cannot be true towards the External zone.`,
+    'Nothing was changed. Leave it out: replies from the internet are let in without it.',
+  );
+}
+
 /** Warns where traffic to or from the gateway itself may be stopped that was not before. */
 async function policyWarnings(change: Change, place: Place): Promise<string[]> {
   const effect = ['enabled', 'action', 'source', 'destination', 'ipProtocolScope', 'schedule'];
@@ -150,6 +173,7 @@ export async function gatewayWarnings(policies: JsonObject[], place: Place): Pro
 
 export const trafficListWriting: Writing = {
   shapes,
+  apiRules,
   flags: {
     name,
     ports: flag(texts('All its ports, such as 80,8000-8080'), (ports) => ({

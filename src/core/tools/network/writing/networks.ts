@@ -1,5 +1,7 @@
+import { hasCode } from '../../../errors.ts';
+import type { DraftContext } from '../../../resources/dialect.ts';
 import { flag } from '../../../resources/edits.ts';
-import { listOfAll } from '../../../resources/collection.ts';
+import { listOfAll, pick } from '../../../resources/collection.ts';
 import { nameOf, type Place } from '../../../resources/resource.ts';
 import { alters, type Change, type Writing } from '../../../resources/writing.ts';
 import { number, object, text as textOf } from '../../../unifi/decode/fields.ts';
@@ -9,12 +11,13 @@ import { devices } from '../resources/inventory.ts';
 import { firewallZones } from '../resources/security.ts';
 import { said, WAY_BACK } from '../warnings.ts';
 import { contains, parseRange, parseSubnet, type Subnet, usualDhcpRange } from './addresses.ts';
-import { enabled, name, shapes, text, whole, yesNo } from './common.ts';
+import { apiRules, enabled, name, shapes, text, whole, yesNo } from './common.ts';
 
 const DHCP = 'ipv4Configuration.dhcpConfiguration';
 
 export const networkWriting: Writing = {
   shapes,
+  apiRules: { ...apiRules, complete: zoned },
   readOnly: ['id', 'metadata', 'default'],
   references: {
     zoneId: firewallZones,
@@ -48,6 +51,7 @@ export const networkWriting: Writing = {
     isolationEnabled: false,
     cellularBackupEnabled: false,
     internetAccessEnabled: true,
+    mdnsForwardingEnabled: false,
     'ipv4Configuration.autoScaleEnabled': false,
     [`${DHCP}.leaseTimeSeconds`]: 86_400,
     [`${DHCP}.pingConflictDetectionEnabled`]: true,
@@ -91,6 +95,18 @@ function routedAs(given: string, current: JsonObject): JsonObject {
     'ipv4Configuration.prefixLength': subnet.prefixLength,
     ...((stranded || !subnetOf(current)) && serving(usualDhcpRange(subnet))),
   };
+}
+
+/** Once a site has zones, a routed network must name one. The console's own form offers Internal. */
+async function zoned(network: JsonObject, { place }: DraftContext): Promise<JsonObject> {
+  if (network.management !== 'GATEWAY' || network.zoneId !== undefined) return {};
+  const zones = await listOfAll(firewallZones, place).catch((error: unknown) => {
+    if (hasCode(error, 'unsupported')) return [];
+    throw error;
+  });
+  return zones.length > 0
+    ? { zoneId: pick({ resource: firewallZones, place }, zones, 'Internal').id }
+    : {};
 }
 
 async function warnings(change: Change, place: Place): Promise<string[]> {

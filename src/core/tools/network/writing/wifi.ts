@@ -10,6 +10,7 @@ import { networks, radiusProfiles, wifiBroadcasts } from '../resources/connectiv
 import { devices, deviceTags } from '../resources/inventory.ts';
 import { said } from '../warnings.ts';
 import { enabled, shapes, text, yesNo } from './common.ts';
+import { wifiRules } from './wifi-rules.ts';
 import { describeNetworks, isOpen, joinedNetworks, keepSecure } from './wifi-safety.ts';
 
 const SECURITY = {
@@ -26,6 +27,7 @@ const securities = Object.keys(SECURITY) as (keyof typeof SECURITY)[];
 
 export const wifiWriting: Writing = {
   shapes,
+  apiRules: wifiRules,
   references: {
     networkId: networks,
     bridgingNetworkIds: networks,

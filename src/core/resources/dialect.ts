@@ -1,0 +1,157 @@
+// Objects are drafted, shown and compared as the newest release of Network has them. This fits a
+// draft to the release that a console runs, and to what consoles demand beyond their spec.
+import { isDeepStrictEqual } from 'node:util';
+import { listed } from '../choose.ts';
+import { UnifiError } from '../errors.ts';
+import { valueAt } from '../fields.ts';
+import { titleOf } from '../fleet/model.ts';
+import { compareVersions } from '../unifi/identifiers.ts';
+import type { JsonObject } from '../values.ts';
+import type { Located } from './collection.ts';
+import { related } from './conform.ts';
+import { type Edit, setAt } from './edits.ts';
+import type { Place } from './resource.ts';
+import { type Problem, problemsOf, type Release, type Shape } from './shape.ts';
+
+/** What a resource's Integration API does that the newest spec does not say. */
+export interface ApiRules {
+  olderReleases: Release[];
+  /**
+   * Values by dotted path that the console insists on, where null removes a field. They show in the
+   * diff. It throws rather than overrule what `isAsked` says that the person set.
+   */
+  complete?: (wanted: JsonObject, draft: DraftContext) => JsonObject | Promise<JsonObject>;
+  /** The object without what a console reports and then refuses to be sent. */
+  sendable?: (object: JsonObject) => JsonObject;
+  /** The body as an older release spells it. */
+  encode?: (body: JsonObject, request: RequestContext) => JsonObject | Promise<JsonObject>;
+}
+
+export interface RequestContext {
+  place: Place;
+  /** Absent for a new object. */
+  current?: Located | undefined;
+  /** Whether the console is known to run a version of Network before this one. */
+  isBefore: (version: string) => boolean;
+}
+
+export interface DraftContext extends RequestContext {
+  isAsked: (path: string) => boolean;
+}
+
+interface Target {
+  place: Place;
+  current?: Located | undefined;
+  /** As in `PUT /v1/sites/{id}/networks/{id}`. */
+  operation: string;
+  newest: Shape;
+}
+
+/** The console's release of the Integration API cannot say this, though the classic API may. */
+export class BeyondRelease extends UnifiError {}
+
+const fieldOf = ({ path }: Problem) => path.join('.');
+
+const withValues = (object: JsonObject, values: JsonObject) =>
+  Object.entries(values).reduce(
+    (whole, [path, value]) => setAt(whole, path.split('.'), value) as JsonObject,
+    object,
+  );
+
+export class Dialect {
+  readonly #rules: ApiRules;
+  readonly #target: Target;
+  readonly #version: string | null;
+
+  static async of(rules: ApiRules, target: Target): Promise<Dialect> {
+    return new Dialect(rules, target, (await target.place.api.capabilities()).networkVersion);
+  }
+
+  private constructor(rules: ApiRules, target: Target, version: string | null) {
+    this.#rules = rules;
+    this.#target = target;
+    this.#version = version;
+  }
+
+  /** Adds what this console requires, and takes out the defaults of fields that it lacks. */
+  async fit(draft: JsonObject, edits: Edit[], defaults: JsonObject): Promise<JsonObject> {
+    const { complete, sendable = (object) => object } = this.#rules;
+    const isAsked = (field: string) => edits.some(([path]) => related(path.join('.'), field));
+    const demanded = await complete?.(draft, { ...this.#context, isAsked });
+    const wanted = sendable(withValues(draft, demanded ?? {}));
+
+    const mends: JsonObject = {};
+    const beyond: Problem[] = [];
+    for (const problem of this.#problems(await this.#encode(wanted), wanted)) {
+      const field = fieldOf(problem);
+      const holdsIt = (object: unknown) => isDeepStrictEqual(valueAt(wanted, field), object);
+      const stored = valueAt(this.#target.current?.shown, field);
+      if (problem.kind === 'unknown' && stored !== undefined) {
+        // The console reports it, so it is for `body` to send or leave out.
+        if (!holdsIt(stored) && this.#isSpecified) beyond.push(problem);
+      } else if (problem.kind === 'unknown' && holdsIt(defaults[field])) mends[field] = null;
+      else if (problem.kind === 'missing' && field in defaults) mends[field] = defaults[field];
+      else beyond.push(problem);
+    }
+    if (beyond.length > 0) throw this.#refusal(beyond, wanted);
+    return withValues(wanted, mends);
+  }
+
+  /** What to send. A field that only later releases take is left out, even if it was read. */
+  async body(object: JsonObject): Promise<JsonObject> {
+    const body = await this.#encode(object);
+    if (!this.#isSpecified) return body;
+    const later = this.#problems(body, object).filter(({ kind }) => kind === 'unknown');
+    return withValues(body, Object.fromEntries(later.map((one) => [fieldOf(one), null])));
+  }
+
+  get #context(): RequestContext {
+    const { place, current } = this.#target;
+    const isBefore = (other: string) =>
+      this.#version !== null && compareVersions(this.#version, other) < 0;
+    return { place, current, isBefore };
+  }
+
+  /** Undefined for the newest release, and for whatever comes after it. */
+  get #release(): Release | undefined {
+    return this.#rules.olderReleases.find(({ until }) => this.#context.isBefore(until));
+  }
+
+  /** A patch that is later than its release's spec may have gained a field. */
+  get #isSpecified(): boolean {
+    return compareVersions(this.#version ?? '', this.#release?.specVersion ?? '') <= 0;
+  }
+
+  async #encode(object: JsonObject): Promise<JsonObject> {
+    return (await this.#rules.encode?.(object, this.#context)) ?? object;
+  }
+
+  /** What a release refuses in `body`, and the newest does not in the `object` that it encodes. */
+  #problems(body: JsonObject, object: JsonObject, release = this.#release): Problem[] {
+    const { operation, newest } = this.#target;
+    const shape = release?.shapes[operation];
+    if (!shape) return [];
+    const anyway = new Set(problemsOf(newest, object).map(fieldOf));
+    return problemsOf(shape, body).filter((problem) => !anyway.has(fieldOf(problem)));
+  }
+
+  #refusal(problems: Problem[], wanted: JsonObject): BeyondRelease {
+    const fields = problems.map(fieldOf);
+    const last = this.#rules.olderReleases.findLast((release) =>
+      this.#problems(wanted, wanted, release).some((one) => fields.includes(fieldOf(one))),
+    );
+    const said = problems.map((problem) =>
+      problem.kind === 'unknown'
+        ? `there is no ${fieldOf(problem)}`
+        : `${fieldOf(problem)} ${problem.message}`,
+    );
+    const title = titleOf(this.#target.place);
+    return new BeyondRelease(
+      'unsupported',
+      `${title}: on Network ${this.#version}, ${listed(said)}.`,
+      {
+        hint: `Nothing was changed. This needs Network ${(last ?? this.#release)?.until} or later.`,
+      },
+    );
+  }
+}
