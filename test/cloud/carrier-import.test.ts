@@ -165,6 +165,7 @@ describe('a doubtful row', () => {
     [/total/, ['Total,2', 'Grand total:,', 'Summe,', 'Total 25,', '25,Total']],
     [/heading/, ['North,', 'Region 2,', 'Q1,', '2024,', 'Account No.,Customer', 'Page 1 of 3,']],
     [/thousands/, ['"10,501",A', '10.501,B', '10 503,C', "10'504,D", '"10,505.00",E']],
+    [/scientific|full-width/, ['1.05e4,A', '１０５０１,B']],
     [/decimal/, ['10502.0,A', '"10503,00",B']],
     [/subscriber (SUB-1|42) only/, ['sub-1,A', 'SUB 001,B', 'SUB–1,C', '0042,D']],
     [/on line \d+ only/, ['A-7,A', 'a-7,B']],

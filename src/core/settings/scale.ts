@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { duration } from '../values.ts';
 import { CREDENTIAL_KEYS } from './access.ts';
 import { postgresUrl, redisUrl } from '../server-urls.ts';
-import { count, flag, optionalSetting, positiveCount, setting, text } from './settings.ts';
+import { count, flag, optionalSetting, passwordSetting, positiveCount, setting, text } from './settings.ts';
 import type { Setting, Settings } from './settings.ts';
 
 export const DATABASE_URL = optionalSetting(
@@ -60,9 +60,8 @@ export const REDIS_PORT = setting(
   'The port of REDIS_HOST.',
 );
 export const REDIS_DB = setting('REDIS_DB', count, '0', 'The database number on REDIS_HOST.');
-export const REDIS_PASSWORD = optionalSetting(
+export const REDIS_PASSWORD = passwordSetting(
   'REDIS_PASSWORD',
-  text,
   'The password of REDIS_HOST.',
 );
 export const CACHE_ENABLED = setting(

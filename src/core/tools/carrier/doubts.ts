@@ -25,6 +25,8 @@ const REFORMATTED: [RegExp, string][] = [
     /^(\d{1,2}([/.])\d{1,2}\2\d{4}|(19|20)\d\d-\d\d-\d\d)( \d+:\d\d.*)?$|^\d\d?-(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-\d+)?$/i,
     'is written as a date',
   ],
+  [/^\d[.,]\d+e[+-]?\d+$/i, 'is in scientific notation'],
+  [/[\uFF01-\uFF5E]/, 'has full-width characters'],
   [/[\p{Cc}\p{Cf}]/u, 'holds an invisible character'],
 ];
 
