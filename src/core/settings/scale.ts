@@ -2,7 +2,15 @@ import * as z from 'zod';
 import { duration } from '../values.ts';
 import { CREDENTIAL_KEYS } from './access.ts';
 import { postgresUrl, redisUrl } from '../server-urls.ts';
-import { count, flag, optionalSetting, passwordSetting, positiveCount, setting, text } from './settings.ts';
+import {
+  count,
+  flag,
+  optionalSetting,
+  passwordSetting,
+  positiveCount,
+  setting,
+  text,
+} from './settings.ts';
 import type { Setting, Settings } from './settings.ts';
 
 export const DATABASE_URL = optionalSetting(
@@ -60,10 +68,7 @@ export const REDIS_PORT = setting(
   'The port of REDIS_HOST.',
 );
 export const REDIS_DB = setting('REDIS_DB', count, '0', 'The database number on REDIS_HOST.');
-export const REDIS_PASSWORD = passwordSetting(
-  'REDIS_PASSWORD',
-  'The password of REDIS_HOST.',
-);
+export const REDIS_PASSWORD = passwordSetting('REDIS_PASSWORD', 'The password of REDIS_HOST.');
 export const CACHE_ENABLED = setting(
   'UNIFI_CACHE_ENABLED',
   flag,

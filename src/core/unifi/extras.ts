@@ -23,17 +23,21 @@ function ifRefused(error: unknown): undefined {
 }
 
 /**
- * The official list does not say which mode an Express is in, nor that a device which is not online
- * has been disabled. Where it has such a device, the classic API is asked.
+ * The official list does not say which mode an Express is in, that a device which is not online has
+ * been disabled, or that an update is a downgrade. Where it has such a device, the classic API is asked.
  */
 export async function withClassicRoles(api: ConsoleApi, site: SiteIdentity, devices: Device[]) {
-  const inDoubt = devices.some((device) => hasTwoModes(device) || device.state !== 'ONLINE');
+  const inDoubt = devices.some(
+    (device) => hasTwoModes(device) || device.state !== 'ONLINE' || device.firmwareUpdatable,
+  );
   const detailed = inDoubt ? await devicesWithPorts(api, site) : undefined;
   const byMac = new Map(detailed?.map((device) => [device.macAddress, device]));
   byMac.delete(null);
   return devices.map((device): Device => {
     const known = byMac.get(device.macAddress);
-    return known ? { ...device, role: known.role, disabled: known.disabled ?? false } : device;
+    if (!known) return device;
+    const firmwareUpdatable = device.firmwareUpdatable && (known.firmwareUpdatable ?? true);
+    return { ...device, role: known.role, disabled: known.disabled ?? false, firmwareUpdatable };
   });
 }
 

@@ -13,6 +13,8 @@ export const deviceInput = z.string().trim().min(1).describe('The device: its na
 const decode = (row: JsonObject) => ({
   ...classicDevice(row),
   availableFirmwareVersion: text(row.upgrade_to_firmware),
+  /** Unlike `firmwareUpdatable`, this is true for an offer of older firmware too. */
+  hasFirmwareOffer: boolean(row.upgradable) === true,
   locating: boolean(row.locating),
   ports: objects(row.port_table),
 });

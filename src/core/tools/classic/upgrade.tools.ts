@@ -4,6 +4,7 @@ import type { SiteContext } from '../../pipeline/context.ts';
 import { onlyStep, type Verification } from '../../pipeline/plan.ts';
 import { defineTool } from '../../pipeline/tool.ts';
 import { undoable } from '../../undo/reversal.ts';
+import { isDowngrade } from '../../unifi/firmware.ts';
 import { follow, patienceOf, waitInputs } from '../../unifi/follow.ts';
 import { isVersion, parseVersion } from '../../unifi/identifiers.ts';
 import { classicCommand } from '../../unifi/ways-in.ts';
@@ -35,22 +36,35 @@ const upgradeTool = defineTool({
       .refine((version) => parseVersion(version) !== null, 'expected a version such as 6.7.31')
       .optional()
       .describe('Refuse unless this is the version on offer'),
+    allow_downgrade: z
+      .boolean()
+      .optional()
+      .describe('Install the offer even if it is older than what the device runs'),
     ...waitInputs,
   },
-  async plan({ device_id, to_version, ...waiting }, context) {
+  async plan({ device_id, to_version, allow_downgrade, ...waiting }, context) {
     await requireClassic(context, 'upgrading a device');
     const devices = await siteDevices(context);
     const device = await chooseAddressed(context, 'device', devices, device_id);
     const { label: name, macAddress: mac, firmwareVersion: from } = device;
-    const done = to_version ? isVersion(from, to_version) : !device.firmwareUpdatable;
+    const done = to_version ? isVersion(from, to_version) : !device.hasFirmwareOffer;
     if (to_version && !done) requireOffered(device, to_version);
     // Nothing is on offer to a device that is offline, however old its firmware.
     requireOnline(device);
-    if (done) return { steps: [], unchanged: { name, mac, from, to: from } };
+    const unchanged = { name, mac, from, to: from };
+    if (done) return { steps: [], unchanged };
 
     const upgrade: Upgrade = { name, mac, from, to: device.availableFirmwareVersion };
+    const isOlder = isDowngrade(from, upgrade.to);
+    if (isOlder && !allow_downgrade) {
+      const reason = `${name} runs ${from} and is offered ${upgrade.to}, which is a downgrade.`;
+      const hint = 'To install it, add --allow-downgrade.';
+      // A caller who named the version must not take "nothing to change" for having it.
+      if (to_version) throw new UnifiError('conflict', reason, { hint });
+      return { steps: [], unchanged, warnings: [`Skipped: ${reason} ${hint}`] };
+    }
     const request = classicCommand(context.site, 'devmgr', 'upgrade', { mac });
-    const step = sending(`Upgrade ${name}`, name, request, {
+    const step = sending(`${isOlder ? 'Downgrade' : 'Upgrade'} ${name}`, name, request, {
       result: upgrade,
       patience: patienceOf(waiting),
     });
@@ -64,11 +78,11 @@ const upgradeTool = defineTool({
 
 export const upgradeDevice = undoable(
   classicOnly(upgradeTool),
-  'A controller installs only the firmware that it offers, and it does not offer an older one.',
+  'A controller installs only the firmware that it offers, and as a rule it does not offer an older one.',
 );
 
 function requireOffered(device: Addressed<SiteDevice>, wanted: string): void {
-  const offered = device.firmwareUpdatable ? device.availableFirmwareVersion : null;
+  const offered = device.hasFirmwareOffer ? device.availableFirmwareVersion : null;
   if (isVersion(offered, wanted)) return;
   throw new UnifiError(
     'conflict',

@@ -94,6 +94,7 @@ function asSiteDevice(stored: JsonObject): Addressed<SiteDevice> {
     macAddress: device.macAddress ?? '',
     label: labelOf(device),
     availableFirmwareVersion: null,
+    hasFirmwareOffer: device.firmwareUpdatable === true,
     locating: null,
     ports,
   };

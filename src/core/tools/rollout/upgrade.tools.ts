@@ -56,6 +56,10 @@ export const fleetUpgrade = classicOnly(
         .boolean()
         .optional()
         .describe('Upgrade gateways too, last. Each site is offline while its own restarts'),
+      allow_downgrade: z
+        .boolean()
+        .optional()
+        .describe('Install an offer even if it is older than what the device runs'),
       at_once: z.int().positive().default(3).describe('The most devices upgrading at one site'),
       wait_timeout_seconds: duration
         .default(900)

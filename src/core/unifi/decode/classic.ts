@@ -1,5 +1,6 @@
 // The classic API's rows, translated into the Integration API's shapes.
 import type { JsonObject } from '../../values.ts';
+import { isDowngrade } from '../firmware.ts';
 import type { Client, Device, SiteIdentity } from '../model.ts';
 import { type DeviceRole, roleOf } from '../role.ts';
 import { boolean, epochTime, mac, number, object, objects, text } from './fields.ts';
@@ -50,7 +51,8 @@ export function classicDevice(row: JsonObject): Device {
     ipAddress: text(row.ip),
     state: state === null ? null : (STATES[state] ?? `UNKNOWN_${state}`),
     firmwareVersion: text(row.version),
-    firmwareUpdatable: boolean(row.upgradable),
+    firmwareUpdatable:
+      boolean(row.upgradable) && !isDowngrade(text(row.version), text(row.upgrade_to_firmware)),
     features: featuresOf(row, role),
     role,
     availableFirmwareVersion: text(row.upgrade_to_firmware),

@@ -1,5 +1,6 @@
 // Site Manager's rows. `reportedState`, `meta` and `statistics` vary by firmware.
 import type { JsonObject } from '../../values.ts';
+import { isDowngrade } from '../firmware.ts';
 import type { CloudDevice, CloudSite } from '../api.ts';
 import type { Host, Uplink, WanPort } from '../model.ts';
 import { roleOf } from '../role.ts';
@@ -120,7 +121,9 @@ export function cloudDevices(group: JsonObject): CloudDevice[] {
       ipAddress: text(raw.ip),
       state: state?.toUpperCase() ?? null,
       firmwareVersion: text(raw.version),
-      firmwareUpdatable: offered ? true : (UPDATABLE.get(raw.firmwareStatus) ?? null),
+      firmwareUpdatable: offered
+        ? !isDowngrade(text(raw.version), offered)
+        : (UPDATABLE.get(raw.firmwareStatus) ?? null),
       features: [],
       role: roleOf({ model: text(raw.shortname) ?? text(raw.model) }),
       availableFirmwareVersion: offered,

@@ -4,6 +4,7 @@ import type { SiteContext } from '../../../pipeline/context.ts';
 import { rereadDevice, siteDevices } from '../../../tools/classic/devices.ts';
 import { type SiteDevice, stateOf } from '../../../tools/classic/devices.ts';
 import { requireClassic } from '../../../tools/classic/site.ts';
+import { isDowngrade } from '../../../unifi/firmware.ts';
 import { isAdopted, isGateway } from '../../../unifi/gateway.ts';
 import { compareVersions, isVersion, parseVersion } from '../../../unifi/identifiers.ts';
 import type { DeviceRole } from '../../../unifi/role.ts';
@@ -18,6 +19,8 @@ export interface Upgrade {
   to: string;
   /** The MACs of what depends on it. A device that is away may not say what it hangs from. */
   behind: string[];
+  /** Set where the plan showed this step as a downgrade. */
+  downgrade?: true;
 }
 
 export interface UpgradeFilter {
@@ -25,6 +28,7 @@ export interface UpgradeFilter {
   kind?: DeviceRole[] | undefined;
   firmware_below?: string | undefined;
   include_gateways?: boolean | undefined;
+  allow_downgrade?: boolean | undefined;
 }
 
 // A device on firmware that its controller dislikes is connected, and most in need of an upgrade.
@@ -44,7 +48,7 @@ export async function surveyUpgrades(place: SiteContext, filter: UpgradeFilter) 
   const wanted: SiteDevice[] = [];
   for (const device of devices.filter((one) => matches(one, filter))) {
     // Nothing is on offer to a device that is offline, however old its firmware.
-    if (takesCommands(device) && !device.firmwareUpdatable) continue;
+    if (takesCommands(device) && !device.hasFirmwareOffer) continue;
     const reason = obstacle(device, filter);
     if (reason) skipped.push({ name: deviceName(device), reason });
     else wanted.push(device);
@@ -60,8 +64,11 @@ export async function surveyUpgrades(place: SiteContext, filter: UpgradeFilter) 
         availableFirmwareVersion ?? '',
       ];
       const behind = topology.dependants(device).flatMap((one) => one.macAddress ?? []);
-      const summary = `Upgrade ${name} from ${from ?? 'an unknown version'} to ${to}`;
-      return { stage, change: { name, summary, data: { mac, from, to, behind } } };
+      const data: Upgrade = { mac, from, to, behind };
+      if (isDowngrade(from, to)) data.downgrade = true;
+      const verb = data.downgrade ? 'Downgrade' : 'Upgrade';
+      const summary = `${verb} ${name} from ${from ?? 'an unknown version'} to ${to}`;
+      return { stage, change: { name, summary, data } };
     }),
   );
   const gatewayMac = devices.find(isGateway)?.macAddress ?? null;
@@ -78,11 +85,15 @@ function matches(device: SiteDevice, { model, kind, firmware_below }: UpgradeFil
   );
 }
 
-function obstacle(device: SiteDevice, { include_gateways }: UpgradeFilter): string | undefined {
+function obstacle(device: SiteDevice, filter: UpgradeFilter): string | undefined {
+  const { firmwareVersion: from, availableFirmwareVersion: to } = device;
   if (!takesCommands(device)) return `It is ${stateOf(device)}.`;
-  if (isGateway(device) && !include_gateways) return 'A gateway needs --include-gateways.';
+  if (isDowngrade(from, to) && !filter.allow_downgrade) {
+    return `Going from ${from} to ${to} is a downgrade, which needs --allow-downgrade.`;
+  }
+  if (isGateway(device) && !filter.include_gateways) return 'A gateway needs --include-gateways.';
   if (device.macAddress === null) return 'The controller gives no MAC for it.';
-  if (parseVersion(device.availableFirmwareVersion ?? '') === null) {
+  if (parseVersion(to ?? '') === null) {
     return 'The controller does not say which version it offers.';
   }
   return undefined;
@@ -91,7 +102,7 @@ function obstacle(device: SiteDevice, { include_gateways }: UpgradeFilter): stri
 export const upgradeJob: Job<Upgrade> = {
   tool: 'upgrade_device',
 
-  async prepare({ place, data: { mac, to, behind } }): Promise<Readiness> {
+  async prepare({ place, data: { mac, to, behind, downgrade } }): Promise<Readiness> {
     const devices = await siteDevices(place);
     const device = devices.find(({ macAddress }) => macAddress === mac);
     if (!device) return { status: 'moot', detail: 'It is no longer at this site.' };
@@ -100,9 +111,15 @@ export const upgradeJob: Job<Upgrade> = {
     if (!takesCommands(device)) return { status: 'moot', detail: `It is ${stateOf(device)}.` };
     if (isVersion(device.firmwareVersion, to))
       return { status: 'done', detail: `Already on ${to}.` };
-    const offered = device.firmwareUpdatable ? device.availableFirmwareVersion : null;
+    const offered = device.hasFirmwareOffer ? device.availableFirmwareVersion : null;
     if (!isVersion(offered, to)) {
       return { status: 'moot', detail: `It is now offered ${offered ?? 'nothing'}, not ${to}.` };
+    }
+    if (isDowngrade(device.firmwareVersion, to) && !downgrade) {
+      return {
+        status: 'moot',
+        detail: `It runs ${device.firmwareVersion}, so ${to} is a downgrade.`,
+      };
     }
 
     const cabled = new Set(new Topology(devices).dependants(device));
@@ -118,7 +135,8 @@ export const upgradeJob: Job<Upgrade> = {
       : [device, ...dependants].flatMap(({ macAddress, name }) =>
           macAddress === null ? [] : { mac: macAddress, name },
         );
-    return { status: 'ready', input: { device_id: mac, to_version: to }, outage };
+    const input = { device_id: mac, to_version: to, ...(downgrade && { allow_downgrade: true }) };
+    return { status: 'ready', input, outage };
   },
 
   async look({ place, data: { mac, to } }, secondsSinceSent): Promise<Sighting> {
