@@ -1,6 +1,7 @@
 // An entry is stamped with random tokens that stood in Redis before its read began, and counts only
 // while they still stand. Clearing deletes a token, so a slow read cannot put old data back.
 import { hash, randomUUID } from 'node:crypto';
+import { machineIds } from '../fleet/machine-evidence.ts';
 import { presentSites, type Target } from '../fleet/model.ts';
 import type { SharedRedis } from '../redis/connection.ts';
 
@@ -98,7 +99,10 @@ function entryKey({ target: { controller, console, site }, tool, about }: Questi
 /** The controller's token, and the hardware's, which a direct route and a cloud one have in common. */
 function tokenKeys({ controller, console, site }: Target): string[] {
   const sites = site ? [site] : console ? presentSites(console) : [];
-  const macs = [console?.facts?.mac, ...sites.map(({ gatewayMac }) => gatewayMac)];
+  const macs = [
+    ...(console ? machineIds(console) : []),
+    ...sites.map(({ gatewayMac }) => gatewayMac),
+  ];
   const owners = new Set([controller.id, ...macs.flatMap((mac) => mac ?? [])]);
   return [...owners].map((owner) => `${PREFIX}:${owner}:token`);
 }

@@ -5,7 +5,9 @@ import type { Runtime } from '../runtime.ts';
 import type { CallScope, CloudApi, CloudSite, ConsoleApi } from '../unifi/api.ts';
 import type { Labels } from '../values.ts';
 import { clientsService, connectionOf } from './connect.ts';
+import { gatewayStates } from './gateway-sightings.ts';
 import { carries, consoleLabels, siteLabels } from './labels.ts';
+import { includedSites, includesConsole, type Inclusion } from './missing.ts';
 import {
   type Console,
   type Controller,
@@ -28,6 +30,7 @@ interface FleetParts {
   /** The labels that the caller is limited to. */
   scope: Labels;
   bounds: CallScope;
+  inclusion: Inclusion;
 }
 
 /**
@@ -43,12 +46,18 @@ export class Fleet {
 
   static async open(runtime: Runtime, scope: Labels, bounds: CallScope): Promise<Fleet> {
     const registry = await runtime.use(registryService);
-    return new Fleet({ runtime, registry, roster: await registry.current(), scope, bounds });
+    const roster = await registry.current();
+    return new Fleet({ runtime, registry, roster, scope, bounds, inclusion: 'listed' });
   }
 
   /** The same fleet, with requests under other bounds. */
   within(bounds: Partial<CallScope>): Fleet {
     return new Fleet({ ...this.#parts, bounds: { ...this.#parts.bounds, ...bounds } });
+  }
+
+  /** The same fleet, with the consoles and sites that have dropped out of their listings. */
+  including(inclusion: Inclusion): Fleet {
+    return new Fleet({ ...this.#parts, inclusion });
   }
 
   get runtime(): Runtime {
@@ -70,11 +79,13 @@ export class Fleet {
   }
 
   consoles(controller: Controller): Console[] {
-    return presentConsoles(controller).filter((console) => this.#seesConsole(console));
+    return [...controller.consoles.values()].filter(
+      (console) => includesConsole(console, this.#parts.inclusion) && this.#seesConsole(console),
+    );
   }
 
   sites(console: Console): Site[] {
-    return presentSites(console).filter((site) => this.sees(site));
+    return includedSites(console, this.#parts.inclusion).filter((site) => this.sees(site));
   }
 
   sees(site: Site): boolean {
@@ -165,6 +176,10 @@ export class Fleet {
       const listed = byHost.get(console.id) ?? [];
       const identities = listed.map(({ status }) => status.site);
       this.registry.learnSites(console, identities);
+      // What the cloud lists for a disconnected console is as old as the disconnection.
+      if (console.facts?.online) {
+        this.registry.learnGateways(console, gatewayStates(listed.map(({ status }) => status)));
+      }
       for (const cloudSite of listed) {
         const site = console.sites.get(cloudSite.status.site.shortName);
         if (site && this.sees(site)) seen.set(site, cloudSite);
@@ -186,7 +201,7 @@ export class Fleet {
   }
 
   #seesConsole(console: Console): boolean {
-    const sites = presentSites(console);
+    const sites = includedSites(console, this.#parts.inclusion);
     return sites.length > 0
       ? sites.some((site) => this.sees(site))
       : carries(consoleLabels(console), this.#parts.scope);

@@ -1,67 +1,132 @@
-// Learns the hardware of sites that are reached directly, by which their twins are recognised.
+// Asks direct routes which machine they lead to, so that two routes to one can be recognised.
 import { hasCode } from '../errors.ts';
 import { isAdopted, isGateway } from '../unifi/gateway.ts';
-import type { Device } from '../unifi/model.ts';
-import { type Console, LOCAL_CONSOLE, presentSites, type Site } from './model.ts';
+import type { Device, SiteStatus } from '../unifi/model.ts';
+import { FRESH_FOR_MS } from '../unifi/probe.ts';
+import type { Fleet } from './fleet.ts';
+import { type GatewayStates, gatewayStates, needsGatewayEvidence } from './gateway-sightings.ts';
+import { NO_EVIDENCE, withBoot } from './machine-evidence.ts';
+import { type Console, type Controller, isDirect, presentSites, type Site } from './model.ts';
 import type { Sweep, Turn } from './sweep.ts';
+import { Twins } from './twins.ts';
 
 /** One gateway identifies a whole console, so a console with none is not searched to its end. */
 const SITES_TO_TRY = 3;
 
+/** Nothing here fails a sweep: a route that cannot be identified keeps what was known of it. */
 export class Hardware {
   readonly #sweep: Sweep;
-  readonly #seen = new Map<Site, { gateway: string | null; all: (string | null)[] }>();
+  /** As they were known when the sweep began. */
+  readonly #twins: Twins;
+  readonly #accounts: Controller[];
+  readonly #identified = new Set<Console>();
+  /** The gateways that the sweep has read for its own ends. */
+  readonly #gateways = new Map<Console, GatewayStates>();
 
   constructor(sweep: Sweep) {
+    const { selector } = sweep;
     this.#sweep = sweep;
+    this.#accounts = selector.controllers.filter(({ type }) => type === 'cloud');
+    this.#twins = new Twins(selector.controllers.flatMap((one) => selector.consoles(one)));
   }
 
-  note(site: Site, devices: Device[]): void {
-    if (site.console.id !== LOCAL_CONSOLE) return;
-    const adopted = devices.filter(isAdopted);
-    const gateway = adopted.find(isGateway)?.macAddress ?? null;
-    this.#seen.set(site, { gateway, all: adopted.map((device) => device.macAddress) });
+  noteDevices(site: Site, devices: Device[]): void {
+    const { console } = site;
+    const gateway = devices.filter(isAdopted).find(isGateway);
+    const gatewayMac = gateway?.macAddress;
+    if (!isDirect(console) || !gatewayMac) return;
+    this.#note(console, new Map([[gatewayMac, gateway.state === 'ONLINE']]));
+    if (site.gatewayMac === gatewayMac) return;
+    const sites = presentSites(console).map((one) => (one === site ? { ...one, gatewayMac } : one));
+    this.#sweep.fleet.registry.learnSites(console, sites);
   }
 
-  /** Whether a console could have a twin in this sweep, and nothing known would show it. */
-  unknown(console: Console): boolean {
-    return (
-      console.id === LOCAL_CONSOLE &&
-      this.#sweep.selector.controllers.length > 1 &&
-      presentSites(console).every((site) => site.gatewayMac === null)
-    );
+  noteStatuses(console: Console, statuses: SiteStatus[]): void {
+    this.#note(console, gatewayStates(statuses));
   }
 
-  /** Reads the devices of a console that is still unknown. Failing to costs the sweep nothing. */
+  /** A match decides which route is left out, so one that is about to be used is checked afresh. */
   async identify({ fleet }: Turn, console: Console): Promise<void> {
-    if (!this.unknown(console)) return;
+    if (!isDirect(console) || this.#identified.has(console)) return;
+    this.#identified.add(console);
+    if (this.#twins.of(console).length > 1 || isDue(fleet, console)) {
+      await this.readMachine(fleet, console);
+    }
+    if (this.#mayHaveHost(console)) await ignoringFailure(this.#findGateway(fleet, console));
+    this.#report(console);
+  }
+
+  /** For a health check, which can spare one request an hour and has read the gateways already. */
+  async identifyHourly({ fleet }: Turn, console: Console): Promise<void> {
+    if (isDue(fleet, console)) await this.readMachine(fleet, console);
+    this.#report(console);
+  }
+
+  async readMachine(fleet: Fleet, console: Console): Promise<void> {
     const api = await fleet.api(console);
-    try {
-      if (console.sites.size === 0) await fleet.refreshSites(console);
-      for (const site of this.#sweep.selector.sites(console).slice(0, SITES_TO_TRY)) {
-        this.note(site, (await api.devices(site)).data);
-        if (this.#seen.get(site)?.gateway) return;
-      }
-    } catch (error) {
-      if (hasCode(error, 'internal')) throw error;
+    const selfHosted = console.capabilities?.platform === 'self-hosted';
+    const mac = selfHosted
+      ? null
+      : ((await ignoringFailure(api.consoleMac())) ?? console.machine?.mac ?? null);
+    const [site] = mac ? [] : ((await ignoringFailure(this.#sites(fleet, console))) ?? []);
+    const boot = site && (await ignoringFailure(api.boot(site)));
+    const { boots, host } = console.machine ?? NO_EVIDENCE;
+    const checkedAt = Date.now();
+    fleet.registry.learnMachine(
+      console,
+      mac
+        ? { ...NO_EVIDENCE, mac, checkedAt }
+        : { mac, boots: boot ? withBoot(boots, boot) : boots, host, checkedAt },
+    );
+  }
+
+  #note(console: Console, states: GatewayStates): void {
+    const known = this.#gateways.get(console) ?? new Map<string, boolean>();
+    for (const [mac, online] of states) known.set(mac, online);
+    this.#gateways.set(console, known);
+  }
+
+  #report(console: Console): void {
+    const states = this.#gateways.get(console);
+    this.#gateways.delete(console);
+    if (states && needsGatewayEvidence(console)) {
+      this.#sweep.fleet.registry.learnGateways(console, states);
     }
   }
 
-  /** Called when the sweep is over, since only then are the accounts' hosts known. */
-  remember(): void {
-    const { fleet, selector } = this.#sweep;
-    const hosts = new Set(
-      selector.controllers
-        .flatMap((controller) => selector.consoles(controller))
-        .flatMap((console) => console.facts?.mac ?? []),
+  /** An account that has never been listed may hold any host. */
+  #mayHaveHost(console: Console): boolean {
+    return (
+      needsGatewayEvidence(console) &&
+      this.#accounts.some(
+        ({ consoles }) =>
+          consoles.size === 0 ||
+          [...consoles.values()].some((host) => needsGatewayEvidence(console, host)),
+      )
     );
-    const macOf = (site: Site) => {
-      const seen = this.#seen.get(site);
-      return seen?.all.find((mac) => mac !== null && hosts.has(mac)) ?? seen?.gateway ?? null;
-    };
-    for (const console of new Set([...this.#seen.keys()].map((site) => site.console))) {
-      const sites = presentSites(console).map((site) => ({ ...site, gatewayMac: macOf(site) }));
-      fleet.registry.learnSites(console, sites);
+  }
+
+  async #findGateway(fleet: Fleet, console: Console): Promise<void> {
+    const api = await fleet.api(console);
+    for (const site of (await this.#sites(fleet, console)).slice(0, SITES_TO_TRY)) {
+      if ([...(this.#gateways.get(console)?.values() ?? [])].includes(true)) return;
+      this.noteDevices(site, (await api.devices(site)).data);
     }
   }
+
+  async #sites(fleet: Fleet, console: Console): Promise<Site[]> {
+    if (console.sites.size === 0) await fleet.refreshSites(console);
+    return this.#sweep.selector.sites(console).filter((site) => site.present);
+  }
+}
+
+function isDue(fleet: Fleet, { machine }: Console): boolean {
+  return Date.now() - (machine?.checkedAt ?? 0) >= FRESH_FOR_MS && fleet.controllers().length > 1;
+}
+
+function ignoringFailure<T>(attempt: Promise<T>): Promise<T | undefined> {
+  return attempt.catch((error: unknown) => {
+    if (hasCode(error, 'internal', 'interrupted', 'deadline')) throw error;
+    return undefined;
+  });
 }

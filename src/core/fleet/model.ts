@@ -1,6 +1,7 @@
 // Controller → console → site. These refer to each other, so they never go into a result whole.
 import type { Endpoint } from '../http/endpoint.ts';
 import type { Capabilities, Credential, Platform } from '../unifi/api.ts';
+import type { Boot } from '../unifi/machine.ts';
 import type { Host, SiteIdentity } from '../unifi/model.ts';
 import type { Labels } from '../values.ts';
 
@@ -45,6 +46,22 @@ export const LOCAL_CONSOLE = 'local';
 
 export type ConsoleFacts = Omit<Host, 'id' | 'raw'>;
 
+/** The cloud host that a direct route was matched with by its gateways. */
+export interface HostMatch {
+  id: string;
+  /** Set while the two routes disagree about a gateway, which suspends the match. */
+  disputedSince: number | null;
+}
+
+/** What a direct route has shown of the machine that it leads to. */
+export interface MachineEvidence {
+  /** The console's own MAC. Where it is known, nothing else is needed. */
+  mac: string | null;
+  boots: Boot[];
+  host: HostMatch | null;
+  checkedAt: number;
+}
+
 export interface Console {
   controller: Controller;
   /** The cloud's host id, or `LOCAL_CONSOLE`. */
@@ -55,7 +72,10 @@ export interface Console {
   /** What the cloud last said of it. */
   facts: ConsoleFacts | null;
   capabilities: Capabilities | null;
+  machine: MachineEvidence | null;
+  /** False once its account stops listing it. */
   present: boolean;
+  forgotten: boolean;
   /** By short name, including those no longer present. */
   sites: Map<string, Site>;
 }
@@ -63,7 +83,9 @@ export interface Console {
 export interface Site extends SiteIdentity {
   console: Console;
   ownLabels: Labels;
+  /** False once its console stops listing it. */
   present: boolean;
+  forgotten: boolean;
 }
 
 export interface Target {
@@ -73,8 +95,16 @@ export interface Target {
 }
 
 export function newConsole(controller: Controller, id: string): Console {
-  const unknown = { alias: null, facts: null, capabilities: null };
-  return { controller, id, ...unknown, ownLabels: {}, present: true, sites: new Map() };
+  const unknown = { alias: null, facts: null, capabilities: null, machine: null };
+  return {
+    controller,
+    id,
+    ...unknown,
+    ownLabels: {},
+    present: true,
+    forgotten: false,
+    sites: new Map(),
+  };
 }
 
 export function targetOfConsole(console: Console): Target & { console: Console } {
@@ -84,6 +114,8 @@ export function targetOfConsole(console: Console): Target & { console: Console }
 export function targetOfSite(site: Site): Required<Target> {
   return { ...targetOfConsole(site.console), site };
 }
+
+export const isDirect = ({ id }: Console) => id === LOCAL_CONSOLE;
 
 export const presentConsoles = ({ consoles }: Controller) =>
   [...consoles.values()].filter((console) => console.present);

@@ -8,7 +8,15 @@ import type { Store, Writer } from '../store/store.ts';
 import { type Vault, vaultService } from '../store/vault.ts';
 import type { Capabilities } from '../unifi/api.ts';
 import type { Host, SiteIdentity } from '../unifi/model.ts';
-import { type Console, type Controller, newConsole, type Site } from './model.ts';
+import { GatewaySightings, type GatewayStates } from './gateway-sightings.ts';
+import { NO_EVIDENCE } from './machine-evidence.ts';
+import {
+  type Console,
+  type Controller,
+  type MachineEvidence,
+  newConsole,
+  type Site,
+} from './model.ts';
 import { loadRoster, readProperty, type Roster } from './roster.ts';
 import { saveAnchor, saveConsole, saveProperty, saveSite } from './rows.ts';
 
@@ -22,6 +30,7 @@ export class Registry {
   readonly #store: Store;
   readonly #vault: Vault;
   readonly #runtime: Runtime;
+  readonly #sightings = new GatewaySightings();
   #loaded: { revision: string | undefined; roster: Promise<Roster> } | undefined;
   #last: Roster | undefined;
 
@@ -61,6 +70,28 @@ export class Registry {
     );
   }
 
+  learnMachine(console: Console, machine: MachineEvidence): void {
+    const essence = ({ mac, boots, host }: MachineEvidence) => [
+      mac,
+      host,
+      boots.map(({ startedAt, addresses }) => [startedAt, addresses]),
+    ];
+    const changed = !isDeepStrictEqual(essence(console.machine ?? NO_EVIDENCE), essence(machine));
+    console.machine = machine;
+    const save = (writer: Writer) =>
+      saveConsole(writer, console, { machine: JSON.stringify(machine) });
+    // Only a change is worth other processes' reading the roster again.
+    if (changed) this.#saveLater([console], save);
+    else this.#store.writeLater(save);
+  }
+
+  /** Takes what one route says of its gateways just now. */
+  learnGateways(console: Console, states: GatewayStates): void {
+    for (const [direct, host] of this.#sightings.add(console, states)) {
+      this.learnMachine(direct, { ...(direct.machine ?? NO_EVIDENCE), host });
+    }
+  }
+
   /** Takes an account's whole list of hosts. */
   learnHosts(controller: Controller, hosts: Host[]): void {
     const listed = new Set(hosts.map((host) => host.id));
@@ -69,13 +100,17 @@ export class Registry {
     for (const { id, raw, ...facts } of hosts) {
       const console = controller.consoles.get(id) ?? newConsole(controller, id);
       if (console.present && isDeepStrictEqual(console.facts, facts)) continue;
-      controller.consoles.set(id, Object.assign(console, { facts, present: true }));
+      controller.consoles.set(
+        id,
+        Object.assign(console, { facts, present: true, forgotten: false }),
+      );
       changed.push(console);
     }
     this.#saveLater(changed, (writer, console) =>
       saveConsole(writer, console, {
         facts: JSON.stringify(console.facts),
         present: Number(console.present),
+        forgotten: Number(console.forgotten),
       }),
     );
   }
@@ -138,11 +173,12 @@ export function siteFrom(console: Console, identity: SiteIdentity): Site {
     gatewayMac: identity.gatewayMac ?? known?.gatewayMac ?? null,
     ownLabels: known?.ownLabels ?? {},
     present: true,
+    forgotten: false,
   };
 }
 
 function sameSite(one: Site, other: Site): boolean {
-  const fields = ['name', 'uuid', 'legacyId', 'gatewayMac', 'present'] as const;
+  const fields = ['name', 'uuid', 'legacyId', 'gatewayMac', 'present', 'forgotten'] as const;
   return fields.every((field) => one[field] === other[field]);
 }
 

@@ -10,6 +10,7 @@ import {
   type Controller,
   type ControllerConfig,
   LOCAL_CONSOLE,
+  type MachineEvidence,
   newConsole,
   type Secrets,
 } from './model.ts';
@@ -83,7 +84,9 @@ async function attachConsoles(read: Reader, byId: Map<string, Controller>): Prom
       ownLabels: JSON.parse(row.labels) as Labels,
       facts: JSON.parse(row.facts ?? 'null') as ConsoleFacts | null,
       capabilities: JSON.parse(row.capabilities ?? 'null') as Capabilities | null,
+      machine: JSON.parse(row.machine ?? 'null') as MachineEvidence | null,
       present: row.present === 1,
+      forgotten: row.forgotten === 1,
     });
   }
 }
@@ -100,6 +103,7 @@ async function attachSites(read: Reader, byId: Map<string, Controller>): Promise
       gatewayMac: row.gateway_mac,
       ownLabels: JSON.parse(row.labels) as Labels,
       present: row.present === 1,
+      forgotten: row.forgotten === 1,
     });
   }
 }

@@ -50,8 +50,9 @@ export async function runErrand(sweep: Sweep, errand: Errand): Promise<void> {
   };
 
   const askThroughCloud = async (console: Console) => {
-    const twins = known.of(console);
-    await Promise.all(twins.map(askDirectly));
+    await Promise.all(known.of(console).map(askDirectly));
+    // Asking may have shown that a direct route now leads to another machine.
+    const twins = new Twins(known.of(console)).of(console);
     const wanted = (place: Console | Site) => !answeredBy([console, ...twins], place, errand);
     if (!placesOn(console, selector, errand).some(wanted)) return;
     await sweep.ask(targetOfConsole(console), (turn) => {

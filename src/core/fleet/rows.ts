@@ -41,6 +41,7 @@ export function saveSite(writer: Writer, site: Site, edited: { labels?: string }
     legacy_id: site.legacyId,
     gateway_mac: site.gatewayMac,
     present: Number(site.present),
+    forgotten: Number(site.forgotten),
     ...edited,
   };
   return writer

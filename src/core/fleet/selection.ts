@@ -3,7 +3,7 @@ import { nearest } from '../nearest.ts';
 import type { Labels } from '../values.ts';
 import type { Fleet } from './fleet.ts';
 import { carries, consoleLabels, siteLabels } from './labels.ts';
-import { type Console, consoleName, type Controller, presentSites, type Site } from './model.ts';
+import { type Console, consoleName, type Controller, type Site } from './model.ts';
 import { knownAs, matchConsoles, matchesSite } from './names.ts';
 import { likelyHas, noControllers } from './resolve-controller.ts';
 
@@ -63,7 +63,8 @@ export class Selector {
 
   /** Adds and returns the other controllers, if the named site is not where it was thought to be. */
   widenIfSiteMoved(): Controller[] {
-    if (this.#controllers.some((controller) => this.#holdsSite(controller))) return [];
+    const listed = (site: Site) => site.present && site.console.present;
+    if (this.#controllers.some((controller) => this.#holdsSite(controller, listed))) return [];
     const asked = new Set(this.#controllers);
     this.#controllers = this.#allowed;
     return this.#allowed.filter((controller) => !asked.has(controller));
@@ -83,7 +84,7 @@ export class Selector {
   }
 
   sites(console: Console): Site[] {
-    return presentSites(console).filter((site) => this.selects(site));
+    return this.#fleet.sites(console).filter((site) => this.selects(site));
   }
 
   selects(site: Site): boolean {
@@ -117,12 +118,12 @@ export class Selector {
     });
   }
 
-  #holdsSite(controller: Controller): boolean {
+  #holdsSite(controller: Controller, counts: (site: Site) => boolean = () => true): boolean {
     const { site } = this.#request;
     if (site === undefined) return false;
     const consoles = this.consoles(controller);
-    return consoles.some((console) => presentSites(console).length > 0)
-      ? consoles.some((console) => this.sites(console).length > 0)
+    return consoles.some((console) => console.sites.size > 0)
+      ? consoles.some((console) => this.sites(console).some(counts))
       : likelyHas(controller, site);
   }
 

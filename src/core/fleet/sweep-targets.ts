@@ -74,7 +74,6 @@ async function onControllers<T>(
       return [await work({ controller }, signal, identify)];
     });
   });
-  hardware.remember();
   return { answers: answers.flatMap((answer) => answer ?? []), failures: sweep.failures };
 }
 
@@ -120,7 +119,6 @@ async function onConsoles<T>(
     },
   };
   await runErrand(sweep, errand);
-  hardware.remember();
 
   const targets = selector.controllers
     .flatMap((controller) => [...controller.consoles.values()])

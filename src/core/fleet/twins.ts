@@ -1,11 +1,14 @@
 // One console can be reached by several routes: directly, through the cloud, or under two accounts.
 // Only routes that the caller may see and has selected are ever compared, so a label or a token's
 // scope can neither lose a site to its twin nor learn of one.
-import { type Console, LOCAL_CONSOLE, presentSites, type Target } from './model.ts';
+import { areDifferentMachines, isSameMachine, lookupKeys } from './machine-evidence.ts';
+import { isListed } from './missing.ts';
+import { type Console, isDirect, type Target } from './model.ts';
 
 /**
  * Keeps each site's items from one route only: a direct one where there is one, else the first by
- * name. A route whose item is `doubtful` is used only where every route's is.
+ * name. A route whose item is `doubtful`, or that no longer lists the site, is used only where
+ * every route's is.
  */
 export function withoutTwins<T>(
   items: T[],
@@ -15,9 +18,11 @@ export function withoutTwins<T>(
   const twins = new Twins(items.flatMap((item) => targetOf(item).console ?? []));
   const chosen = new Map<string, { console: Console; doubt: number }>();
   for (const item of items) {
-    const { console, site } = targetOf(item);
+    const target = targetOf(item);
+    const { console, site } = target;
     if (!console || twins.of(console).length === 1) continue;
-    const [place, doubt] = [twins.placeOf(console, site?.shortName), Number(doubtful(item))];
+    const place = twins.placeOf(console, site?.shortName);
+    const doubt = Number(doubtful(item) || !isListed(target));
     const best = chosen.get(place);
     if (!best || (doubt - best.doubt || byPreference(console, best.console)) < 0) {
       chosen.set(place, { console, doubt });
@@ -41,7 +46,7 @@ export class Twins {
       const machine = this.#machineOf(console) ?? [];
       machine.push(console);
       this.#machines.set(console, machine);
-      for (const mark of marksOf(console)) {
+      for (const mark of lookupKeys(console)) {
         const marked = this.#byMark.get(mark) ?? [];
         if (!marked.includes(machine)) this.#byMark.set(mark, [...marked, machine]);
       }
@@ -60,38 +65,24 @@ export class Twins {
   }
 
   #machineOf(console: Console): Console[] | undefined {
-    return marksOf(console)
+    return lookupKeys(console)
       .flatMap((mark) => this.#byMark.get(mark) ?? [])
-      .find((machine) => !machine.some((route) => knownToDiffer(route, console)));
+      .find(
+        (machine) =>
+          machine.some((route) => isSameMachine(route, console)) &&
+          !machine.some((route) => areDifferentMachines(route, console)),
+      );
   }
 }
 
-const isDirect = ({ id }: Console) => id === LOCAL_CONSOLE;
+/** A console that was reset has a new host id and its old MAC. Its direct route joins the live host. */
+const isConnected = ({ present, facts }: Console) => present && facts?.online !== false;
 
 function byPreference(one: Console, other: Console): number {
   const [first, second] = [one.controller.name, other.controller.name];
   return (
     Number(isDirect(other)) - Number(isDirect(one)) ||
+    Number(isConnected(other)) - Number(isConnected(one)) ||
     Number(first > second) - Number(first < second)
   );
-}
-
-/** Site ids are no evidence: consoles restored from one backup share them. */
-function marksOf(console: Console): string[] {
-  const hardware = presentSites(console).flatMap(({ gatewayMac, shortName }) =>
-    [gatewayMac, console.facts?.mac].flatMap((mac) => (mac ? `${mac} ${shortName}` : [])),
-  );
-  return isDirect(console) ? hardware : [console.id, ...hardware];
-}
-
-/** A gateway that has moved to another console may still be listed by its old one. */
-function knownToDiffer(one: Console, other: Console): boolean {
-  if (isDirect(one) !== isDirect(other)) return false;
-  if (!isDirect(one)) return one.id !== other.id;
-  return presentSites(one).some((site) => {
-    const namesake = other.sites.get(site.shortName);
-    return (['uuid', 'legacyId'] as const).some(
-      (id) => site[id] && namesake?.[id] && site[id] !== namesake[id],
-    );
-  });
 }

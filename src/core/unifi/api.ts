@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import type { UnifiError } from '../errors.ts';
 import type { Endpoint } from '../http/endpoint.ts';
 import type { JsonObject } from '../values.ts';
+import type { Boot } from './machine.ts';
 import type { Client, Device, Host, SiteIdentity, SiteStatus } from './model.ts';
 
 export type Platform = 'unifi-os' | 'self-hosted';
@@ -152,6 +153,10 @@ export interface ClassicApi extends JsonApi {
 /** One console, reached directly or through the cloud connector. */
 export interface ConsoleApi {
   capabilities(): Promise<Capabilities>;
+  /** For a direct route to UniFi OS. Null where the console does not say. */
+  consoleMac(): Promise<string | null>;
+  /** When Network started. Any of the console's sites will do. */
+  boot(site: SiteIdentity): Promise<Boot | null>;
   sites(): Promise<SiteIdentity[]>;
   devices(site: SiteIdentity, window?: Window): Promise<Page<Device>>;
   clients(site: SiteIdentity, window?: Window): Promise<Page<Client>>;

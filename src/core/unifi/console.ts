@@ -9,6 +9,7 @@ import { number, object } from './decode/fields.ts';
 import { integrationClient, integrationDevice, integrationSite } from './decode/integration.ts';
 import { applicationAbsent, nonsense } from './failures.ts';
 import { jsonApi, type Link, type Sender } from './link.ts';
+import { readBoot, readConsoleMac } from './machine.ts';
 import type { SiteIdentity } from './model.ts';
 import { allByOffset } from './offset-paging.ts';
 import { windowOf } from './paging.ts';
@@ -56,6 +57,14 @@ export class ConsoleClient implements ConsoleApi {
       (await state.probing.run(this.#link.scope.signal, () => probe(this.#ways)));
     state.capabilities = found;
     return this.#remember(found);
+  }
+
+  consoleMac() {
+    return readConsoleMac(this.#ways);
+  }
+
+  async boot(site: SiteIdentity) {
+    return readBoot(this.#ways, await this.#classicPlatform(), site);
   }
 
   async sites(): Promise<SiteIdentity[]> {

@@ -22,7 +22,7 @@ export function buildFleet(spec: FleetSpec): Fleet {
 
   return {
     accounts: accounts.map((account) => buildAccount(account, `${seed}/${account.name}`, now)),
-    consoles: everyConsole.map((console) => buildConsole(console, `${seed}/${console.name}`, now)),
+    consoles: everyConsole.map((console) => buildConsole(console, `${seed}`, now)),
     absences: [],
   };
 }
@@ -40,18 +40,20 @@ function buildAccount(spec: AccountSpec, seed: string, now: number): Account {
   };
 }
 
-function buildConsole(spec: ConsoleSpec, seed: string, now: number): Console {
+function buildConsole(spec: ConsoleSpec, fleetSeed: string, now: number): Console {
+  const seed = `${fleetSeed}/${spec.name}`;
+  const siteSeed = `${fleetSeed}/${spec.restoredFrom ?? spec.name}`;
   const random = new Random(seed);
   const { kind = 'unifi-os', devices, clients, offline, outdated, waiting, wan } = spec;
   const unifiOs = kind === 'unifi-os';
   const applications = spec.applications ?? ['network'];
   const hasNetwork = applications.includes('network');
   const sites = listOf(hasNetwork ? (spec.sites ?? 1) : 0).map((site, index) =>
-    buildSite({ devices, clients, offline, outdated, waiting, wan, ...site }, index, seed, now),
+    buildSite({ devices, clients, offline, outdated, waiting, wan, ...site }, index, siteSeed, now),
   );
   // A console with a built-in gateway is one machine, with one MAC.
   const gateway = sites[0]?.devices.find((device) => device.kind === 'gateway');
-  const builtIn = unifiOs ? gateway : undefined;
+  const builtIn = unifiOs && !spec.restoredFrom ? gateway : undefined;
   const mac = builtIn?.mac ?? random.mac();
   const consoleId = `${bareMac(mac)}${random.hex(48).toUpperCase()}:${random.integer(1e8, 2e9)}`;
   return {

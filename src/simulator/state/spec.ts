@@ -49,6 +49,8 @@ export interface ConsoleSpec extends ControllerSpec, SiteContents {
   /** The size of a backup of its settings. By default under 100 KB. */
   backupBytes?: number;
   sites?: number | SiteSpec[];
+  /** Restored from this console's backup: with the same `sites`, their ids and devices are its. */
+  restoredFrom?: string;
 }
 
 export interface SiteSpec extends SiteContents {

@@ -99,7 +99,7 @@ async function update(writer: Writer, vault: Vault, { name, existing, config, se
   await writer.deleteFrom('logins').where('id', '=', id).execute();
   await writer
     .updateTable('consoles')
-    .set({ capabilities: null })
+    .set({ capabilities: null, ...(config.url !== existing.config.url && { machine: null }) })
     .where('controller_id', '=', id)
     .execute();
 }

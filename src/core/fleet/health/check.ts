@@ -3,9 +3,13 @@ import { hasCode } from '../../errors.ts';
 import type { Context } from '../../pipeline/context.ts';
 import type { CloudSite } from '../../unifi/api.ts';
 import type { SiteStatus } from '../../unifi/model.ts';
+import { groupBy } from '../../lists.ts';
+import { Hardware } from '../hardware.ts';
+import { including, isListed } from '../missing.ts';
 import {
   type Console,
   type Controller,
+  isDirect,
   LOCAL_CONSOLE,
   presentSites,
   type Target,
@@ -15,7 +19,8 @@ import {
 import { siteFrom } from '../registry.ts';
 import type { Selector, SweepRequest } from '../selection.ts';
 import { type Failure, Sweep, type Turn } from '../sweep.ts';
-import { type Finding, judgeFailure, judgeStatus, NOT_CHECKED } from './judge.ts';
+import { Twins } from '../twins.ts';
+import { type Finding, judgeFailure, judgeStatus, NOT_CHECKED, NOT_LISTED } from './judge.ts';
 import { knownOn, knownPlaces } from './places.ts';
 
 /** More host ids than this would make too long a URL, so every device is listed instead. */
@@ -32,25 +37,40 @@ export interface Observation {
 }
 
 export async function checkHealth(context: Context, request: SweepRequest): Promise<Observation[]> {
-  const sweep = await Sweep.of(context, request);
+  const sweep = await Sweep.of(including('missing', context), request);
   const { selector } = sweep;
+  const hardware = new Hardware(sweep);
   const answers = await sweep.run((controller) => {
     const local = controller.consoles.get(LOCAL_CONSOLE);
     return local
-      ? sweep.ask(targetOfConsole(local), (turn) => checkConsole(turn, selector, local))
+      ? sweep.ask(targetOfConsole(local), (turn) => checkConsole(turn, selector, hardware, local))
       : sweep.ask({ controller }, (turn) => checkAccount(turn, selector, controller));
   });
-  return [
-    ...answers.flatMap((answer) => answer ?? []),
-    ...sweep.failures.flatMap((failure) => silent(selector, failure)),
-  ];
+  const answered = answers.flatMap((answer) => answer ?? []);
+  await Promise.all(disagreeing(answered).map((route) => hardware.readMachine(sweep.fleet, route)));
+  return [...answered, ...sweep.failures.flatMap((failure) => silent(selector, failure))];
+}
+
+/** Direct routes that are taken for one machine and yet differ on a site. One may have moved. */
+function disagreeing(observations: Observation[]): Console[] {
+  const direct = observations.flatMap(({ target: { site }, finding }) =>
+    site && isDirect(site.console) ? { site, health: finding.health } : [],
+  );
+  const twins = new Twins(direct.map(({ site }) => site.console));
+  const byPlace = groupBy(direct, ({ site }) => twins.placeOf(site.console, site.shortName));
+  const doubted = [...byPlace.values()].filter(
+    (rows) => new Set(rows.map(({ health }) => health)).size > 1,
+  );
+  return [...new Set(doubted.flat().map(({ site }) => site.console))];
 }
 
 async function checkConsole(
-  { fleet }: Turn,
+  turn: Turn,
   selector: Selector,
+  hardware: Hardware,
   console: Console,
 ): Promise<Observation[]> {
+  const { fleet } = turn;
   const api = await fleet.api(console);
   const { version, sites, statuses } = await api.status((identity) =>
     selector.selects(siteFrom(console, identity)),
@@ -58,20 +78,29 @@ async function checkConsole(
   const withGateway = new Map(statuses.map(({ site }) => [site.shortName, site]));
   const identities = sites.map((site) => withGateway.get(site.shortName) ?? site);
   fleet.registry.learnSites(console, identities);
-  if (sites.length === 0) {
+  hardware.noteStatuses(console, statuses);
+  await hardware.identifyHourly(turn, console);
+  const missing = selector
+    .sites(console)
+    .filter((site) => !site.present)
+    .map((site) => notListed(targetOfSite(site)));
+  if (sites.length === 0 && missing.length === 0) {
     const failure = {
       code: 'no_sites',
       message: 'It answers, but lists no site for this credential',
     };
     return [{ target: targetOfConsole(console), finding: judgeFailure(failure, version) }];
   }
-  return statuses.map((status) => ({
+  const listed = statuses.map((status) => ({
     target: targetOfSite(siteFrom(console, status.site)),
     finding: judgeStatus(status, version),
     unanswered: status.failure !== undefined,
     status,
   }));
+  return [...listed, ...missing];
 }
+
+const notListed = (target: Target): Observation => ({ target, finding: NOT_LISTED });
 
 /** Site Manager's own lists tell it all, so no console is asked. */
 async function checkAccount(turn: Turn, selector: Selector, controller: Controller) {
@@ -91,9 +120,12 @@ async function checkAccount(turn: Turn, selector: Selector, controller: Controll
       const failure = { code: 'console_offline', message: 'Console is not connected to the cloud' };
       const since = Date.parse(console.facts.stateChangedAt ?? '') || undefined;
       const finding = judgeFailure(failure, version);
-      return knownOn(selector, console).map((target) => ({ target, finding, since }));
+      return knownOn(selector, console).map((target) =>
+        isListed(target) ? { target, finding, since } : notListed(target),
+      );
     }
     return knownOn(selector, console).map((target) => {
+      if (!isListed(target)) return notListed(target);
       const status = target.site && reported.get(target.site)?.status;
       if (!status) {
         const failure = { code: 'no_data', message: 'The cloud lists no site for it' };
@@ -143,6 +175,7 @@ async function offlineDevices(
 
 function silent(selector: Selector, { target, error }: Failure): Observation[] {
   return knownPlaces(selector, target.controller).map((known) => {
+    if (!isListed(known)) return notListed(known);
     const { facts, capabilities } = known.console ?? {};
     const version = capabilities?.networkVersion ?? facts?.networkVersion ?? null;
     return { target: known, finding: judgeFailure(error, version), unanswered: true };

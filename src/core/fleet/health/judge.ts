@@ -37,6 +37,12 @@ export const NOT_CHECKED: Finding = {
   offline: [],
 };
 
+export const NOT_LISTED: Finding = {
+  ...NOT_CHECKED,
+  reason: 'not_listed',
+  detail: 'No longer listed by its controller. If it is gone for good, run `unifi site forget`',
+};
+
 export function judgeStatus(status: SiteStatus, version: string | null): Finding {
   if (status.failure) return judgeFailure(status.failure, version);
   const { devicesTotal, devicesOffline, clients } = status;

@@ -1,9 +1,10 @@
-// What a mute is aimed at. It is usually broken, so it is found without needing its answer.
+// What a mute or `site forget` is aimed at. It is usually broken, so it is found without needing its answer.
 import { choose, noSuch, tie } from '../../choose.ts';
 import { hasCode, invalid } from '../../errors.ts';
 import type { Context, FleetContext } from '../../pipeline/context.ts';
 import { SWEEP_TIMEOUT } from '../../settings/fleet.ts';
 import { timerMs } from '../../values.ts';
+import { isForgotten, isListed } from '../missing.ts';
 import { type Target, titleOf } from '../model.ts';
 import { matchesSite, sameWords } from '../names.ts';
 import { Selector } from '../selection.ts';
@@ -14,7 +15,7 @@ import { readSnapshots } from './snapshots.ts';
 
 /** The one row of `fleet health` with this name, even that of a controller that never answered. */
 export async function findPlace(context: FleetContext, query: string): Promise<Target> {
-  const fleet = await context.fleet();
+  const fleet = (await context.fleet()).including('missing');
   const request = { ...context.selection, site: undefined };
   const known = () => withoutTwins(selectedPlaces(new Selector(fleet, request)), (place) => place);
   const matching = () => known().filter((place) => isNamed(place, query));
@@ -25,8 +26,35 @@ export async function findPlace(context: FleetContext, query: string): Promise<T
     const controllers = stored.map(({ controller }) => controller.name);
     await checkHealth(context, stored.length > 0 ? { ...request, controllers } : request);
   }
-  const [found, ...others] = matching();
-  if (!found) throw noSuch('site', query, known().map(placeName));
+  return onlyPlace(matching(), query, known());
+}
+
+/** The missing place with this name, and those of its routes that are yet to be forgotten. */
+export async function findMissingPlace(context: FleetContext, query: string) {
+  const fleet = (await context.fleet()).including('forgotten');
+  const request = { ...context.selection, site: undefined };
+  const known = () => selectedPlaces(new Selector(fleet, request));
+  const matching = () => known().filter((place) => isNamed(place, query));
+
+  // It may have gone, or come back, since its controller was last asked.
+  const watched = matching().filter((place) => !isForgotten(place));
+  const controllers = watched.map(({ controller }) => controller.name);
+  if (controllers.length > 0) await checkHealth(context, { ...request, controllers });
+
+  const missing = matching().filter((place) => !isListed(place));
+  if (missing.length === 0 && matching().length > 0) {
+    throw invalid(
+      `"${query}" is still listed by its controller, so it cannot be forgotten.`,
+      'Use `unifi site mute` for a known fault, or `unifi controller remove` for a whole controller.',
+    );
+  }
+  const routes = missing.filter((place) => !isForgotten(place));
+  const candidates = routes.length > 0 ? withoutTwins(routes, (one) => one) : missing.slice(0, 1);
+  return { place: onlyPlace(candidates, query, known()), routes };
+}
+
+function onlyPlace([found, ...others]: Target[], query: string, known: Target[]): Target {
+  if (!found) throw noSuch('site', query, known.map(placeName));
   if (others.length === 0) return found;
   const candidates = [found, ...others].map(titleOf);
   throw tie(

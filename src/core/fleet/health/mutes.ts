@@ -1,8 +1,11 @@
 // Known faults that someone has acknowledged, for a whole site or for one device.
+import { groupBy } from '../../lists.ts';
+import type { Context } from '../../pipeline/context.ts';
 import { type HistoryTables, PLACE_KEY } from '../../store/migrations/0005-history.ts';
 import { duringOutage } from '../../store/outage.ts';
 import type { Store } from '../../store/store.ts';
 import type { Target } from '../model.ts';
+import { Twins } from '../twins.ts';
 import type { Finding, Health } from './judge.ts';
 import { idOf, idOfKey, keyOf } from './places.ts';
 
@@ -58,22 +61,26 @@ export async function liftMutes(store: Store, mutes: Mute[]): Promise<void> {
 }
 
 /** The mutes in force, by place. One made through the cloud holds for the local route too. */
-export async function readMutes(store: Store): Promise<(target: Target) => Mute[]> {
-  const inForce = store.read
+export async function readMutes(context: Context): Promise<(target: Target) => Mute[]> {
+  const inForce = (await context.store()).read
     .selectFrom('mutes')
     .selectAll()
     .where('expires_at', '>', Date.now())
     .orderBy('device');
   const mutes = await duringOutage([], inForce.execute());
-  const index = new Map<string | null | undefined, Mute[]>();
-  for (const mute of mutes) {
-    for (const key of [idOfKey(mute), mute.gateway_mac]) {
-      if (key) index.set(key, [...(index.get(key) ?? []), mute]);
-    }
-  }
-  return (target) => [
-    ...new Set([...(index.get(idOf(target)) ?? []), ...(index.get(target.site?.gatewayMac) ?? [])]),
-  ];
+  if (mutes.length === 0) return () => [];
+  const byPlace = groupBy(mutes, idOfKey);
+  const { controllers } = await (await context.fleet()).registry.current();
+  const twins = new Twins(
+    [...controllers.values()].flatMap(({ consoles }) => [...consoles.values()]),
+  );
+  return (target) => {
+    const { console, site } = target;
+    const others = (console && site ? twins.of(console) : []).map((route) =>
+      idOf({ controller: route.controller, console: route, site }),
+    );
+    return [...new Set([idOf(target), ...others])].flatMap((id) => byPlace.get(id) ?? []);
+  };
 }
 
 /** The state that is left once the faults of these devices are set aside. */

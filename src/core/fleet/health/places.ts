@@ -1,6 +1,7 @@
 // A place is what has a health row: a site or, until one is known, its console or its account.
 import { batches, groupBy } from '../../lists.ts';
 import type { PlaceKey } from '../../store/migrations/0005-history.ts';
+import { includedSites } from '../missing.ts';
 import {
   type Console,
   consoleName,
@@ -28,9 +29,13 @@ export const idOfKey = (key: PlaceKey) => `${key.controller_id}\n${key.console_i
 export const idOf = (target: Target) => idOfKey(keyOf(target));
 
 export function knownOn(selector: Selector, console: Console): Target[] {
-  if (presentSites(console).length > 0) return selector.sites(console).map(targetOfSite);
+  const sites = selector.sites(console).map(targetOfSite);
+  if (presentSites(console).length > 0) return sites;
+  const offline = console.facts?.online === false;
+  // Missing sites stand for their console, unless it is known to be down.
+  if (includedSites(console, 'missing').length > 0 && !(offline && console.present)) return sites;
   // A recorder has no site, and is worth a row only while it is offline.
-  return runsNetwork(console) || console.facts?.online === false ? [targetOfConsole(console)] : [];
+  return runsNetwork(console) || offline ? [...sites, targetOfConsole(console)] : sites;
 }
 
 /** A controller's selected places, by what is stored. */
@@ -62,7 +67,7 @@ export function placeName({ controller, console, site }: Target): string {
   const host = (console && consoleName(console)) ?? (controller.displayName || controller.name);
   if (!site) return host;
   if (site.name !== 'Default') return site.name;
-  return presentSites(site.console).length === 1 ? host : `${host} (Default)`;
+  return presentSites(site.console).every((one) => one === site) ? host : `${host} (Default)`;
 }
 
 /** Reads rows for these places' controllers alone, so that the cost follows the selection. */

@@ -2,9 +2,10 @@
 import type { Context } from '../../pipeline/context.ts';
 import { HEALTH_INTERVAL } from '../../settings/worker.ts';
 import { isStale } from '../freshness.ts';
+import { isListed } from '../missing.ts';
 import { type Target, titleOf } from '../model.ts';
 import { Selector, type SweepRequest } from '../selection.ts';
-import { type Finding, type Health, HEALTH_STATES, NOT_CHECKED } from './judge.ts';
+import { type Finding, type Health, HEALTH_STATES, NOT_CHECKED, NOT_LISTED } from './judge.ts';
 import { healthExcusing, type Mute, readMutes } from './mutes.ts';
 import { distinct, selectedPlaces } from './places.ts';
 import { readSnapshots, recordHealth } from './snapshots.ts';
@@ -44,12 +45,25 @@ export async function liveHealth(context: Context, request: SweepRequest): Promi
 /** The same from the store, with no network. */
 export async function storedHealth(context: Context, request: SweepRequest): Promise<SiteHealth[]> {
   const { settings } = context;
-  const targets = selectedPlaces(new Selector(await context.fleet(), request));
+  const targets = selectedPlaces(
+    new Selector((await context.fleet()).including('missing'), request),
+  );
   const snapshotOf = await readSnapshots((await context.store()).read, targets);
   const now = Date.now();
   const readings = targets.map((target): Reading => {
     const snapshot = snapshotOf(target);
     const { finding = NOT_CHECKED, doubt = null } = snapshot ?? {};
+    // Another command may have found it missing since the last check.
+    if (!isListed(target) && finding.reason !== NOT_LISTED.reason) {
+      return {
+        target,
+        finding: NOT_LISTED,
+        since: null,
+        ageSeconds: null,
+        stale: true,
+        doubt: null,
+      };
+    }
     if (!snapshot || finding.reason === NOT_CHECKED.reason) {
       return { target, finding, since: null, ageSeconds: null, stale: true, doubt };
     }
@@ -75,7 +89,7 @@ async function present(context: Context, request: SweepRequest, readings: Readin
     const selector = new Selector(await context.fleet(), request);
     if (selector.narrowed) throw selector.nothingSelected();
   }
-  const mutesOf = await readMutes(await context.store());
+  const mutesOf = await readMutes(context);
   return shown.map((reading) => withMutes(reading, mutesOf(reading.target))).sort(worstFirst);
 }
 

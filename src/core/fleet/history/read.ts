@@ -2,6 +2,7 @@ import type { Context } from '../../pipeline/context.ts';
 import { openSpan, type Span } from '../health/advance.ts';
 import { distinct, idOf, rowsByPlace, selectedPlaces } from '../health/places.ts';
 import { readSnapshots } from '../health/snapshots.ts';
+import { isForgotten, isListed } from '../missing.ts';
 import { type Target, titleOf } from '../model.ts';
 import { Selector, type SweepRequest } from '../selection.ts';
 import { availabilityPercent, type Outage, outagesIn, type Tally, tally } from './availability.ts';
@@ -17,17 +18,20 @@ export interface SiteHistory {
 
 /** The selected sites over a period, least available first. It asks no controller. */
 export async function selectedHistory(context: Context, request: SweepRequest, period: Period) {
-  const selector = new Selector(await context.fleet(), request);
+  const selector = new Selector((await context.fleet()).including('forgotten'), request);
   const places = distinct(
     selectedPlaces(selector).map((target) => ({ target })),
     request,
   );
   if (places.length === 0 && selector.narrowed) throw selector.nothingSelected();
-  return historyOf(
+  const histories = await historyOf(
     context,
     places.map(({ target }) => target),
     period,
   );
+  // A forgotten site is shown for as long as the period holds some of its history.
+  const inPeriod = (span: Span) => span.ended_at >= period.since && span.started_at < period.until;
+  return histories.filter(({ target, spans }) => !isForgotten(target) || spans.some(inPeriod));
 }
 
 export async function historyOf(
@@ -55,7 +59,8 @@ export async function historyOf(
     if (open && !spans.some((span) => span.started_at === open.started_at)) spans.push(open);
     const outages = outagesIn(spans, period).map((outage) => ({
       ...outage,
-      ongoing: snapshot?.finding.health === 'down' && snapshot.since === outage.since,
+      ongoing:
+        isListed(target) && snapshot?.finding.health === 'down' && snapshot.since === outage.since,
     }));
     return { target, spans, time: tally(spans, period), outages };
   });

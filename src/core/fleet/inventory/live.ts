@@ -30,7 +30,6 @@ export async function readLive<P extends Part>(
   const { selector } = sweep;
   const survey = new Survey(sweep, parts);
   await runErrand(sweep, survey);
-  survey.hardware.remember();
   const { found } = survey;
   saveSnapshots(await context.store(), { sweep, parts, found, startedAt });
 
@@ -47,12 +46,12 @@ export async function readLive<P extends Part>(
 class Survey implements Errand {
   readonly per = 'site';
   readonly found = new Map<Site, Partial<Parts>>();
-  readonly hardware: Hardware;
+  readonly #hardware: Hardware;
   readonly #sweep: Sweep;
   readonly #parts: Part[];
 
   constructor(sweep: Sweep, parts: Part[]) {
-    this.hardware = new Hardware(sweep);
+    this.#hardware = new Hardware(sweep);
     this.#sweep = sweep;
     this.#parts = parts;
   }
@@ -91,7 +90,7 @@ class Survey implements Errand {
       let devices: Device[] | undefined;
       if (this.#lacks(site, 'devices')) {
         devices = await devicesWithFirmware(api, site);
-        this.hardware.note(site, devices);
+        this.#hardware.noteDevices(site, devices);
         this.#keep(site, 'devices', deviceRecords(devices));
       }
       if (this.#lacks(site, 'clients')) {
@@ -108,6 +107,7 @@ class Survey implements Errand {
         this.#keep(site, 'versions', await (versions ??= consoleVersions(api, site)));
       }
     });
+    await this.#hardware.identify(turn, console);
   }
 
   /** Lists the console's sites as well. */
@@ -118,6 +118,7 @@ class Survey implements Errand {
     const withGateway = new Map(statuses.map(({ site }) => [site.shortName, site]));
     const identities = sites.map((site) => withGateway.get(site.shortName) ?? site);
     fleet.registry.learnSites(console, identities);
+    this.#hardware.noteStatuses(console, statuses);
     for (const status of statuses) {
       const site = console.sites.get(status.site.shortName);
       if (site && status.failure) {

@@ -3,13 +3,14 @@ import { UnifiError } from '../../errors.ts';
 import { batches } from '../../lists.ts';
 import type { Reader, Writer } from '../../store/store.ts';
 import { idOf } from '../health/places.ts';
+import { machineIds } from '../machine-evidence.ts';
 import type { Target } from '../model.ts';
 import { shortId, type SitePlan, titleOfSite } from './model.ts';
 
 /** The hardware is a mark too, so that another route to the same site meets the same lock. */
 export function marksOf(target: Required<Target>, gatewayMac: string | null): string[] {
   const { console, site } = target;
-  const hardware = [gatewayMac, site.gatewayMac, console.facts?.mac].filter(Boolean);
+  const hardware = [gatewayMac, site.gatewayMac, ...machineIds(console)].filter(Boolean);
   return [idOf(target), ...new Set(hardware.map((mac) => `${mac ?? ''} ${site.shortName}`))];
 }
 

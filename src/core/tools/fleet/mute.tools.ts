@@ -69,7 +69,7 @@ export const unmuteSite = defineTool({
   input: { site_id, device: name.optional().describe("Only this device's mute: name or MAC") },
   async plan({ site_id, device }, context) {
     const place = await findPlace(context, site_id);
-    const mutesOf = await readMutes(await context.store());
+    const mutesOf = await readMutes(context);
     const mutes = mutesOf(place).filter((mute) => mute.owner === '');
     const naming = { kind: 'muted device', names: ['device_name'], mac: 'device' };
     const ofDevices = mutes.filter((mute) => mute.device).map((mute) => ({ ...mute }));

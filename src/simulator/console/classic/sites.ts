@@ -1,4 +1,4 @@
-import { seconds } from '../../state/facts.ts';
+import { reading, seconds } from '../../state/facts.ts';
 import { slot } from '../../state/slot.ts';
 import type { Console, Site } from '../../state/types.ts';
 import type { ConsoleModule } from '../context.ts';
@@ -34,6 +34,12 @@ const adminsOf = slot('admins', (console: Console, random) =>
   })),
 );
 
+/** The running Network application. No backup carries this. */
+export const processOf = slot('process', ({ createdAt, hardwareId }: Console) => ({
+  startedAt: createdAt - reading(hardwareId, 3600, 9_000_000) * 1000,
+  address: `10.0.0.${reading(hardwareId, 2, 250)}`,
+}));
+
 export const classicSites: ConsoleModule = {
   api: classic,
   routes: [
@@ -54,8 +60,11 @@ export const classicSites: ConsoleModule = {
       handle: (call) => {
         const { networkVersion, displayName, name, kind, model, osVersion } = call.console;
         const unifiOs = { ubnt_device_type: model, console_display_version: osVersion };
+        const { startedAt, address } = processOf(call.console);
         return rows([
           {
+            uptime: seconds(Date.now() - startedAt),
+            ip_addrs: [address],
             version: networkVersion,
             name: displayName,
             hostname: name,

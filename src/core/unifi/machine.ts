@@ -1,0 +1,37 @@
+// What tells one running machine from another. A restored backup brings the old controller's site
+// ids, device MACs, names and `anonymous_controller_id` with it, so none of those is read here.
+import { UnifiError } from '../errors.ts';
+import type { Platform } from './api.ts';
+import { mac, number, object, texts } from './decode/fields.ts';
+import { succeeded } from './failures.ts';
+import type { SiteIdentity } from './model.ts';
+import { orError } from './probe.ts';
+import { classicSitePath, type WaysIn } from './ways-in.ts';
+
+/** One run of the Network application. Times are by our clock. */
+export interface Boot {
+  startedAt: number;
+  seenAt: number;
+  /** The machine's own IP addresses, sorted. */
+  addresses: string[];
+}
+
+/** A UniFi OS console gives its own MAC to anyone who asks. */
+export async function readConsoleMac({ link }: WaysIn): Promise<string | null> {
+  const answer = await orError(link, link.send({ path: '/api/system', optional: true }));
+  return answer instanceof UnifiError || !succeeded(answer) ? null : mac(object(answer.json).mac);
+}
+
+export async function readBoot(
+  ways: WaysIn,
+  platform: Platform,
+  site: SiteIdentity,
+): Promise<Boot | null> {
+  const call = { path: `${classicSitePath(site)}/stat/sysinfo`, optional: true };
+  const rows = await orError(ways.link, ways.classicRows(platform, call));
+  const [info] = rows instanceof UnifiError ? [] : rows;
+  const uptime = number(info?.uptime);
+  if (uptime === null || uptime <= 0) return null;
+  const seenAt = Date.now();
+  return { startedAt: seenAt - uptime * 1000, seenAt, addresses: texts(info?.ip_addrs).sort() };
+}
