@@ -1,4 +1,5 @@
 import { Flags } from '@oclif/core';
+import { placeTitle } from '../core/fleet/place-title.ts';
 import type { FailureRow } from '../core/fleet/sweep.ts';
 import type { Outcome } from '../core/pipeline/caller.ts';
 import type { Preview, Verification } from '../core/pipeline/plan.ts';
@@ -98,8 +99,8 @@ function failureNotes({ errors, count }: JsonObject): string[] {
   const skipped = failures.filter(({ code }) => code === 'interrupted').length;
   const notes = failures
     .filter(({ code }) => code !== 'interrupted')
-    .map(({ controller, console, site, message }) => {
-      const where = [controller, console, site].filter(Boolean).join('/');
+    .map(({ message, ...place }) => {
+      const where = placeTitle(place);
       return safe(`Warning: ${message.includes(where) ? '' : `${where}: `}${message}`);
     });
   return skipped > 0 ? [...notes, `Interrupted before ${skipped} more had answered.`] : notes;

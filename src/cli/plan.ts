@@ -1,3 +1,4 @@
+import { placeTitle } from '../core/fleet/place-title.ts';
 import type { FieldChange, Preview, PreviewStep } from '../core/pipeline/plan.ts';
 import { paint } from './render/paint.ts';
 import { describeWaves, isRollout } from './render/rollout-plan.ts';
@@ -32,11 +33,8 @@ function describeSteps({ changes, names = {} }: Preview, screen: Screen): string
 }
 
 function headline({ summary, target }: PreviewStep, screen: Screen): string {
-  const { controller, console, site, name } = target;
-  const places = Object.entries({ controller, console, site })
-    .filter(([kind, value]) => value && (kind !== 'controller' || value !== name || site))
-    .map(([kind, value]) => `${kind} ${value ?? ''}`);
-  const where = places.length > 0 ? paint('dim', safe(`  (${places.join(', ')})`), screen) : '';
+  const place = placeTitle(target);
+  const where = place && place !== target.name ? paint('dim', safe(`  (${place})`), screen) : '';
   return paint('bold', safe(summary), screen) + where;
 }
 

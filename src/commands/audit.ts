@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
 import { type CommandFactory, toolCommand } from '../cli/command.ts';
 import { describeRecord, oneRowEach } from '../cli/render/audit-records.ts';
-import { placeOf } from '../cli/render/fleet-columns.ts';
+import { siteColumn } from '../cli/site-columns.ts';
 import { safe } from '../cli/render/safe.ts';
 import type { Tone, View } from '../cli/render/view.ts';
 import type { SessionCommand } from '../cli/session.ts';
@@ -86,7 +86,7 @@ export default {
         { header: 'TIME (UTC)', value: (row) => row.timestamp?.slice(0, 19).replace('T', ' ') },
         { header: 'WHO', value: (row) => row.principal?.name },
         { header: 'WHAT', value: describeRecord, wrap: true },
-        { header: 'WHERE', value: placeOf, wrap: true },
+        { ...siteColumn, header: 'WHERE', wrap: true },
         { header: 'OPERATION', value: (row) => row.operation, optional: true },
         { header: 'RESULT', value: resultOf, tone: (row) => TONES[resultOf(row)] ?? 'dim' },
         { header: 'ERROR', value: (row) => row.error?.code, optional: true },

@@ -7,7 +7,6 @@ import type { listEvents, tailEvents } from '../core/tools/events/events.tools.t
 const columns: (string | Column<StoredEvent>)[] = [
   { header: 'RECEIVED', value: (row) => `${row.received_at.slice(0, 19).replace('T', ' ')}Z` },
   'type',
-  'controller',
   siteColumn,
   { header: 'MAC', value: (row) => row.mac, optional: true },
   'message',

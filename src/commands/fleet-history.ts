@@ -1,5 +1,4 @@
 import { toolCommand } from '../cli/command.ts';
-import { placeOf } from '../cli/render/fleet-columns.ts';
 import { safe } from '../cli/render/safe.ts';
 import { formatMinute, siteColumn } from '../cli/site-columns.ts';
 import { counted } from '../core/counted.ts';
@@ -22,7 +21,6 @@ export default {
     ],
     view: {
       columns: [
-        'controller',
         siteColumn,
         {
           header: 'AVAILABLE',
@@ -70,7 +68,7 @@ export default {
           value: (row) => formatLength(row.seconds) + (row.ended_at === null ? ' so far' : ''),
           tone: (row) => (row.ended_at === null ? 'bad' : undefined),
         },
-        { header: 'SITE', value: placeOf, wrap: true },
+        { ...siteColumn, wrap: true },
         'reason',
       ],
       summary: period,

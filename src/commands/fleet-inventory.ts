@@ -1,6 +1,8 @@
 import { toolCommand } from '../cli/command.ts';
-import { ageColumn, type LocatedRow, located, whereColumn } from '../cli/render/fleet-columns.ts';
+import { ageColumn } from '../cli/render/fleet-columns.ts';
+import { siteColumn } from '../cli/site-columns.ts';
 import { listed } from '../core/choose.ts';
+import { placeTitle } from '../core/fleet/place-title.ts';
 import type { ResultOf } from '../core/pipeline/tool.ts';
 import type { fleetFind } from '../core/tools/fleet/find.tools.ts';
 import type { fleetInventory } from '../core/tools/fleet/inventory.tools.ts';
@@ -12,7 +14,7 @@ type Spread = Omit<Versions['data'][number], 'newest'>;
 const NAMED_LAGGARDS = 4;
 
 export default {
-  'fleet inventory': toolCommand<typeof fleetInventory, LocatedRow<typeof fleetInventory>>({
+  'fleet inventory': toolCommand<typeof fleetInventory>({
     tool: 'fleet_inventory',
     examples: [
       ['List what has an upgrade waiting', 'fleet inventory --upgradable'],
@@ -21,9 +23,8 @@ export default {
     ],
     view: {
       empty: 'No devices.',
-      rows: located,
       columns: [
-        whereColumn,
+        siteColumn,
         'name',
         'model',
         {
@@ -43,7 +44,7 @@ export default {
     },
   }),
 
-  'fleet find': toolCommand<typeof fleetFind, LocatedRow<typeof fleetFind>>({
+  'fleet find': toolCommand<typeof fleetFind>({
     tool: 'fleet_find',
     args: ['query'],
     examples: [
@@ -54,9 +55,8 @@ export default {
     view: {
       empty: 'Not found.',
       summary: ({ note }) => note,
-      rows: located,
       columns: [
-        whereColumn,
+        siteColumn,
         'name',
         {
           header: 'CONNECTED TO',
@@ -112,7 +112,7 @@ function consoleSpread(model: string, of: 'network' | 'os', consoles: Versions['
         version,
         count: running.length,
         behind: lagging.length > 0,
-        sites: lagging.map((one) => [one.controller, one.console].filter(Boolean).join('/')),
+        sites: lagging.map(placeTitle),
         age_seconds: running.reduce((oldest, one) => Math.max(oldest, one.age_seconds), 0),
         stale: running.some((one) => one.stale),
       };

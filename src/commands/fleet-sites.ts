@@ -1,8 +1,9 @@
 import { toolCommand } from '../cli/command.ts';
-import { ageColumn, located, type LocatedRow } from '../cli/render/fleet-columns.ts';
-import { numberColumn, whereColumn } from '../cli/render/fleet-columns.ts';
+import { ageColumn, numberColumn } from '../cli/render/fleet-columns.ts';
+import { siteColumn } from '../cli/site-columns.ts';
 import { formatLabels } from '../cli/render/format.ts';
 import type { Column } from '../cli/render/view.ts';
+import { placeTitle } from '../core/fleet/place-title.ts';
 import type { fleetAdmins } from '../core/tools/fleet/admins.tools.ts';
 import type { fleetCompareSites, fleetSites, fleetWan } from '../core/tools/fleet/sites.tools.ts';
 
@@ -33,17 +34,13 @@ export default {
     },
   }),
 
-  'fleet compare-sites': toolCommand<
-    typeof fleetCompareSites,
-    LocatedRow<typeof fleetCompareSites>
-  >({
+  'fleet compare-sites': toolCommand<typeof fleetCompareSites>({
     tool: 'fleet_compare_sites',
     examples: [['Put sites side by side', 'fleet compare-sites']],
     view: {
       empty: 'No sites.',
-      rows: located,
       columns: [
-        whereColumn,
+        siteColumn,
         devicesColumn,
         numberColumn('OFFLINE', (row) => row.offline_percent, '%'),
         numberColumn('CLIENTS', (row) => row.clients),
@@ -56,7 +53,7 @@ export default {
     },
   }),
 
-  'fleet wan': toolCommand<typeof fleetWan, LocatedRow<typeof fleetWan>>({
+  'fleet wan': toolCommand<typeof fleetWan>({
     tool: 'fleet_wan',
     watch: true,
     examples: [
@@ -65,9 +62,8 @@ export default {
     ],
     view: {
       empty: 'No sites.',
-      rows: located,
       columns: [
-        whereColumn,
+        siteColumn,
         'uplink',
         {
           header: 'STATE',
@@ -96,8 +92,15 @@ export default {
     ],
     view: {
       empty: 'No such admin.',
-      rows: ({ data }) => data.map((row) => ({ ...row, site: row.site ?? 'every site' })),
-      columns: ['name', 'role', { header: 'EMAIL', value: (row) => row.email, optional: true }],
+      columns: [
+        {
+          header: 'SITE',
+          value: (row) => placeTitle(row) + (row.site === null ? ', every site' : ''),
+        },
+        'name',
+        'role',
+        { header: 'EMAIL', value: (row) => row.email, optional: true },
+      ],
     },
   }),
 };

@@ -33,7 +33,6 @@ export default {
           value: (row) => row.health,
           tone: (row) => (row.muted || row.stale ? 'dim' : TONES[row.health]),
         },
-        'controller',
         siteColumn,
         {
           header: 'DEVICES',

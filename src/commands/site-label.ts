@@ -1,4 +1,5 @@
 import { toolCommand } from '../cli/command.ts';
+import { siteColumn } from '../cli/site-columns.ts';
 import type { labelSite } from '../core/tools/admin/labels.tools.ts';
 
 export default {
@@ -16,12 +17,7 @@ export default {
       ['Label many from a spreadsheet', 'site label --file sites.csv'],
     ],
     view: {
-      columns: [
-        'controller',
-        { header: 'CONSOLE', value: (row) => row.console, optional: true },
-        'site',
-        'labels',
-      ],
+      columns: [siteColumn, 'labels'],
     },
   }),
 };

@@ -16,7 +16,7 @@ export const topics = {
   'site-manager vantage-point': 'Where the consoles are',
 };
 
-const site = column('SITE', 'site_name');
+const site = { header: 'SITE', value: (row: JsonObject) => row.qualified_name ?? row.site_name };
 
 const devicesOnline = {
   header: 'DEVICES',

@@ -1,10 +1,14 @@
 import { toolCommand } from '../cli/command.ts';
 import { safe } from '../cli/render/safe.ts';
 import { formatMinute } from '../cli/site-columns.ts';
+import { type PlaceFields, placeTitle } from '../core/fleet/place-title.ts';
 import type { muteSite, unmuteSite } from '../core/tools/fleet/mute.tools.ts';
 
 /** A mute is for one site, never for the fleet. */
 const flagNames = { all_controllers: null, deadline_seconds: null };
+
+const subjectOf = (mute: PlaceFields & { device: string | null }) =>
+  safe([mute.device, placeTitle(mute)].filter(Boolean).join(' at '));
 
 export default {
   'site mute': toolCommand<typeof muteSite>({
@@ -21,7 +25,7 @@ export default {
         'site mute "Quarry Gym" --device "Dock switch" --until 7d --reason "Replacement ordered"',
       ],
     ],
-    view: { text: ({ name, until }) => `Muted ${safe(name)} until ${formatMinute(until)}.` },
+    view: { text: (mute) => `Muted ${subjectOf(mute)} until ${formatMinute(mute.until)}.` },
   }),
 
   'site unmute': toolCommand<typeof unmuteSite>({
@@ -34,7 +38,7 @@ export default {
     ],
     view: {
       text: ({ data }) =>
-        data.map(({ name }) => `Unmuted ${safe(name)}.`).join('\n') || 'It was not muted.',
+        data.map((mute) => `Unmuted ${subjectOf(mute)}.`).join('\n') || 'It was not muted.',
     },
   }),
 };

@@ -2,6 +2,7 @@ import { toolCommand } from '../cli/command.ts';
 import { formatAge } from '../cli/render/format.ts';
 import { sentence } from '../cli/resource-views.ts';
 import { listed } from '../core/choose.ts';
+import { siteColumn } from '../cli/site-columns.ts';
 import type { listChanges } from '../core/tools/undo/undo.tools.ts';
 
 export const topics = { undo: 'Reverse a change' };
@@ -35,8 +36,7 @@ export default {
           optional: true,
           wrap: true,
         },
-        { header: 'WHERE', value: (row) => row.console ?? row.controller },
-        { header: 'SITE', value: (row) => row.site, optional: true },
+        { ...siteColumn, header: 'WHERE' },
         'state',
       ],
     },

@@ -6,20 +6,13 @@ import { findEntry } from '../core/pipeline/catalogue.ts';
 import { isObject, type JsonObject } from '../core/values.ts';
 import { bytesOf } from './pages.ts';
 
+const PLACE = ['controller', 'console', 'site', 'qualified_name'];
 /** Where a row is from, and what a write did, are never bulk. */
-const ALWAYS_USEFUL = [
-  'controller',
-  'console',
-  'site',
-  'site_id',
-  'changed',
-  'verification',
-  'warnings',
-];
+const ALWAYS_USEFUL = [...PLACE, 'site_id', 'changed', 'verification', 'warnings'];
 
 /** About 1,500 tokens, which names some sixty sites. */
 const GLANCE_BYTES = 5500;
-const GLANCE_FIELDS = ['controller', 'console', 'site', 'health', 'reason', 'muted', 'stale'];
+const GLANCE_FIELDS = [...PLACE, 'health', 'reason', 'muted', 'stale'];
 
 export interface Compacted {
   result: JsonObject;

@@ -1,6 +1,7 @@
 // Asks the person behind a client to agree to a destructive call, which the model cannot do for them.
 import { ElicitResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf, UnifiError } from '../core/errors.ts';
+import { placeTitle } from '../core/fleet/place-title.ts';
 import type { Question } from '../core/pipeline/caller.ts';
 import type { Preview, PreviewStep } from '../core/pipeline/plan.ts';
 import { MINUTE_MS } from '../core/time.ts';
@@ -56,6 +57,6 @@ function questionAbout({ operation, changes, warnings }: Preview): string {
 }
 
 function describeStep({ summary, target }: PreviewStep): string {
-  const place = [target.controller, target.console, target.site].filter(Boolean).join(' / ');
+  const place = placeTitle(target);
   return `- ${summary}${place && ` (${place})`}`;
 }

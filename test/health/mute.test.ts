@@ -48,14 +48,14 @@ describe('a muted site', () => {
     const { plan_id } = await home.ok(`${line} --dry-run`);
     expect(await judge('Gym')).toMatchObject({ muted: false });
     expect((await home.run(`${line} --confirm --plan ${plan_id}`)).stdout).toMatch(
-      /^Muted Gym until/,
+      /^Muted hosted\/Gym until/,
     );
 
     const { code, stdout } = await home.run('fleet health --site Gym --fail-on degraded');
     expect(stdout).toMatch(/degraded .*Dock switch \(muted until .*: Closed for a refit\)/);
     expect(code).toBe(0);
 
-    expect((await home.run('site unmute Gym --confirm')).stdout).toBe('Unmuted Gym.\n');
+    expect((await home.run('site unmute Gym --confirm')).stdout).toBe('Unmuted hosted/Gym.\n');
     expect(await judge('Gym')).toEqual({ health: 'degraded', muted: false, passed: false });
     expect(await call('unmute_site', { site_id: 'Gym', confirm: true })).toMatchObject({
       changed: false,

@@ -98,17 +98,13 @@ describe('tables', () => {
   });
 
   test('merged across the fleet say where each row is from', async () => {
-    const headerOf = async (consoles, columns) => {
-      const data = consoles.map((console) => ({ controller: 'c', console, site: 's', name: 'n' }));
-      return (await linesOf(list(data, { errors: [] }), { columns }))[0].split(/ +/);
+    const shown = async (place, columns) => {
+      const data = [{ controller: 'c', console: 'a', name: 'n', ...place }];
+      return (await linesOf(list(data, { errors: [] }), { columns })).join(' ').split(/ +/);
     };
-    expect(await headerOf(['a', 'a'], ['name'])).toEqual(['CONTROLLER', 'SITE', 'NAME']);
-    expect(await headerOf(['a', 'b'], ['name', 'site'])).toEqual([
-      'CONTROLLER',
-      'CONSOLE',
-      'NAME',
-      'SITE',
-    ]);
+    expect(await shown({ site: 's' }, ['name'])).toEqual(['SITE', 'NAME', 'c/a/s', 'n']);
+    expect(await shown({}, ['name'])).toEqual(['CONSOLE', 'NAME', 'c/a', 'n']);
+    expect((await shown({ site: 's' }, ['site'])).join(' ')).toBe('CONTROLLER CONSOLE SITE c a s');
   });
 });
 

@@ -1,4 +1,5 @@
 import { valueAt } from '../../core/fields.ts';
+import { type PlaceFields, placeTitle } from '../../core/fleet/place-title.ts';
 import { isObject } from '../../core/values.ts';
 import { isScalar } from './format.ts';
 import type { Column } from './view.ts';
@@ -28,23 +29,15 @@ export function withOrigin<Row>(
   rows: readonly Row[],
 ): Column<Row>[] {
   const own = columns.map(toColumn);
-  const shown = new Set(own.map(({ header }) => header.toLowerCase()));
-  const origin = ['controller', 'console', 'site'].filter(
-    (field) =>
-      !shown.has(field) &&
-      rows.some((row) => typeof valueAt(row, field) === 'string') &&
-      (field !== 'console' || consoleMatters(rows)),
+  const shown = new Set(own.map(({ header }) => header));
+  const has = (field: string) => rows.some((row) => typeof valueAt(row, field) === 'string');
+  const header = ['site', 'console'].find(has)?.toUpperCase();
+  if (own.some(({ value }) => value === placeTitle)) return own;
+  if (header && !shown.has(header))
+    return [{ header, value: (row) => placeTitle(row as PlaceFields) }, ...own];
+  // The rows are about whole controllers, or the view has its own column for the innermost part.
+  const outer = ['controller', 'console'].filter(
+    (one) => has(one) && !shown.has(one.toUpperCase()),
   );
-  return [...origin.map((field) => toColumn<Row>(field)), ...own];
-}
-
-/** A local controller is its one console, so naming both would say the same thing twice. */
-function consoleMatters(rows: readonly unknown[]): boolean {
-  const firstConsoles = new Map<unknown, unknown>();
-  return rows.some((row) => {
-    const [controller, name] = [valueAt(row, 'controller'), valueAt(row, 'console')];
-    if (typeof name !== 'string') return false;
-    if (!firstConsoles.has(controller)) firstConsoles.set(controller, name);
-    return firstConsoles.get(controller) !== name;
-  });
+  return [...outer.map((field) => toColumn<Row>(field)), ...own];
 }

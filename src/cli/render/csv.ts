@@ -35,7 +35,9 @@ function namesIn(rows: Map<string, unknown>[]): string[] {
   for (const row of rows) {
     for (const [name, value] of row) if (!filled.get(name)) filled.set(name, value !== null);
   }
-  const names = [...filled.keys()];
+  // Few rows have this field, and it must not move the columns that scripts count on.
+  const isRare = (name: string) => Number(name === 'qualified_name');
+  const names = [...filled.keys()].sort((one, other) => isRare(one) - isRare(other));
   return names.filter(
     (name) => filled.get(name) === true || !names.some((other) => other.startsWith(`${name}.`)),
   );

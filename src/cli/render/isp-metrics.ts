@@ -41,8 +41,8 @@ export function describeMetrics(readings: Reading[], screen: Screen): string {
   const axis = { from, to, cells: Math.min(room, longest) };
 
   const blocks = series.map((site) => {
-    const { site_name, site_id, isp_name } = site.at(-1) ?? {};
-    const title = [site_name ?? site_id, isp_name].filter(Boolean).join(' · ');
+    const { qualified_name, site_name, site_id, isp_name } = site.at(-1) ?? {};
+    const title = [qualified_name ?? site_name ?? site_id, isp_name].filter(Boolean).join(' · ');
     const lines = LINES.map(([label, field, unit]) => {
       const samples = site.map((one) => ({ ...one, value: one[field], outage: isOutage(one) }));
       const line = sparkline(samples, axis).replaceAll(OUTAGE, paint('bad', OUTAGE, screen));

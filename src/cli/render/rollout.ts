@@ -64,7 +64,6 @@ export const statusView: View<Status, Row> = {
   empty: 'No steps to show.',
   columns: [
     { header: 'WAVE', value: (row) => row.wave, align: 'right' },
-    'controller',
     siteColumn,
     { header: 'TARGET', value: (row) => row.name },
     { header: 'STATE', value: (row) => row.state, tone: (row) => STEP_TONES[row.state] },

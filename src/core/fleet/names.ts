@@ -1,7 +1,15 @@
 // How what people type is matched to consoles and sites.
 import { fold } from '../nearest.ts';
 import { normaliseMac } from '../unifi/identifiers.ts';
-import { type Console, consoleName, LOCAL_CONSOLE, presentSites, type Site } from './model.ts';
+import {
+  type Console,
+  consoleName,
+  LOCAL_CONSOLE,
+  presentSites,
+  type Site,
+  targetOfSite,
+  titleOf,
+} from './model.ts';
 
 export function matchConsoles(consoles: Console[], query: string): Console[] {
   const byId = consoles.filter((console) => fold(console.id) === fold(query));
@@ -18,6 +26,7 @@ export function matchesSite(site: Site, query: string): boolean {
   const wanted = fold(query);
   const own = [site.name, site.shortName, site.uuid, site.legacyId];
   if (own.some((name) => name !== null && fold(name) === wanted)) return true;
+  if (query.includes('/') && fold(titleOf(targetOfSite(site))) === wanted) return true;
   // Every gateway calls its one site "Default", so people know that site by the console's name.
   const borrowed = namesOf(site.console).some((name) => sameWords(name, query));
   return borrowed && presentSites(site.console).length <= 1;

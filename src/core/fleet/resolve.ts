@@ -9,9 +9,7 @@ import {
   type Controller,
   LOCAL_CONSOLE,
   newConsole,
-  presentSites,
   type Site,
-  siteIdOf,
   type Target,
   targetOfConsole,
   targetOfSite,
@@ -151,10 +149,7 @@ export function notCovered(target: Target): UnifiError {
 }
 
 function siteTie(sites: Site[], writing: boolean): UnifiError {
-  const candidates = sites.map((site) => {
-    const twin = presentSites(site.console).some((one) => one !== site && one.name === site.name);
-    return titleOf(targetOfSite(site)) + (twin ? ` (${siteIdOf(site)})` : '');
-  });
+  const candidates = sites.map(targetOfSite).map(titleOf);
   const all = writing ? '' : ', or ask them all with --all-sites';
   const hint = `Choose with --site, --console or --controller${all}.`;
   return tie('More than one site could be meant', candidates, hint);

@@ -24,6 +24,7 @@ export interface FailureRow {
   controller: string;
   console: string | null;
   site?: string;
+  qualified_name?: string;
   code: ErrorCode;
   message: string;
 }

@@ -2,6 +2,8 @@
 import { Gauge, Registry } from 'prom-client';
 import { hasCode } from '../errors.ts';
 import { HEALTH_STATES } from '../fleet/health/judge.ts';
+import { placeTitle } from '../fleet/place-title.ts';
+import { groupBy } from '../lists.ts';
 import { callTool } from '../pipeline/call.ts';
 import type { Caller } from '../pipeline/caller.ts';
 import type { ResultOf } from '../pipeline/tool.ts';
@@ -41,10 +43,10 @@ export async function readSites(
   caller: Caller,
   signal: AbortSignal,
 ): Promise<Registry> {
-  async function rowsOf<Row>(tool: string): Promise<Row[]> {
+  async function rowsOf<Row extends SiteRow | UplinkRow>(tool: string): Promise<Row[]> {
     try {
       const request = { tool, arguments: { cached: true }, readsOnly: true, signal };
-      return (await callTool(runtime, caller, request)).result.data as Row[];
+      return withDistinctConsoles((await callTool(runtime, caller, request)).result.data as Row[]);
     } catch (error) {
       // An empty registry, or a token that is kept from this tool.
       if (hasCode(error, 'not_found', 'forbidden')) return [];
@@ -58,6 +60,16 @@ export async function readSites(
   addGauges(registry, SITE_GAUGES, PLACE, sites);
   addGauges(registry, UPLINK_GAUGES, [...PLACE, 'uplink'], await rowsOf<UplinkRow>('fleet_wan'));
   return registry;
+}
+
+/** A console restored from another's backup has its name and its site ids too. */
+function withDistinctConsoles<Row extends SiteRow | UplinkRow>(rows: Row[]): Row[] {
+  const bySeries = groupBy(rows, (row) => JSON.stringify(PLACE.map((label) => row[label])));
+  return [...bySeries.values()].flatMap((same) =>
+    new Set(same.map(placeTitle)).size > 1
+      ? same.map((row) => ({ ...row, console: placeTitle(row) }))
+      : same,
+  );
 }
 
 function addHealth(registry: Registry, sites: SiteRow[]): void {

@@ -17,6 +17,7 @@ export interface StepTarget {
   controller?: string;
   console?: string | null;
   site?: string;
+  qualified_name?: string;
   /** What a person types to confirm a destructive step. */
   name: string;
 }

@@ -1,12 +1,14 @@
 // Everything that a report shows, for the selected sites alone.
+import { groupBy } from '../../lists.ts';
 import type { FleetContext } from '../../pipeline/context.ts';
 import { answerFromSnapshots, snapshotAge } from '../freshness.ts';
+import { placeName } from '../health/places.ts';
 import { liveHealth, storedHealth } from '../health/read.ts';
 import type { Period } from '../history/period.ts';
 import { historyOf } from '../history/read.ts';
 import { readWanDays, type WanDay } from '../history/wan.ts';
 import { readFleet } from '../inventory/read.ts';
-import type { Target } from '../model.ts';
+import { type Target, titleOf } from '../model.ts';
 
 /** A chart each for a thousand sites helps nobody, so the least available have them. */
 export const MOST_CHARTS = 48;
@@ -42,5 +44,23 @@ export async function gather(
   const { of, errors } = inventory;
   const healthAges = sites.map(({ ageSeconds, stale }) => ({ age_seconds: ageSeconds, stale }));
   const age = cached ? snapshotAge([...healthAges, ...of.devices]) : undefined;
-  return { period, madeAt: Date.now(), sites, histories, wan, devices: of.devices, errors, age };
+  const nameOf = namer(sites.map(({ target }) => target));
+  return {
+    period,
+    madeAt: Date.now(),
+    sites,
+    histories,
+    wan,
+    devices: of.devices,
+    errors,
+    age,
+    nameOf,
+  };
+}
+
+/** Customers read the page, so a site has its owner's name for it, unless another there has too. */
+function namer(targets: Target[]): (target: Target) => string {
+  const byName = groupBy(targets, placeName);
+  return (target) =>
+    (byName.get(placeName(target))?.length ?? 0) > 1 ? titleOf(target) : placeName(target);
 }

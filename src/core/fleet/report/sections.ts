@@ -1,6 +1,5 @@
 // The sections that come from health and its history.
 import { counted } from '../../counted.ts';
-import { placeName } from '../health/places.ts';
 import type { SiteHealth } from '../health/read.ts';
 import { availabilityPercent, monitoredPercent } from '../history/availability.ts';
 import { allOutages } from '../history/read.ts';
@@ -16,7 +15,7 @@ const key = (entries: Record<string, string>) =>
     ${Object.entries(entries).map(([kind, words]) => html`<span><i class="${kind}"></i>${words}</span>`)}
   </p>`;
 
-export function healthSection({ sites, madeAt }: Report) {
+export function healthSection({ sites, madeAt, nameOf }: Report) {
   const lasted = ({ finding, since }: SiteHealth) =>
     finding.health === 'ok' || since === null || madeAt - since < 60_000
       ? null
@@ -24,7 +23,7 @@ export function healthSection({ sites, madeAt }: Report) {
   return html`<section id="health">
     <h2>Health now</h2>
     ${table(sites, 'There are no sites.', [
-      { title: 'Site', cell: ({ target }) => placeName(target), class: 'name' },
+      { title: 'Site', cell: ({ target }) => nameOf(target), class: 'name' },
       {
         title: 'State',
         cell: ({ finding: { health } }) =>
@@ -52,13 +51,13 @@ function detailOf({ finding, muted, stale, ageSeconds }: SiteHealth) {
   return [explain(finding), notes.map((note) => html`<small>${note}</small>`)];
 }
 
-export function availabilitySection({ histories, period }: Report) {
+export function availabilitySection({ histories, period, nameOf }: Report) {
   const days = daysPerBar(period);
   return html`<section id="availability">
     <h2>Availability</h2>
     ${key({ ok: 'Healthy', degraded: 'Degraded at some point', down: 'Had an outage', unknown: 'Not monitored' })}
     ${table(histories, 'There are no sites.', [
-      { title: 'Site', cell: ({ target }) => placeName(target), class: 'name' },
+      { title: 'Site', cell: ({ target }) => nameOf(target), class: 'name' },
       {
         title: days === 1 ? 'Day by day' : `Every ${days} days`,
         cell: ({ spans }) => availabilityStrip(spans, period),
@@ -83,11 +82,11 @@ export function availabilitySection({ histories, period }: Report) {
   </section>`;
 }
 
-export function outageSection({ histories }: Report) {
+export function outageSection({ histories, nameOf }: Report) {
   return html`<section id="outages">
     <h2>Outages</h2>
     ${table(allOutages(histories), 'No outage was seen in this period.', [
-      { title: 'Site', cell: ({ target }) => placeName(target), class: 'name' },
+      { title: 'Site', cell: ({ target }) => nameOf(target), class: 'name' },
       { title: 'Started (UTC)', cell: (outage) => dateAndTime(outage.startedAt), class: 'brief' },
       {
         title: 'Lasted',
@@ -102,7 +101,7 @@ export function outageSection({ histories }: Report) {
   </section>`;
 }
 
-export function wanSection({ wan, period, sites }: Report) {
+export function wanSection({ wan, period, sites, nameOf }: Report) {
   const cards = wan.map(({ target, days }) => {
     const { isp, latency, backupShare, downShare } = summariseWan(days);
     const share = (part: number) => `${Math.max(0.1, Math.round(part * 1000) / 10)}% of checks`;
@@ -114,7 +113,7 @@ export function wanSection({ wan, period, sites }: Report) {
       downShare > 0 && `no internet in ${share(downShare)}`,
     ];
     return html`<figure>
-      <figcaption><b>${placeName(target)}</b><span>${isp}</span></figcaption>
+      <figcaption><b>${nameOf(target)}</b><span>${isp}</span></figcaption>
       ${wanChart(days, period)}
       <p>${facts.filter(Boolean).join('; ')}</p>
     </figure>`;

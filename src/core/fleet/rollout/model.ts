@@ -3,6 +3,7 @@ import type { Principal } from '../../access/principal.ts';
 import type { Door } from '../../pipeline/caller.ts';
 import type { PlaceKey } from '../../store/migrations/0005-history.ts';
 import type { RolloutTables } from '../../store/migrations/0008-rollouts.ts';
+import { placeTitle } from '../place-title.ts';
 import type { Finding } from '../health/judge.ts';
 
 export type RolloutRow = RolloutTables['rollouts'];
@@ -47,6 +48,7 @@ export interface Names {
   controller: string;
   console: string | null;
   site: string | null;
+  qualified_name?: string;
 }
 
 /** A site, or a console that did not answer, as planning found it. */
@@ -91,7 +93,7 @@ export function isLive({ state, lease_expires_at }: Pick<Rollout, 'state' | 'lea
 }
 
 export function titleOfSite({ names }: { names: Partial<Names> }): string {
-  return [names.controller, names.console, names.site].filter(Boolean).join('/');
+  return placeTitle(names);
 }
 
 export const failedSteps = ({ steps }: SiteWork) => steps.filter(({ state }) => state === 'failed');

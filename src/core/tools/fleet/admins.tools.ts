@@ -1,6 +1,13 @@
 import * as z from 'zod';
 import { UnifiError } from '../../errors.ts';
-import { type Console, placeOf, runsNetwork, targetOfConsole, titleOf } from '../../fleet/model.ts';
+import {
+  type Console,
+  placeOf,
+  runsNetwork,
+  targetOfConsole,
+  targetOfSite,
+  titleOf,
+} from '../../fleet/model.ts';
 import { Selector } from '../../fleet/selection.ts';
 import { sweepTargets } from '../../fleet/sweep-targets.ts';
 import { fold } from '../../nearest.ts';
@@ -33,14 +40,15 @@ export const fleetAdmins = defineTool({
       const place = placeOf(targetOfConsole(console));
       return admins.flatMap(({ name, email, everywhere, roles }) => {
         const grants = everywhere
-          ? [{ site: null, role: 'super_admin' }]
+          ? [{ ...place, site: null, role: 'super_admin' }]
           : roles.flatMap(({ shortName, role }) => {
               const site = console.sites.get(shortName ?? '');
               // A role on a site that we cannot list is still a way in.
               const shown = site ? sites.includes(site) : !selector.narrowed && !fleet.limited;
-              return shown ? { site: site?.name ?? shortName ?? 'unknown', role } : [];
+              const where = site ? placeOf(targetOfSite(site)) : place;
+              return shown ? { ...where, site: site?.name ?? shortName ?? 'unknown', role } : [];
             });
-        return grants.map(({ site, role }) => ({ ...place, site, name, email, role }));
+        return grants.map(({ role, ...where }) => ({ ...where, name, email, role }));
       });
     };
 

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { refusalOf } from '../../access/authorise.ts';
 import { type ErrorCode, EXIT, invalid, UnifiError } from '../../errors.ts';
-import { type Target, titleOf } from '../../fleet/model.ts';
+import { placeOf, type Target } from '../../fleet/model.ts';
+import { placeTitle } from '../../fleet/place-title.ts';
 import type { SweepRequest } from '../../fleet/selection.ts';
 import { sweepTargets } from '../../fleet/sweep-targets.ts';
 import { type Failure, type FailureRow, failureRows } from '../../fleet/sweep.ts';
@@ -129,12 +130,14 @@ function runsByName(answers: Answer[], failures: Failure[]): [string, Run][] {
   for (const failure of failures) memberAt(failure.target).failures.push(failure);
 
   // Consoles often keep their factory name, so namesakes go by their ids.
-  const titles = [...members.values()].map(({ target }) => titleOf(target)).sort();
+  const plainTitle = (target: Target) =>
+    placeTitle({ ...placeOf(target), qualified_name: undefined });
+  const titles = [...members.values()].map(({ target }) => plainTitle(target)).sort();
   const shared = new Set(titles.filter((title, index) => title === titles[index + 1]));
   const nameOf = (target: Target) =>
-    shared.has(titleOf(target))
+    shared.has(plainTitle(target))
       ? `${target.controller.name}/${target.console?.id}`
-      : titleOf(target);
+      : plainTitle(target);
   return [...members.values()]
     .map((one): [string, Run] => [
       nameOf(one.target),

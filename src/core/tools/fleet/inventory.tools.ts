@@ -6,6 +6,7 @@ import { isModel, modelInput } from '../../fleet/inventory/versions.ts';
 import { siteIdOf } from '../../fleet/model.ts';
 import { window } from '../../pipeline/inputs.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
+import { DEVICE_STATES, isDeviceState } from '../../unifi/device-states.ts';
 import { compareVersions, parseVersion } from '../../unifi/identifiers.ts';
 import { modelName } from '../../unifi/model-names.ts';
 import { roleOf } from '../../unifi/role.ts';
@@ -16,6 +17,7 @@ const filters = {
     .string()
     .trim()
     .transform((state) => state.toUpperCase().replace(/[\s-]/g, '_'))
+    .refine(isDeviceState, `expected one of ${DEVICE_STATES.join(', ').toLowerCase()}`)
     .optional()
     .describe('Only devices in this state, such as online or offline'),
   firmware_below: z

@@ -8,6 +8,7 @@ import type { ConsoleContext } from '../../pipeline/context.ts';
 import { defineTool } from '../../pipeline/tool.ts';
 import { duration, isObject, type JsonObject, timerMs } from '../../values.ts';
 import { allDevices, NVR_PATH, onProtect, readObject, standingFor } from './api.ts';
+import { eventType } from './event-types.ts';
 import { type Message, messagesFrom } from './subscription.ts';
 
 /** For a caller that gets the rows all at once, and so must be answered. */
@@ -132,7 +133,7 @@ export const tailProtectEvents = standingFor(
     input: {
       ...tailInputs,
       types: z
-        .array(z.string().trim().min(1))
+        .array(eventType)
         .min(1)
         .optional()
         .describe('Only these types or detections, such as ring, motion, sensorOpened, person'),

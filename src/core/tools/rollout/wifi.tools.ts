@@ -95,7 +95,12 @@ export const fleetRotateWifi = defineTool({
     const secrets = sites.flatMap(({ steps, passphrase }) =>
       steps.map((): NewPassphrase => ({ passphrase })),
     );
-    const rows = sites.map(({ names, passphrase }) => ({ ...names, ssid, passphrase }));
+    const rows = sites.map(({ names, passphrase }) => ({
+      ...names,
+      site: names.qualified_name ?? names.site,
+      ssid,
+      passphrase,
+    }));
 
     const discardFile = out ? await savePassphrases(out, rows, context.signal) : undefined;
     const claim = await openRollout(context, draft, { secrets }).catch(async (error: unknown) => {

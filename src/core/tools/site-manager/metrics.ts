@@ -85,7 +85,12 @@ const megabits = (kilobits: unknown) => (number(kilobits) ?? 0) / 1000 || null;
 function readingsIn(series: JsonObject, place: Place | undefined) {
   const identity = place
     ? identityOf(place)
-    : { site_id: text(series.siteId), site_name: null, host_id: text(series.hostId) };
+    : {
+        site_id: text(series.siteId),
+        site_name: null,
+        host_id: text(series.hostId),
+        qualified_name: undefined,
+      };
   const readings = objects(series.periods).map(({ data, metricTime }) => {
     const wan = object(object(data).wan);
     const uptime = number(wan.uptime);

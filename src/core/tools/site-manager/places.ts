@@ -1,5 +1,7 @@
 // An account's sites, each joined to its host and named as people know it.
 import { choose } from '../../choose.ts';
+import { placeTitle, qualified } from '../../fleet/place-title.ts';
+import { groupBy } from '../../lists.ts';
 import type { AccountContext } from '../../pipeline/context.ts';
 import { listOf } from '../../pipeline/tool.ts';
 import type { CloudSite } from '../../unifi/api.ts';
@@ -15,17 +17,36 @@ export interface Place extends CloudSite {
   host: Host | undefined;
   siteId: string;
   name: string;
+  /** Its full name, where another site of the account has the same `name`. */
+  qualified_name?: string;
 }
 
-export async function placesOf({ cloud }: AccountContext): Promise<Place[]> {
+export async function placesOf({ cloud, controller }: AccountContext): Promise<Place[]> {
   const [hosts, sites] = await Promise.all([cloud.hosts(), cloud.sites()]);
   const hostsById = new Map(hosts.map((host) => [host.id, host]));
-  return sites.map((site) => {
+  const places = sites.map((site): Place => {
     const host = hostsById.get(site.hostId);
     const { name, legacyId, shortName } = site.status.site;
     // Every gateway calls its site "Default", so people know that site by the console's name.
     const known = /^default$/i.test(name) ? (host?.name ?? name) : name;
     return { ...site, host, siteId: legacyId ?? shortName, name: known };
+  });
+  const byName = groupBy(places, ({ name }) => name);
+  const hostsByName = groupBy(hosts, ({ name }) => name);
+  return places.map((place) => {
+    const namesakes = byName.get(place.name)?.filter((other) => other !== place) ?? [];
+    if (namesakes.length === 0) return place;
+    const { host, hostId, status } = place;
+    const names = {
+      controller: controller.name,
+      console: host?.name ?? hostId,
+      site: status.site.name,
+    };
+    const ids = {
+      console: (hostsByName.get(names.console)?.length ?? 0) > 1 && (host?.mac ?? hostId),
+      site: namesakes.some((other) => other.hostId === hostId) && status.site.shortName,
+    };
+    return { ...place, qualified_name: placeTitle({ ...names, ...qualified(names, ids) }) };
   });
 }
 
@@ -47,8 +68,13 @@ export function oneOrAll<Row>(places: Place[], query: string | undefined, row: (
   return query === undefined ? listOf(places.map(row)) : row(choosePlace(places, query));
 }
 
-export function identityOf({ siteId, name, hostId }: Place) {
-  return { site_id: siteId, site_name: name, host_id: hostId };
+export function identityOf({ siteId, name, hostId, qualified_name }: Place) {
+  return {
+    site_id: siteId,
+    site_name: name,
+    host_id: hostId,
+    ...(qualified_name && { qualified_name }),
+  };
 }
 
 /** One of Site Manager's counts for a site; null where its firmware does not report it. */

@@ -7,7 +7,7 @@ import type { AccountContext } from '../../pipeline/context.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
 import { text } from '../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../values.ts';
-import { type Place, placesOf, siteManagerTool } from './places.ts';
+import { identityOf, type Place, placesOf, siteManagerTool } from './places.ts';
 
 type Matcher = (resource: JsonObject) => boolean;
 
@@ -36,13 +36,13 @@ async function findDevices(context: AccountContext, matches: Matcher): Promise<H
   for (const place of places) soleSite.set(place.hostId, soleSite.has(place.hostId) ? null : place);
   return devices
     .filter(({ device }) => matches(device))
-    .map(({ hostId, hostName, device }) => ({
-      type: 'device',
-      site_id: soleSite.get(hostId)?.siteId ?? null,
-      site_name: soleSite.get(hostId)?.name ?? hostName,
-      host_id: hostId,
-      resource: device,
-    }));
+    .map(({ hostId, hostName, device }) => {
+      const site = soleSite.get(hostId);
+      const where = site
+        ? identityOf(site)
+        : { site_id: null, site_name: hostName, host_id: hostId };
+      return { type: 'device', ...where, resource: device };
+    });
 }
 
 function findOnConsoles(context: AccountContext, types: string[], matches: Matcher) {

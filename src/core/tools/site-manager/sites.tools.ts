@@ -17,10 +17,11 @@ export const listAllSitesAggregated = defineTool({
   async run(_, context) {
     const places = await placesOf(context);
     return listOf(
-      places.map(({ raw, name, host }) => ({
+      places.map(({ raw, name, host, qualified_name }) => ({
         ...raw,
         site_name: name,
         host_name: host?.name ?? null,
+        ...(qualified_name && { qualified_name }),
       })),
     );
   },
