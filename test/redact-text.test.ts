@@ -14,6 +14,8 @@ const WRAPPINGS = [
   'client\n<auth-user-pass>\n§\n</auth-user-pass>\n',
   'export DB_PASSWORD="§" # rotated\nREGION=eu-west-1',
   'wpa_passphrase=§',
+  'password=§ region=eu-west-1',
+  'Password=§;Server=db',
   'Server=db;Password=§;Port=5432',
   "connect(user='me', password='§')",
   'the Wi-Fi password: § (ask reception)',

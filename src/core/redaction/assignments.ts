@@ -54,7 +54,7 @@ export function assignedSecrets(text: string, origin: Origin): Span[] {
     const isSetting = startsLine && (origin === 'foreign' || !sign.endsWith(':'));
     const unquoted = isSetting && !scheme ? REST_OF_LINE : WORD;
     const found = read(quote ? (QUOTED[quote] ?? ESCAPED_QUOTED) : unquoted, start) ?? '';
-    const value = quote ? found : withoutComment(found);
+    const value = quote ? found : firstValue(found);
 
     // `NAME=value`, with no spaces, is a variable or an option wherever it stands.
     const isTight = match[0] === `${name}=` || scheme !== undefined;
@@ -70,9 +70,10 @@ export function assignedSecrets(text: string, origin: Origin): Span[] {
   return spans;
 }
 
-function withoutComment(line: string): string {
-  const comment = line.indexOf(' # ');
-  return (comment < 0 ? line : line.slice(0, comment)).trimEnd();
+/** An unquoted value ends at a comment, or at the next `NAME=value` on its line. */
+function firstValue(line: string): string {
+  const end = line.search(/ # |[ ;&][a-z][\w.-]{0,40}=[^=\s]/i);
+  return (end < 0 ? line : line.slice(0, end)).trimEnd();
 }
 
 /** As in `self.password = password`. */
