@@ -60,6 +60,17 @@ describe('a repeated create', () => {
     expect((await refusal(create('WWW.example', 'b.example', 'CNAME'))).code).toBe('conflict');
   });
 
+  test('of a CNAME warns when allowed, and cannot be had by an update', async () => {
+    const cname = { domain: 'alias.example', value: 'a.example', type: 'CNAME' };
+    await change('create_dns_policy', cname);
+    const { warnings } = await preview('create_dns_policy', { ...cname, allow_duplicate: true });
+    expect(warnings).toEqual([expect.stringContaining('Two CNAMEs')]);
+    const { id } = await change('create_dns_policy', { ...cname, domain: 'other.example' });
+    const update = (input) => change('update_dns_policy', { policy_id: id, ...input });
+    expect((await refusal(update({ domain: cname.domain }))).code).toBe('conflict');
+    expect(await update({ value: 'b.example' })).toMatchObject(VERIFIED);
+  });
+
   test('that was allowed can be deleted and brought back', async () => {
     const input = { ...FORWARD, name: 'Back', allow_duplicate: true };
     await change('create_port_forward', input);

@@ -103,8 +103,8 @@ export interface ApiRequest {
    * is repeated only when it certainly was not processed.
    */
   effect?: 'read' | 'idempotent' | 'write';
-  /** Statuses beside 429 with which this API promises that nothing was processed. */
-  unprocessedStatuses?: number[];
+  /** Error codes with which this API promises that nothing was processed, as a 429 does. */
+  unprocessedCodes?: string[];
   /** In place of the usual timeout, for a request that is answered only when a long job ends. */
   timeoutSeconds?: number;
 }

@@ -18,8 +18,6 @@ export interface Call extends ApiRequest {
   base?: string;
   stream?: boolean;
   upgrade?: boolean;
-  /** Error codes with which this API promises that nothing was processed, as a 429 does. */
-  unprocessedCodes?: string[];
   /** Never repeated. */
   once?: boolean;
   /** The answer can be done without, so it gets one short try. */

@@ -67,14 +67,11 @@ const DNS_VALUE_FIELDS = [
 const folded = (record: JsonObject, fields: string[]) =>
   fields.map((field) => text(record[field])?.toLowerCase().replace(/\.$/, ''));
 
-export const dnsRecord: Comparison = {
-  // A name may have many records, but a second CNAME stops the gateway's DNS and DHCP.
-  key: (record) =>
-    record.type === 'CNAME_RECORD'
-      ? folded(record, ['domain'])
-      : [
-          ...folded(record, [...DNS_NAME_FIELDS, ...DNS_VALUE_FIELDS]),
-          record.type,
-          text(record.text),
-        ],
-};
+/** A name may have many records, but only one CNAME. */
+export function dnsKey(record: JsonObject): unknown[] {
+  if (record.type === 'CNAME_RECORD') return folded(record, ['domain']);
+  const nameAndValue = folded(record, [...DNS_NAME_FIELDS, ...DNS_VALUE_FIELDS]);
+  return [record.type, ...nameAndValue, text(record.text)];
+}
+
+export const dnsRecord: Comparison = { key: dnsKey };

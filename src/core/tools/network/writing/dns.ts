@@ -1,10 +1,15 @@
 import { isIP, isIPv4, isIPv6 } from 'node:net';
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { invalid } from '../../../errors.ts';
+import { invalid, UnifiError } from '../../../errors.ts';
+import { listOfAll } from '../../../resources/collection.ts';
 import { flag } from '../../../resources/edits.ts';
-import type { Writing } from '../../../resources/writing.ts';
+import type { Place } from '../../../resources/resource.ts';
+import type { Change, Writing } from '../../../resources/writing.ts';
 import type { JsonObject } from '../../../values.ts';
+import { dnsPolicies } from '../resources/connectivity.ts';
 import { apiRules, enabled, shapes, text, whole } from './common.ts';
+import { dnsKey } from './comparisons.ts';
 
 const TYPES = ['A', 'AAAA', 'CNAME', 'MX', 'TXT', 'SRV', 'FORWARD'] as const;
 
@@ -24,6 +29,8 @@ const ADDRESSES = [
   ['ipv6Address', isIPv6, 'an IPv6 address'],
   ['ipAddress', isIP, 'an IP address'],
 ] as const;
+
+const TWO_CNAMES = "Two CNAMEs for one name stop the gateway's DNS and DHCP until one is removed.";
 
 export const dnsWriting: Writing = {
   shapes,
@@ -45,6 +52,14 @@ export const dnsWriting: Writing = {
       throw invalid(`${field} must be ${expected}.`, 'Correct it, or choose another --type.');
     }
   },
+  // A creation gets this far only with --allow-duplicate.
+  warnings: async (change, place) => ((await addsSecondCname(change, place)) ? [TWO_CNAMES] : []),
+  async veto(change, place) {
+    if (!change.before || !(await addsSecondCname(change, place))) return;
+    throw new UnifiError('conflict', `That name has a CNAME already. ${TWO_CNAMES}`, {
+      hint: 'Update or delete the other record instead.',
+    });
+  },
   create: {
     description: "Add a DNS record, or a forwarded domain, to a site's gateway.",
     tags: ['new'],
@@ -58,4 +73,10 @@ function answering(value: string, current: JsonObject): JsonObject {
   const type = current.type ?? implied;
   const field = typeof type === 'string' && VALUE_FIELDS.get(type);
   return field ? { type, [field]: value } : {};
+}
+
+async function addsSecondCname({ before, after }: Change, place: Place): Promise<boolean> {
+  if (after?.type !== 'CNAME_RECORD') return false;
+  const isTwin = (record: JsonObject) => isDeepStrictEqual(dnsKey(record), dnsKey(after));
+  return !(before && isTwin(before)) && (await listOfAll(dnsPolicies, place)).some(isTwin);
 }
