@@ -9,7 +9,6 @@ import {
   passwordSetting,
   positiveCount,
   setting,
-  text,
 } from './settings.ts';
 import type { Setting, Settings } from './settings.ts';
 
