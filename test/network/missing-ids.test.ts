@@ -12,14 +12,8 @@ afterEach(() =>
   ).toEqual([]),
 );
 
-/** The Integration API then lists it with no id, and has null for it in an order. */
-function withoutId({ id }) {
-  sim.transform((reply, { path }) => {
-    if (!path.includes('/integration/') || !reply.body) return;
-    const hide = (key, value) => (value !== id ? value : key === 'id' ? undefined : null);
-    reply.body = JSON.parse(JSON.stringify(reply.body, hide));
-  });
-}
+const withoutId = ({ id }, console = 'keyed') =>
+  void (sim.console(console).faults.missingIds = [id]);
 
 const refusedByName = (name) => ({
   code: 'unsupported',
@@ -116,7 +110,7 @@ describe('a device with no id', () => {
   test('is refused by name where the classic API is closed', async () => {
     const [device] = sim.site('keyOnly').devices;
     sim.console('keyOnly').faults.keyNotOnClassic = true;
-    withoutId(device);
+    withoutId(device, 'keyOnly');
     const error = await refusal(on('keyOnly').change('restart_device', { device_id: device.name }));
     expect([error, writes()]).toMatchObject([refusedByName(device.name), []]);
   });

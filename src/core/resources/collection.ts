@@ -107,7 +107,10 @@ function classicCollection(resource: Resource, place: Place, adapter: ClassicAda
   const site = siteOf(place);
   const base = adapter.v2 ? classicV2Path(site) : classicSitePath(site);
   const path = below(base + adapter.path);
-  const rows = async () => (await classic.rows({ path: path() })).filter(adapter.only ?? Boolean);
+  const rows = async () =>
+    (await (adapter.rows?.(place) ?? classic.rows({ path: path() }))).filter(
+      adapter.only ?? Boolean,
+    );
   return {
     resource,
     place,

@@ -54,6 +54,8 @@ export interface ClassicAdapter {
   /** Below the site's classic path, or with `v2` below its v2 path. */
   path: string;
   v2?: boolean;
+  /** Reads the rows, where a GET of the path does not give them all. */
+  rows?: (place: Place) => Promise<JsonObject[]>;
   /** Picks this resource's rows, where the path lists others too. */
   only?: (row: JsonObject) => boolean;
   show: (row: JsonObject) => JsonObject;

@@ -235,10 +235,7 @@ class WriteTools {
     const { way, request, current, next = {}, twinIds = [] } = onlyStep(plan).data;
     const editor = await this.#open('update', place, way);
     const { collection } = editor;
-    const reply = await collection.send(request);
-    // The read-back, the undo record and a script's next command all need the settled object.
-    const { lagMs } = this.#writing;
-    if (lagMs) await sleep(lagMs, place.signal).catch(() => undefined);
+    const reply = await this.#settled(collection, await collection.send(request));
     const [answered, asked] = [collection.show(reply), collection.show(next)];
     if (typeof answered.id === 'string') return answered;
     if (current) return { ...asked, id: current.id };
@@ -248,6 +245,16 @@ class WriteTools {
     if (!twins) return { ...asked, id: null };
     const made = twins.find(({ id }) => !twinIds.includes(id));
     return made ? { ...asked, ...made } : { ...asked, id: null, created: false };
+  }
+
+  /** Waits out a lag, since the result, the read-back and the undo all need the object as it ends up. */
+  async #settled(collection: Collection, reply: JsonObject): Promise<JsonObject> {
+    const { lagMs } = this.#writing;
+    if (!lagMs) return reply;
+    // The change has been made, so an interruption or a failed read must not report it as failed.
+    return sleep(lagMs, collection.place.signal)
+      .then(() => collection.fetch(String(reply.id)))
+      .catch(() => reply);
   }
 
   async #verify(plan: Plan<Pending>, place: Place, result: JsonObject): Promise<Verification> {

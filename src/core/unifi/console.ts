@@ -15,6 +15,7 @@ import { allByOffset } from './offset-paging.ts';
 import { windowOf } from './paging.ts';
 import { FRESH_FOR_MS, probe } from './probe.ts';
 import type { Session } from './session.ts';
+import { readStations } from './stations.ts';
 import { readStatus } from './status.ts';
 import { classicSitePath, WaysIn } from './ways-in.ts';
 
@@ -79,12 +80,17 @@ export class ConsoleClient implements ConsoleApi {
       site,
       window,
       ['/devices', integrationDevice],
-      ['/stat/device', classicDevice],
+      [() => this.classic.rows({ path: `${classicSitePath(site)}/stat/device` }), classicDevice],
     );
   }
 
   clients(site: SiteIdentity, window: Window = {}) {
-    return this.#list(site, window, ['/clients', integrationClient], ['/stat/sta', classicClient]);
+    return this.#list(
+      site,
+      window,
+      ['/clients', integrationClient],
+      [() => readStations(this.classic, site), classicClient],
+    );
   }
 
   async status(wanted: (site: SiteIdentity) => boolean) {
@@ -158,14 +164,13 @@ export class ConsoleClient implements ConsoleApi {
     site: SiteIdentity,
     window: Window,
     [path, decode]: [string, (row: JsonObject) => Row],
-    [classicPath, translate]: [string, (row: JsonObject) => Row],
+    [readClassic, translate]: [() => Promise<JsonObject[]>, (row: JsonObject) => Row],
   ) {
     if ((await this.capabilities()).integration) {
       const page = await this.integration().list((await this.sitePath(site)) + path, window);
       return { ...page, data: page.data.map(decode) };
     }
-    const rows = await this.classic.rows({ path: classicSitePath(site) + classicPath });
-    return windowOf(rows.map(translate), window);
+    return windowOf((await readClassic()).map(translate), window);
   }
 
   /** Only Network is probed: a recorder has Protect without it. */

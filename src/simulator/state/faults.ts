@@ -27,6 +27,10 @@ export interface Faults {
   repeatCursor?: boolean;
   /** Accepts an update to Network's settings, and leaves these top-level fields as they were. */
   ignoredFields?: string[];
+  /** The Integration API shows these objects with no `id`, and as null in an order. */
+  missingIds?: string[];
+  /** After a change to a firewall zone, zones show their old `networkIds` for this long. */
+  zoneLagMs?: number;
   /** Once a network is made or deleted, the Integration API answers this many requests with 422. */
   refusalsAfterNetworkChange?: number;
 

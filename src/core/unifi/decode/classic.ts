@@ -69,13 +69,14 @@ export function classicDevice(row: JsonObject): Device {
 
 export function classicClient(row: JsonObject): Client {
   const wired = boolean(row.is_wired);
-  const medium = wired ? 'WIRED' : 'WIRELESS';
+  const known = wired ? 'WIRED' : 'WIRELESS';
+  const medium = wired === null ? null : known;
   return {
     id: text(row._id),
     name: text(row.name) ?? text(row.hostname),
-    type: wired === null ? null : medium,
+    type: row.type === 'TELEPORT' ? row.type : medium,
     macAddress: mac(row.mac),
-    ipAddress: text(row.ip),
+    ipAddress: text(row.ip) ?? text(row.last_ip),
     connectedAt: epochTime(row.latest_assoc_time ?? row.assoc_time),
     uplinkDeviceId: null,
     access: boolean(row.is_guest)

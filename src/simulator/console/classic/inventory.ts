@@ -119,7 +119,8 @@ function stations(site: Site, clients: Client[]) {
     const mac = client.uplink ? macs.get(client.uplink.deviceId) : undefined;
     return {
       ...knownClient(site, client),
-      ip: client.ip,
+      // Some connected clients have only `last_ip`.
+      ...(reading(client.id, 0, 4) > 0 && { ip: client.ip }),
       ...(client.guest && { authorized: passOf(site, client) !== null }),
       network: client.guest ? 'Guest' : 'Office',
       assoc_time: seconds(client.connectedAt),

@@ -6,6 +6,7 @@ import { atLeast } from '../../state/facts.ts';
 import type { Site } from '../../state/types.ts';
 import type { ConsoleApi, ConsoleContext } from '../context.ts';
 import { parseFilter } from './filter.ts';
+import { hidingIds } from './missing-ids.ts';
 import { serveAsRelease } from './releases/serve.ts';
 import { whileNetworksSettle } from './settling.ts';
 
@@ -26,15 +27,12 @@ export const network: ConsoleApi = {
   base: BASE,
   access: 'official',
   when: since('9'),
-  around: (request, context, dispatch) =>
-    whileNetworksSettle(request, context, () =>
-      serveAsRelease(
-        context.console.networkVersion,
-        request.path.slice(BASE.length),
-        request,
-        dispatch,
-      ),
-    ),
+  around(request, context, dispatch) {
+    const { networkVersion } = context.console;
+    const serve = () =>
+      serveAsRelease(networkVersion, request.path.slice(BASE.length), request, dispatch);
+    return hidingIds(whileNetworksSettle(request, context, serve), context.faults.missingIds);
+  },
   error: ({ status, code, message }, request, context) => {
     const name = STATUS_CODES[status] ?? 'Error';
     const body = {

@@ -8,6 +8,7 @@ import {
   type Policy,
   trafficListsOf,
 } from '../../state/firewall.ts';
+import { slot } from '../../state/slot.ts';
 import type { Site } from '../../state/types.ts';
 import type { ConsoleContext, ConsoleModule } from '../context.ts';
 import { byId, network, networkSite } from './api.ts';
@@ -25,11 +26,40 @@ function vacate(zone: Entity, site: Site): void {
   for (const lan of networksIn(zone, site)) lan.zoneId = zoneNamed(site, 'Internal');
 }
 
+/** Each zone's networks as they were before the latest change, and until when they are shown. */
+const staleZonesOf = slot<Site, { until: number; networkIds: Record<string, string[]> }>(
+  'stale-zones',
+  () => ({ until: 0, networkIds: {} }),
+);
+
+function shownNetworkIds(zone: Entity, site: Site): string[] {
+  const { until, networkIds } = staleZonesOf(site);
+  return Date.now() < until
+    ? (networkIds[zone.id] ?? [])
+    : networksIn(zone, site).map(({ id }) => id);
+}
+
+const lagging = (route: Route<ConsoleContext>): Route<ConsoleContext> => ({
+  ...route,
+  handle(call) {
+    const { zoneLagMs } = call.faults;
+    if (zoneLagMs && !route.on.startsWith('GET')) {
+      const site = networkSite(call);
+      const shown = zonesOf(site).map((zone) => [zone.id, shownNetworkIds(zone, site)] as const);
+      Object.assign(staleZonesOf(site), {
+        until: Date.now() + zoneLagMs,
+        networkIds: Object.fromEntries(shown),
+      });
+    }
+    return route.handle(call);
+  },
+});
+
 const zones: EditableKind<Entity> = {
   path: 'firewall/zones',
   thingsOf: zonesOf,
   filterable: [...NAMED, 'metadata.configurable'],
-  view: (zone, site) => ({ ...zone, networkIds: networksIn(zone, site).map(({ id }) => id) }),
+  view: (zone, site) => ({ ...zone, networkIds: shownNetworkIds(zone, site) }),
   admit(zone, site) {
     const ids = listIn(zone.networkIds);
     requireKnown('network', ids, networksOf(site));
@@ -61,7 +91,12 @@ export const trafficLists: EditableKind<Entity> = {
   thingsOf: trafficListsOf,
   filterable: ['id', 'name'],
   view: ({ metadata, ...list }) => list,
-  usedBy: ({ id }, site) => mentioning(id, policiesOf(site)),
+  // A console lets one go that only disabled policies use, and leaves them broken.
+  usedBy: ({ id }, site) =>
+    mentioning(
+      id,
+      policiesOf(site).filter(({ enabled }) => enabled),
+    ),
 };
 
 const ACL_ENDPOINT = [
@@ -176,7 +211,7 @@ export const networkFirewall: ConsoleModule = {
   routes: [
     // First, or `ordering` would be taken for an id.
     ...otherRoutes,
-    ...editRoutes(zones),
+    ...editRoutes(zones).map(lagging),
     ...editRoutes(policies),
     ...editRoutes(trafficLists),
     ...editRoutes(aclRules),

@@ -5,6 +5,7 @@ import { classicClient, classicDevice } from '../../../unifi/decode/classic.ts';
 import { integrationClient, integrationDevice } from '../../../unifi/decode/integration.ts';
 import { withClassicRoles } from '../../../unifi/extras.ts';
 import type { Device } from '../../../unifi/model.ts';
+import { readStations } from '../../../unifi/stations.ts';
 import { onSite } from './common.ts';
 
 const byAddress = { mac: 'macAddress', ip: 'ipAddress' };
@@ -52,7 +53,11 @@ export const clients: Resource = {
     since: '9.1',
   },
   decode: integrationClient,
-  classic: { path: '/stat/sta', show: classicClient },
+  classic: {
+    path: '/stat/sta',
+    rows: (place) => readStations(place.api.classic, siteOf(place)),
+    show: classicClient,
+  },
 };
 
 export const deviceTags: Resource = {

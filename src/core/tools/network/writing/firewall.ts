@@ -16,6 +16,13 @@ import { said, WAY_BACK } from '../warnings.ts';
 import { addressItem, portItem } from './addresses.ts';
 import { apiRules, COMES_BACK_LAST, description, enabled, name, shapes } from './common.ts';
 import { text, texts, yesNo } from './common.ts';
+import {
+  describeNewPolicyPlace,
+  refuseDeletingUsedList,
+  refuseDerivedPolicy,
+  refuseLeavingInternal,
+  ZONE_LAG_MS,
+} from './firewall-rules.ts';
 
 export const zoneWriting: Writing = {
   shapes,
@@ -23,7 +30,9 @@ export const zoneWriting: Writing = {
   references: { networkIds: networks },
   flags: { name, networks: flag(texts('All the networks in it: names or ids'), 'networkIds') },
   defaults: { networkIds: [] },
+  veto: refuseLeavingInternal,
   warnings: zoneWarnings,
+  lagMs: ZONE_LAG_MS,
   create: { description: 'Create a firewall zone.', tags: ['add', 'new'] },
   update: {
     method: 'PUT',
@@ -41,8 +50,8 @@ async function zoneWarnings({ before, after }: Change, place: Place): Promise<st
     const title = nameOf(networks, network);
     return said(
       is.includes(String(network.id))
-        ? `${title} leaves the zone that it is in, and an undo will not put it back there.`
-        : `${title} falls under the policies of whichever zone the console moves it to.`,
+        ? `${title} leaves the zone that it is in, and an undo moves it to Internal.`
+        : `${title} moves to the Internal zone, and falls under its policies.`,
       network.default === true && `${title} is the management network, ${WAY_BACK}`,
     );
   });
@@ -109,6 +118,8 @@ export const policyWriting: Writing = {
     'action.allowReturnTraffic': true,
     'ipProtocolScope.ipVersion': 'IPV4_AND_IPV6',
   },
+  veto: refuseDerivedPolicy,
+  summary: describeNewPolicyPlace,
   warnings: policyWarnings,
   create: {
     description: 'Create a firewall policy that allows or blocks traffic from one zone to another.',
@@ -125,6 +136,7 @@ export const policyWriting: Writing = {
 export const policyLogging: Writing = {
   shapes,
   flags: { enabled: flag(logging, 'loggingEnabled') },
+  veto: refuseDerivedPolicy,
   update: {
     method: 'PATCH',
     name: 'set_firewall_policy_logging',
@@ -187,6 +199,7 @@ export const trafficListWriting: Writing = {
       throw invalid('One list cannot hold both IPv4 and IPv6.', 'Make a list for each.');
     }),
   },
+  veto: refuseDeletingUsedList,
   create: {
     description: 'Create a named list of ports or addresses, for firewall policies to match.',
     tags: ['add', 'new'],
