@@ -1,11 +1,11 @@
 import { toolCommand } from '../cli/command.ts';
-import { enabled } from '../cli/resource-views.ts';
+import { enabled, sentence } from '../cli/resource-views.ts';
 
 export const topics = {
   vpn: 'See VPN servers and tunnels',
   'vpn server': 'See VPN servers',
   'vpn tunnel': 'See site-to-site tunnels',
-  wan: 'See WAN interfaces',
+  wan: 'See WAN interfaces, and retire lines',
   radius: 'See RADIUS profiles',
 };
 
@@ -24,6 +24,12 @@ export default {
     tool: 'list_wans',
     examples: [['List the WAN interfaces', 'wan list --site "Harbour Dental"']],
     view: { empty: 'No WAN interfaces.', columns: ['name', 'id'] },
+  }),
+  'wan retire': toolCommand({
+    tool: 'retire_wan',
+    args: ['wan'],
+    examples: [['Stop expecting a line that was cancelled', 'wan retire WAN -c tern-freight']],
+    view: sentence('Retired {name}. It counts again if it is seen to work.'),
   }),
   'radius list': toolCommand({
     tool: 'list_radius_profiles',

@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import type { UnifiError } from '../errors.ts';
 import type { Endpoint } from '../http/endpoint.ts';
 import type { JsonObject } from '../values.ts';
+import type { SiteMemory } from './layout.ts';
 import type { Boot } from './machine.ts';
 import type { Client, Device, Host, SiteIdentity, SiteStatus } from './model.ts';
 
@@ -163,6 +164,7 @@ export interface ConsoleApi {
   /** Lists every site in `sites`, and reads the status of those that `wanted` accepts. */
   status(
     wanted: (site: SiteIdentity) => boolean,
+    recall?: (site: SiteIdentity) => SiteMemory,
   ): Promise<{ version: string | null; sites: SiteIdentity[]; statuses: SiteStatus[] }>;
 
   /** Paths start at `/v1`. Throws `unsupported`, naming what is needed, where there is no way in. */

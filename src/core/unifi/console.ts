@@ -14,6 +14,7 @@ import type { SiteIdentity } from './model.ts';
 import { allByOffset } from './offset-paging.ts';
 import { windowOf } from './paging.ts';
 import { FRESH_FOR_MS, probe } from './probe.ts';
+import { readableRows } from './rows.ts';
 import type { Session } from './session.ts';
 import { readStations } from './stations.ts';
 import { readStatus } from './status.ts';
@@ -93,9 +94,9 @@ export class ConsoleClient implements ConsoleApi {
     );
   }
 
-  async status(wanted: (site: SiteIdentity) => boolean) {
+  async status(...[wanted, recall]: Parameters<ConsoleApi['status']>) {
     const capabilities = await this.capabilities();
-    return readStatus({ api: this, ways: this.#ways, capabilities }, wanted);
+    return readStatus({ api: this, ways: this.#ways, capabilities }, wanted, recall);
   }
 
   integration(application: Application = 'network'): IntegrationApi {
@@ -114,7 +115,11 @@ export class ConsoleClient implements ConsoleApi {
       list: (path, window = {}, query = {}) =>
         allByOffset({ title, settings, pageSize: PAGE_SIZE }, window, async (offset, limit) => {
           const page = object(await api.request({ path, query: { ...query, offset, limit } }));
-          return { rows: page.data, total: number(page.totalCount), offset: number(page.offset) };
+          return {
+            rows: readableRows(page.data, title, path),
+            total: number(page.totalCount),
+            offset: number(page.offset),
+          };
         }),
     };
   }

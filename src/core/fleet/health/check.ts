@@ -3,6 +3,7 @@ import { hasCode } from '../../errors.ts';
 import type { Context } from '../../pipeline/context.ts';
 import type { CloudSite } from '../../unifi/api.ts';
 import type { SiteStatus } from '../../unifi/model.ts';
+import { UnreadableRows } from '../../unifi/rows.ts';
 import { groupBy } from '../../lists.ts';
 import { Hardware } from '../hardware.ts';
 import { including, isListed } from '../missing.ts';
@@ -20,7 +21,9 @@ import { siteFrom } from '../registry.ts';
 import type { Selector, SweepRequest } from '../selection.ts';
 import { type Failure, Sweep, type Turn } from '../sweep.ts';
 import { Twins } from '../twins.ts';
+import { completeCloudStatuses } from './cloud-status.ts';
 import { type Finding, judgeFailure, judgeStatus, NOT_CHECKED, NOT_LISTED } from './judge.ts';
+import { SiteMemories } from './memory.ts';
 import { knownOn, knownPlaces } from './places.ts';
 
 /** More host ids than this would make too long a URL, so every device is listed instead. */
@@ -40,11 +43,14 @@ export async function checkHealth(context: Context, request: SweepRequest): Prom
   const sweep = await Sweep.of(including('missing', context), request);
   const { selector } = sweep;
   const hardware = new Hardware(sweep);
+  const memories = await SiteMemories.load(context, selector.controllers);
   const answers = await sweep.run((controller) => {
     const local = controller.consoles.get(LOCAL_CONSOLE);
     return local
-      ? sweep.ask(targetOfConsole(local), (turn) => checkConsole(turn, selector, hardware, local))
-      : sweep.ask({ controller }, (turn) => checkAccount(turn, selector, controller));
+      ? sweep.ask(targetOfConsole(local), (turn) =>
+          checkConsole(turn, selector, hardware, memories, local),
+        )
+      : sweep.ask({ controller }, (turn) => checkAccount(turn, selector, memories, controller));
   });
   const answered = answers.flatMap((answer) => answer ?? []);
   await Promise.all(disagreeing(answered).map((route) => hardware.readMachine(sweep.fleet, route)));
@@ -68,11 +74,12 @@ async function checkConsole(
   turn: Turn,
   selector: Selector,
   hardware: Hardware,
+  memories: SiteMemories,
   console: Console,
 ): Promise<Observation[]> {
   const { fleet } = turn;
   const api = await fleet.api(console);
-  const { version, sites, statuses } = await api.status((identity) =>
+  const { version, sites, statuses } = await memories.status(api, console, (identity) =>
     selector.selects(siteFrom(console, identity)),
   );
   const withGateway = new Map(statuses.map(({ site }) => [site.shortName, site]));
@@ -94,7 +101,7 @@ async function checkConsole(
   const listed = statuses.map((status) => ({
     target: targetOfSite(siteFrom(console, status.site)),
     finding: judgeStatus(status, version),
-    unanswered: status.failure !== undefined,
+    unanswered: status.failure !== undefined && !status.failure.unreadable,
     status,
   }));
   return [...listed, ...missing];
@@ -102,8 +109,13 @@ async function checkConsole(
 
 const notListed = (target: Target): Observation => ({ target, finding: NOT_LISTED });
 
-/** Site Manager's own lists tell it all, so no console is asked. */
-async function checkAccount(turn: Turn, selector: Selector, controller: Controller) {
+/** Site Manager's own lists tell nearly all, so a console is seldom asked. */
+async function checkAccount(
+  turn: Turn,
+  selector: Selector,
+  memories: SiteMemories,
+  controller: Controller,
+) {
   const reported = await turn.fleet.refreshAccount(controller);
   turn.extend();
   const consoles = selector.consoles(controller);
@@ -113,6 +125,12 @@ async function checkAccount(turn: Turn, selector: Selector, controller: Controll
     controller,
     selected.map(([, site]) => site),
   );
+  for (const [{ console }, { status }] of selected) {
+    // The cloud lists devices by console, so on a shared one they may be another site's.
+    const names = offlineByHost.get(console.id);
+    if (names && presentSites(console).length === 1) status.offlineDevices = names;
+  }
+  await completeCloudStatuses(turn, memories, selected);
 
   const observations = consoles.flatMap((console): Observation[] => {
     const version = console.facts?.networkVersion ?? null;
@@ -131,10 +149,7 @@ async function checkAccount(turn: Turn, selector: Selector, controller: Controll
         const failure = { code: 'no_data', message: 'The cloud lists no site for it' };
         return { target, finding: judgeFailure(failure, version) };
       }
-      // The cloud lists devices by console, so on a shared one they may be another site's.
-      const names = presentSites(console).length === 1 ? offlineByHost.get(console.id) : undefined;
-      const named = { ...status, offlineDevices: status.offlineDevices ?? names ?? null };
-      return { target, finding: judgeStatus(named, version), status };
+      return { target, finding: judgeStatus(status, version), status };
     });
   });
   if (observations.length > 0 || selector.narrowed) return observations;
@@ -178,6 +193,7 @@ function silent(selector: Selector, { target, error }: Failure): Observation[] {
     if (!isListed(known)) return notListed(known);
     const { facts, capabilities } = known.console ?? {};
     const version = capabilities?.networkVersion ?? facts?.networkVersion ?? null;
-    return { target: known, finding: judgeFailure(error, version), unanswered: true };
+    const unanswered = !(error instanceof UnreadableRows);
+    return { target: known, finding: judgeFailure(error, version), unanswered };
   });
 }

@@ -1,7 +1,7 @@
 // From what a site reports, or from its silence, to a state and a reason in words.
 import { listed } from '../../choose.ts';
 import { redact } from '../../redact.ts';
-import type { SiteStatus } from '../../unifi/model.ts';
+import type { SiteStatus, StatusFailure } from '../../unifi/model.ts';
 import { type WanState, wanStateOf } from '../../unifi/wan.ts';
 
 /** Worst first. */
@@ -15,6 +15,8 @@ export interface Finding {
   detail: string | null;
   devices_online: number | null;
   devices_total: number | null;
+  /** Neither online nor offline. Absent when there are none. */
+  devices_unknown?: number;
   clients: number | null;
   wan: WanState | null;
   version: string | null;
@@ -46,11 +48,13 @@ export const NOT_LISTED: Finding = {
 export function judgeStatus(status: SiteStatus, version: string | null): Finding {
   if (status.failure) return judgeFailure(status.failure, version);
   const { devicesTotal, devicesOffline, clients } = status;
+  const unknown = status.unknownDevices.length;
   const problems = problemsOf(status);
   const counted = devicesTotal !== null && devicesOffline !== null;
   const facts: Omit<Finding, 'health' | 'reason' | 'detail'> = {
-    devices_online: counted ? Math.max(0, devicesTotal - devicesOffline) : null,
+    devices_online: counted ? Math.max(0, devicesTotal - devicesOffline - unknown) : null,
     devices_total: devicesTotal,
+    ...(unknown > 0 && { devices_unknown: unknown }),
     clients,
     wan: status.gatewayOffline ? 'down' : wanStateOf(status),
     version,
@@ -68,6 +72,8 @@ export function judgeStatus(status: SiteStatus, version: string | null): Finding
 
 function problemsOf(status: SiteStatus): { health: Health; reason: string; words: string }[] {
   const { gatewayOffline, wanUp, uplinks, devicesOffline, devicesTotal, offlineDevices } = status;
+  const { tunnels, unknownDevices } = status;
+  const noun = devicesTotal === 1 ? 'device' : 'devices';
   const problems: ReturnType<typeof problemsOf> = [];
   const deadUplinks = uplinks.filter((uplink) => uplink.up === false).map((uplink) => uplink.name);
 
@@ -80,12 +86,24 @@ function problemsOf(status: SiteStatus): { health: Health; reason: string; words
     const words = `${deadUplinks.join(' and ')} down${backup}`;
     problems.push({ health: 'degraded', reason: 'wan_down', words });
   }
+  // A site that is cut off has no tunnels either, which goes without saying.
+  if (tunnels?.up === 0 && tunnels.down > 0 && !gatewayOffline && wanUp !== false) {
+    const which =
+      tunnels.down === 1
+        ? 'The site-to-site VPN tunnel is'
+        : `All ${tunnels.down} site-to-site VPN tunnels are`;
+    problems.push({ health: 'degraded', reason: 'vpn_down', words: `${which} down` });
+  }
   if (devicesOffline) {
     const names = (offlineDevices ?? []).map((device) => device.name);
     const which = names.length > 0 ? `: ${listed(names, NAMED_DEVICES)}` : '';
-    const noun = devicesTotal === 1 ? 'device' : 'devices';
     const words = `${devicesOffline} of ${devicesTotal ?? '?'} ${noun} offline${which}`;
     problems.push({ health: 'degraded', reason: 'device_offline', words });
+  }
+  if (unknownDevices.length > 0) {
+    const which = listed(unknownDevices, NAMED_DEVICES);
+    const words = `${unknownDevices.length} of ${devicesTotal ?? '?'} ${noun} in an unknown state: ${which}`;
+    problems.push({ health: 'unknown', reason: 'device_state_unknown', words });
   }
   return problems;
 }
@@ -103,10 +121,10 @@ const OUR_TROUBLE = new Set([
 const REASONS: Record<string, string> = { timeout: 'unreachable', forbidden: 'auth' };
 
 export function judgeFailure(
-  { code, message }: { code: string; message: string },
+  { code, message, unreadable }: StatusFailure,
   version: string | null,
 ): Finding {
-  const health = OUR_TROUBLE.has(code) ? 'unknown' : 'down';
+  const health = unreadable || OUR_TROUBLE.has(code) ? 'unknown' : 'down';
   // The words are stored and logged, which is before the pipeline would redact them.
   const detail = redact({ message }).message.slice(0, LONGEST_DETAIL);
   return { ...NOT_CHECKED, health, reason: REASONS[code] ?? code, detail, version };

@@ -3,6 +3,8 @@ import type { CloudApi, CloudSite } from '../../unifi/api.ts';
 import { latestLineQuality } from '../../unifi/line-quality.ts';
 import type { Device } from '../../unifi/model.ts';
 import { hasTwoModes } from '../../unifi/role.ts';
+import { completeCloudStatuses } from '../health/cloud-status.ts';
+import type { SiteMemories } from '../health/memory.ts';
 import { type Controller, presentSites, type Site } from '../model.ts';
 import type { Turn } from '../sweep.ts';
 import { deviceRecords, type Part, type Parts, statusRecord } from './parts.ts';
@@ -19,6 +21,7 @@ export async function readAccount(
   sites: [Site, CloudSite][],
   parts: Part[],
   keep: Keep,
+  memories: SiteMemories,
 ): Promise<void> {
   if (sites.length === 0) return;
   if (parts.includes('versions')) {
@@ -28,21 +31,26 @@ export async function readAccount(
     }
   }
   await Promise.all([
-    parts.includes('status') && readStatuses(turn, controller, sites, keep),
+    parts.includes('status') && readStatuses(turn, controller, sites, keep, memories),
     parts.includes('devices') && readDevices(await turn.fleet.cloud(controller), sites, keep),
   ]);
 }
 
 async function readStatuses(
-  { fleet, signal }: Turn,
+  turn: Turn,
   controller: Controller,
   sites: [Site, CloudSite][],
   keep: Keep,
+  memories: SiteMemories,
 ): Promise<void> {
+  const { fleet, signal } = turn;
   const briefly = AbortSignal.any([signal, AbortSignal.timeout(METRICS_PATIENCE_MS)]);
   const cloud = await fleet.within({ signal: briefly }).cloud(controller);
   // The state of each line stands without its latency and loss.
-  const qualityOf = await latestLineQuality(cloud).catch(() => undefined);
+  const [qualityOf] = await Promise.all([
+    latestLineQuality(cloud).catch(() => undefined),
+    completeCloudStatuses(turn, memories, sites),
+  ]);
   for (const [site, listed] of sites) {
     const status = statusRecord(listed.status);
     const [primary] = status.uplinks;

@@ -9,6 +9,7 @@ import {
 } from '../../unifi/extras.ts';
 import type { Device } from '../../unifi/model.ts';
 import { Hardware } from '../hardware.ts';
+import { SiteMemories } from '../health/memory.ts';
 import { type Console, type Site, targetOfSite } from '../model.ts';
 import { siteFrom } from '../registry.ts';
 import { eachSite, type Errand, runErrand, withoutSpareRoutes } from '../routes.ts';
@@ -28,7 +29,8 @@ export async function readLive<P extends Part>(
   const startedAt = Date.now();
   const sweep = await Sweep.of(context, request);
   const { selector } = sweep;
-  const survey = new Survey(sweep, parts);
+  const remembered = parts.some((part) => part === 'status') ? selector.controllers : [];
+  const survey = new Survey(sweep, parts, await SiteMemories.load(context, remembered));
   await runErrand(sweep, survey);
   const { found } = survey;
   saveSnapshots(await context.store(), { sweep, parts, found, startedAt });
@@ -49,11 +51,13 @@ class Survey implements Errand {
   readonly #hardware: Hardware;
   readonly #sweep: Sweep;
   readonly #parts: Part[];
+  readonly #memories: SiteMemories;
 
-  constructor(sweep: Sweep, parts: Part[]) {
+  constructor(sweep: Sweep, parts: Part[], memories: SiteMemories) {
     this.#hardware = new Hardware(sweep);
     this.#sweep = sweep;
     this.#parts = parts;
+    this.#memories = memories;
   }
 
   answered(place: Console | Site): boolean {
@@ -70,7 +74,7 @@ class Survey implements Errand {
         selector.selects(site) &&
         site.console.facts?.online !== false,
     );
-    return readAccount(turn, controller, sites, this.#parts, this.#keep);
+    return readAccount(turn, controller, sites, this.#parts, this.#keep, this.#memories);
   };
 
   async onConsole(turn: Turn, console: Console, wanted: (site: Site) => boolean): Promise<void> {
@@ -114,7 +118,9 @@ class Survey implements Errand {
   async #readStatuses({ fleet }: Turn, console: Console): Promise<void> {
     const { selector, failures } = this.#sweep;
     const api = await fleet.api(console);
-    const { sites, statuses } = await api.status((one) => selector.selects(siteFrom(console, one)));
+    const { sites, statuses } = await this.#memories.status(api, console, (one) =>
+      selector.selects(siteFrom(console, one)),
+    );
     const withGateway = new Map(statuses.map(({ site }) => [site.shortName, site]));
     const identities = sites.map((site) => withGateway.get(site.shortName) ?? site);
     fleet.registry.learnSites(console, identities);

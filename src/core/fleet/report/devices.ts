@@ -15,8 +15,9 @@ export const allDevices = ({ devices }: Report) => devices.flatMap(({ content })
 export function offlineSection(report: Report) {
   const models = new Map(allDevices(report).map(({ mac, model }) => [mac, model]));
   const rows = report.sites.flatMap(({ target, finding }) => {
-    const { offline, devices_total, devices_online } = finding;
-    const unnamed = (devices_total ?? 0) - (devices_online ?? devices_total ?? 0) - offline.length;
+    const { offline, devices_total, devices_online, devices_unknown = 0 } = finding;
+    const notOnline = (devices_total ?? 0) - (devices_online ?? devices_total ?? 0);
+    const unnamed = notOnline - devices_unknown - offline.length;
     const rest = unnamed > 0 ? [{ name: `${unnamed} not known by name`, mac: null }] : [];
     return [...offline, ...rest].map((device) => ({ site: placeName(target), ...device }));
   });

@@ -4,6 +4,7 @@ import { toUnifiError } from '../../errors.ts';
 import type { Context } from '../../pipeline/context.ts';
 import { SWEEP_CONCURRENCY } from '../../settings/fleet.ts';
 import { type Finding, HEALTH_STATES, judgeFailure, judgeStatus } from '../health/judge.ts';
+import { SiteMemories } from '../health/memory.ts';
 import type { Console } from '../model.ts';
 import { siteFinder } from './agent.ts';
 import type { SiteWork } from './model.ts';
@@ -27,6 +28,10 @@ export async function examine(context: Context, sites: SiteWork[]) {
     byConsole.set(console, wanted.set(site.site, site));
   }
 
+  const memories = await SiteMemories.load(
+    context,
+    [...byConsole.keys()].map(({ controller }) => controller),
+  );
   const checkups = new Map<SiteWork, Checkup>();
   const silent = (wanted: Map<string, SiteWork>, failure: { code: string; message: string }) => {
     const finding = judgeFailure(failure, null);
@@ -37,7 +42,9 @@ export async function examine(context: Context, sites: SiteWork[]) {
     async ([console, wanted]) => {
       try {
         const api = await fleet.api(console);
-        const { statuses } = await api.status(({ shortName }) => wanted.has(shortName));
+        const { statuses } = await memories.status(api, console, ({ shortName }) =>
+          wanted.has(shortName),
+        );
         silent(wanted, NOT_LISTED);
         for (const status of statuses) {
           const site = wanted.get(status.site.shortName);
@@ -65,6 +72,7 @@ export function regressionOf(before: Finding, { finding: now, answered }: Checku
     !answered ||
     HEALTH_STATES.indexOf(now.health) < HEALTH_STATES.indexOf(before.health) ||
     (now.wan !== null && WAN_STATES.indexOf(now.wan) < WAN_STATES.indexOf(before.wan)) ||
+    (now.reason === 'vpn_down' && before.reason === 'device_offline') ||
     offline(now) > offline(before) ||
     (allNamed && now.offline.some(({ mac }) => !known.has(mac)));
   return worse ? (now.detail ?? `It is ${now.health}`) : null;

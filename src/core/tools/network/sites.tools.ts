@@ -1,4 +1,5 @@
-import { UnifiError } from '../../errors.ts';
+import { SiteMemories } from '../../fleet/health/memory.ts';
+import { readSiteStatus } from '../../fleet/health/site-status.ts';
 import { siteLabels } from '../../fleet/labels.ts';
 import { consoleName, type Site, siteIdOf } from '../../fleet/model.ts';
 import type { SiteContext } from '../../pipeline/context.ts';
@@ -55,7 +56,8 @@ export const getSiteDetails = backedBy(
     input: {},
     async run(_, context) {
       const { site, console } = context;
-      const status = (await cloudSiteOf(context))?.status ?? (await localStatus(context));
+      const memories = await SiteMemories.load(context, [context.controller]);
+      const status = await readSiteStatus(context, memories);
       return {
         ...siteRow(site),
         uuid: site.uuid,
@@ -112,16 +114,6 @@ export const getSiteStatistics = backedBy(
 async function cloudSiteOf({ controller, site, fleet }: SiteContext) {
   if (controller.type !== 'cloud') return undefined;
   return (await (await fleet()).refreshAccount(controller)).get(site);
-}
-
-async function localStatus({ api, site }: SiteContext) {
-  const { statuses } = await api.status(({ shortName }) => shortName === site.shortName);
-  const [status] = statuses;
-  if (status && !status.failure) return status;
-  const hint = 'See the sites with `unifi site list`.';
-  throw status?.failure
-    ? new UnifiError('api_error', status.failure.message, { hint })
-    : new UnifiError('not_found', `The site "${site.name}" no longer exists.`, { hint });
 }
 
 function classicRows({ api, site }: SiteContext, path: string) {
