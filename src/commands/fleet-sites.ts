@@ -3,7 +3,6 @@ import { ageColumn, numberColumn } from '../cli/render/fleet-columns.ts';
 import { siteColumn } from '../cli/site-columns.ts';
 import { formatLabels } from '../cli/render/format.ts';
 import type { Column } from '../cli/render/view.ts';
-import { placeTitle } from '../core/fleet/place-title.ts';
 import type { fleetAdmins } from '../core/tools/fleet/admins.tools.ts';
 import type { fleetCompareSites, fleetSites, fleetWan } from '../core/tools/fleet/sites.tools.ts';
 
@@ -93,12 +92,12 @@ export default {
     view: {
       empty: 'No such admin.',
       columns: [
-        {
-          header: 'SITE',
-          value: (row) => placeTitle(row) + (row.site === null ? ', every site' : ''),
-        },
+        siteColumn,
         'name',
-        'role',
+        {
+          header: 'ROLE',
+          value: (row) => (row.site === null ? `${row.role} of every site` : row.role),
+        },
         { header: 'EMAIL', value: (row) => row.email, optional: true },
       ],
     },

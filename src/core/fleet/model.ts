@@ -4,6 +4,8 @@ import type { Capabilities, Credential, Platform } from '../unifi/api.ts';
 import type { Boot } from '../unifi/machine.ts';
 import type { Host, SiteIdentity } from '../unifi/model.ts';
 import type { Labels } from '../values.ts';
+import { Namesakes } from './namesakes.ts';
+import { placeTitle, qualified } from './place-title.ts';
 
 /** All that is stored of a controller in the clear. */
 export interface ControllerConfig extends Omit<Endpoint, 'url'> {
@@ -143,16 +145,27 @@ export function siteIdOf(site: Site): string {
   return first ?? second ?? site.shortName;
 }
 
+const consoleNamesakes = new Namesakes((console: Console) => consoleName(console) ?? '');
+const siteNamesakes = new Namesakes((site: Site) => site.name);
+
 /** A target in the words that results and plans use. */
 export function placeOf({ controller, console, site }: Target) {
-  return {
+  const names = {
     controller: controller.name,
     console: console ? consoleName(console) : null,
     ...(site && { site: site.name }),
   };
+  const sharesName =
+    console && consoleNamesakes.has(controller.consoles, console.id, names.console ?? '');
+  const ids = {
+    console: sharesName && (console.facts?.mac ?? console.id),
+    site:
+      site && siteNamesakes.has(site.console.sites, site.shortName, site.name) && site.shortName,
+  };
+  return { ...names, ...qualified(names, ids) };
 }
 
 /** `controller`, `controller/console` or `controller/console/site`. */
 export function titleOf(target: Target): string {
-  return Object.values(placeOf(target)).filter(Boolean).join('/');
+  return placeTitle(placeOf(target));
 }

@@ -39,7 +39,7 @@ export const fleetInventory = defineTool({
   async run({ offset = 0, limit, ...input }, context) {
     const { of, errors, age } = await readFleet(input, context, ['devices']);
     const rows = of.devices.flatMap((reading) => {
-      const { controller, console, site } = whereOf(reading);
+      const { controller, console, site, qualified_name } = whereOf(reading);
       const { age_seconds, stale } = ageOf(reading);
       const site_id = siteIdOf(reading.site);
       // Spelled out, since spreading is several times slower over 200,000 rows.
@@ -61,6 +61,7 @@ export const fleetInventory = defineTool({
             id,
             age_seconds,
             stale,
+            ...(qualified_name && { qualified_name }),
             role: role ?? roleOf({ model }),
             disabled: disabled ?? null,
           }),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { sweepTargets } from '../../fleet/sweep-targets.ts';
 import { knownAs } from '../../fleet/names.ts';
-import { siteIdOf } from '../../fleet/model.ts';
+import { placeOf, siteIdOf, targetOfSite } from '../../fleet/model.ts';
 import { fold } from '../../nearest.ts';
 import type { AccountContext } from '../../pipeline/context.ts';
 import { defineTool, listOf } from '../../pipeline/tool.ts';
@@ -50,7 +50,13 @@ function findOnConsoles(context: AccountContext, types: string[], matches: Match
   return sweepTargets(context, selection, { target: 'site' }, async ({ site }, signal) => {
     if (!site) return [];
     const api = await (await context.fleet()).within({ signal }).api(site.console);
-    const place = { site_id: siteIdOf(site), site_name: knownAs(site), host_id: site.console.id };
+    const { qualified_name } = placeOf(targetOfSite(site));
+    const place = {
+      site_id: siteIdOf(site),
+      site_name: knownAs(site),
+      host_id: site.console.id,
+      ...(qualified_name && { qualified_name }),
+    };
     const hits: Hit[] = [];
     for (const type of types) {
       const { data } =

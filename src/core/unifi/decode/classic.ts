@@ -1,4 +1,5 @@
 // The classic API's rows, translated into the Integration API's shapes.
+import { CLASSIC_STATES } from '../device-states.ts';
 import type { JsonObject } from '../../values.ts';
 import { isDowngrade } from '../firmware.ts';
 import type { Client, Device, SiteIdentity } from '../model.ts';
@@ -11,21 +12,6 @@ export function classicSite(row: JsonObject): SiteIdentity | null {
   const name = text(row.desc) ?? shortName;
   return { shortName, name, uuid: null, legacyId: text(row._id), gatewayMac: null };
 }
-
-const STATES = [
-  'OFFLINE',
-  'ONLINE',
-  'PENDING_ADOPTION',
-  'FIRMWARE_MISMATCH',
-  'UPDATING',
-  'GETTING_READY',
-  'CONNECTION_INTERRUPTED',
-  'ADOPTING',
-  'DELETING',
-  'INFORM_ERROR',
-  'ADOPTION_FAILED',
-  'ISOLATED',
-];
 
 function featuresOf(row: JsonObject, role: DeviceRole): string[] {
   if (role === 'other') return row.type === 'usw' ? ['switching'] : [];
@@ -49,7 +35,7 @@ export function classicDevice(row: JsonObject): Device {
     model: text(row.model),
     macAddress: mac(row.mac),
     ipAddress: text(row.ip),
-    state: state === null ? null : (STATES[state] ?? `UNKNOWN_${state}`),
+    state: state === null ? null : (CLASSIC_STATES[state] ?? `UNKNOWN_${state}`),
     firmwareVersion: text(row.version),
     firmwareUpdatable:
       boolean(row.upgradable) && !isDowngrade(text(row.version), text(row.upgrade_to_firmware)),
