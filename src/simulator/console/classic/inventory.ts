@@ -63,6 +63,7 @@ function fullDevice(site: Site, device: Device) {
     model_in_eol: false,
     locating: device.locating,
     x_authkey: `sim-authkey-${device.id.slice(-12)}`,
+    syslog_key: `sim-key-syslog-${device.id.slice(-12)}`,
     ...(isDown(device)
       ? {
           last_seen: seconds(site.createdAt) - reading(device.id, 600, 20_000),
