@@ -1,6 +1,7 @@
 // Every release of Network, each held to its own spec and to what real consoles refuse.
 import { describe, expect, test } from 'vitest';
 import { findEntry } from '../../src/core/pipeline/catalogue.ts';
+import { omit } from '../../src/core/resources/editor.ts';
 import { compareVersions } from '../../src/core/unifi/identifiers.ts';
 import {
   networksOf,
@@ -64,7 +65,7 @@ const examples = (
     })),
   )
 ).flatMap(({ entry, inputs }) =>
-  inputs.map(({ site, site_id, controller, ...input }) => ({ entry, input })),
+  inputs.map((input) => ({ entry, input: omit(input, ['site_id', 'controller']) })),
 );
 
 /** A Wi-Fi example that gives only a name asks for the passphrase at a prompt. */
@@ -220,7 +221,7 @@ describe('a Wi-Fi network', () => {
   });
 
   test('can be copied from a newer console to an older one', async () => {
-    const { network, ...copy } = named(wifiOf(fresh('10.5.66').site), 'Staff');
+    const copy = omit(named(wifiOf(fresh('10.5.66').site), 'Staff'), ['network']);
     const input = { input: copy, name: 'Copy', network: 'Office' };
     expect(await fresh('10.0.162').change('create_wifi_broadcast', input)).toMatchObject(VERIFIED);
     expect(writes().map(isClassic)).toEqual([false]);

@@ -23,7 +23,9 @@ async function running(networkVersion, contents = {}) {
   return { site, ask };
 }
 
-const asBody = ({ id, metadata, default: isDefault, ...body }) => structuredClone(body);
+/** A copy, without what the console itself decides. JSON leaves out what is undefined. */
+const asBody = (thing) =>
+  structuredClone({ ...thing, id: undefined, metadata: undefined, default: undefined });
 
 test.skipIf(!haveSpecs)('its schemas are those that the specs give today', () => {
   expect({ schemas: SCHEMAS, releases: RELEASES }).toEqual(
@@ -88,7 +90,7 @@ describe('a write is refused', () => {
     const { site, ask } = await running('10.5.66');
     const office = networksOf(site)[1];
     const put = async (body) => (await ask('PUT', `/networks/${office.id}`, body)).body;
-    const { zoneId, ...zoneless } = asBody(office);
+    const zoneless = { ...asBody(office), zoneId: undefined };
     expect((await put(zoneless)).code).toBe('api.network.validation.missing-zone-id');
     const dhcpGuarding = { trustedDhcpServerIpAddresses: ['10.20.0.1'] };
     const read = await put({ ...asBody(office), dhcpGuarding });

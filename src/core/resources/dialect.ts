@@ -75,10 +75,11 @@ export class Dialect {
 
   /** Adds what this console requires, and takes out the defaults of fields that it lacks. */
   async fit(draft: JsonObject, edits: Edit[], defaults: JsonObject): Promise<JsonObject> {
-    const { complete, sendable = (object) => object } = this.#rules;
+    const { complete, sendable } = this.#rules;
     const isAsked = (field: string) => edits.some(([path]) => related(path.join('.'), field));
     const demanded = await complete?.(draft, { ...this.#context, isAsked });
-    const wanted = sendable(withValues(draft, demanded ?? {}));
+    const completed = withValues(draft, demanded ?? {});
+    const wanted = sendable?.(completed) ?? completed;
 
     const mends: JsonObject = {};
     const beyond: Problem[] = [];
