@@ -27,7 +27,7 @@ const TENS = [
   '10.5.66',
   '11.0.97',
 ];
-const VERSIONS = ['9.1.120', '9.5.21', ...TENS];
+const VERSIONS = ['9.0.99', '9.1.120', '9.5.21', ...TENS];
 const PASSPHRASE = 'correct horse battery';
 
 const consoleOf = (version) => `v${version.replaceAll('.', '-')}`;

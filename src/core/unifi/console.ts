@@ -17,6 +17,7 @@ import { FRESH_FOR_MS, probe } from './probe.ts';
 import { readableRows } from './rows.ts';
 import type { Session } from './session.ts';
 import { readStations } from './stations.ts';
+import { lacksShortName, withShortNames } from './short-names.ts';
 import { readStatus } from './status.ts';
 import { classicSitePath, WaysIn } from './ways-in.ts';
 
@@ -70,10 +71,14 @@ export class ConsoleClient implements ConsoleApi {
   }
 
   async sites(): Promise<SiteIdentity[]> {
-    const sites = (await this.capabilities()).integration
+    const { integration, classic } = await this.capabilities();
+    const classicRows = () => this.classic.rows({ path: '/api/self/sites' });
+    const listed = integration
       ? (await this.integration().list('/v1/sites')).data.map(integrationSite)
-      : (await this.classic.rows({ path: '/api/self/sites' })).map(classicSite);
-    return (this.#sites = sites.filter((site) => site !== null));
+      : (await classicRows()).map(classicSite);
+    const sites = listed.filter((site) => site !== null);
+    const needsNames = classic && sites.some(lacksShortName);
+    return (this.#sites = needsNames ? withShortNames(sites, await classicRows()) : sites);
   }
 
   devices(site: SiteIdentity, window: Window = {}) {
