@@ -51,6 +51,8 @@ describe.each(['keyed', 'hosted'])('on %s,', (name) => {
     ]);
     const result = await change('update_wifi_broadcast', input);
     expect(staffOn(name).securityConfiguration.pmfMode).toBeUndefined();
+    const { summary } = await on(name).call('undo', { call_id: result.call_id, dry_run: true });
+    expect(summary).toMatch(/^This undoes .* Network: Office$/);
     await undo(result);
     expect(staffOn(name).securityConfiguration.pmfMode).toBe('REQUIRED');
   });
@@ -178,7 +180,7 @@ describe('every changed field that is sent is in the plan', () => {
       fc.pre(edit.security !== 'open' || !edit.passphrase);
       Object.assign(staffOn(name), structuredClone(original));
       secure(name, security);
-      const { id, metadata, ...before } = structuredClone(staffOn(name));
+      const before = { ...structuredClone(staffOn(name)), id: undefined, metadata: undefined };
       const input = { ...STAFF, ...edit };
       const { changes } = await on(name).preview('update_wifi_broadcast', input);
       const planned = changes.flatMap(({ diff }) => diff.map(({ field }) => field));

@@ -114,7 +114,7 @@ export const fleetRotateWifi = defineTool({
 });
 
 /** Skipping every network and exiting 0 would read as though the old keys had stopped working. */
-function refuseIfOnlyPerUserKeys(ssid: string, sites: SitePlan<unknown>[]): void {
+function refuseIfOnlyPerUserKeys(ssid: string, sites: SitePlan[]): void {
   const reasons = sites.flatMap(({ skipped }) => skipped.map(({ reason }) => reason));
   const takesPassphrase =
     reasons.includes(ALREADY_SET) || sites.some(({ steps }) => steps.length > 0);

@@ -68,13 +68,15 @@ const undoTool = defineTool({
     const input = z.object(tool.input).parse(present.input);
     const plan = await planReversal(reverser, input, present, await aimed(context, record.target));
     const data = { record, summary, tool: reverser, input, plan, formerId: present.formerId };
+    const undoes = `This undoes ${record.call_id.slice(0, 8)}: ${summary}.`;
+    const ownSummary = plan.preview?.summary;
     return {
       ...plan,
       steps: plan.steps.map((step) => ({ ...step, data })),
       standsFor: { target: record.target, tier: entry.tier },
       preview: {
         undoes: record.call_id,
-        summary: `This undoes ${record.call_id.slice(0, 8)}: ${summary}.`,
+        summary: typeof ownSummary === 'string' ? `${undoes} ${ownSummary}` : undoes,
       },
       unchanged: { undone: record.call_id },
     };
