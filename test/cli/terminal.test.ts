@@ -70,7 +70,7 @@ describe('under --demo', () => {
     expect(stderr).toMatch(/unifi undo \w{8} --demo$/m);
     const { stdout } = await home.run('audit search -c alder-law --demo');
     expect(stdout.trim().split('\n').slice(1)).toEqual([
-      expect.stringMatching(/Staff \(name: Staff → Team\) +alder-law .* success/),
+      expect.stringMatching(/Staff \(name: Staff → Team\) +alder-law\/Default .* success/),
     ]);
   });
 

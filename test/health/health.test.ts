@@ -94,7 +94,7 @@ describe('a mixed fleet', () => {
   it('prints a table that says why the check failed', async () => {
     const { code, stdout, stderr } = await home.run('fleet health --fail-on down');
     expect(code).toBe(5);
-    expect(stdout).toMatch(/degraded +hosted +Gym +3\/4 .*1 of 4 devices offline: Dock switch/);
+    expect(stdout).toMatch(/degraded +hosted\/Gym +3\/4 .*1 of 4 devices offline: Dock switch/);
     expect(stdout + stderr).toContain('3 down, 3 degraded, 2 ok. --fail-on down failed for 3');
   });
 

@@ -1,7 +1,7 @@
 // The sections that come from the inventory: offline devices, and firmware.
 import { listed } from '../../choose.ts';
 import { groupBy } from '../../lists.ts';
-import { idOf, placeName } from '../health/places.ts';
+import { idOf } from '../health/places.ts';
 import type { DeviceRecord } from '../inventory/parts.ts';
 import { targetOfSite } from '../model.ts';
 import type { Report } from './gather.ts';
@@ -19,7 +19,7 @@ export function offlineSection(report: Report) {
     const notOnline = (devices_total ?? 0) - (devices_online ?? devices_total ?? 0);
     const unnamed = notOnline - devices_unknown - offline.length;
     const rest = unnamed > 0 ? [{ name: `${unnamed} not known by name`, mac: null }] : [];
-    return [...offline, ...rest].map((device) => ({ site: placeName(target), ...device }));
+    return [...offline, ...rest].map((device) => ({ site: report.nameOf(target), ...device }));
   });
   return html`<section id="offline">
     <h2>Offline devices</h2>
@@ -63,12 +63,12 @@ function versionSpread(devices: DeviceRecord[]) {
   </div>`;
 }
 
-function gaps({ sites, devices }: Report) {
+function gaps({ sites, devices, nameOf }: Report) {
   const readings = new Map(devices.map((one) => [idOf(targetOfSite(one.site)), one]));
   const note = (words: string, applies: (stale: boolean | undefined) => boolean) => {
     const names = sites
       .filter(({ target }) => applies(readings.get(idOf(target))?.stale))
-      .map(({ target }) => placeName(target));
+      .map(({ target }) => nameOf(target));
     return names.length > 0 && html`<p class="note">${words}: ${listed(names, 20)}.</p>`;
   };
   return [
