@@ -1,5 +1,5 @@
 // Every release of Network, each held to its own spec and to what real consoles refuse.
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { findEntry } from '../../src/core/pipeline/catalogue.ts';
 import { omit } from '../../src/core/resources/editor.ts';
 import { compareVersions } from '../../src/core/unifi/identifiers.ts';
@@ -11,6 +11,7 @@ import {
 } from '../../src/simulator/state/configuration.ts';
 import { aclRulesOf, policiesOf } from '../../src/simulator/state/firewall.ts';
 import { backedEntries } from '../support/coverage.ts';
+import { startFleet } from '../support/cli.ts';
 import { documentedExamplesOf, examplesOf } from '../support/examples.ts';
 import { openCaller } from '../support/in-process.ts';
 import { aimedAt } from '../support/samples.ts';
@@ -220,6 +221,21 @@ describe('a Wi-Fi network', () => {
     expect(writes()).toEqual([]);
   });
 
+  test('keeps a field that its console has gained since its version was last asked', async () => {
+    const { change, read, site } = fresh('10.2.105');
+    await read('list_wifi_broadcasts');
+    const upgraded = sim.console(consoleOf('10.2.105'));
+    onTestFinished(() => void (upgraded.networkVersion = '10.2.105'));
+    upgraded.networkVersion = '10.3.58';
+    const dnsAssistanceConfiguration = { mode: 'AUTO' };
+    Object.assign(named(wifiOf(site), 'Staff'), { dnsAssistanceConfiguration });
+    await change('update_wifi_broadcast', { ...STAFF, hidden: true });
+    expect(named(wifiOf(site), 'Staff')).toMatchObject({
+      hideName: true,
+      dnsAssistanceConfiguration,
+    });
+  });
+
   test('can be copied from a newer console to an older one', async () => {
     const copy = omit(named(wifiOf(fresh('10.5.66').site), 'Staff'), ['network']);
     const input = { input: copy, name: 'Copy', network: 'Office' };
@@ -309,4 +325,26 @@ test('the 422 that follows a new network is waited out', async () => {
   sim.console(consoleOf('10.5.66')).faults.refusalsAfterNetworkChange = 1;
   expect(await change('create_network', { name: 'Lab', vlan: 41 })).toMatchObject(VERIFIED);
   expect(sim.requests.filter(({ status }) => status === 422)).toHaveLength(1);
+});
+
+test('a site of Network 9.0 that was stored under its UUID keeps its labels under its short name', async () => {
+  const { sim, home } = await startFleet({
+    consoles: [{ name: 'early', networkVersion: '9.0.99', faults: { keyNotOnClassic: true } }],
+  });
+  const run = async (tool, input) => {
+    const { call, runtime } = openCaller(home);
+    return call(tool, { controller: 'early', ...input }).finally(() => runtime.close());
+  };
+  const { id } = sim.site('early');
+  expect((await run('list_sites', {})).data).toMatchObject([{ internalReference: id }]);
+  await run('label_site', { site_id: id, labels: { customer: 'acme' }, confirm: true });
+
+  sim.clearFaults();
+  sim.console('early').faults = {};
+  await run('diagnose_controller', {});
+  await run('list_sites', {});
+  expect((await run('list_sites', {})).data).toMatchObject([
+    { internalReference: 'default', labels: { customer: 'acme' } },
+  ]);
+  expect((await run('fleet_health', {})).data).toMatchObject([{ health: 'ok' }]);
 });

@@ -117,6 +117,7 @@ export class Registry {
 
   /** Takes a console's whole list of sites. */
   learnSites(console: Console, identities: SiteIdentity[]): void {
+    for (const identity of identities) this.#learnShortName(console, identity);
     const listed = new Set(identities.map((identity) => identity.shortName));
     const changed = [...console.sites.values()].filter(
       (s) => s.present && !listed.has(s.shortName),
@@ -130,6 +131,18 @@ export class Registry {
       changed.push(site);
     }
     this.#saveLater(changed, saveSite);
+  }
+
+  /** A site of Network 9.0 may be stored under its UUID. It keeps its labels, and is not missing. */
+  #learnShortName(console: Console, identity: SiteIdentity): void {
+    const former = console.sites.get(identity.uuid ?? '');
+    if (!former || console.sites.has(identity.shortName)) return;
+    const site = { ...siteFrom(console, identity), ownLabels: former.ownLabels };
+    console.sites.set(site.shortName, site);
+    Object.assign(former, { present: false, forgotten: true });
+    this.#saveLater([former, site], (writer, one) =>
+      saveSite(writer, one, { labels: JSON.stringify(one.ownLabels) }),
+    );
   }
 
   #saveLater<Item>(items: Item[], save: (writer: Writer, item: Item) => Promise<unknown>): void {

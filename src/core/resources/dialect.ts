@@ -5,6 +5,8 @@ import { listed } from '../choose.ts';
 import { UnifiError } from '../errors.ts';
 import { valueAt } from '../fields.ts';
 import { titleOf } from '../fleet/model.ts';
+import type { ConsoleApi } from '../unifi/api.ts';
+import { object, text } from '../unifi/decode/fields.ts';
 import { compareVersions } from '../unifi/identifiers.ts';
 import type { JsonObject } from '../values.ts';
 import type { Located } from './collection.ts';
@@ -58,13 +60,31 @@ const withValues = (object: JsonObject, values: JsonObject) =>
     object,
   );
 
+const versionsRead = new WeakMap<ConsoleApi, string | null>();
+
+/**
+ * The remembered version may be an hour old. A console that has been upgraded since would be sent a
+ * body without its new fields, and would reset them, so an older release is asked once in each call.
+ */
+async function versionNow(api: ConsoleApi, { olderReleases }: ApiRules): Promise<string | null> {
+  const { networkVersion: known } = await api.capabilities();
+  if (!olderReleases.some(({ until }) => known !== null && compareVersions(known, until) < 0)) {
+    return known;
+  }
+  if (!versionsRead.has(api)) {
+    const info = await api.integration().request({ path: '/v1/info' });
+    versionsRead.set(api, text(object(info).applicationVersion));
+  }
+  return versionsRead.get(api) ?? known;
+}
+
 export class Dialect {
   readonly #rules: ApiRules;
   readonly #target: Target;
   readonly #version: string | null;
 
   static async of(rules: ApiRules, target: Target): Promise<Dialect> {
-    return new Dialect(rules, target, (await target.place.api.capabilities()).networkVersion);
+    return new Dialect(rules, target, await versionNow(target.place.api, rules));
   }
 
   private constructor(rules: ApiRules, target: Target, version: string | null) {

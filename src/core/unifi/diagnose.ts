@@ -7,7 +7,7 @@ import { inspect } from '../http/certificate.ts';
 import { connectFailure, openTcp, routeTo, type RouteOptions } from '../http/route.ts';
 import { openTrusted } from '../http/trust.ts';
 import { abortable } from '../http/waiting.ts';
-import type { CallScope, Connection, ConsoleApi } from './api.ts';
+import type { CallScope, Capabilities, Connection, ConsoleApi } from './api.ts';
 import type { Clients } from './clients.ts';
 import { object } from './decode/fields.ts';
 import { nonsense } from './failures.ts';
@@ -26,6 +26,8 @@ export interface Finding {
 export interface DiagnoseOptions extends RouteOptions {
   clients: Clients;
   scope: CallScope;
+  /** Given what a console turns out to run, so that later commands need not wait to learn it. */
+  onProbed?: (capabilities: Capabilities) => void;
 }
 
 type Outcome = Omit<Finding, 'check'>;
@@ -123,12 +125,12 @@ function cloudChecks(connection: Connection, { clients, scope }: DiagnoseOptions
   };
 }
 
-function consoleChecks(connection: Connection, { clients, scope }: DiagnoseOptions) {
+function consoleChecks(connection: Connection, { clients, scope, onProbed }: DiagnoseOptions) {
   const ref = {
     hostId: null,
     title: connection.name,
     capabilities: null,
-    onProbed: () => undefined,
+    onProbed: onProbed ?? (() => undefined),
   };
   const api = clients.console(connection, ref, scope);
   let noApi: UnifiError | undefined;

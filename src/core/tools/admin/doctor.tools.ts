@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { ERROR_CODES, hasCode, UnifiError } from '../../errors.ts';
 import { clientsService, connectionOf } from '../../fleet/connect.ts';
 import type { Fleet } from '../../fleet/fleet.ts';
+import { LOCAL_CONSOLE } from '../../fleet/model.ts';
 import { matchesSite } from '../../fleet/names.ts';
 import { resolveTarget } from '../../fleet/resolve.ts';
 import { standingChoice } from '../../pipeline/target.ts';
@@ -20,12 +21,15 @@ export const diagnoseController = defineTool({
   input: { controller: z.string().optional().describe('A controller, or one of its sites') },
   async run(input, { fleet, runtime, settings, signal, caller }) {
     const selected = await standingChoice(caller, settings);
-    const { controller } = await patient(await fleet(), input.controller, selected);
+    const visible = await fleet();
+    const { controller } = await patient(visible, input.controller, selected);
+    const console = controller.consoles.get(LOCAL_CONSOLE);
     const checks = await diagnose(connectionOf(controller), {
       clients: await runtime.use(clientsService),
       settings,
       addressOverride: runtime.addressOverride,
       scope: { signal, mayWrite: false },
+      onProbed: (found) => console && visible.registry.learnCapabilities(console, found),
     });
     const ok = checks.every((check) => check.status !== 'failed');
     return { controller: controller.name, url: controller.url, ok, ...listOf(checks) };
