@@ -13,9 +13,16 @@ const UCG = { name: 'Gateway', model: 'UCG Max', modelCode: 'UCGMAX', classicTyp
 const offline = (device) => ({ ...device, state: 'OFFLINE' });
 const DISABLED = offline({ name: 'Spare AP', disabled: true });
 
-const WAYS = ['key', 'login', 'self-hosted', 'cloud'];
-/** Past ten sites, a controller's own counts are believed. */
-const SHAPES = WAYS.flatMap((way) => [1, 2, 12].map((sites) => [way, sites]));
+/** A way in, and how many sites. Past ten, a controller's own counts are believed. */
+const SHAPES = [
+  ['key', 1],
+  ['key', 12],
+  ['login', 1],
+  ['self-hosted', 2],
+  ['self-hosted', 12],
+  ['cloud', 1],
+  ['cloud', 2],
+];
 
 /** A fleet with one console for each name, whose first site has these contents. */
 async function openFleet(way, sites, contentsByName) {

@@ -5,6 +5,7 @@ const FIXED = {
   path: 'api/self/sites',
   tool: 'list_devices',
   until: '2h',
+  wan: 'WAN2',
   password: 'a long enough phrase',
 };
 /** Whatever could be taken for a place on the network is given the simulator's address. */

@@ -16,9 +16,9 @@ const CONNECTOR_PATIENCE_SECONDS = 5;
 
 type Asker = Pick<Turn, 'fleet' | 'signal' | 'timeoutSeconds'>;
 
-/** Corrects the uplinks and the offline devices in each site's status. */
+/** Corrects the uplinks and the offline devices in each site's status. Without `asker`, from memory alone. */
 export async function completeCloudStatuses(
-  asker: Asker,
+  asker: Asker | undefined,
   memories: SiteMemories,
   listed: [Site, CloudSite][],
 ): Promise<void> {
@@ -48,10 +48,11 @@ export async function completeCloudStatuses(
     )
     .slice(0, REFRESHES_PER_CHECK);
 
-  await askBriefly(asker, [
-    ...wans.map((entry) => [entry, refreshWans] as const),
-    ...roles.map((entry) => [entry, refreshRoles] as const),
-  ]);
+  if (asker)
+    await askBriefly(asker, [
+      ...wans.map((entry) => [entry, refreshWans] as const),
+      ...roles.map((entry) => [entry, refreshRoles] as const),
+    ]);
   for (const { status, memory } of wans) status.uplinks = rememberedUplinks(status, memory);
   for (const entry of overListed) entry.status.offlineDevices = enabled(entry) ?? null;
   memories.save(sites.map(({ site, status }) => [site.console, status]));

@@ -3,8 +3,6 @@ import type { CloudApi, CloudSite } from '../../unifi/api.ts';
 import { latestLineQuality } from '../../unifi/line-quality.ts';
 import type { Device } from '../../unifi/model.ts';
 import { hasTwoModes } from '../../unifi/role.ts';
-import { completeCloudStatuses } from '../health/cloud-status.ts';
-import type { SiteMemories } from '../health/memory.ts';
 import { type Controller, presentSites, type Site } from '../model.ts';
 import type { Turn } from '../sweep.ts';
 import { deviceRecords, type Part, type Parts, statusRecord } from './parts.ts';
@@ -21,7 +19,7 @@ export async function readAccount(
   sites: [Site, CloudSite][],
   parts: Part[],
   keep: Keep,
-  memories: SiteMemories,
+  completeStatuses: () => Promise<void>,
 ): Promise<void> {
   if (sites.length === 0) return;
   if (parts.includes('versions')) {
@@ -31,25 +29,24 @@ export async function readAccount(
     }
   }
   await Promise.all([
-    parts.includes('status') && readStatuses(turn, controller, sites, keep, memories),
+    parts.includes('status') && readStatuses(turn, controller, sites, keep, completeStatuses),
     parts.includes('devices') && readDevices(await turn.fleet.cloud(controller), sites, keep),
   ]);
 }
 
 async function readStatuses(
-  turn: Turn,
+  { fleet, signal }: Turn,
   controller: Controller,
   sites: [Site, CloudSite][],
   keep: Keep,
-  memories: SiteMemories,
+  completeStatuses: () => Promise<void>,
 ): Promise<void> {
-  const { fleet, signal } = turn;
   const briefly = AbortSignal.any([signal, AbortSignal.timeout(METRICS_PATIENCE_MS)]);
   const cloud = await fleet.within({ signal: briefly }).cloud(controller);
   // The state of each line stands without its latency and loss.
   const [qualityOf] = await Promise.all([
     latestLineQuality(cloud).catch(() => undefined),
-    completeCloudStatuses(turn, memories, sites),
+    completeStatuses(),
   ]);
   for (const [site, listed] of sites) {
     const status = statusRecord(listed.status);

@@ -9,6 +9,7 @@ import {
 } from '../../unifi/extras.ts';
 import type { Device } from '../../unifi/model.ts';
 import { Hardware } from '../hardware.ts';
+import { completeCloudStatuses } from '../health/cloud-status.ts';
 import { SiteMemories } from '../health/memory.ts';
 import { type Console, type Site, targetOfSite } from '../model.ts';
 import { siteFrom } from '../registry.ts';
@@ -21,16 +22,18 @@ import { clientRecords, deviceRecords, statusRecord, withAttachments } from './p
 import type { Part, Parts, Readings } from './parts.ts';
 import { saveSnapshots } from './snapshots.ts';
 
+/** `countsOnly` is for a caller that shows no uplinks, and so need not ask cloud consoles for priorities. */
 export async function readLive<P extends Part>(
   context: Context,
   request: SweepRequest,
   parts: P[],
+  { countsOnly = false } = {},
 ): Promise<Readings<P>> {
   const startedAt = Date.now();
   const sweep = await Sweep.of(context, request);
   const { selector } = sweep;
   const remembered = parts.some((part) => part === 'status') ? selector.controllers : [];
-  const survey = new Survey(sweep, parts, await SiteMemories.load(context, remembered));
+  const survey = new Survey(sweep, parts, await SiteMemories.load(context, remembered), countsOnly);
   await runErrand(sweep, survey);
   const { found } = survey;
   saveSnapshots(await context.store(), { sweep, parts, found, startedAt });
@@ -52,12 +55,14 @@ class Survey implements Errand {
   readonly #sweep: Sweep;
   readonly #parts: Part[];
   readonly #memories: SiteMemories;
+  readonly #countsOnly: boolean;
 
-  constructor(sweep: Sweep, parts: Part[], memories: SiteMemories) {
+  constructor(sweep: Sweep, parts: Part[], memories: SiteMemories, countsOnly: boolean) {
     this.#hardware = new Hardware(sweep);
     this.#sweep = sweep;
     this.#parts = parts;
     this.#memories = memories;
+    this.#countsOnly = countsOnly;
   }
 
   answered(place: Console | Site): boolean {
@@ -74,7 +79,9 @@ class Survey implements Errand {
         selector.selects(site) &&
         site.console.facts?.online !== false,
     );
-    return readAccount(turn, controller, sites, this.#parts, this.#keep, this.#memories);
+    const completeStatuses = () =>
+      completeCloudStatuses(this.#countsOnly ? undefined : turn, this.#memories, sites);
+    return readAccount(turn, controller, sites, this.#parts, this.#keep, completeStatuses);
   };
 
   async onConsole(turn: Turn, console: Console, wanted: (site: Site) => boolean): Promise<void> {

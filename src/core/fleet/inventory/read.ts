@@ -5,14 +5,14 @@ import type { Part, Reading, Readings } from './parts.ts';
 
 /** Parts of every selected site: live, or from snapshots where those are asked for or kept up. */
 export async function readFleet<P extends Part>(
-  input: Parameters<typeof answerFromSnapshots>[0],
+  input: Parameters<typeof answerFromSnapshots>[0] & { countsOnly?: boolean },
   context: FleetContext,
   parts: P[],
   needles?: string[],
 ): Promise<Readings<P> & { age?: SnapshotAge }> {
   const { selection } = context;
   if (!(await answerFromSnapshots(input, context))) {
-    return (await import('./live.ts')).readLive(context, selection, parts);
+    return (await import('./live.ts')).readLive(context, selection, parts, input);
   }
   const stored = await (await import('./stored.ts')).readStored(context, selection, parts, needles);
   return { ...stored, age: snapshotAge(parts.flatMap((part): Reading<P>[] => stored.of[part])) };

@@ -15,7 +15,9 @@ export const fleetSites = defineTool({
     'List every site, with its controller, console, labels and counts. A known site that gave no answer has null counts.',
   tags: ['customers', 'locations', 'all', 'overview'],
   async run(input, context) {
-    const { of, silent, errors, age } = await readFleet(input, context, ['status']);
+    const { of, silent, errors, age } = await readFleet({ ...input, countsOnly: true }, context, [
+      'status',
+    ]);
     const rows = [
       ...of.status.map((reading) => ({
         ...identityOf(reading.site),
