@@ -106,7 +106,9 @@ describe('history', () => {
     expect((await call('fleet_history', { since: '5d', until: '2d' })).data).toMatchObject([
       { availability_percent: null, monitored_percent: 0, outage_count: 0 },
     ]);
-    expect((await home.run('fleet outages')).stdout).toMatch(/1 d +office +gateway_offline/);
+    expect((await home.run('fleet outages')).stdout).toMatch(
+      /1 d +office\/Default +gateway_offline/,
+    );
   });
 
   it('does not hold refused credentials against a site', async () => {
