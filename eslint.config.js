@@ -6,9 +6,6 @@ import typescript from 'typescript-eslint';
 const forbid = (message, ...group) => ({ group, message });
 const imports = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 
-const commands = forbid('Imports go commands → cli | mcp → core.', '**/commands/**');
-const doors = forbid('Imports go commands → cli | mcp → core.', '**/cli/**', '**/mcp/**');
-const simulator = forbid('Only the demo knows of the simulator.', '**/simulator/**');
 const terminal = forbid('Only the CLI talks to a terminal.', '@oclif/*', 'inquirer');
 const mcpServer = forbid('Only src/mcp serves MCP.', '@modelcontextprotocol/sdk/server/*');
 
@@ -44,25 +41,28 @@ export default defineConfig(
   {
     files: ['src/core/**'],
     rules: {
-      ...imports(commands, doors, simulator, terminal, mcpServer),
+      ...imports(terminal, mcpServer),
       'no-console': 'error',
       'no-restricted-properties': [
         'error',
-        { object: 'process', property: 'env', message: 'Declare a setting in core/settings.' },
+        {
+          object: 'process',
+          property: 'env',
+          message: 'Declare a setting in core/platform/settings.',
+        },
         { object: 'process', property: 'stdout', message: 'The core never prints.' },
         { object: 'process', property: 'stderr', message: 'The core never prints.' },
         { object: 'process', property: 'exit', message: 'Throw a UnifiError.' },
       ],
     },
   },
-  { files: ['src/core/settings/settings.ts'], rules: { 'no-restricted-properties': 'off' } },
+  {
+    files: ['src/core/platform/settings/settings.ts'],
+    rules: { 'no-restricted-properties': 'off' },
+  },
   {
     files: ['src/mcp/**'],
-    rules: imports(commands, simulator, terminal, forbid('Doors stay apart.', '**/cli/**')),
+    rules: imports(terminal),
   },
-  { files: ['src/cli/**'], rules: imports(commands, mcpServer) },
-  {
-    files: ['src/simulator/**'],
-    rules: imports(forbid('The fake shares no code with the client it checks.', '**/core/**')),
-  },
+  { files: ['src/cli/**'], rules: imports(mcpServer) },
 );

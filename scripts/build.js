@@ -15,14 +15,16 @@ const sources = (folder, suffix) =>
     .map((path) => path.slice(0, -suffix.length).replaceAll('\\', '/'))
     .sort();
 
-const commandFiles = sources('src/commands', '.ts');
+const commandFiles = sources('src/commands', '.commands.ts');
 const bundleOf = (file) => `topic-${file.replaceAll('/', '-')}`;
 
 const entryPoints = {
   main: 'src/cli/main.ts',
-  describe: 'src/core/pipeline/describe.ts',
+  describe: 'src/core/app/describe.ts',
   simulator: 'src/simulator/index.ts',
-  ...Object.fromEntries(commandFiles.map((file) => [bundleOf(file), `src/commands/${file}.ts`])),
+  ...Object.fromEntries(
+    commandFiles.map((file) => [bundleOf(file), `src/commands/${file}.commands.ts`]),
+  ),
 };
 
 async function readCommands() {
@@ -43,7 +45,7 @@ async function readCommands() {
 
 async function writeCatalogue(commands) {
   const { describeToolsIn } = await load('describe.js');
-  const files = sources('src/core/tools', '.tools.ts');
+  const files = sources('src/core', '.tools.ts');
   const entries = (await Promise.all(files.map(describeToolsIn))).flat();
   const names = entries.flatMap((entry) => [entry.name, ...entry.aliases]);
   const repeated = names.find((name, index) => names.indexOf(name) !== index);

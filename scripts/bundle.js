@@ -7,8 +7,8 @@ import { build } from 'esbuild';
 const COMMON = [
   'src/cli/command.ts',
   'src/cli/dispatch.ts',
-  'src/core/store/open.ts',
-  'src/core/store/sqlite.ts',
+  'src/core/platform/store/open.ts',
+  'src/core/platform/store/sqlite.ts',
 ];
 /** The top-level help needs none of that, and the simulator shares no code with it. */
 const APART = /^src\/(simulator\/|cli\/(main|overview|stdio)\.ts)/;

@@ -87,7 +87,7 @@ export function simulatorSource({ schemas, releases }) {
     `{since:"${since}",operations:{\n${lines(
       Object.entries(operations).map(([key, value]) => `"${key}":${JSON.stringify(value)}`),
     )}}}`;
-  return `// Written by scripts/derive-shapes.js. Do not edit.
+  return `// Written by scripts/derive-schemas.js. Do not edit.
 import type { Release, Schema } from './schema.ts';
 
 // prettier-ignore

@@ -58,7 +58,11 @@ const PASSING = /^(age_seconds|stale|elapsed_seconds|selected)$/;
 
 async function startUpstream(directory) {
   writeFileSync(join(directory, 'mood'), 'well');
-  const server = spawn(process.execPath, [pathOf('test/gateway/replica.js'), directory, 'http']);
+  const server = spawn(process.execPath, [
+    pathOf('test/core/features/upstreams/replica.js'),
+    directory,
+    'http',
+  ]);
   onCleanUp(() => server.kill());
   const [url] = await once(createInterface(server.stdout), 'line');
   return url;

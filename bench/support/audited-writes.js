@@ -1,9 +1,9 @@
 // Prints the median milliseconds of one POST, through the pipeline and bare. Bundled before it runs.
 import { request } from 'undici';
-import { localPrincipal } from '../../src/core/access/identity.ts';
-import { callTool } from '../../src/core/pipeline/call.ts';
-import { Runtime } from '../../src/core/runtime.ts';
-import { Settings } from '../../src/core/settings/settings.ts';
+import { localPrincipal } from '../../src/core/auth/identity.ts';
+import { callTool } from '../../src/core/pipeline/index.ts';
+import { Settings } from '../../src/core/platform/settings/settings.ts';
+import { createRuntime } from '../../src/core/app/runtime.ts';
 
 // Under the connector's limit of 100 requests a minute, past which the pipeline would wait.
 const [WARM_UP, ROUNDS] = [20, 61];
@@ -12,14 +12,14 @@ const path = 'api/s/default/cmd/devmgr';
 const body = { cmd: 'set-locate', mac: '02:00:00:00:00:01' };
 
 const data = process.env.UNIFI_DATA_DIR;
-const runtime = new Runtime({
+const runtime = createRuntime({
   settings: Settings.fromProcess(),
   directories: { config: data, data, cache: data },
   version: '0.0.0',
   longLived: true,
   warn: console.error,
 });
-const caller = { door: 'stdio', identify: () => localPrincipal(runtime) };
+const caller = { channel: 'stdio', identify: () => localPrincipal(runtime) };
 
 const contenders = {
   ours: () =>

@@ -46,7 +46,7 @@ function commonFlags() {
 }
 
 async function exitCodes() {
-  const { EXIT, ERROR_CODES } = await importSource('src/core/errors.ts');
+  const { EXIT, ERROR_CODES } = await importSource('src/core/util/errors.ts');
   const errorsOf = (exit) => Object.keys(ERROR_CODES).filter((code) => ERROR_CODES[code] === exit);
   return table(
     ['Code', 'Meaning', '`error.code`'],

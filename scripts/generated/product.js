@@ -25,11 +25,11 @@ export async function importSource(path) {
   );
 }
 
-/** The settings of each file in `src/core/settings`, by its name. */
+/** The settings of each file in `src/core/platform/settings`, by its name. */
 export async function settingsByArea() {
   const isSetting = (value) => typeof value?.name === 'string' && 'schema' in value;
-  const areas = readdirSync(join(root, 'src/core/settings')).map(async (file) => {
-    const exported = Object.values(await importSource(`src/core/settings/${file}`));
+  const areas = readdirSync(join(root, 'src/core/platform/settings')).map(async (file) => {
+    const exported = Object.values(await importSource(`src/core/platform/settings/${file}`));
     const settings = exported
       .filter(isSetting)
       .sort((one, other) => (one.name < other.name ? -1 : 1));

@@ -2,7 +2,7 @@ import wrap from 'wrap-ansi';
 import { NOTICE, page, prose, table } from './markdown.js';
 import { settingsByArea } from './product.js';
 
-/** The files of `src/core/settings` under each heading. */
+/** The files of `src/core/platform/settings` under each heading. */
 const SECTIONS = {
   'Getting connected': ['registry'],
   Files: ['directories', 'settings'],

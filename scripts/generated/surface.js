@@ -9,7 +9,7 @@ export const SURFACE_FILE = 'test/promises/surface.txt';
 const isDemand = (fact) => fact.startsWith('requires:');
 
 export async function currentSurface() {
-  const { ERROR_CODES } = await importSource('src/core/errors.ts');
+  const { ERROR_CODES } = await importSource('src/core/util/errors.ts');
   const settings = Object.values(await settingsByArea()).flat();
   return new Map([
     ...commands.map((command) => [`command ${command.name}`, commandFacts(command)]),

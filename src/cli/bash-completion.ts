@@ -1,8 +1,8 @@
 // oclif's own function for bash offers nothing once a line has an argument or a flag, not even a
 // file's name. This one takes its place, and also knows each flag's choices and the controllers.
+import type { Command, Config } from '@oclif/core';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Command, Config } from '@oclif/core';
 
 /** Only `case`, since the bash of macOS has no associative arrays. */
 const script = (next: string, flags: string, values: string) => `#!/usr/bin/env bash

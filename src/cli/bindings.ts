@@ -1,11 +1,10 @@
 // How each argument of a tool is spelled on the command line, and read back from it.
 import { Flags, type Interfaces } from '@oclif/core';
-import { invalid } from '../core/errors.ts';
 import { parsePairs } from '../core/fleet/labels.ts';
-import type { PropertySchema, ToolEntry } from '../core/pipeline/catalogue.ts';
-import type { ControlName } from '../core/pipeline/controls.ts';
-import type { Settings } from '../core/settings/settings.ts';
-import type { JsonObject } from '../core/values.ts';
+import type { Settings } from '../core/platform/settings/settings.ts';
+import type { ControlName, PropertySchema, ToolEntry } from '../core/tool/entry.ts';
+import { invalid } from '../core/util/errors.ts';
+import type { JsonObject } from '../core/util/values.ts';
 
 export interface Binding {
   flags: Interfaces.FlagInput;

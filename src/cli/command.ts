@@ -1,8 +1,8 @@
 // Makes an oclif command of a tool. Its flags come from the tool's schema in the catalogue.
 import { type Command, type Interfaces } from '@oclif/core';
-import { findEntry, summaryOf } from '../core/pipeline/catalogue.ts';
-import type { ResultOf } from '../core/pipeline/tool.ts';
-import type { JsonObject } from '../core/values.ts';
+import { findEntry, summaryOf } from '../core/tool/catalogue.ts';
+import type { ResultOf } from '../core/tool/tool.ts';
+import type { JsonObject } from '../core/util/values.ts';
 import { type Invocation, invoke } from './invoke.ts';
 import type { View } from './render/view.ts';
 import { type Session, SessionCommand } from './session.ts';

@@ -1,16 +1,16 @@
 // A made-up month for the demo's sites, which ends in the state that each is in now.
+import type { HealthSpan, Snapshot } from '../core/features/monitoring/health/advance.ts';
+import { readSnapshots, saveSnapshots } from '../core/features/monitoring/health/snapshots.ts';
+import { dayOf, divide, type Period } from '../core/features/monitoring/history/period.ts';
+import { saveSpans } from '../core/features/monitoring/history/spans.ts';
+import { addWanDays, readWanDays, type WanDay } from '../core/features/monitoring/history/wan.ts';
 import { Fleet } from '../core/fleet/fleet.ts';
-import type { Snapshot, Span } from '../core/fleet/health/advance.ts';
-import { keyOf, placeName, selectedPlaces } from '../core/fleet/health/places.ts';
-import { readSnapshots, saveSnapshots } from '../core/fleet/health/snapshots.ts';
-import { dayOf, divide, type Period } from '../core/fleet/history/period.ts';
-import { saveSpans } from '../core/fleet/history/spans.ts';
-import { addWanDays, readWanDays, type WanDay } from '../core/fleet/history/wan.ts';
 import type { Target } from '../core/fleet/model.ts';
+import { keyOf, placeName, selectedPlaces } from '../core/fleet/place-key.ts';
 import { Selector } from '../core/fleet/selection.ts';
-import type { Runtime } from '../core/runtime.ts';
-import { storeService } from '../core/store/service.ts';
-import { DAY_MS, MINUTE_MS } from '../core/time.ts';
+import type { Runtime } from '../core/platform/runtime.ts';
+import { storeService } from '../core/platform/store/service.ts';
+import { DAY_MS, MINUTE_MS } from '../core/util/time.ts';
 import { Random } from '../simulator/state/random.ts';
 
 const DAYS = 31;
@@ -19,7 +19,7 @@ const LAST_EVENTFUL_DAY = DAYS - 4;
 /** The day on which the worker was off for a while. */
 const UNWATCHED_DAY = 12;
 
-type State = Pick<Span, 'health' | 'reason' | 'detail'>;
+type State = Pick<HealthSpan, 'health' | 'reason' | 'detail'>;
 /** With no state, nobody was watching. */
 type Incident = Period & { state?: State };
 
@@ -87,7 +87,7 @@ function spansUpTo({ finding, since: reported }: Snapshot, month: Period, random
   const began = month.until - Math.min(lasted ?? random.integer(35, 420) * MINUTE_MS, 2 * DAY_MS);
   const since = finding.health === 'ok' ? (incidents.at(-1)?.until ?? month.since) : began;
 
-  const spans: Span[] = [];
+  const spans: HealthSpan[] = [];
   let reached = month.since;
   const add = (state: State | undefined, until: number) => {
     if (state && until > reached)
@@ -104,7 +104,7 @@ function spansUpTo({ finding, since: reported }: Snapshot, month: Period, random
 
 function wanDays(
   target: Target,
-  spans: Span[],
+  spans: HealthSpan[],
   month: Period,
   today: WanDay | undefined,
   random: Random,
@@ -112,7 +112,7 @@ function wanDays(
   const usual =
     today?.latency_samples && !today.backup_checks ? today.latency_max : random.integer(7, 22);
   return divide(month).map((day) => {
-    const minutes = (counts: (span: Span) => boolean) =>
+    const minutes = (counts: (span: HealthSpan) => boolean) =>
       spans
         .filter(counts)
         .map((span) => Math.min(span.ended_at, day.until) - Math.max(span.started_at, day.since))

@@ -1,13 +1,14 @@
 // `--demo`: the simulated fleet, served from this process, with a registry of its own.
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasCode } from '../core/errors.ts';
-import { callTool } from '../core/pipeline/call.ts';
-import { type Directories, Runtime, type RuntimeOptions } from '../core/runtime.ts';
-import { Settings } from '../core/settings/settings.ts';
-import type { JsonObject } from '../core/values.ts';
+import { createRuntime } from '../core/app/runtime.ts';
+import { callTool } from '../core/pipeline/index.ts';
+import { type Directories, Runtime, type RuntimeOptions } from '../core/platform/runtime.ts';
+import { Settings } from '../core/platform/settings/settings.ts';
+import { hasCode } from '../core/util/errors.ts';
+import type { JsonObject } from '../core/util/values.ts';
 import { type Demo, openDemo } from '../simulator/demo.ts';
-import { localCaller } from './session.ts';
+import { localCaller } from './local-caller.ts';
 
 /** Settings that would lead to the user's own fleet, store or keys. */
 const REAL_WORLD = [
@@ -46,14 +47,14 @@ export async function demoRuntime(base: RuntimeOptions): Promise<Runtime> {
     await register(demo, options);
     writeFileSync(marker, '', { mode: 0o600 });
   }
-  const runtime = new Runtime(options);
+  const runtime = createRuntime(options);
   runtime.onClose(demo.close);
   return runtime;
 }
 
 /** Imports the fleet and gives it a past, whatever role or mode the user's own run has. */
 async function register(demo: Demo, options: RuntimeOptions): Promise<void> {
-  const runtime = new Runtime({ ...options, settings: new Settings({}) });
+  const runtime = createRuntime({ ...options, settings: new Settings({}) });
   const { signal } = new AbortController();
   const call = (tool: string, input: JsonObject) =>
     callTool(runtime, localCaller(runtime), { tool, arguments: input, signal });

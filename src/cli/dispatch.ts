@@ -1,6 +1,6 @@
+import { type Command, Config, run } from '@oclif/core';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { type Command, Config, run } from '@oclif/core';
 import type { Project } from './overview.ts';
 import { isInteractive } from './terminal.ts';
 

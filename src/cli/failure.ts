@@ -1,7 +1,7 @@
-import { inspect, stripVTControlCharacters } from 'node:util';
 import { type Config, Errors } from '@oclif/core';
-import { interrupted, invalid, toUnifiError, UnifiError } from '../core/errors.ts';
-import type { Preview } from '../core/pipeline/plan.ts';
+import { inspect, stripVTControlCharacters } from 'node:util';
+import type { Preview } from '../core/tool/plan.ts';
+import { interrupted, invalid, toUnifiError, UnifiError } from '../core/util/errors.ts';
 import { unknownCommand } from './not-found.ts';
 import { paint } from './render/paint.ts';
 import { toJson } from './render/render.ts';

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EXIT, invalid } from '../core/errors.ts';
-import { valueAt } from '../core/fields.ts';
-import { callTool } from '../core/pipeline/call.ts';
-import type { Caller, CallRequest } from '../core/pipeline/caller.ts';
-import { type JsonObject, parseSeconds, timerMs } from '../core/values.ts';
+import { callTool } from '../core/pipeline/index.ts';
+import type { Caller, CallRequest } from '../core/tool/caller.ts';
+import { EXIT, invalid } from '../core/util/errors.ts';
+import { valueAt } from '../core/util/fields.ts';
+import { type JsonObject, parseSeconds, timerMs } from '../core/util/values.ts';
 import { printOutcome, renderOptions } from './output.ts';
 import { render, type RenderOptions } from './render/render.ts';
 import { safe } from './render/safe.ts';

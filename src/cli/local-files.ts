@@ -3,14 +3,14 @@ import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { fileProblem, invalid, UnifiError } from '../core/errors.ts';
-import { parseJson } from '../core/files/document.ts';
-import { checkSize } from '../core/files/limits.ts';
-import { decodeText } from '../core/files/text.ts';
-import { isStdout, writeWhole } from '../core/files/write.ts';
-import type { OutgoingFile } from '../core/pipeline/caller.ts';
-import type { Settings } from '../core/settings/settings.ts';
-import type { JsonObject } from '../core/values.ts';
+import { parseJson } from '../core/platform/files/document.ts';
+import { checkSize } from '../core/platform/files/limits.ts';
+import { decodeText } from '../core/platform/files/text.ts';
+import { isStdout, writeWhole } from '../core/platform/files/write.ts';
+import type { Settings } from '../core/platform/settings/settings.ts';
+import type { OutgoingFile } from '../core/tool/caller.ts';
+import { fileProblem, invalid, UnifiError } from '../core/util/errors.ts';
+import type { JsonObject } from '../core/util/values.ts';
 
 export const nameOf = (path: string) => (path === '-' ? 'stdin' : path);
 

@@ -1,6 +1,6 @@
-import { type Log, LOG_LEVELS } from '../core/log.ts';
-import { LOG_FORMAT, LOG_LEVEL } from '../core/settings/log.ts';
-import type { Settings } from '../core/settings/settings.ts';
+import { type Log, LOG_LEVELS } from '../core/platform/log.ts';
+import { LOG_FORMAT, LOG_LEVEL } from '../core/platform/settings/log.ts';
+import type { Settings } from '../core/platform/settings/settings.ts';
 import { safe } from './render/safe.ts';
 
 /** One line on stderr for each entry. */

@@ -1,8 +1,8 @@
 // What someone who typed no command of ours may have meant.
 import type { Config } from '@oclif/core';
 import { distance } from 'fastest-levenshtein';
-import { invalid, type UnifiError } from '../core/errors.ts';
-import { catalogue } from '../core/pipeline/catalogue.ts';
+import { catalogue } from '../core/tool/catalogue.ts';
+import { invalid, type UnifiError } from '../core/util/errors.ts';
 
 const SUGGESTED = 2;
 
@@ -63,7 +63,7 @@ function slipsBetween(typed: string, known: string): number {
 
 /** "device reboot" is nearest in spelling to `device remove`, and in meaning to `device restart`. */
 async function byMeaning(words: string[], topic: string): Promise<string[]> {
-  const { rank } = await import('../core/search/rank.ts');
+  const { rank } = await import('../core/features/discovery/search/rank.ts');
   const tools = catalogue().filter(({ command }) => command?.startsWith(topic && `${topic} `));
   const asked = words.slice(topic ? topic.split(' ').length : 0).join(' ');
   return rank(tools, asked)

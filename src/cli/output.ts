@@ -1,11 +1,11 @@
 import { Flags } from '@oclif/core';
 import { placeTitle } from '../core/fleet/place-title.ts';
 import type { FailureRow } from '../core/fleet/sweep.ts';
-import type { Outcome } from '../core/pipeline/caller.ts';
-import type { Preview, Verification } from '../core/pipeline/plan.ts';
-import { readPreference } from '../core/preferences.ts';
-import type { Runtime } from '../core/runtime.ts';
-import type { JsonObject } from '../core/values.ts';
+import { readPreference } from '../core/platform/preferences.ts';
+import type { Runtime } from '../core/platform/runtime.ts';
+import type { Outcome } from '../core/tool/caller.ts';
+import type { Preview, Verification } from '../core/tool/plan.ts';
+import type { JsonObject } from '../core/util/values.ts';
 import { describePlan } from './plan.ts';
 import { type Format, FORMATS, render, type RenderOptions } from './render/render.ts';
 import { safe } from './render/safe.ts';

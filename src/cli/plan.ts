@@ -1,5 +1,6 @@
 import { placeTitle } from '../core/fleet/place-title.ts';
-import type { FieldChange, Preview, PreviewStep } from '../core/pipeline/plan.ts';
+import type { FieldChange } from '../core/tool/diff.ts';
+import type { Preview, PreviewStep } from '../core/tool/plan.ts';
 import { paint } from './render/paint.ts';
 import { describeWaves, isRollout } from './render/rollout-plan.ts';
 import { safe } from './render/safe.ts';

@@ -1,5 +1,5 @@
 import inquirer from 'inquirer';
-import type { Preview } from '../core/pipeline/plan.ts';
+import type { Preview } from '../core/tool/plan.ts';
 import { describePlan } from './plan.ts';
 import { safe } from './render/safe.ts';
 import { say, screenOf } from './terminal.ts';

@@ -1,11 +1,11 @@
 import { Command, Flags, type Interfaces } from '@oclif/core';
-import { localPrincipal } from '../core/access/identity.ts';
-import { EXIT, interrupted } from '../core/errors.ts';
-import type { Caller } from '../core/pipeline/caller.ts';
-import { readPreference, writePreference } from '../core/preferences.ts';
-import { Runtime, type RuntimeOptions } from '../core/runtime.ts';
-import { CACHE_DIR, CONFIG_DIR, DATA_DIR } from '../core/settings/directories.ts';
-import { Settings } from '../core/settings/settings.ts';
+import { createRuntime } from '../core/app/runtime.ts';
+import { Runtime, type RuntimeOptions } from '../core/platform/runtime.ts';
+import { CACHE_DIR, CONFIG_DIR, DATA_DIR } from '../core/platform/settings/directories.ts';
+import { Settings } from '../core/platform/settings/settings.ts';
+import type { Caller } from '../core/tool/caller.ts';
+import { EXIT, interrupted } from '../core/util/errors.ts';
+import { localCaller } from './local-caller.ts';
 import { createProgress, type Progress } from './render/progress.ts';
 import { safeLines } from './render/safe.ts';
 
@@ -64,7 +64,7 @@ export abstract class SessionCommand extends Command {
     const signal = interruptSignal();
     const runtime = demo
       ? await (await import('./demo.ts')).demoRuntime(options)
-      : new Runtime(options);
+      : createRuntime(options);
     try {
       return await work({ runtime, caller: localCaller(runtime), signal, progress });
     } finally {
@@ -72,20 +72,6 @@ export abstract class SessionCommand extends Command {
       await runtime.close();
     }
   }
-}
-
-export function localCaller(runtime: Runtime): Caller {
-  return {
-    door: 'cli',
-    identify: () => localPrincipal(runtime),
-    selection: {
-      async get() {
-        const name = await readPreference(runtime, 'controller');
-        return typeof name === 'string' ? name : undefined;
-      },
-      set: (name) => writePreference(runtime, 'controller', name),
-    },
-  };
 }
 
 /** npm passes on a signal that the terminal has sent too, and conf's clean-up raises it again. */

@@ -1,9 +1,9 @@
 import { Args, Flags, type Interfaces } from '@oclif/core';
-import { invalid } from '../core/errors.ts';
 import { parsePairs } from '../core/fleet/labels.ts';
-import type { ToolEntry } from '../core/pipeline/catalogue.ts';
-import type { Settings } from '../core/settings/settings.ts';
-import type { JsonObject } from '../core/values.ts';
+import type { Settings } from '../core/platform/settings/settings.ts';
+import type { ToolEntry } from '../core/tool/entry.ts';
+import { invalid } from '../core/util/errors.ts';
+import type { JsonObject } from '../core/util/values.ts';
 import { type Binding, bindingOf } from './bindings.ts';
 import { outputFlags } from './output.ts';
 import { demoFlag } from './session.ts';

@@ -1,8 +1,8 @@
 // Says what is wrong with a command line that oclif could not parse, and what to type instead.
 import type { Command } from '@oclif/core';
-import { invalid, type UnifiError } from '../core/errors.ts';
-import { nearest } from '../core/nearest.ts';
-import { wordsOf } from '../core/search/words.ts';
+import { wordsOf } from '../core/features/discovery/search/words.ts';
+import { invalid, type UnifiError } from '../core/util/errors.ts';
+import { nearest } from '../core/util/nearest.ts';
 
 interface FlagFacts {
   description?: string | undefined;

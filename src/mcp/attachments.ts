@@ -1,8 +1,8 @@
 // Files and images go once, as content that a client can show or save, and the JSON describes them.
 import { type ContentBlock, ContentBlockSchema } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
-import type { Outcome } from '../core/pipeline/caller.ts';
-import type { JsonObject } from '../core/values.ts';
+import type { Outcome } from '../core/tool/caller.ts';
+import type { JsonObject } from '../core/util/values.ts';
 
 const inlineFile = z.looseObject({
   content_type: z.string(),

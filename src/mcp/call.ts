@@ -4,16 +4,17 @@ import type {
   CallToolResult,
   ContentBlock,
 } from '@modelcontextprotocol/sdk/types.js';
-import { EXIT, toUnifiError } from '../core/errors.ts';
-import { callTool } from '../core/pipeline/call.ts';
-import { resolveEntry, type ToolEntry } from '../core/pipeline/catalogue.ts';
-import type { JsonObject } from '../core/values.ts';
+import { callTool } from '../core/pipeline/index.ts';
+import { type ToolEntry } from '../core/tool/entry.ts';
+import { resolveEntry } from '../core/tool/sources.ts';
+import { EXIT, toUnifiError } from '../core/util/errors.ts';
+import type { JsonObject } from '../core/util/values.ts';
 import { detach } from './attachments.ts';
 import { compact } from './compact.ts';
 import { firstPage, nextPage } from './continuation.ts';
+import type { Exchange } from './exchange.ts';
 import { inToolTerms } from './hints.ts';
 import { openEnvelope, partArguments } from './request.ts';
-import type { Exchange } from './server.ts';
 import { splitAnswer } from './split-answer.ts';
 
 export async function answerCall(

@@ -1,5 +1,5 @@
 // What each AI client needs in its settings to start this server. None of it is secret.
-import type { JsonObject } from '../core/values.ts';
+import type { JsonObject } from '../core/util/values.ts';
 
 export interface Launch {
   command: string;

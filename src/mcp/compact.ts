@@ -1,9 +1,9 @@
 // Which fields of a result a model is given.
-import { hasCode } from '../core/errors.ts';
-import { rowsOf, selectFields, valueAt } from '../core/fields.ts';
-import type { Outcome } from '../core/pipeline/caller.ts';
-import { findEntry } from '../core/pipeline/catalogue.ts';
-import { isObject, type JsonObject } from '../core/values.ts';
+import type { Outcome } from '../core/tool/caller.ts';
+import { findEntry } from '../core/tool/catalogue.ts';
+import { hasCode } from '../core/util/errors.ts';
+import { rowsOf, selectFields, valueAt } from '../core/util/fields.ts';
+import { isObject, type JsonObject } from '../core/util/values.ts';
 import { bytesOf } from './pages.ts';
 
 const PLACE = ['controller', 'console', 'site', 'qualified_name'];

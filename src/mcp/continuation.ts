@@ -1,12 +1,12 @@
 // A cut result is kept for a while, so that continuing it runs nothing again and skips no row.
-import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { UnifiError } from '../core/errors.ts';
-import type { Service } from '../core/runtime.ts';
-import type { JsonObject } from '../core/values.ts';
+import { randomBytes } from 'node:crypto';
+import type { Service } from '../core/platform/runtime.ts';
+import { UnifiError } from '../core/util/errors.ts';
+import type { JsonObject } from '../core/util/values.ts';
+import type { Exchange } from './exchange.ts';
 import { bytesOf, type Page, Pages } from './pages.ts';
 import { CURSOR_PREFIX } from './request.ts';
-import type { Exchange } from './server.ts';
 
 const KEPT_MINUTES = 10;
 const KEPT_BYTES = 64 * 1024 * 1024;

@@ -1,5 +1,6 @@
 // The core words its hints for the command line. A model needs the names of arguments and tools.
-import { catalogue, type ToolEntry } from '../core/pipeline/catalogue.ts';
+import { catalogue } from '../core/tool/catalogue.ts';
+import { type ToolEntry } from '../core/tool/entry.ts';
 
 const COMMAND_OR_FLAG = /`unifi ([^`]+)`|--([a-z][a-z-]*)/g;
 

@@ -3,12 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AuditEvent } from '../core/audit/event.ts';
-import { interrupted, messageOf } from '../core/errors.ts';
-import type { Door } from '../core/pipeline/caller.ts';
-import type { Runtime } from '../core/runtime.ts';
-import { FORCE_DRY_RUN, READ_ONLY } from '../core/settings/access.ts';
-import { MCP_MAX_RESULT_BYTES, MCP_SHUTDOWN_GRACE } from '../core/settings/mcp.ts';
-import { type JsonObject, timerMs } from '../core/values.ts';
+import type { Channel } from '../core/auth/principal.ts';
+import type { Runtime } from '../core/platform/runtime.ts';
+import { FORCE_DRY_RUN, READ_ONLY } from '../core/platform/settings/access.ts';
+import { MCP_MAX_RESULT_BYTES, MCP_SHUTDOWN_GRACE } from '../core/platform/settings/mcp.ts';
+import { interrupted, messageOf } from '../core/util/errors.ts';
+import { type JsonObject, timerMs } from '../core/util/values.ts';
 
 export class Host {
   readonly runtime: Runtime;
@@ -77,7 +77,7 @@ export class Host {
     clearTimeout(timer);
   }
 
-  recordStart(door: Door, details: JsonObject): Promise<void> {
+  recordStart(door: Channel, details: JsonObject): Promise<void> {
     return this.record({
       eventType: 'system',
       operation: 'server_start',

@@ -1,19 +1,15 @@
 // `tools/list`. Every byte of it is in the model's context for the whole conversation.
 import type { ListToolsResult, Tool } from '@modelcontextprotocol/sdk/types.js';
-import { mayUse } from '../core/access/authorise.ts';
-import { roleAllows } from '../core/access/principal.ts';
-import { noSuch } from '../core/choose.ts';
-import {
-  allTools,
-  catalogue,
-  type InputSchema,
-  type PropertySchema,
-  type ToolEntry,
-} from '../core/pipeline/catalogue.ts';
-import type { Runtime } from '../core/runtime.ts';
-import { READ_ONLY } from '../core/settings/access.ts';
+import { roleAllows } from '../core/auth/principal.ts';
+import type { Runtime } from '../core/platform/runtime.ts';
+import { READ_ONLY } from '../core/platform/settings/access.ts';
+import { mayUse } from '../core/tool/authorise.ts';
+import { catalogue } from '../core/tool/catalogue.ts';
+import { type InputSchema, type PropertySchema, type ToolEntry } from '../core/tool/entry.ts';
+import { allTools } from '../core/tool/sources.ts';
+import { noSuch } from '../core/util/choose.ts';
+import type { Exchange } from './exchange.ts';
 import { READ_DISPATCHER, WRITE_DISPATCHER } from './request.ts';
-import type { Exchange } from './server.ts';
 
 const FIELDS = {
   type: 'array',
@@ -94,7 +90,8 @@ export async function listTools({ host, caller }: Exchange): Promise<ListToolsRe
   const { runtime, listed } = host;
   const { settings } = runtime;
   const principal = await caller.identify();
-  const permitted = (entry: ToolEntry) => mayUse(entry, { principal, door: caller.door, settings });
+  const permitted = (entry: ToolEntry) =>
+    mayUse(entry, { principal, channel: caller.channel, settings });
   const asked = ({ module, name }: ToolEntry) =>
     ['all', module, name].some((word) => listed.includes(word));
 

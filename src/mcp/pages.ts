@@ -1,5 +1,5 @@
 // Cuts a result that is too long into pages, each ending at a row.
-import { isObject, type JsonObject } from '../core/values.ts';
+import { isObject, type JsonObject } from '../core/util/values.ts';
 
 /** A shorter list is repeated whole on every page. */
 const SHORT_LIST_BYTES = 512;

@@ -1,9 +1,9 @@
 // Reads a `tools/call`: which tool is meant, and which arguments are the tool's, the pipeline's or ours.
 import * as z from 'zod';
-import { invalid } from '../core/errors.ts';
-import type { ToolEntry } from '../core/pipeline/catalogue.ts';
-import { commaList } from '../core/settings/settings.ts';
-import { isObject, type JsonObject } from '../core/values.ts';
+import { commaList } from '../core/platform/settings/settings.ts';
+import type { ToolEntry } from '../core/tool/entry.ts';
+import { invalid } from '../core/util/errors.ts';
+import { isObject, type JsonObject } from '../core/util/values.ts';
 
 export const READ_DISPATCHER = 'call_read_tool';
 export const WRITE_DISPATCHER = 'call_write_tool';

@@ -1,5 +1,4 @@
 // Resources are reading tools under a URI, so they pass the same checks as any call.
-import { unescape } from 'node:querystring';
 import { UriTemplate } from '@modelcontextprotocol/sdk/shared/uriTemplate.js';
 import {
   ErrorCode,
@@ -8,15 +7,16 @@ import {
   McpError,
   type ReadResourceResult,
 } from '@modelcontextprotocol/sdk/types.js';
-import { mayUse } from '../core/access/authorise.ts';
-import { EXIT, toUnifiError } from '../core/errors.ts';
-import { callTool } from '../core/pipeline/call.ts';
-import { findEntry, summaryOf } from '../core/pipeline/catalogue.ts';
-import { SELECTED_CONTROLLER } from '../core/settings/registry.ts';
-import type { JsonObject } from '../core/values.ts';
+import { unescape } from 'node:querystring';
+import { callTool } from '../core/pipeline/index.ts';
+import { SELECTED_CONTROLLER } from '../core/platform/settings/registry.ts';
+import { mayUse } from '../core/tool/authorise.ts';
+import { findEntry, summaryOf } from '../core/tool/catalogue.ts';
+import { EXIT, toUnifiError } from '../core/util/errors.ts';
+import type { JsonObject } from '../core/util/values.ts';
 import { compact } from './compact.ts';
 import { firstPage } from './continuation.ts';
-import type { Exchange } from './server.ts';
+import type { Exchange } from './exchange.ts';
 
 const RESOURCE_NOT_FOUND = -32_002;
 const mimeType = 'application/json';
@@ -71,7 +71,7 @@ export async function readResource(exchange: Exchange, uri: string): Promise<Rea
 async function offeredTo({ host, caller }: Exchange) {
   const standing = {
     principal: await caller.identify(),
-    door: caller.door,
+    channel: caller.channel,
     settings: host.runtime.settings,
   };
   return RESOURCES.flatMap(({ uri, name, tool }) => {

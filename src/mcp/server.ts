@@ -1,6 +1,5 @@
 // One client's MCP server: a stdio process has one, and an HTTP session has its own.
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import {
   CallToolRequestSchema,
   ListResourcesRequestSchema,
@@ -8,13 +7,12 @@ import {
   ListToolsRequestSchema,
   ReadResourceRequestSchema,
   type RequestId,
-  type ServerNotification,
-  type ServerRequest,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/types.js';
-import type { Caller, Progress, Selection } from '../core/pipeline/caller.ts';
-import { countersignBy } from './countersign.ts';
+import type { Caller, Selection } from '../core/tool/caller.ts';
+import type { Exchange, RequestExtra } from './exchange.ts';
 import type { Host } from './host.ts';
+import { countersignBy } from './request-approval.ts';
 
 const PROGRESS_INTERVAL_MS = 200;
 const INSTRUCTIONS =
@@ -24,16 +22,6 @@ const INSTRUCTIONS =
 const UNCHECKED: jsonSchemaValidator = {
   getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
 };
-
-export type RequestExtra = RequestHandlerExtra<ServerRequest, ServerNotification>;
-
-/** One request, as the handlers see it. */
-export interface Exchange {
-  host: Host;
-  caller: Caller;
-  signal: AbortSignal;
-  onProgress?: (progress: Progress) => void;
-}
 
 interface Connection {
   caller: Caller;

@@ -1,8 +1,8 @@
 // Pages end at a row, and an upstream server's answer is often one long text. This splits such a
 // text into blocks that each fit a page.
 import { isDeepStrictEqual } from 'node:util';
-import { isJson } from '../core/redaction/json-text.ts';
-import { isObject, type JsonObject } from '../core/values.ts';
+import { isJson } from '../core/util/redaction/json-text.ts';
+import { isObject, type JsonObject } from '../core/util/values.ts';
 import { bytesOf, Pages, startOf } from './pages.ts';
 
 /** Joined in order, a block marked `continues` and those after it give the original text. */

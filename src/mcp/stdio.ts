@@ -1,6 +1,6 @@
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { localPrincipal } from '../core/access/identity.ts';
-import { MAX_INPUT_BYTES } from '../core/settings/limits.ts';
+import { localPrincipal } from '../core/auth/identity.ts';
+import { MAX_INPUT_BYTES } from '../core/platform/settings/limits.ts';
 import type { Host } from './host.ts';
 import { createServer, sessionSelection } from './server.ts';
 
@@ -10,7 +10,7 @@ export async function serveStdio(host: Host, stop: AbortSignal): Promise<void> {
   const identify = () => localPrincipal(runtime);
   const { name, role } = await identify();
   const server = createServer(host, {
-    caller: { door: 'stdio', identify, selection: sessionSelection() },
+    caller: { channel: 'stdio', identify, selection: sessionSelection() },
   });
   server.onerror = (error) => runtime.warn(`MCP: ${error.message}`);
   // Recording opens the store, which the reply to `initialize` should not wait for.

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { factoryCertificate, type Certificate } from './server/certificates.ts';
+import { type Certificate, factoryCertificate } from './server/certificates.ts';
 import type { Transaction } from './server/traffic.ts';
 import type { Saved } from './simulator.ts';
 import { buildFleet } from './state/build.ts';

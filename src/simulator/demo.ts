@@ -1,6 +1,6 @@
 import { openStore } from './demo-store.ts';
 import { demoFleet } from './fleets/demo-fleet.ts';
-import { Simulator, type ControllerRow } from './simulator.ts';
+import { type ControllerRow, Simulator } from './simulator.ts';
 
 export interface Demo {
   /** The same in every run, so they can be registered once. */

@@ -1,11 +1,11 @@
-import { factoryCertificate, signedCertificate, type Certificate } from './server/certificates.ts';
+import { type Certificate, factoryCertificate, signedCertificate } from './server/certificates.ts';
 import { Front } from './server/front.ts';
-import { Port, type ConnectionCounts } from './server/port.ts';
+import { type ConnectionCounts, Port } from './server/port.ts';
 import {
-  matches,
-  Traffic,
   type LoggedRequest,
+  matches,
   type RequestMatch,
+  Traffic,
   type Transaction,
   type Transform,
 } from './server/traffic.ts';

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { catalogue } from '../../src/core/pipeline/catalogue.ts';
+import { catalogue } from '../../src/core/tool/catalogue.ts';
 import { Home, ROOT } from '../support/cli.ts';
 
 const read = (path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));

@@ -1,17 +1,20 @@
 // Every example in every command's help is parsed, and run on the demo fleet where it can be.
-import { buffer } from 'node:stream/consumers';
 import { Parser } from '@oclif/core';
+import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { demoRuntime } from '../../src/cli/demo.ts';
+import { localCaller } from '../../src/cli/local-caller.ts';
 import { render } from '../../src/cli/render/render.ts';
-import { localCaller } from '../../src/cli/session.ts';
 import { Syntax } from '../../src/cli/syntax.ts';
-import { callTool } from '../../src/core/pipeline/call.ts';
-import { findEntry } from '../../src/core/pipeline/catalogue.ts';
-import { Settings } from '../../src/core/settings/settings.ts';
+import { callTool } from '../../src/core/pipeline/index.ts';
+import { Settings } from '../../src/core/platform/settings/settings.ts';
+import { findEntry } from '../../src/core/tool/catalogue.ts';
 import { Home, onCleanup } from '../support/cli.ts';
 
-const topics = import.meta.glob('../../src/commands/**/*.ts', { eager: true, import: 'default' });
+const topics = import.meta.glob('../../src/commands/**/*.commands.ts', {
+  eager: true,
+  import: 'default',
+});
 const examples = Object.values(topics)
   .flatMap((topic) => Object.entries(topic ?? {}))
   .flatMap(([id, { spec, create }]) => {

@@ -1,7 +1,7 @@
 // Each limit at its default, just under and well over, in a process with capped memory and time.
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { ADMIN, generic, serveWebhooks } from '../events/support.ts';
+import { ADMIN, generic, serveWebhooks } from '../core/features/events/support.ts';
 import { Home, startFleet } from '../support/cli.ts';
 import { connectStdio } from '../support/mcp.ts';
 import { capped } from './confined.ts';

@@ -2,12 +2,12 @@
 // and what it returns is rendered as the CLI and the MCP server would.
 import { describe, expect, test, vi } from 'vitest';
 import { render } from '../../src/cli/render/render.ts';
-import { catalogue } from '../../src/core/pipeline/catalogue.ts';
-import { isObject } from '../../src/core/values.ts';
+import { catalogue } from '../../src/core/tool/catalogue.ts';
+import { isObject } from '../../src/core/util/values.ts';
 import { compact } from '../../src/mcp/compact.ts';
 import { Random } from '../../src/simulator/state/random.ts';
 import { specOf } from '../support/examples.ts';
-import { startTour } from './tour.ts';
+import { startTour } from '../support/tour.ts';
 
 // Protect's ten requests a second have no setting, and would make this take many minutes.
 vi.mock('../../src/core/unifi/rate-limits.ts', () => ({ limitsFor: () => [] }));

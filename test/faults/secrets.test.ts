@@ -1,15 +1,15 @@
 // Marked secrets go in by every way that a real one does: as credentials, as arguments, and in
 // replies. Every tool then runs, and all that comes out or is kept is searched for the marks.
+import { Redis } from 'ioredis';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
-import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { catalogue } from '../../src/core/pipeline/catalogue.ts';
-import { isObject } from '../../src/core/values.ts';
+import { catalogue } from '../../src/core/tool/catalogue.ts';
+import { isObject } from '../../src/core/util/values.ts';
 import { serveHttp } from '../support/mcp.ts';
 import { skipWithoutServers, startRedis } from '../support/servers.ts';
-import { startTour } from './tour.ts';
+import { startTour } from '../support/tour.ts';
 
 // Protect's ten requests a second have no setting, and would make this take many minutes.
 vi.mock('../../src/core/unifi/rate-limits.ts', () => ({ limitsFor: () => [] }));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { catalogue } from '../../src/core/pipeline/catalogue.ts';
+import { catalogue } from '../../src/core/tool/catalogue.ts';
 import { sizedFleet } from '../../src/simulator/index.ts';
 import { Home, startFleet } from '../support/cli.ts';
 import { openCaller } from '../support/in-process.ts';

@@ -1,8 +1,8 @@
 // results.txt lists the fields that each reading tool has returned, over the demo fleet. Record new
 // ones with `npm test -- test/promises/results -u`.
 import { test, vi } from 'vitest';
-import { catalogue } from '../../src/core/pipeline/catalogue.ts';
-import { startTour } from '../faults/tour.ts';
+import { catalogue } from '../../src/core/tool/catalogue.ts';
+import { startTour } from '../support/tour.ts';
 import { ResultShapes } from './shapes.ts';
 
 // Protect's ten requests a second have no setting.

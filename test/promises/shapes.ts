@@ -1,7 +1,7 @@
 // A record has a line for each tool: its name, then the fields that it has returned, with their types.
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { isObject } from '../../src/core/values.ts';
+import { isObject } from '../../src/core/util/values.ts';
 
 const typeOf = (value) => (Array.isArray(value) ? 'list' : typeof value);
 const fieldsOf = (object, prefix) =>

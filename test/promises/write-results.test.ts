@@ -5,13 +5,13 @@ import { readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { catalogue } from '../../src/core/pipeline/catalogue.ts';
-import { BRIEF, haveWrk, startTarget } from '../bench/support.ts';
-import { startTour } from '../faults/tour.ts';
-import { replica } from '../gateway/support.ts';
-import { EVERYWHERE, isUpdate, openFleet, shops, upon } from '../rollout/support.ts';
+import { catalogue } from '../../src/core/tool/catalogue.ts';
+import { BRIEF, haveWrk, startTarget } from '../core/features/load-test/support.ts';
+import { EVERYWHERE, isUpdate, openFleet, shops, upon } from '../core/features/rollout/support.ts';
+import { replica } from '../core/features/upstreams/support.ts';
 import { openCaller } from '../support/in-process.ts';
 import { skipWithoutServers, startServers } from '../support/servers.ts';
+import { startTour } from '../support/tour.ts';
 import { ResultShapes } from './shapes.ts';
 
 // Protect's ten requests a second have no setting.

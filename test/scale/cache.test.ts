@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { CACHE_SECONDS } from '../../src/core/cache/lifetimes.ts';
-import { cacheService } from '../../src/core/cache/service.ts';
-import { receiveEvents } from '../../src/core/events/receive.ts';
-import { findEntry } from '../../src/core/pipeline/catalogue.ts';
+import { receiveEvents } from '../../src/core/features/events/receive.ts';
+import { cacheService } from '../../src/core/fleet/cache/service.ts';
+import { CACHE_SECONDS } from '../../src/core/tool/cache-lifetimes.ts';
+import { findEntry } from '../../src/core/tool/catalogue.ts';
 import { openCaller } from '../support/in-process.ts';
 import { describeWithServers } from '../support/servers.ts';
 import { scaledFleet, withRedis } from './support.ts';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { SharedRateLimiter } from '../../src/core/redis/rate-limiter.ts';
-import { redisService } from '../../src/core/redis/service.ts';
+import { SharedRateLimiter } from '../../src/core/platform/redis/rate-limiter.ts';
+import { redisService } from '../../src/core/platform/redis/service.ts';
 import { openCaller } from '../support/in-process.ts';
 import { describeWithServers } from '../support/servers.ts';
 import { eventually, scaledFleet } from './support.ts';

@@ -15,7 +15,7 @@ describeWithServers('a rollout on Redis workers', () => {
     'moves to another worker after %s in mid-write, which sends nothing twice',
     async (signal) => {
       const { sim, home } = await scaledFleet({ consoles }, QUICK);
-      const { call } = openCaller(home, { caller: { door: 'stdio' } });
+      const { call } = openCaller(home, { caller: { channel: 'stdio' } });
       const upgrade = (more) =>
         call('fleet_upgrade', { all_controllers: true, soak_seconds: 0, ...more });
       const { plan_id } = await upgrade({ dry_run: true });
@@ -47,7 +47,7 @@ describeWithServers('a rollout on Redis workers', () => {
 
   it('goes on by itself after PostgreSQL stops in mid-write, and sends nothing twice', async () => {
     const { sim, home, postgres } = await scaledFleet({ consoles }, QUICK);
-    const { call } = openCaller(home, { caller: { door: 'stdio' } });
+    const { call } = openCaller(home, { caller: { channel: 'stdio' } });
     const input = { all_controllers: true, soak_seconds: 0 };
     const { plan_id } = await call('fleet_upgrade', { ...input, dry_run: true });
     await call('fleet_upgrade', { ...input, plan_id, confirm: true });

@@ -1,6 +1,6 @@
 import { Redis } from 'ioredis';
 import { expect } from 'vitest';
-import { newSchema, sharedServers } from '../store/support.ts';
+import { newSchema, sharedServers } from '../core/platform/store/support.ts';
 import { startFleet } from '../support/cli.ts';
 
 export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 50 });

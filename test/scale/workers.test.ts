@@ -1,5 +1,5 @@
 import { afterEach, expect, it } from 'vitest';
-import { rowsOf } from '../health/support.ts';
+import { rowsOf } from '../core/features/monitoring/support.ts';
 import { openCaller } from '../support/in-process.ts';
 import { serveHttp } from '../support/mcp.ts';
 import { describeWithServers } from '../support/servers.ts';

@@ -1,7 +1,7 @@
+import fc from 'fast-check';
 import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { openDemo } from '../../src/simulator/demo.ts';
 import { demoFleet, sizedFleet, startSimulator } from '../../src/simulator/index.ts';

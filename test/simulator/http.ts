@@ -1,7 +1,7 @@
 import { request } from 'node:https';
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { startSimulator, type FleetSpec } from '../../src/simulator/index.ts';
+import { type FleetSpec, startSimulator } from '../../src/simulator/index.ts';
 
 export const INTEGRATION = '/proxy/network/integration/v1';
 export const CLASSIC = '/proxy/network/api';

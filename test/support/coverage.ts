@@ -1,6 +1,6 @@
 // Holds tools against the operations of a vendor's spec that they say they stand for.
-import { catalogue } from '../../src/core/pipeline/catalogue.ts';
-import { toolsIn } from '../../src/core/pipeline/load.ts';
+import { toolsIn } from '../../src/core/app/built-in-tools.ts';
+import { catalogue } from '../../src/core/tool/catalogue.ts';
 import { readSpec } from './specs.ts';
 
 /** The catalogue's entries that pass the test, each with its tool's `needs` and `operations`. */

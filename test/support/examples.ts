@@ -1,11 +1,14 @@
 // What each command's help knows about its tool: arguments that work on the demo fleet, and a view.
-import { readdirSync, readFileSync } from 'node:fs';
 import { Parser } from '@oclif/core';
+import { readdirSync, readFileSync } from 'node:fs';
 import { Syntax } from '../../src/cli/syntax.ts';
-import { findEntry } from '../../src/core/pipeline/catalogue.ts';
-import { Settings } from '../../src/core/settings/settings.ts';
+import { Settings } from '../../src/core/platform/settings/settings.ts';
+import { findEntry } from '../../src/core/tool/catalogue.ts';
 
-const topics = import.meta.glob('../../src/commands/**/*.ts', { eager: true, import: 'default' });
+const topics = import.meta.glob('../../src/commands/**/*.commands.ts', {
+  eager: true,
+  import: 'default',
+});
 const commands = Object.values(topics)
   .flatMap((topic) => Object.entries(topic ?? {}))
   .filter(([, { spec }]) => spec);

@@ -1,14 +1,14 @@
 // Calls tools through the real pipeline and store without starting a process, for bulk cases.
-import { localPrincipal } from '../../src/core/access/identity.ts';
-import { callTool } from '../../src/core/pipeline/call.ts';
-import { Runtime } from '../../src/core/runtime.ts';
-import { Settings } from '../../src/core/settings/settings.ts';
+import { createRuntime } from '../../src/core/app/runtime.ts';
+import { localPrincipal } from '../../src/core/auth/identity.ts';
+import { callTool } from '../../src/core/pipeline/index.ts';
+import { Settings } from '../../src/core/platform/settings/settings.ts';
 import { type Home, onCleanup } from './cli.ts';
 
-/** `caller` overrides parts of the local CLI caller, such as its `door` or `prompt`. */
+/** `caller` overrides parts of the local CLI caller, such as its `channel` or `prompt`. */
 export function openCaller(home: Home, { env = {}, caller = {} } = {}) {
   const warnings = [];
-  const runtime = new Runtime({
+  const runtime = createRuntime({
     settings: new Settings({ ...home.env, ...env }),
     directories: {
       config: home.env.UNIFI_CONFIG_DIR,
@@ -19,7 +19,7 @@ export function openCaller(home: Home, { env = {}, caller = {} } = {}) {
     warn: (message) => warnings.push(message),
   });
   onCleanup(() => runtime.close());
-  const who = { door: 'cli', identify: () => localPrincipal(runtime), ...caller };
+  const who = { channel: 'cli', identify: () => localPrincipal(runtime), ...caller };
 
   const outcome = (tool, input = {}, request = {}) =>
     callTool(runtime, who, {

@@ -1,5 +1,5 @@
 // Plausible arguments for any tool, worked out from its schema, so that a new tool needs no new test.
-import { catalogue } from '../../src/core/pipeline/catalogue.ts';
+import { catalogue } from '../../src/core/tool/catalogue.ts';
 
 const FIXED = {
   path: 'api/self/sites',

@@ -1,10 +1,10 @@
 // Judges requests and replies by the vendor's OpenAPI specs, which are not part of the project.
 // Without them every check here throws, so guard a test with `it.skipIf(!haveSpecs)`.
+import addFormats from 'ajv-formats';
+import { Ajv2020 } from 'ajv/dist/2020.js';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Ajv2020 } from 'ajv/dist/2020.js';
-import addFormats from 'ajv-formats';
 import { expect, test } from 'vitest';
 import { readReleases } from '../../scripts/network-releases.js';
 

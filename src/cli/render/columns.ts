@@ -1,6 +1,6 @@
-import { valueAt } from '../../core/fields.ts';
 import { type PlaceFields, placeTitle } from '../../core/fleet/place-title.ts';
-import { isObject } from '../../core/values.ts';
+import { valueAt } from '../../core/util/fields.ts';
+import { isObject } from '../../core/util/values.ts';
 import { isScalar } from './format.ts';
 import type { Column } from './view.ts';
 

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
-import { valueAt } from '../../core/fields.ts';
-import { guardFormula } from '../../core/files/formula.ts';
-import { isObject } from '../../core/values.ts';
+import { guardFormula } from '../../core/platform/files/formula.ts';
+import { valueAt } from '../../core/util/fields.ts';
+import { isObject } from '../../core/util/values.ts';
 import { formatLabels, isScalar } from './format.ts';
 import { safeLines } from './safe.ts';
 

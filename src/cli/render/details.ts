@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../core/values.ts';
+import { isObject, type JsonObject } from '../../core/util/values.ts';
 import { formatValue, isScalar } from './format.ts';
 import { paint } from './paint.ts';
 import { safe, safeLines } from './safe.ts';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../core/values.ts';
+import { isObject, type JsonObject } from '../../core/util/values.ts';
 
 /** What stands for a value that is unknown or empty. */
 export const NOTHING = '-';

@@ -1,4 +1,4 @@
-import { checkFields, rowsOf, selectFields, valueAt } from '../../core/fields.ts';
+import { checkFields, rowsOf, selectFields, valueAt } from '../../core/util/fields.ts';
 import { guessColumns, withOrigin } from './columns.ts';
 import { formatAge } from './format.ts';
 import { escapeControls, safeLines } from './safe.ts';

@@ -1,7 +1,7 @@
 // A rollout's plan for a person: each wave, each of its sites, and what is done there in order.
-import { titleOfSite } from '../../core/fleet/rollout/model.ts';
-import type { RolloutPreview } from '../../core/fleet/rollout/plan.ts';
-import type { Preview } from '../../core/pipeline/plan.ts';
+import { titleOfSite } from '../../core/features/rollout/model.ts';
+import type { RolloutPreview } from '../../core/features/rollout/plan.ts';
+import type { Preview } from '../../core/tool/plan.ts';
 import { paint } from './paint.ts';
 import { safe } from './safe.ts';
 import type { Screen } from './view.ts';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/values.ts';
+import type { JsonObject } from '../../core/util/values.ts';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'dim';
 

@@ -1,10 +1,10 @@
-import { AUDIT_CHAIN_KEY } from '../settings/audit.ts';
+import { AUDIT_CHAIN_KEY } from '../platform/settings/audit.ts';
 import { type ChainKey, openLine } from './line.ts';
 import { ADOPTION, type AuditRecord, GENESIS } from './record.ts';
 
 const MOST_PROBLEMS = 50;
 
-export interface Problem {
+export interface ChainProblem {
   /** The record at fault, or the one that should be there. */
   seq: number;
   code: 'edited' | 'sequence' | 'link' | 'index' | 'signature' | 'head' | 'excerpt' | 'empty';
@@ -17,7 +17,7 @@ export interface Verdict {
   /** The last record's hash. */
   head: string | null;
   /** The first few, in the chain's order. */
-  problems: Problem[];
+  problems: ChainProblem[];
   /** Above 1 for an excerpt. */
   first_seq: number;
   /** Whether signatures were checked. */
@@ -43,7 +43,7 @@ export interface Unvouched {
 export class ChainCheck {
   readonly #key: ChainKey;
   readonly #firstSeq: number;
-  readonly #problems: Problem[] = [];
+  readonly #problems: ChainProblem[] = [];
   #wantedHead: string | undefined;
   #nextSeq: number;
   /** Undefined after a damaged record, so that one fault is not reported twice. */
@@ -111,7 +111,7 @@ export class ChainCheck {
     this.#unvouched = undefined;
   }
 
-  report(seq: number, code: Problem['code'], message: string): void {
+  report(seq: number, code: ChainProblem['code'], message: string): void {
     if (this.#problems.length < MOST_PROBLEMS) this.#problems.push({ seq, code, message });
   }
 
@@ -153,7 +153,7 @@ export class ChainCheck {
     if (details?.through === this.#unvouched?.lastHash) this.vouch();
   }
 
-  #signatureProblem({ firstSeq, count }: Unvouched): Problem {
+  #signatureProblem({ firstSeq, count }: Unvouched): ChainProblem {
     const which =
       count === 1 ? `Record ${firstSeq} is` : `Record ${firstSeq} and ${count - 1} more are`;
     const message =

@@ -1,6 +1,6 @@
-import type { Principal, Tier } from '../access/principal.ts';
-import type { Door } from '../pipeline/caller.ts';
-import type { JsonObject } from '../values.ts';
+import type { Channel, Principal } from '../auth/principal.ts';
+import type { Tier } from '../platform/roles.ts';
+import type { JsonObject } from '../util/values.ts';
 
 export type AuditResult = 'attempt' | 'success' | 'error' | 'dry_run' | 'denied';
 
@@ -16,7 +16,7 @@ export interface AuditEvent {
   tier?: Tier;
   /** Absent where the caller could not be identified. */
   principal?: Principal | undefined;
-  door: Door;
+  door: Channel;
   sessionId?: string | undefined;
   where?: AuditPlace | undefined;
   parameters?: JsonObject;

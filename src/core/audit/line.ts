@@ -1,7 +1,7 @@
 // A record as text: `{FIELDS,"hmac":"…","hash":"…"}`. Each digest covers the text before its own
 // comma, so no canonical form is needed, and the chain's links can be checked without the key.
 import { createHmac, hash } from 'node:crypto';
-import { isObject } from '../values.ts';
+import { isObject } from '../util/values.ts';
 
 const HASH_FIELD = ',"hash":"';
 const HMAC_FIELD = ',"hmac":"';

@@ -1,9 +1,9 @@
-import { withoutTokens } from '../access/token-text.ts';
-import { UnifiError } from '../errors.ts';
-import type { Service } from '../runtime.ts';
-import { AUDIT_CHAIN_KEY } from '../settings/audit.ts';
-import { storeService } from '../store/service.ts';
-import type { Writer } from '../store/store.ts';
+import { withoutTokens } from '../auth/token-text.ts';
+import type { Service } from '../platform/runtime.ts';
+import { AUDIT_CHAIN_KEY } from '../platform/settings/audit.ts';
+import { storeService } from '../platform/store/service.ts';
+import type { Writer } from '../platform/store/store.ts';
+import { UnifiError } from '../util/errors.ts';
 import type { AuditEvent } from './event.ts';
 import { type ChainKey, claimedHash, openLine, sealLine } from './line.ts';
 import { ADOPT_TOOL, GENESIS, recordOf } from './record.ts';

@@ -1,7 +1,7 @@
 // The fields of a record. docs/audit.md is their specification.
-import type { Principal, Tier } from '../access/principal.ts';
-import type { Door } from '../pipeline/caller.ts';
-import type { JsonObject } from '../values.ts';
+import type { Channel, Principal } from '../auth/principal.ts';
+import type { Tier } from '../platform/roles.ts';
+import type { JsonObject } from '../util/values.ts';
 import type { AuditEvent, AuditResult } from './event.ts';
 
 /** The `prev_hash` of the first record. */
@@ -10,13 +10,13 @@ export const GENESIS = '0'.repeat(64);
 export const ADOPT_TOOL = 'adopt_audit_records';
 export const ADOPTION = 'records_adopted';
 
-export interface Link {
+export interface ChainLink {
   seq: number;
   prev_hash: string;
   timestamp: string;
 }
 
-export interface AuditRecord extends Link {
+export interface AuditRecord extends ChainLink {
   v: 1;
   call_id: string;
   parent_id?: string | undefined;
@@ -24,7 +24,7 @@ export interface AuditRecord extends Link {
   operation: string;
   tier?: Tier | undefined;
   principal?: (Pick<Principal, 'id' | 'name' | 'role'> & { break_glass: boolean }) | undefined;
-  door: Door;
+  door: Channel;
   session_id?: string | undefined;
   controller?: string | undefined;
   controller_id?: string | undefined;
@@ -41,7 +41,7 @@ export interface AuditRecord extends Link {
   hash?: string;
 }
 
-export function recordOf(event: AuditEvent, link: Link): AuditRecord {
+export function recordOf(event: AuditEvent, link: ChainLink): AuditRecord {
   const { principal, where } = event;
   return {
     v: 1,

@@ -1,7 +1,7 @@
 // Reading the chain from the store, a page at a time.
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { AuditTables } from '../store/migrations/0003-audit.ts';
-import type { Reader } from '../store/store.ts';
+import type { Reader } from '../platform/store/store.ts';
+import type { AuditTables } from '../platform/store/tables/audit.ts';
 import { ChainCheck, type CheckOptions } from './chain.ts';
 
 export const PAGE = 1000;
@@ -9,7 +9,7 @@ export const PAGE = 1000;
 export type AuditRow = AuditTables['audit'];
 
 /** Inclusive. */
-export interface Span {
+export interface RecordRange {
   first: number;
   last: number;
 }
@@ -17,7 +17,7 @@ export interface Span {
 export async function* pagesOf(
   read: Reader,
   signal: AbortSignal,
-  span?: Span,
+  span?: RecordRange,
 ): AsyncGenerator<AuditRow[]> {
   let query = read.selectFrom('audit').selectAll().orderBy('seq').limit(PAGE);
   if (span) query = query.where('seq', '<=', span.last);

@@ -1,9 +1,9 @@
-import { SharedRateLimiter } from '../redis/rate-limiter.ts';
-import { redisService } from '../redis/service.ts';
-import type { Service } from '../runtime.ts';
-import { EXPECTED_REPLICAS } from '../settings/http.ts';
-import { storeService } from '../store/service.ts';
-import { vaultService } from '../store/vault.ts';
+import { SharedRateLimiter } from '../platform/redis/rate-limiter.ts';
+import { redisService } from '../platform/redis/service.ts';
+import type { Service } from '../platform/runtime.ts';
+import { EXPECTED_REPLICAS } from '../platform/settings/http.ts';
+import { storeService } from '../platform/store/service.ts';
+import { vaultService } from '../platform/store/vault.ts';
 import type { Connection } from '../unifi/api.ts';
 import type { Clients } from '../unifi/clients.ts';
 import type { Controller } from './model.ts';

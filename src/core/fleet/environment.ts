@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { UnifiError } from '../errors.ts';
-import { parseAddress, parseFingerprint } from '../http/address.ts';
-import * as names from '../settings/registry.ts';
-import type { Settings } from '../settings/settings.ts';
+import { parseAddress, parseFingerprint } from '../platform/http/address.ts';
+import * as names from '../platform/settings/registry.ts';
+import type { Settings } from '../platform/settings/settings.ts';
+import { UnifiError } from '../util/errors.ts';
 import type { Controller, ControllerConfig } from './model.ts';
 
 export const BLANK_CONFIG: ControllerConfig = {

@@ -1,9 +1,9 @@
-import { cacheService } from '../cache/service.ts';
-import { UnifiError } from '../errors.ts';
-import { fold, nearest } from '../nearest.ts';
-import type { Runtime } from '../runtime.ts';
+import type { Runtime } from '../platform/runtime.ts';
 import type { CallScope, CloudApi, CloudSite, ConsoleApi } from '../unifi/api.ts';
-import type { Labels } from '../values.ts';
+import { UnifiError } from '../util/errors.ts';
+import { fold, nearest } from '../util/nearest.ts';
+import type { Labels } from '../util/values.ts';
+import { cacheService } from './cache/service.ts';
 import { clientsService, connectionOf } from './connect.ts';
 import { gatewayStates } from './gateway-sightings.ts';
 import { carries, consoleLabels, siteLabels } from './labels.ts';
@@ -20,13 +20,13 @@ import {
   titleOf,
 } from './model.ts';
 import { matchConsoles, sameSpelling } from './names.ts';
+import type { RegistrySnapshot } from './registry-snapshot.ts';
 import { type Registry, registryService } from './registry.ts';
-import type { Roster } from './roster.ts';
 
 interface FleetParts {
   runtime: Runtime;
   registry: Registry;
-  roster: Roster;
+  roster: RegistrySnapshot;
   /** The labels that the caller is limited to. */
   scope: Labels;
   bounds: CallScope;

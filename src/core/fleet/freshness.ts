@@ -1,11 +1,11 @@
 // Whether a fleet read goes live or answers from snapshots, and when a snapshot is too old.
 import * as z from 'zod';
-import { invalid } from '../errors.ts';
-import type { Context } from '../pipeline/context.ts';
-import type { Settings } from '../settings/settings.ts';
-import { HEALTH_INTERVAL, SYNC_INTERVAL } from '../settings/worker.ts';
-import { duringOutage } from '../store/outage.ts';
-import { liveWorkers } from './worker/heartbeat.ts';
+import { liveWorkers } from '../platform/heartbeat.ts';
+import type { Settings } from '../platform/settings/settings.ts';
+import { HEALTH_INTERVAL, SYNC_INTERVAL } from '../platform/settings/worker.ts';
+import { duringOutage } from '../platform/store/outage.ts';
+import type { Store } from '../platform/store/store.ts';
+import { invalid } from '../util/errors.ts';
 
 export const JOB_KINDS = ['health', 'sync'] as const;
 export type JobKind = (typeof JOB_KINDS)[number];
@@ -20,7 +20,7 @@ export const freshnessInput = {
 
 export async function answerFromSnapshots(
   { fresh, cached }: { fresh?: boolean | undefined; cached?: boolean | undefined },
-  context: Pick<Context, 'store'>,
+  context: { store: () => Promise<Store> },
 ): Promise<boolean> {
   if (fresh && cached) {
     throw invalid('--fresh and --cached contradict each other.', 'Give one of them, or neither.');

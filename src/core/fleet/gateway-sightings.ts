@@ -1,8 +1,8 @@
 // Matches a direct route that shows no MAC, as a self-hosted controller's does not, with its cloud
 // host. A gateway reports to one controller at a time, so where it is online by both routes at once
 // they are one machine. That a gateway is only listed by both proves nothing: a backup does that.
-import { MINUTE_MS } from '../time.ts';
 import type { SiteStatus } from '../unifi/model.ts';
+import { MINUTE_MS } from '../util/time.ts';
 import { type Console, type HostMatch, isDirect } from './model.ts';
 
 /** Sightings this close together count as simultaneous. */

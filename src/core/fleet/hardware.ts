@@ -1,14 +1,14 @@
 // Asks direct routes which machine they lead to, so that two routes to one can be recognised.
-import { hasCode } from '../errors.ts';
 import { isAdopted, isGateway } from '../unifi/gateway.ts';
 import type { Device, SiteStatus } from '../unifi/model.ts';
 import { FRESH_FOR_MS } from '../unifi/probe.ts';
+import { hasCode } from '../util/errors.ts';
+import { DuplicateRoutes } from './duplicate-routes.ts';
 import type { Fleet } from './fleet.ts';
 import { type GatewayStates, gatewayStates, needsGatewayEvidence } from './gateway-sightings.ts';
 import { NO_EVIDENCE, withBoot } from './machine-evidence.ts';
 import { type Console, type Controller, isDirect, presentSites, type Site } from './model.ts';
-import type { Sweep, Turn } from './sweep.ts';
-import { Twins } from './twins.ts';
+import type { Sweep, SweepSlot } from './sweep.ts';
 
 /** One gateway identifies a whole console, so a console with none is not searched to its end. */
 const SITES_TO_TRY = 3;
@@ -17,7 +17,7 @@ const SITES_TO_TRY = 3;
 export class Hardware {
   readonly #sweep: Sweep;
   /** As they were known when the sweep began. */
-  readonly #twins: Twins;
+  readonly #twins: DuplicateRoutes;
   readonly #accounts: Controller[];
   readonly #identified = new Set<Console>();
   /** The gateways that the sweep has read for its own ends. */
@@ -27,7 +27,9 @@ export class Hardware {
     const { selector } = sweep;
     this.#sweep = sweep;
     this.#accounts = selector.controllers.filter(({ type }) => type === 'cloud');
-    this.#twins = new Twins(selector.controllers.flatMap((one) => selector.consoles(one)));
+    this.#twins = new DuplicateRoutes(
+      selector.controllers.flatMap((one) => selector.consoles(one)),
+    );
   }
 
   noteDevices(site: Site, devices: Device[]): void {
@@ -46,7 +48,7 @@ export class Hardware {
   }
 
   /** A match decides which route is left out, so one that is about to be used is checked afresh. */
-  async identify({ fleet }: Turn, console: Console): Promise<void> {
+  async identify({ fleet }: SweepSlot, console: Console): Promise<void> {
     if (!isDirect(console) || this.#identified.has(console)) return;
     this.#identified.add(console);
     if (this.#twins.of(console).length > 1 || isDue(fleet, console)) {
@@ -57,7 +59,7 @@ export class Hardware {
   }
 
   /** For a health check, which can spare one request an hour and has read the gateways already. */
-  async identifyHourly({ fleet }: Turn, console: Console): Promise<void> {
+  async identifyHourly({ fleet }: SweepSlot, console: Console): Promise<void> {
     if (isDue(fleet, console)) await this.readMachine(fleet, console);
     this.#report(console);
   }

@@ -1,5 +1,5 @@
-import { UnifiError } from '../errors.ts';
-import type { Labels } from '../values.ts';
+import { UnifiError } from '../util/errors.ts';
+import type { Labels } from '../util/values.ts';
 import type { Console, Site } from './model.ts';
 
 /** Labels are inherited downward, and the lower level wins. */

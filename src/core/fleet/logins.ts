@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { type ErrorCode, type ErrorOptions, hasCode, UnifiError } from '../errors.ts';
-import { releaseLease, takeLease } from '../store/leases.ts';
-import { duringOutage } from '../store/outage.ts';
-import type { Store, Writer } from '../store/store.ts';
-import type { Vault } from '../store/vault.ts';
+import { releaseLease, takeLease } from '../platform/store/leases.ts';
+import { duringOutage } from '../platform/store/outage.ts';
+import type { Store, Writer } from '../platform/store/store.ts';
+import type { Vault } from '../platform/store/vault.ts';
 import type { Connection, Login, LoginPause, LoginStore } from '../unifi/api.ts';
+import { type ErrorCode, type ErrorOptions, hasCode, UnifiError } from '../util/errors.ts';
 
 const LEASE_MS = 10_000;
 const POLL_MS = 100;

@@ -1,6 +1,6 @@
 // Whether two routes lead to one machine, by what each has shown of the running machine.
 import { isDeepStrictEqual } from 'node:util';
-import type { Boot } from '../unifi/machine.ts';
+import type { Boot } from '../unifi/model.ts';
 import { type Console, isDirect, type MachineEvidence, presentSites } from './model.ts';
 
 /** Uptime is in whole seconds, and its reply takes time to arrive. */

@@ -1,16 +1,11 @@
 // A site or console that drops out of a listing may be deleted, or may be in trouble. It stays in
 // health as missing until someone forgets it, and in history after that.
-import type { Context } from '../pipeline/context.ts';
-import type { Writer } from '../store/store.ts';
+import type { Writer } from '../platform/store/store.ts';
 import { type Console, presentSites, type Site, type Target } from './model.ts';
 import { saveConsole, saveSite } from './rows.ts';
 
 /** What a view of the fleet holds: only what is listed, what is missing too, or even the forgotten. */
 export type Inclusion = 'listed' | 'missing' | 'forgotten';
-
-export function including<C extends Pick<Context, 'fleet'>>(inclusion: Inclusion, context: C): C {
-  return { ...context, fleet: async () => (await context.fleet()).including(inclusion) };
-}
 
 export function isListed({ console, site }: Target): boolean {
   return console?.present !== false && site?.present !== false;

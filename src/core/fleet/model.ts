@@ -1,9 +1,8 @@
 // Controller → console → site. These refer to each other, so they never go into a result whole.
-import type { Endpoint } from '../http/endpoint.ts';
+import type { Endpoint } from '../platform/http/endpoint.ts';
 import type { Capabilities, Credential, Platform } from '../unifi/api.ts';
-import type { Boot } from '../unifi/machine.ts';
-import type { Host, SiteIdentity } from '../unifi/model.ts';
-import type { Labels } from '../values.ts';
+import type { Boot, Host, SiteIdentity } from '../unifi/model.ts';
+import type { Labels } from '../util/values.ts';
 import { Namesakes } from './namesakes.ts';
 import { placeTitle, qualified } from './place-title.ts';
 

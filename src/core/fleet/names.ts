@@ -1,6 +1,6 @@
 // How what people type is matched to consoles and sites.
-import { fold } from '../nearest.ts';
-import { normaliseMac } from '../unifi/identifiers.ts';
+import { normaliseMac } from '../util/identifiers.ts';
+import { fold } from '../util/nearest.ts';
 import {
   type Console,
   consoleName,

@@ -1,4 +1,4 @@
-import { groupBy } from '../lists.ts';
+import { groupBy } from '../util/lists.ts';
 
 /** Finds consoles or sites that share a name. An index spares comparing each of thousands with all. */
 export class Namesakes<Item extends { forgotten: boolean }> {

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { redisService } from '../redis/service.ts';
-import type { Runtime, Service } from '../runtime.ts';
-import { StoreOutage } from '../store/outage.ts';
-import { storeService } from '../store/service.ts';
-import type { Store, Writer } from '../store/store.ts';
-import { type Vault, vaultService } from '../store/vault.ts';
+import { redisService } from '../platform/redis/service.ts';
+import type { Runtime, Service } from '../platform/runtime.ts';
+import { StoreOutage } from '../platform/store/outage.ts';
+import { storeService } from '../platform/store/service.ts';
+import type { Store, Writer } from '../platform/store/store.ts';
+import { type Vault, vaultService } from '../platform/store/vault.ts';
 import type { Capabilities } from '../unifi/api.ts';
 import type { Host, SiteIdentity } from '../unifi/model.ts';
 import { GatewaySightings, type GatewayStates } from './gateway-sightings.ts';
@@ -17,7 +17,7 @@ import {
   newConsole,
   type Site,
 } from './model.ts';
-import { loadRoster, readProperty, type Roster } from './roster.ts';
+import { loadRoster, readProperty, type RegistrySnapshot } from './registry-snapshot.ts';
 import { saveAnchor, saveConsole, saveProperty, saveSite } from './rows.ts';
 
 /** Changes with every edit, which tells other processes to read the roster again. */
@@ -31,8 +31,8 @@ export class Registry {
   readonly #vault: Vault;
   readonly #runtime: Runtime;
   readonly #sightings = new GatewaySightings();
-  #loaded: { revision: string | undefined; roster: Promise<Roster> } | undefined;
-  #last: Roster | undefined;
+  #loaded: { revision: string | undefined; roster: Promise<RegistrySnapshot> } | undefined;
+  #last: RegistrySnapshot | undefined;
 
   constructor(store: Store, vault: Vault, runtime: Runtime) {
     this.#store = store;
@@ -41,7 +41,7 @@ export class Registry {
   }
 
   /** As the store has it now or, while the store cannot be reached, as it last had it. */
-  async current(): Promise<Roster> {
+  async current(): Promise<RegistrySnapshot> {
     try {
       return (this.#last = await this.#stored());
     } catch (error) {
@@ -153,7 +153,7 @@ export class Registry {
     });
   }
 
-  async #stored(): Promise<Roster> {
+  async #stored(): Promise<RegistrySnapshot> {
     const revision = await readProperty(this.#store.read, REVISION);
     if (!this.#loaded || this.#loaded.revision !== revision) {
       const roster = this.#load();
@@ -163,7 +163,7 @@ export class Registry {
     return this.#loaded.roster;
   }
 
-  async #load(): Promise<Roster> {
+  async #load(): Promise<RegistrySnapshot> {
     await this.#store.flush();
     const roster = await loadRoster(this.#store.read, this.#vault, this.#runtime.settings);
     const unregistered = roster.controllers.get('default');

@@ -1,12 +1,12 @@
-import { noSuch, tie } from '../choose.ts';
-import { UnifiError } from '../errors.ts';
+import { ambiguous, noSuch } from '../util/choose.ts';
+import { UnifiError } from '../util/errors.ts';
 import type { Fleet } from './fleet.ts';
 import { consoleName, type Controller, type Target, titleOf } from './model.ts';
 import { knownAs, matchConsoles, matchesSite, sameWords } from './names.ts';
-import type { Wanted } from './resolve.ts';
+import type { TargetRequest } from './target-request.ts';
 
 /** The argument, else the selection, else what a stored name implies, else the default. */
-export function chooseController(fleet: Fleet, wanted: Wanted): Target {
+export function chooseController(fleet: Fleet, wanted: TargetRequest): Target {
   if (wanted.controller !== undefined) return suitable(fleet.named(wanted.controller), wanted);
 
   const fits = (controller: Controller) => !wanted.cloudOnly || controller.type === 'cloud';
@@ -29,7 +29,7 @@ export function chooseController(fleet: Fleet, wanted: Wanted): Target {
   if (usual && possible.includes(usual) && !wanted.writing) return { controller: usual };
   const name = wanted.console ?? wanted.site;
   if (name !== undefined && holders.length === 0) throw notKnown(fleet, candidates, wanted, name);
-  throw tie(
+  throw ambiguous(
     'More than one controller could be meant',
     possible.map((controller) => controller.name),
     wanted.writing
@@ -38,7 +38,7 @@ export function chooseController(fleet: Fleet, wanted: Wanted): Target {
   );
 }
 
-function notKnown(fleet: Fleet, candidates: Controller[], wanted: Wanted, name: string) {
+function notKnown(fleet: Fleet, candidates: Controller[], wanted: TargetRequest, name: string) {
   const consoles = candidates.flatMap((controller) => fleet.consoles(controller));
   const { message, hint = '' } =
     wanted.console === undefined
@@ -54,7 +54,11 @@ function notKnown(fleet: Fleet, candidates: Controller[], wanted: Wanted, name: 
 }
 
 /** The controllers that are known to have the named site or console. */
-function holdersOfName(fleet: Fleet, candidates: Controller[], wanted: Wanted): Controller[] {
+function holdersOfName(
+  fleet: Fleet,
+  candidates: Controller[],
+  wanted: TargetRequest,
+): Controller[] {
   const { console, site } = wanted;
   if (console === undefined && site === undefined) return [];
   const consolesOf = (controller: Controller) =>
@@ -78,7 +82,7 @@ export function likelyHas(controller: Controller, site: string): boolean {
 /** The default site's UUID is the same on unrelated consoles. */
 const DEFAULT_SITE_NAMES = /^(default|88f7af54-98f8-306a-a1c7-c9349722b1f6)$/i;
 
-function suitable(target: Target, { cloudOnly }: Wanted): Target {
+function suitable(target: Target, { cloudOnly }: TargetRequest): Target {
   if (!cloudOnly || target.controller.type === 'cloud') return target;
   throw new UnifiError('invalid_input', `${titleOf(target)} is not a cloud account.`, {
     hint: 'This works through the UniFi cloud. Choose an account with --controller.',

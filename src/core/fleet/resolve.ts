@@ -1,7 +1,7 @@
 // Finds the one controller, console or site that a call means. A write never guesses.
-import { noSuch, tie } from '../choose.ts';
-import { hasCode, UnifiError } from '../errors.ts';
-import { DEFAULT_SITE } from '../settings/registry.ts';
+import { DEFAULT_SITE } from '../platform/settings/registry.ts';
+import { ambiguous, noSuch } from '../util/choose.ts';
+import { hasCode, UnifiError } from '../util/errors.ts';
 import type { Fleet } from './fleet.ts';
 import {
   type Console,
@@ -17,19 +17,9 @@ import {
 } from './model.ts';
 import { knownAs, looksLikeHostId, matchConsoles, matchesSite } from './names.ts';
 import { chooseController } from './resolve-controller.ts';
+import type { TargetRequest } from './target-request.ts';
 
-export interface Wanted {
-  kind: 'controller' | 'account' | 'console' | 'site';
-  cloudOnly?: boolean;
-  writing: boolean;
-  controller?: string | undefined;
-  /** The caller's standing choice of controller, where it counts. */
-  selected?: string | undefined;
-  console?: string | undefined;
-  site?: string | undefined;
-}
-
-export function resolveTarget(fleet: Fleet, wanted: Wanted): Promise<Target> {
+export function resolveTarget(fleet: Fleet, wanted: TargetRequest): Promise<Target> {
   return new Resolver(fleet).resolve(wanted);
 }
 
@@ -42,7 +32,7 @@ export class Resolver {
     this.#fleet = fleet;
   }
 
-  async resolve(wanted: Wanted): Promise<Target> {
+  async resolve(wanted: TargetRequest): Promise<Target> {
     const { controller, console } = chooseController(this.#fleet, wanted);
     const within = { ...wanted, console: wanted.console ?? console?.id };
     switch (wanted.kind) {
@@ -61,7 +51,7 @@ export class Resolver {
     }
   }
 
-  async #console(controller: Controller, wanted: Wanted): Promise<Console> {
+  async #console(controller: Controller, wanted: TargetRequest): Promise<Console> {
     const { console: query, writing } = wanted;
     const local = controller.consoles.get(LOCAL_CONSOLE);
     if (local && query === undefined) return local;
@@ -76,7 +66,7 @@ export class Resolver {
     if (found && others.length === 0) return found;
     if (found) {
       const candidates = find().map((one) => `${consoleName(one) ?? ''} (${one.id})`);
-      throw tie('More than one console could be meant', candidates, 'Choose with --console.');
+      throw ambiguous('More than one console could be meant', candidates, 'Choose with --console.');
     }
     // An organisation's key may reach a host that it does not list.
     if (byIdAlone && !local) return newConsole(controller, query);
@@ -84,7 +74,7 @@ export class Resolver {
     throw noSuch('console', query ?? '', names, controller.name);
   }
 
-  async #site(controller: Controller, wanted: Wanted): Promise<Site> {
+  async #site(controller: Controller, wanted: TargetRequest): Promise<Site> {
     const { site: query, writing } = wanted;
     const named =
       wanted.console === undefined ? undefined : await this.#console(controller, wanted);
@@ -152,5 +142,5 @@ function siteTie(sites: Site[], writing: boolean): UnifiError {
   const candidates = sites.map(targetOfSite).map(titleOf);
   const all = writing ? '' : ', or ask them all with --all-sites';
   const hint = `Choose with --site, --console or --controller${all}.`;
-  return tie('More than one site could be meant', candidates, hint);
+  return ambiguous('More than one site could be meant', candidates, hint);
 }

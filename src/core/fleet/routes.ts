@@ -1,7 +1,8 @@
 // Takes a sweep to every selected console, using the cloud only for what no direct route has given.
 import pLimit from 'p-limit';
-import { hasCode, toUnifiError, UnifiError } from '../errors.ts';
 import type { CloudSite } from '../unifi/api.ts';
+import { hasCode, toUnifiError, UnifiError } from '../util/errors.ts';
+import { DuplicateRoutes } from './duplicate-routes.ts';
 import {
   type Console,
   type Controller,
@@ -15,30 +16,29 @@ import {
   titleOf,
 } from './model.ts';
 import type { Selector } from './selection.ts';
-import type { Failure, Sweep, Turn } from './sweep.ts';
-import { Twins } from './twins.ts';
+import type { Failure, Sweep, SweepSlot } from './sweep.ts';
 
 const SITES_AT_ONCE = 4;
 
 /** What is wanted of each console, or of each of its sites. It keeps the answers itself. */
-export interface Errand {
+export interface SweepTask {
   per: 'console' | 'site';
   cloudOnly?: boolean | undefined;
   /** Passes over the consoles that are known not to run it. */
   application?: string | undefined;
   /** Takes what an account's own lists tell, which spares asking its consoles. */
-  onAccount?(turn: Turn, controller: Controller, listed: Map<Site, CloudSite>): Promise<void>;
+  onAccount?(turn: SweepSlot, controller: Controller, listed: Map<Site, CloudSite>): Promise<void>;
   /** `wanted` is false for the sites that another route has answered for. */
-  onConsole(turn: Turn, console: Console, wanted: (site: Site) => boolean): Promise<void>;
+  onConsole(turn: SweepSlot, console: Console, wanted: (site: Site) => boolean): Promise<void>;
   answered(place: Console | Site): boolean;
 }
 
-export async function runErrand(sweep: Sweep, errand: Errand): Promise<void> {
+export async function runSweepTask(sweep: Sweep, errand: SweepTask): Promise<void> {
   const { selector } = sweep;
   const direct = errand.cloudOnly
     ? []
     : selector.controllers.flatMap((controller) => controller.consoles.get(LOCAL_CONSOLE) ?? []);
-  const known = new Twins(direct);
+  const known = new DuplicateRoutes(direct);
   const turns = new Map<Console, Promise<void>>();
 
   const askDirectly = (console: Console) => {
@@ -52,7 +52,7 @@ export async function runErrand(sweep: Sweep, errand: Errand): Promise<void> {
   const askThroughCloud = async (console: Console) => {
     await Promise.all(known.of(console).map(askDirectly));
     // Asking may have shown that a direct route now leads to another machine.
-    const twins = new Twins(known.of(console)).of(console);
+    const twins = new DuplicateRoutes(known.of(console)).of(console);
     const wanted = (place: Console | Site) => !answeredBy([console, ...twins], place, errand);
     if (!placesOn(console, selector, errand).some(wanted)) return;
     await sweep.ask(targetOfConsole(console), (turn) => {
@@ -78,10 +78,10 @@ export async function runErrand(sweep: Sweep, errand: Errand): Promise<void> {
 export function withoutSpareRoutes(
   failures: Failure[],
   selector: Selector,
-  errand: Pick<Errand, 'per' | 'application' | 'answered'>,
+  errand: Pick<SweepTask, 'per' | 'application' | 'answered'>,
 ): Failure[] {
   if (failures.length === 0) return failures;
-  const twins = new Twins(selector.controllers.flatMap((one) => selector.consoles(one)));
+  const twins = new DuplicateRoutes(selector.controllers.flatMap((one) => selector.consoles(one)));
   return failures.filter(({ target: { console, site } }) => {
     // A registered controller that does not answer needs its owner's attention regardless.
     if (!console || console.id === LOCAL_CONSOLE) return true;
@@ -94,14 +94,14 @@ export function withoutSpareRoutes(
 function placesOn(
   console: Console,
   selector: Selector,
-  { per, application }: Pick<Errand, 'per' | 'application'>,
+  { per, application }: Pick<SweepTask, 'per' | 'application'>,
 ) {
   if (application && !mayRun(console, application)) return [];
   if (per === 'console') return [console];
   return runsNetwork(console) ? selector.sites(console) : [];
 }
 
-function answeredBy(routes: Console[], place: Console | Site, errand: Pick<Errand, 'answered'>) {
+function answeredBy(routes: Console[], place: Console | Site, errand: Pick<SweepTask, 'answered'>) {
   return routes.some((route) => {
     const same = 'shortName' in place ? route.sites.get(place.shortName) : route;
     return same !== undefined && errand.answered(same);
@@ -119,7 +119,7 @@ export function requireOnline(console: Console): void {
 /** Trouble with the console ends its turn; trouble with one site costs that site alone. */
 export async function eachSite(
   sweep: Sweep,
-  turn: Turn,
+  turn: SweepSlot,
   sites: Site[],
   work: (site: Site, target: Target) => Promise<void>,
 ): Promise<void> {

@@ -1,8 +1,8 @@
 // The statements that write the roster. Each sets only its own columns, so that what one process
 // learns never overwrites what another has just edited.
 import type { Updateable } from 'kysely';
-import type { Tables } from '../store/migrations/index.ts';
-import type { Writer } from '../store/store.ts';
+import type { Writer } from '../platform/store/store.ts';
+import type { Tables } from '../platform/store/tables/index.ts';
 import type { Console, Controller, Site } from './model.ts';
 
 export function saveProperty(writer: Writer, name: string, value: string) {

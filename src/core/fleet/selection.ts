@@ -1,6 +1,6 @@
-import { UnifiError } from '../errors.ts';
-import { nearest } from '../nearest.ts';
-import type { Labels } from '../values.ts';
+import { UnifiError } from '../util/errors.ts';
+import { nearest } from '../util/nearest.ts';
+import type { Labels } from '../util/values.ts';
 import type { Fleet } from './fleet.ts';
 import { carries, consoleLabels, siteLabels } from './labels.ts';
 import { type Console, consoleName, type Controller, type Site } from './model.ts';

@@ -1,10 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { type ErrorCode, interrupted, toUnifiError, UnifiError } from '../errors.ts';
-import { TimeLimit } from '../http/time-limit.ts';
-import type { Context } from '../pipeline/context.ts';
-import { SWEEP_CONCURRENCY, SWEEP_DEADLINE, SWEEP_TIMEOUT } from '../settings/fleet.ts';
-import { timerMs } from '../values.ts';
+import type { Channel } from '../auth/principal.ts';
+import { TimeLimit } from '../platform/http/time-limit.ts';
+import type { Runtime } from '../platform/runtime.ts';
+import { SWEEP_CONCURRENCY, SWEEP_DEADLINE, SWEEP_TIMEOUT } from '../platform/settings/fleet.ts';
+import type { Settings } from '../platform/settings/settings.ts';
+import { type ErrorCode, interrupted, toUnifiError, UnifiError } from '../util/errors.ts';
+import { timerMs } from '../util/values.ts';
 import { clientsService, connectionOf } from './connect.ts';
 import type { Fleet } from './fleet.ts';
 import { type Controller, placeOf, type Target, titleOf } from './model.ts';
@@ -13,6 +15,16 @@ import { Selector, type SweepRequest } from './selection.ts';
 /** An AI client gives up on a call after about a minute. */
 const MCP_DEADLINE_SECONDS = 60;
 const LONGEST_MESSAGE = 500;
+
+/** The part of a tool's context that a sweep uses. */
+export interface SweepContext {
+  runtime: Runtime;
+  settings: Settings;
+  caller: { channel: Channel };
+  signal: AbortSignal;
+  fleet: () => Promise<Fleet>;
+  progress: (progress: { done: number; total: number; message?: string }) => void;
+}
 
 export interface Failure {
   target: Target;
@@ -30,7 +42,7 @@ export interface FailureRow {
 }
 
 /** One console's share of a sweep. */
-export interface Turn {
+export interface SweepSlot {
   /** Its requests end with the turn. */
   fleet: Fleet;
   signal: AbortSignal;
@@ -44,14 +56,14 @@ export class Sweep {
   readonly fleet: Fleet;
   readonly selector: Selector;
   readonly failures: Failure[] = [];
-  readonly #context: Context;
+  readonly #context: SweepContext;
   readonly #request: SweepRequest;
   readonly #limit: LimitFunction;
   readonly #running = new Set<AbortController>();
   readonly #progress = { done: 0, total: 0 };
   #stopped: UnifiError | undefined;
 
-  private constructor(context: Context, fleet: Fleet, request: SweepRequest) {
+  private constructor(context: SweepContext, fleet: Fleet, request: SweepRequest) {
     this.fleet = fleet;
     this.selector = new Selector(fleet, request);
     this.#context = context;
@@ -59,7 +71,7 @@ export class Sweep {
     this.#limit = pLimit(context.settings.get(SWEEP_CONCURRENCY));
   }
 
-  static async of(context: Context, request: SweepRequest): Promise<Sweep> {
+  static async of(context: SweepContext, request: SweepRequest): Promise<Sweep> {
     return new Sweep(context, await context.fleet(), request);
   }
 
@@ -76,7 +88,7 @@ export class Sweep {
     const seconds =
       this.#request.deadlineSeconds ??
       settings.get(SWEEP_DEADLINE) ??
-      (caller.door === 'cli' ? undefined : MCP_DEADLINE_SECONDS);
+      (caller.channel === 'cli' ? undefined : MCP_DEADLINE_SECONDS);
     const deadline =
       seconds === undefined
         ? undefined
@@ -97,7 +109,7 @@ export class Sweep {
   }
 
   /** Runs `work` in its turn. A failure is noted against `target`, and gives undefined. */
-  ask<T>(target: Target, work: (turn: Turn) => Promise<T>): Promise<T | undefined> {
+  ask<T>(target: Target, work: (turn: SweepSlot) => Promise<T>): Promise<T | undefined> {
     this.#progress.total += 1;
     return this.#limit(async () => {
       try {
@@ -123,7 +135,7 @@ export class Sweep {
     this.failures.splice(0, Infinity, ...related);
   }
 
-  async #takeTurn<T>(target: Target, work: (turn: Turn) => Promise<T>): Promise<T> {
+  async #takeTurn<T>(target: Target, work: (turn: SweepSlot) => Promise<T>): Promise<T> {
     const seconds = this.#request.timeoutSeconds ?? this.#context.settings.get(SWEEP_TIMEOUT);
     const turn = new AbortController();
     const { signal } = turn;

@@ -1,14 +1,13 @@
 // `--all-controllers`, `--all-sites` and `--label` for any read: run it everywhere, merge the rows.
-import { UnifiError } from '../errors.ts';
-import { rowsOf } from '../fields.ts';
-import { placeOf, type Site, type Target, targetOfSite } from '../fleet/model.ts';
-import { sweepTargets } from '../fleet/sweep-targets.ts';
-import { withoutTwins } from '../fleet/twins.ts';
-import type { JsonObject } from '../values.ts';
+import { withoutDuplicateRoutes } from '../fleet/duplicate-routes.ts';
+import { type Site, type Target, targetOfSite } from '../fleet/model.ts';
+import { placedRows } from '../tool/placed-rows.ts';
+import { sweepTargets } from '../tool/sweep-targets.ts';
+import { type AnyReadTool, listOf } from '../tool/tool.ts';
+import { UnifiError } from '../util/errors.ts';
 import { runCached } from './cached.ts';
 import type { Call } from './call-state.ts';
 import { targetOf } from './target.ts';
-import { type AnyReadTool, listOf } from './tool.ts';
 
 interface Answer {
   target: Target;
@@ -55,7 +54,7 @@ export async function readAcrossFleet(call: Call, tool: AnyReadTool): Promise<ob
 /** A tool that listed a controller's sites is run again without those that another route has. */
 async function withEachSiteOnce(call: Call, tool: AnyReadTool, answers: Answer[]) {
   const listed = answers.flatMap(({ sites = [] }) => sites);
-  const kept = new Set(withoutTwins(listed, targetOfSite));
+  const kept = new Set(withoutDuplicateRoutes(listed, targetOfSite));
   return Promise.all(
     answers.map(async (answer): Promise<Answer> => {
       const { target, sites = [] } = answer;
@@ -65,12 +64,4 @@ async function withEachSiteOnce(call: Call, tool: AnyReadTool, answers: Answer[]
       return { target, result: await tool.run(call.input, context) };
     }),
   );
-}
-
-/** A result's rows, or the result as one row, each saying where it came from. */
-export function placedRows({ target, result }: Answer): JsonObject[] {
-  const place = placeOf(target);
-  // The place comes first, and wins over a vendor's field of the same name.
-  const winning = target.console ? place : { controller: place.controller };
-  return (rowsOf(result) ?? [result]).map((row) => ({ ...place, ...row, ...winning }));
 }

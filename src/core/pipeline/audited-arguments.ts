@@ -1,10 +1,10 @@
 // What the audit log may keep of one call's arguments, and of whatever repeats them.
-import { redact, REDACTED, scrub, secretsIn } from '../redact.ts';
-import { redactArguments } from '../redaction/arguments.ts';
-import type { Origin } from '../redaction/names.ts';
-import type { JsonObject } from '../values.ts';
-import type { ToolEntry } from './catalogue.ts';
-import type { PreviewStep } from './plan.ts';
+import type { ToolEntry } from '../tool/entry.ts';
+import type { PreviewStep } from '../tool/plan.ts';
+import { redact, REDACTED, scrub, secretsIn } from '../util/redact.ts';
+import { redactArguments } from '../util/redaction/arguments.ts';
+import type { FieldOrigin } from '../util/redaction/names.ts';
+import type { JsonObject } from '../util/values.ts';
 
 const LONGEST_PARAMETER = 4096;
 const WORD_BREAK = /[\s"'`=:,;<>{}()[\]\\]+/;
@@ -15,7 +15,7 @@ interface Findings {
   withheld: string[];
 }
 
-export function originOf({ server }: ToolEntry): Origin {
+export function originOf({ server }: ToolEntry): FieldOrigin {
   return server ? 'foreign' : 'unifi';
 }
 

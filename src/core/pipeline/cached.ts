@@ -1,14 +1,15 @@
 // Runs a reading tool at one target, through the cache where that is allowed. By now the caller has
 // been authorised for the tool and has been found to see the target.
-import { CACHE_SECONDS } from '../cache/lifetimes.ts';
-import { cacheService } from '../cache/service.ts';
+import { cacheService } from '../fleet/cache/service.ts';
 import { siteLabels } from '../fleet/labels.ts';
 import type { Target } from '../fleet/model.ts';
-import { redact } from '../redact.ts';
-import { CACHE_ENABLED } from '../settings/scale.ts';
+import { CACHE_ENABLED } from '../platform/settings/scale.ts';
+import { CACHE_SECONDS } from '../tool/cache-lifetimes.ts';
+import type { Context, Contexts } from '../tool/context.ts';
+import type { TargetKind } from '../tool/entry.ts';
+import type { AnyReadTool } from '../tool/tool.ts';
+import { redact } from '../util/redact.ts';
 import type { Call } from './call-state.ts';
-import type { Context, Contexts, TargetKind } from './context.ts';
-import type { AnyReadTool } from './tool.ts';
 
 export async function runCached(
   call: Call,

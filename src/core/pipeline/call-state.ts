@@ -1,26 +1,26 @@
-import { type Principal, roleAllows } from '../access/principal.ts';
-import { UnifiError } from '../errors.ts';
+import { type Principal, roleAllows } from '../auth/principal.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import type { Target } from '../fleet/model.ts';
 import { Selector, type SweepRequest } from '../fleet/selection.ts';
-import { redact } from '../redact.ts';
-import type { Runtime } from '../runtime.ts';
-import { storeService } from '../store/service.ts';
-import type { JsonObject } from '../values.ts';
-import type { Caller, CallRequest, Outcome } from './caller.ts';
-import type { ToolEntry } from './catalogue.ts';
-import type { Context, Contexts, TargetKind } from './context.ts';
-import type { Controls } from './controls.ts';
+import type { Runtime } from '../platform/runtime.ts';
+import { storeService } from '../platform/store/service.ts';
+import type { Caller, CallRequest, Outcome } from '../tool/caller.ts';
+import type { Context, Contexts } from '../tool/context.ts';
+import type { Controls } from '../tool/controls.ts';
+import type { TargetKind, ToolEntry } from '../tool/entry.ts';
+import type { Arguments } from '../tool/validate.ts';
+import { UnifiError } from '../util/errors.ts';
+import { redact } from '../util/redact.ts';
+import type { JsonObject } from '../util/values.ts';
+import type { CallAuditor } from './call-auditor.ts';
 import { inlineFile } from './inline-file.ts';
-import type { Trail } from './trail.ts';
-import type { Arguments } from './validate.ts';
 
 interface CallParts extends Arguments {
   runtime: Runtime;
   caller: Caller;
   request: CallRequest;
   principal: Principal;
-  trail: Trail;
+  auditor: CallAuditor;
   entry: ToolEntry;
   callTool: (runtime: Runtime, caller: Caller, request: CallRequest) => Promise<Outcome>;
 }
@@ -35,7 +35,7 @@ interface Bounds {
 export class Call {
   readonly runtime: Runtime;
   readonly caller: Caller;
-  readonly trail: Trail;
+  readonly auditor: CallAuditor;
   readonly entry: ToolEntry;
   readonly given: JsonObject;
   readonly input: JsonObject;
@@ -48,7 +48,7 @@ export class Call {
   constructor(parts: CallParts) {
     this.runtime = parts.runtime;
     this.caller = parts.caller;
-    this.trail = parts.trail;
+    this.auditor = parts.auditor;
     this.entry = parts.entry;
     this.given = parts.given;
     this.input = parts.input;
@@ -79,7 +79,7 @@ export class Call {
   }
 
   context({ mayWrite = false, signal = this.#parts.request.signal }: Bounds = {}): Context {
-    const { runtime, caller, principal, request, trail, callTool } = this.#parts;
+    const { runtime, caller, principal, request, auditor: trail, callTool } = this.#parts;
     return {
       runtime,
       settings: runtime.settings,
@@ -153,6 +153,6 @@ export class Call {
         hint: 'Ask a fleet-admin for a token with the admin role.',
       });
     }
-    this.trail.revealed = what;
+    this.auditor.revealed = what;
   }
 }

@@ -1,19 +1,19 @@
 // The one path: authorise → validate → resolve target → run, or plan and apply → redact.
 import { randomUUID } from 'node:crypto';
-import { refusalOf } from '../access/authorise.ts';
-import { EXIT, toUnifiError, UnifiError } from '../errors.ts';
-import { redact, scrub } from '../redact.ts';
-import type { Runtime } from '../runtime.ts';
-import type { JsonObject } from '../values.ts';
+import type { Runtime } from '../platform/runtime.ts';
+import { refusalOf } from '../tool/authorise.ts';
+import type { Caller, CallRequest, Outcome } from '../tool/caller.ts';
+import { loadTool } from '../tool/sources.ts';
+import { type AnyTool, type LoadedTool, mutates } from '../tool/tool.ts';
+import { validate } from '../tool/validate.ts';
+import { EXIT, toUnifiError, UnifiError } from '../util/errors.ts';
+import { redact, scrub } from '../util/redact.ts';
+import type { JsonObject } from '../util/values.ts';
 import { originOf } from './audited-arguments.ts';
+import { CallAuditor } from './call-auditor.ts';
 import { Call } from './call-state.ts';
-import type { Caller, CallRequest, Outcome } from './caller.ts';
-import { type LoadedTool, loadTool } from './load.ts';
 import { announce, type FinishedCall } from './observe.ts';
 import { read } from './read.ts';
-import { type AnyTool, mutates } from './tool.ts';
-import { Trail } from './trail.ts';
-import { validate } from './validate.ts';
 
 /** Runs a tool for a caller. It throws only `UnifiError`, with no secret in it. */
 export async function callTool(
@@ -25,7 +25,12 @@ export async function callTool(
   const started = performance.now();
   const finished = (outcome: FinishedCall['outcome']) => {
     const durationMs = performance.now() - started;
-    return announce(runtime, { tool: loaded.entry.name, door: caller.door, outcome, durationMs });
+    return announce(runtime, {
+      tool: loaded.entry.name,
+      channel: caller.channel,
+      outcome,
+      durationMs,
+    });
   };
   try {
     const outcome = await runTool(runtime, caller, request, loaded);
@@ -45,17 +50,26 @@ async function runTool(
 ): Promise<Outcome> {
   const { entry, tool } = loaded;
   const { settings } = runtime;
-  const trail = new Trail(runtime, caller, request, entry, request.callId ?? randomUUID());
+  const trail = new CallAuditor(runtime, caller, request, entry, request.callId ?? randomUUID());
   try {
     const principal = await caller.identify();
     trail.principal = principal;
     // Before the arguments are looked at, so a refused caller learns nothing from them.
-    const refusal = refusalOf(entry, { principal, door: caller.door, settings });
+    const refusal = refusalOf(entry, { principal, channel: caller.channel, settings });
     if (refusal) throw refusal;
     if (request.readsOnly && (entry.mutates || entry.localOnly)) throw notARead(entry.name);
 
     const args = validate(loaded, request, settings);
-    const call = new Call({ runtime, caller, request, principal, trail, entry, ...args, callTool });
+    const call = new Call({
+      runtime,
+      caller,
+      request,
+      principal,
+      auditor: trail,
+      entry,
+      ...args,
+      callTool,
+    });
     if (args.controls.show_secrets) call.allowRevealing('secrets');
 
     const { result, previewed } = mutates(tool)

@@ -1,8 +1,8 @@
-import { UnifiError } from '../errors.ts';
-import { MAX_INLINE_FILE_BYTES } from '../settings/limits.ts';
-import type { Settings } from '../settings/settings.ts';
-import type { JsonObject } from '../values.ts';
-import type { OutgoingFile } from './caller.ts';
+import { MAX_INLINE_FILE_BYTES } from '../platform/settings/limits.ts';
+import type { Settings } from '../platform/settings/settings.ts';
+import type { OutgoingFile } from '../tool/caller.ts';
+import { UnifiError } from '../util/errors.ts';
+import type { JsonObject } from '../util/values.ts';
 
 /** Delivers a file inside the result, for a caller that has no disk of ours to name. */
 export function inlineFile(settings: Settings) {

@@ -1,14 +1,13 @@
 // Where usage and metrics learn of calls.
-import { type ErrorCode, messageOf } from '../errors.ts';
-import type { Runtime } from '../runtime.ts';
-import { recordUsage } from '../usage/journal.ts';
-import type { Door } from './caller.ts';
+import type { Channel } from '../auth/principal.ts';
+import type { Runtime } from '../platform/runtime.ts';
+import { type ErrorCode, messageOf } from '../util/errors.ts';
 
 /** It holds no argument, message or caller's name, so an observer has nothing to leak. */
 export interface FinishedCall {
   /** A name from the catalogue, never one that a caller made up. */
   tool: string;
-  door: Door;
+  channel: Channel;
   outcome: 'ok' | 'preview' | ErrorCode;
   durationMs: number;
 }
@@ -16,7 +15,7 @@ export interface FinishedCall {
 type Observer = (call: FinishedCall, runtime: Runtime) => void | Promise<void>;
 
 const observers = new WeakMap<Runtime, Observer[]>();
-const observersOf = (runtime: Runtime) => observers.get(runtime) ?? [recordUsage];
+const observersOf = (runtime: Runtime) => observers.get(runtime) ?? [];
 
 /** The caller waits for the observer, so it must be quick. */
 export function observeCalls(runtime: Runtime, observer: Observer): void {

@@ -1,12 +1,12 @@
-import type { JsonObject } from '../values.ts';
+import { asksAcrossFleet } from '../tool/controls.ts';
+import type { AnyReadTool } from '../tool/tool.ts';
+import type { JsonObject } from '../util/values.ts';
 import { runCached } from './cached.ts';
 import type { Call } from './call-state.ts';
-import { asksAcrossFleet } from './controls.ts';
 import { targetOf } from './target.ts';
-import type { AnyReadTool } from './tool.ts';
 
 export async function read(call: Call, tool: AnyReadTool): Promise<JsonObject> {
-  const { trail } = call;
+  const { auditor: trail } = call;
   const across = 'all_controllers' in call.entry.controls && tool.target !== 'fleet';
   let result: object;
   if (across && asksAcrossFleet(call.controls)) {
@@ -21,6 +21,6 @@ export async function read(call: Call, tool: AnyReadTool): Promise<JsonObject> {
   return result as JsonObject;
 }
 
-async function beforeReading({ trail, controls }: Call, tool: AnyReadTool): Promise<void> {
+async function beforeReading({ auditor: trail, controls }: Call, tool: AnyReadTool): Promise<void> {
   if (tool.audited || controls.show_secrets) await trail.attempt();
 }

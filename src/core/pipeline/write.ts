@@ -1,18 +1,18 @@
 // A change: plan → confirm → audit attempt → apply → remember → verify → audit outcome.
-import { messageOf, UnifiError } from '../errors.ts';
 import { placeOf, type Target } from '../fleet/model.ts';
-import { redact } from '../redact.ts';
-import { FORCE_DRY_RUN } from '../settings/access.ts';
-import { vaultService } from '../store/vault.ts';
-import { remember } from '../undo/records.ts';
-import type { JsonObject } from '../values.ts';
+import { FORCE_DRY_RUN } from '../platform/settings/access.ts';
+import { vaultService } from '../platform/store/vault.ts';
+import { withSetsSorted } from '../tool/diff.ts';
+import type { ControlName } from '../tool/entry.ts';
+import type { Plan, Preview, Step, Verification } from '../tool/plan.ts';
+import type { AnyWriteTool } from '../tool/tool.ts';
+import { messageOf, UnifiError } from '../util/errors.ts';
+import { redact } from '../util/redact.ts';
+import type { JsonObject } from '../util/values.ts';
 import { originOf } from './audited-arguments.ts';
 import type { Call } from './call-state.ts';
-import type { ControlName } from './controls.ts';
-import { withSetsSorted } from './diff.ts';
-import type { Plan, Preview, Step, Verification } from './plan.ts';
 import { targetOf } from './target.ts';
-import type { AnyWriteTool } from './tool.ts';
+import { remember } from './undo-log.ts';
 
 /** An import may have 50,000 steps; a record names the first few and counts the rest. */
 const AUDITED_STEPS = 50;
@@ -27,7 +27,7 @@ export async function write(
   call: Call,
   tool: AnyWriteTool,
 ): Promise<{ result: JsonObject; previewed: boolean }> {
-  const { trail, controls } = call;
+  const { auditor: trail, controls } = call;
   const first = await makePlan(call, tool);
   if (controls.dry_run || call.runtime.settings.get(FORCE_DRY_RUN)) {
     await trail.finished({ result: 'dry_run', details: auditDetails(first.preview) });
@@ -69,7 +69,7 @@ async function makePlan(call: Call, tool: AnyWriteTool): Promise<Planned> {
   const target = await targetOf(call, tool);
   const plan = await tool.plan(call.input, await call.contextFor(target));
   const aim = plan.standsFor?.target ?? target;
-  if (aim) call.trail.target = aim;
+  if (aim) call.auditor.target = aim;
   const place = aim && placeOf(aim);
   const changes = plan.steps.map(({ summary, target, diff, request }) => ({
     summary,
@@ -78,7 +78,7 @@ async function makePlan(call: Call, tool: AnyWriteTool): Promise<Planned> {
     ...(request && { request }),
   }));
   const sole = changes.length === 1 ? changes[0]?.target : undefined;
-  call.trail.subject = sole?.controller;
+  call.auditor.subject = sole?.controller;
 
   const vault = await call.runtime.use(vaultService);
   const ids = [aim?.controller.id, aim?.console?.id, aim?.site?.shortName];
@@ -115,7 +115,7 @@ async function confirm(call: Call, tool: AnyWriteTool, planned: Planned): Promis
   const { preview, plan } = planned;
   const entry = { ...call.entry, tier: plan.standsFor?.tier ?? call.entry.tier };
   if (controls.plan_id && controls.plan_id !== preview.plan_id) throw planChanged(preview);
-  const idMissing = tool.needsPlanId && caller.door !== 'cli' && !controls.plan_id;
+  const idMissing = tool.needsPlanId && caller.channel !== 'cli' && !controls.plan_id;
   if (idMissing || (!controls.confirm && !caller.prompt)) throw unconfirmed(call, preview);
 
   const countersign = entry.tier === 'destructive' ? caller.countersign : undefined;
@@ -137,7 +137,7 @@ function unconfirmed({ caller, entry }: Call, plan: Preview): UnifiError {
     Object.keys(entry.controls).find((name) => entry.controls[name] === control) ?? control;
   return new UnifiError('confirmation_required', `${entry.name} needs confirmation.`, {
     hint:
-      caller.door === 'cli'
+      caller.channel === 'cli'
         ? 'Add --confirm to apply it, or --dry-run to see the plan.'
         : `Show the plan to the user. To apply it, call again with ${argument('confirm')}=true and ${argument('plan_id')}="${plan.plan_id}".`,
     details: { plan },

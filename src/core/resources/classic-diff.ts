@@ -1,7 +1,7 @@
 // The part of a classic request that a diff in the Integration API's shape would leave out.
 import { isDeepStrictEqual } from 'node:util';
-import type { FieldChange } from '../pipeline/plan.ts';
-import type { JsonObject } from '../values.ts';
+import type { FieldChange } from '../tool/diff.ts';
+import type { JsonObject } from '../util/values.ts';
 import type { ClassicAdapter } from './resource.ts';
 
 interface ClassicWrite {

@@ -1,15 +1,15 @@
 // A resource on one console, by whichever API serves it there.
-import { choose, noId } from '../choose.ts';
-import { hasCode, UnifiError } from '../errors.ts';
 import { titleOf } from '../fleet/model.ts';
+import { type ApiKind, isRecentEnough, wayFor } from '../tool/needs.ts';
+import { classicSitePath, classicV2Path } from '../unifi/api-router.ts';
 import type { ApiRequest, Page, Window } from '../unifi/api.ts';
 import { object, objects, text } from '../unifi/decode/fields.ts';
 import { pathSegment } from '../unifi/envelope.ts';
-import { nonsense } from '../unifi/failures.ts';
-import { isRecentEnough, type Way, wayFor } from '../unifi/needs.ts';
+import { badResponse } from '../unifi/failures.ts';
 import { windowOf } from '../unifi/paging.ts';
-import { classicSitePath, classicV2Path } from '../unifi/ways-in.ts';
-import { isObject, type JsonObject } from '../values.ts';
+import { choose, noId } from '../util/choose.ts';
+import { hasCode, UnifiError } from '../util/errors.ts';
+import { isObject, type JsonObject } from '../util/values.ts';
 import {
   type ClassicAdapter,
   nameOf,
@@ -23,7 +23,7 @@ import {
 export interface Collection {
   resource: Resource;
   place: Place;
-  way: Way;
+  way: ApiKind;
   /** Present where the way is classic. */
   adapter?: ClassicAdapter;
   /** The path of the list, or of one in it. */
@@ -53,7 +53,7 @@ const below = (base: string) => (id?: string) =>
 export async function openCollection(
   resource: Resource,
   place: Place,
-  way?: Way,
+  way?: ApiKind,
 ): Promise<Collection> {
   way ??= await wayFor(needsOf(resource), place, `reading ${resource.nouns[1]}`);
   return way === 'classic' && resource.classic
@@ -83,14 +83,14 @@ async function integrationCollection(resource: Resource, place: Place): Promise<
       }
       const rows = await api.request({ path: path() });
       if (Array.isArray(rows)) return windowOf(objects(rows).map(show), window);
-      throw nonsense(titleOf(place), `the reply to ${path()} is not a list`);
+      throw badResponse(titleOf(place), `the reply to ${path()} is not a list`);
     },
     async fetch(id) {
       if (!(await readsOne(resource, place)))
         return withId((await collection.list()).data, 'id', id, collection);
       const stored = await api.request({ path: path(id) });
       if (isObject(stored)) return stored;
-      throw nonsense(titleOf(place), `the reply to ${path(id)} is not an object`);
+      throw badResponse(titleOf(place), `the reply to ${path(id)} is not an object`);
     },
     send: async (request) => object(await api.request(request)),
   };

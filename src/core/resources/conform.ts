@@ -1,12 +1,19 @@
 // Makes an edited object one that the vendor's schema accepts, or says why it is not.
 import { isDeepStrictEqual } from 'node:util';
-import { valueAt } from '../fields.ts';
-import { isObject, type JsonObject } from '../values.ts';
+import { valueAt } from '../util/fields.ts';
+import { isObject, type JsonObject } from '../util/values.ts';
 import { type Edit, setAt } from './edits.ts';
-import { type Problem, problemsOf, refuse, type Shape, shapesAt, variantOf } from './shape.ts';
+import {
+  problemsOf,
+  refuse,
+  type Schema,
+  type SchemaProblem,
+  shapesAt,
+  variantOf,
+} from './schema.ts';
 
-export interface Draft {
-  shape: Shape;
+export interface ConformedDraft {
+  shape: Schema;
   /** Absent for a new object. */
   before?: JsonObject | undefined;
   wanted: JsonObject;
@@ -19,11 +26,11 @@ export interface Draft {
  * A console may be newer or older than our schema, so whatever was already amiss in its object is
  * let through untouched. `filled` names the paths that took a default.
  */
-export function conform({ shape, before, wanted, edits, defaults }: Draft) {
+export function conform({ shape, before, wanted, edits, defaults }: ConformedDraft) {
   const inherited = new Set((before ? problemsOf(shape, before) : []).map(identity));
   const filled: string[] = [];
 
-  const mend = ({ kind, path }: Problem): unknown => {
+  const mend = ({ kind, path }: SchemaProblem): unknown => {
     const field = path.join('.');
     const isAsked = edits.some(([edited]) => related(edited.join('.'), field));
     // A field of the variant that it no longer is, such as an open network's passphrase.
@@ -56,10 +63,10 @@ export function conform({ shape, before, wanted, edits, defaults }: Draft) {
   }
 }
 
-const identity = ({ path, kind, value }: Problem) => JSON.stringify([path, kind, value]);
+const identity = ({ path, kind, value }: SchemaProblem) => JSON.stringify([path, kind, value]);
 
 /** One that the console has and that no variant in our schema does. */
-function isNewerField({ kind, path }: Problem, shape: Shape, before: unknown): boolean {
+function isNewerField({ kind, path }: SchemaProblem, shape: Schema, before: unknown): boolean {
   const present = valueAt(before, path.join('.')) !== undefined;
   return kind === 'unknown' && present && shapesAt(shape, path).length === 0;
 }
@@ -69,7 +76,7 @@ export const related = (one: string, other: string) =>
   `${one}.`.startsWith(`${other}.`) || `${other}.`.startsWith(`${one}.`);
 
 /** The body of a PATCH: what differs, with whatever the schema requires beside it. */
-export function patchOf(shape: Shape, before: JsonObject, after: JsonObject): JsonObject {
+export function patchOf(shape: Schema, before: JsonObject, after: JsonObject): JsonObject {
   const { fields, required = [] } = variantOf(shape, after) ?? {};
   const keys = new Set([...Object.keys(before), ...Object.keys(after)]);
   const entries = [...keys].flatMap((key): [string, unknown][] => {

@@ -1,19 +1,19 @@
 // Objects are drafted, shown and compared as the newest release of Network has them. This fits a
 // draft to the release that a console runs, and to what consoles demand beyond their spec.
 import { isDeepStrictEqual } from 'node:util';
-import { listed } from '../choose.ts';
-import { UnifiError } from '../errors.ts';
-import { valueAt } from '../fields.ts';
 import { titleOf } from '../fleet/model.ts';
 import type { ConsoleApi } from '../unifi/api.ts';
 import { object, text } from '../unifi/decode/fields.ts';
-import { compareVersions } from '../unifi/identifiers.ts';
-import type { JsonObject } from '../values.ts';
+import { listed } from '../util/choose.ts';
+import { UnifiError } from '../util/errors.ts';
+import { valueAt } from '../util/fields.ts';
+import { compareVersions } from '../util/identifiers.ts';
+import type { JsonObject } from '../util/values.ts';
 import type { Located } from './collection.ts';
 import { related } from './conform.ts';
 import { type Edit, setAt } from './edits.ts';
 import type { Place } from './resource.ts';
-import { type Problem, problemsOf, type Release, type Shape } from './shape.ts';
+import { problemsOf, type Release, type Schema, type SchemaProblem } from './schema.ts';
 
 /** What a resource's Integration API does that the newest spec does not say. */
 export interface ApiRules {
@@ -46,13 +46,13 @@ interface Target {
   current?: Located | undefined;
   /** As in `PUT /v1/sites/{id}/networks/{id}`. */
   operation: string;
-  newest: Shape;
+  newest: Schema;
 }
 
 /** The console's release of the Integration API cannot say this, though the classic API may. */
 export class BeyondRelease extends UnifiError {}
 
-const fieldOf = ({ path }: Problem) => path.join('.');
+const fieldOf = ({ path }: SchemaProblem) => path.join('.');
 
 const withValues = (object: JsonObject, values: JsonObject) =>
   Object.entries(values).reduce(
@@ -102,7 +102,7 @@ export class Dialect {
     const wanted = sendable?.(completed) ?? completed;
 
     const mends: JsonObject = {};
-    const beyond: Problem[] = [];
+    const beyond: SchemaProblem[] = [];
     for (const problem of this.#problems(await this.#encode(wanted), wanted)) {
       const field = fieldOf(problem);
       const holdsIt = (object: unknown) => isDeepStrictEqual(valueAt(wanted, field), object);
@@ -148,7 +148,7 @@ export class Dialect {
   }
 
   /** What a release refuses in `body`, and the newest does not in the `object` that it encodes. */
-  #problems(body: JsonObject, object: JsonObject, release = this.#release): Problem[] {
+  #problems(body: JsonObject, object: JsonObject, release = this.#release): SchemaProblem[] {
     const { operation, newest } = this.#target;
     const shape = release?.shapes[operation];
     if (!shape) return [];
@@ -156,7 +156,7 @@ export class Dialect {
     return problemsOf(shape, body).filter((problem) => !anyway.has(fieldOf(problem)));
   }
 
-  #refusal(problems: Problem[], wanted: JsonObject): BeyondRelease {
+  #refusal(problems: SchemaProblem[], wanted: JsonObject): BeyondRelease {
     const fields = problems.map(fieldOf);
     const last = this.#rules.olderReleases.findLast((release) =>
       this.#problems(wanted, wanted, release).some((one) => fields.includes(fieldOf(one))),

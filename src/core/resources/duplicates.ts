@@ -1,19 +1,19 @@
 // Makes a repeated creation safe: it changes nothing, or is refused.
 import { isDeepStrictEqual } from 'node:util';
-import { listed } from '../choose.ts';
-import { UnifiError } from '../errors.ts';
-import { valueAt } from '../fields.ts';
 import { titleOf } from '../fleet/model.ts';
-import { findEntry } from '../pipeline/catalogue.ts';
-import { holds } from '../pipeline/diff.ts';
-import type { JsonObject } from '../values.ts';
-import type { Editor } from './editor.ts';
+import { findEntry } from '../tool/catalogue.ts';
+import { holds } from '../tool/diff.ts';
+import { listed } from '../util/choose.ts';
+import { UnifiError } from '../util/errors.ts';
+import { valueAt } from '../util/fields.ts';
+import type { JsonObject } from '../util/values.ts';
+import type { ResourceEditor } from './editor.ts';
 import { mismatchesOf } from './read-back.ts';
 import { nameOf } from './resource.ts';
 
 /** The listed objects that have the same key as `stored`. */
 export async function twinsOf(
-  { collection, comparison }: Editor,
+  { collection, comparison }: ResourceEditor,
   stored: JsonObject,
 ): Promise<JsonObject[]> {
   const { resource } = collection;
@@ -24,7 +24,7 @@ export async function twinsOf(
 
 /** The twin that already is what `next` asks for, as it is shown. Throws if none is. */
 export async function identicalTwin(
-  editor: Editor,
+  editor: ResourceEditor,
   twins: JsonObject[],
   next: JsonObject,
   updateTool: string,
@@ -53,7 +53,7 @@ export async function identicalTwin(
 }
 
 /** What the controller filled in is no difference. A restriction that was not asked for is one. */
-function differences(editor: Editor, stored: JsonObject, next: JsonObject): string[] {
+function differences(editor: ResourceEditor, stored: JsonObject, next: JsonObject): string[] {
   const { sets, restrictions = [] } = editor.comparison;
   const actual = editor.settings(stored);
   const wanted = { ...editor.settings(next), id: actual.id };

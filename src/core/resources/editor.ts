@@ -1,15 +1,15 @@
 // Plans the creation, update or deletion of one object, and reads it back afterwards.
 import { isDeepStrictEqual } from 'node:util';
-import { listed } from '../choose.ts';
-import { invalid, UnifiError } from '../errors.ts';
-import { valueAt } from '../fields.ts';
 import { titleOf } from '../fleet/model.ts';
-import { diffFields, holds } from '../pipeline/diff.ts';
-import { type Plan, shownRequest } from '../pipeline/plan.ts';
+import { diffFields, holds } from '../tool/diff.ts';
+import { type ApiKind, describeNeeds } from '../tool/needs.ts';
+import { type Plan, shownRequest } from '../tool/plan.ts';
 import type { ApiRequest } from '../unifi/api.ts';
 import { object } from '../unifi/decode/fields.ts';
-import { describeNeeds, type Way } from '../unifi/needs.ts';
-import type { JsonObject } from '../values.ts';
+import { listed } from '../util/choose.ts';
+import { invalid, UnifiError } from '../util/errors.ts';
+import { valueAt } from '../util/fields.ts';
+import type { JsonObject } from '../util/values.ts';
 import { classicOnlyChanges } from './classic-diff.ts';
 import type { Collection, Located } from './collection.ts';
 import { conform, patchOf, related } from './conform.ts';
@@ -17,12 +17,12 @@ import { Dialect } from './dialect.ts';
 import { edit, hasHidden } from './edits.ts';
 import { namesIn, resolveNames } from './references.ts';
 import { nameOf, operationsOf, type Resource } from './resource.ts';
-import { problemsOf, refuse, type Shape, shapeFor, shapesAt } from './shape.ts';
-import type { Change, Comparison, Writing } from './writing.ts';
+import { problemsOf, refuse, type Schema, shapeFor, shapesAt } from './schema.ts';
+import type { Comparison, ObjectChange, WriteSpec } from './write-spec.ts';
 
 /** What a step carries from its plan to its request, its read-back and its reversal. */
 export interface Pending {
-  way: Way;
+  way: ApiKind;
   request: ApiRequest;
   /** The object as it was read; absent for a creation. */
   current?: Located | undefined;
@@ -38,7 +38,7 @@ const CLASSIC_IDS = ['_id', 'site_id', 'external_id', 'x_iapp_key'];
 export const omit = (object: JsonObject, keys: string[]) =>
   Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
 
-function operationOf(resource: Resource, { update }: Writing, creating: boolean): string {
+function operationOf(resource: Resource, { update }: WriteSpec, creating: boolean): string {
   const [operation = ''] =
     creating || !update
       ? operationsOf(resource, 'POST')
@@ -46,17 +46,17 @@ function operationOf(resource: Resource, { update }: Writing, creating: boolean)
   return operation;
 }
 
-export function bodyShape(resource: Resource, writing: Writing, creating: boolean) {
+export function bodyShape(resource: Resource, writing: WriteSpec, creating: boolean) {
   const { shapes } = writing;
   if (typeof shapes === 'function') return shapes();
   return shapeFor(shapes, operationOf(resource, writing, creating));
 }
 
-export class Editor {
+export class ResourceEditor {
   readonly collection: Collection;
-  readonly #writing: Writing;
+  readonly #writing: WriteSpec;
 
-  constructor(collection: Collection, writing: Writing) {
+  constructor(collection: Collection, writing: WriteSpec) {
     this.collection = collection;
     this.#writing = writing;
   }
@@ -148,7 +148,10 @@ export class Editor {
   async #plan(verb: string, pending: Omit<Pending, 'way'>): Promise<Plan<Pending>> {
     const { resource, place, way } = this.collection;
     const { current, next, request } = pending;
-    const change: Change = { before: current?.shown, after: next && this.collection.show(next) };
+    const change: ObjectChange = {
+      before: current?.shown,
+      after: next && this.collection.show(next),
+    };
     await this.#writing.veto?.(change, place);
     const name = nameOf(resource, change.before ?? change.after ?? {});
     const state = current && this.state(current.stored);
@@ -236,7 +239,7 @@ export class Editor {
     return (await this.#dialect(current))?.body(body) ?? body;
   }
 
-  #shape(creating: boolean): Shape {
+  #shape(creating: boolean): Schema {
     return bodyShape(this.collection.resource, this.#writing, creating);
   }
 

@@ -1,12 +1,12 @@
 // What a person asks to change, from flags, `set` and `input`, as values at paths.
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { invalid } from '../errors.ts';
-import { valueAt } from '../fields.ts';
-import { jsonObject } from '../pipeline/inputs.ts';
-import { isSecretField, redact, REDACTED } from '../redact.ts';
-import { isObject, type JsonObject } from '../values.ts';
-import { type Path, problemsOf, refuse, type Shape, shapesAt } from './shape.ts';
+import { jsonObject } from '../tool/inputs.ts';
+import { invalid } from '../util/errors.ts';
+import { valueAt } from '../util/fields.ts';
+import { isSecretField, redact, REDACTED } from '../util/redact.ts';
+import { isObject, type JsonObject } from '../util/values.ts';
+import { type Path, problemsOf, refuse, type Schema, shapesAt } from './schema.ts';
 
 /** A value of null removes the field. */
 export type Edit = [path: Path, value: unknown];
@@ -44,7 +44,7 @@ export function editInputs(flags: Flags) {
 }
 
 /** `current` with the edits that a tool's input asks for, and those edits. */
-export function edit(current: JsonObject, input: JsonObject, flags: Flags, shape: Shape) {
+export function edit(current: JsonObject, input: JsonObject, flags: Flags, shape: Schema) {
   const edits: Edit[] = [];
   let wanted = current;
   const apply = (some: Edit[]) => {
@@ -68,7 +68,7 @@ export function edit(current: JsonObject, input: JsonObject, flags: Flags, shape
 }
 
 /** Refuses what would be wrong whatever the object now is, and so needs no request. */
-export function checkEdits(input: JsonObject, flags: Flags, shape: Shape): void {
+export function checkEdits(input: JsonObject, flags: Flags, shape: Schema): void {
   const secret = Object.keys(isObject(input.set) ? input.set : {}).find(isSecretField);
   if (secret) {
     throw invalid(
@@ -131,7 +131,7 @@ export function setAt(parent: unknown, [key, ...rest]: Path, value: unknown): un
 }
 
 /** Text as the field's own type, so that a name of 2024 stays text and a VLAN of 20 does not. */
-function typed(value: unknown, shapes: Shape[]): unknown {
+function typed(value: unknown, shapes: Schema[]): unknown {
   if (typeof value !== 'string') return value;
   if (value === 'null') return null;
   const known = shapes

@@ -1,10 +1,10 @@
 // Comparing what was asked for with what a controller then holds.
-import { valueAt } from '../fields.ts';
-import { diffFields, holds, type Sets } from '../pipeline/diff.ts';
-import type { Verification } from '../pipeline/plan.ts';
-import { isSecretField, REDACTED } from '../redact.ts';
-import type { JsonObject } from '../values.ts';
-import { hasCode } from '../errors.ts';
+import { diffFields, holds, type Sets } from '../tool/diff.ts';
+import type { Verification } from '../tool/plan.ts';
+import { hasCode } from '../util/errors.ts';
+import { valueAt } from '../util/fields.ts';
+import { isSecretField, REDACTED } from '../util/redact.ts';
+import type { JsonObject } from '../util/values.ts';
 import type { Collection } from './collection.ts';
 
 /** Each field of `wanted` that `actual` does not hold, and each of `before` that did not go. */

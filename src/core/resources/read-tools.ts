@@ -1,10 +1,10 @@
 // The tools that list a resource and read one of it.
 import * as z from 'zod';
-import { valueAt } from '../fields.ts';
-import { window } from '../pipeline/inputs.ts';
-import { defineTool } from '../pipeline/tool.ts';
-import { backedBy, wayFor } from '../unifi/needs.ts';
-import type { JsonObject } from '../values.ts';
+import { window } from '../tool/inputs.ts';
+import { backedBy, wayFor } from '../tool/needs.ts';
+import { defineTool } from '../tool/tool.ts';
+import { valueAt } from '../util/fields.ts';
+import type { JsonObject } from '../util/values.ts';
 import { lookUp, openCollection } from './collection.ts';
 import { nameOf, needsOf, operationsOf, type Place, type Resource } from './resource.ts';
 

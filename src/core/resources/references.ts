@@ -1,7 +1,7 @@
 // Lets a name stand wherever a field wants an id.
-import type { FieldChange } from '../pipeline/plan.ts';
-import { isObject, type JsonObject } from '../values.ts';
-import { idIn, openCollection, type Collection } from './collection.ts';
+import type { FieldChange } from '../tool/diff.ts';
+import { isObject, type JsonObject } from '../util/values.ts';
+import { type Collection, idIn, openCollection } from './collection.ts';
 import { nameOf, type Resource } from './resource.ts';
 
 /** The resource whose ids a field of this name holds, at any depth. */

@@ -1,9 +1,9 @@
 // A kind of thing on a console, declared once. Its tools are derived from the declaration.
-import type { Naming } from '../choose.ts';
-import type { ConsoleContext, SiteContext } from '../pipeline/context.ts';
+import type { ConsoleContext, SiteContext } from '../tool/context.ts';
+import type { Needs } from '../tool/needs.ts';
 import type { ApiRequest } from '../unifi/api.ts';
-import type { Needs } from '../unifi/needs.ts';
-import type { JsonObject } from '../values.ts';
+import type { Naming } from '../util/choose.ts';
+import type { JsonObject } from '../util/values.ts';
 
 /** What a resource's tools are given. There is a site where the resource's target is one. */
 export type Place = ConsoleContext & Partial<Pick<SiteContext, 'site'>>;

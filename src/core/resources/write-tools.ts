@@ -1,25 +1,25 @@
 // The tools that create, update and delete a resource, each with its read-back and its reversal.
 import * as z from 'zod';
-import { hasCode, invalid, UnifiError } from '../errors.ts';
-import { sleep } from '../http/waiting.ts';
-import { onlyStep, type Plan, type Verification } from '../pipeline/plan.ts';
-import { defineTool } from '../pipeline/tool.ts';
-import { type Reversal, undoable } from '../undo/reversal.ts';
-import { backedBy, type Needs, type Way, wayFor } from '../unifi/needs.ts';
-import type { JsonObject } from '../values.ts';
+import { sleep } from '../platform/http/waiting.ts';
+import { type ApiKind, backedBy, type Needs, wayFor } from '../tool/needs.ts';
+import { onlyStep, type Plan, type Verification } from '../tool/plan.ts';
+import { defineTool } from '../tool/tool.ts';
+import { type Reversal, undoable } from '../tool/undo.ts';
+import { hasCode, invalid, UnifiError } from '../util/errors.ts';
+import type { JsonObject } from '../util/values.ts';
 import { type Collection, locate, openCollection } from './collection.ts';
 import { BeyondRelease } from './dialect.ts';
 import { identicalTwin, twinsOf } from './duplicates.ts';
-import { bodyShape, Editor, type Pending } from './editor.ts';
+import { bodyShape, type Pending, ResourceEditor } from './editor.ts';
 import { checkEdits, editInputs } from './edits.ts';
 import { compare, fetchIfThere, verifyGone } from './read-back.ts';
 import { argumentOf, reference } from './read-tools.ts';
 import { nameOf, operationsOf, type Place, type Resource } from './resource.ts';
-import type { Writing } from './writing.ts';
+import type { WriteSpec } from './write-spec.ts';
 
 /** An object as it was stored, and the API whose form that is. */
-interface Image {
-  way: Way;
+interface BeforeState {
+  way: ApiKind;
   stored: JsonObject;
   /** Of a deleted one: the ids of the others that had its name. */
   namesakes?: unknown[];
@@ -31,7 +31,7 @@ const PREFIXES = { create: 'create', update: 'update', remove: 'delete' };
 const NEW_ID = 'It comes back with a new id, so whatever referred to it must be set again.';
 const DOING = { create: 'creating', update: 'changing', remove: 'deleting' };
 
-export function writeTools(resource: Resource, writing: Writing) {
+export function writeTools(resource: Resource, writing: WriteSpec) {
   const tools = new WriteTools(resource, writing);
   return [
     ...(writing.create ? [tools.create()] : []),
@@ -42,10 +42,10 @@ export function writeTools(resource: Resource, writing: Writing) {
 
 class WriteTools {
   readonly #resource: Resource;
-  readonly #writing: Writing;
+  readonly #writing: WriteSpec;
   readonly #argument: string;
 
-  constructor(resource: Resource, writing: Writing) {
+  constructor(resource: Resource, writing: WriteSpec) {
     this.#resource = resource;
     this.#writing = writing;
     this.#argument = argumentOf(resource);
@@ -76,7 +76,7 @@ class WriteTools {
         if (!this.#writing.remove) return `The API cannot delete a ${this.#resource.nouns[0]}.`;
         return this.#reversal('remove', plan, result, place);
       },
-      restore: async (_, image: Image, place: Place) => {
+      restore: async (_, image: BeforeState, place: Place) => {
         const editor = await this.#open('create', place, image.way);
         await this.#refuseTwin(editor, image);
         const plan = await editor.planCreate(
@@ -120,7 +120,7 @@ class WriteTools {
     return undoable(this.#backed('update', method, tool), {
       reverse: (plan: Plan<Pending>, result, place: Place) =>
         this.#reversal('update', plan, result, place),
-      restore: async (input, { way, stored }: Image, place: Place) => {
+      restore: async (input, { way, stored }: BeforeState, place: Place) => {
         const editor = await this.#open('update', place, way);
         return editor.planUpdate(await this.#locate(editor, input), stored);
       },
@@ -198,9 +198,9 @@ class WriteTools {
     checkEdits(input, this.#writing.flags ?? {}, shape);
   }
 
-  async #open(verb: Verb, place: Place, way?: Way): Promise<Editor> {
+  async #open(verb: Verb, place: Place, way?: ApiKind): Promise<ResourceEditor> {
     way ??= await wayFor(this.#needs(verb), place, `${DOING[verb]} ${this.#resource.nouns[1]}`);
-    return new Editor(await openCollection(this.#resource, place, way), this.#writing);
+    return new ResourceEditor(await openCollection(this.#resource, place, way), this.#writing);
   }
 
   async #classicCan(verb: Verb, { api }: Place): Promise<boolean> {
@@ -208,13 +208,13 @@ class WriteTools {
   }
 
   /** What the classic API made is known by its classic id, which only that API takes. */
-  async #wayOfId(verb: Verb, place: Place, input: JsonObject): Promise<Way | undefined> {
+  async #wayOfId(verb: Verb, place: Place, input: JsonObject): Promise<ApiKind | undefined> {
     const isClassicId = /^[\da-f]{24}$/.test(String(input[this.#argument]));
     return isClassicId && (await this.#classicCan(verb, place)) ? 'classic' : undefined;
   }
 
   /** Plans by the classic API what this console's Integration API is too old to say. */
-  async #orClassic(editor: Editor, plan: (by: Editor) => Promise<Plan<Pending>>) {
+  async #orClassic(editor: ResourceEditor, plan: (by: ResourceEditor) => Promise<Plan<Pending>>) {
     const { place } = editor.collection;
     try {
       return await plan(editor);
@@ -227,7 +227,7 @@ class WriteTools {
     }
   }
 
-  #locate({ collection }: Editor, input: JsonObject) {
+  #locate({ collection }: ResourceEditor, input: JsonObject) {
     return locate(collection, String(input[this.#argument]));
   }
 
@@ -290,7 +290,10 @@ class WriteTools {
   }
 
   /** Names need not be unique, so only one that was not there at the deletion counts. */
-  async #refuseTwin({ collection }: Editor, { stored, namesakes = [] }: Image): Promise<void> {
+  async #refuseTwin(
+    { collection }: ResourceEditor,
+    { stored, namesakes = [] }: BeforeState,
+  ): Promise<void> {
     const name = nameOf(this.#resource, collection.show(stored));
     if ((await idsNamed(collection, name)).every((id) => namesakes.includes(id))) return;
     throw new UnifiError('conflict', `There is a new ${this.#resource.nouns[0]} named ${name}.`, {

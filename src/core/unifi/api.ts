@@ -1,11 +1,10 @@
 // What tools may ask of the vendor's APIs. Every failure is a UnifiError that names the controller.
 import type { Readable } from 'node:stream';
-import type { UnifiError } from '../errors.ts';
-import type { Endpoint } from '../http/endpoint.ts';
-import type { JsonObject } from '../values.ts';
-import type { SiteMemory } from './layout.ts';
-import type { Boot } from './machine.ts';
-import type { Client, Device, Host, SiteIdentity, SiteStatus } from './model.ts';
+import type { Endpoint } from '../platform/http/endpoint.ts';
+import type { UnifiError } from '../util/errors.ts';
+import type { JsonObject } from '../util/values.ts';
+import type { Boot, Client, Device, Host, SiteIdentity, SiteStatus } from './model.ts';
+import type { SiteMemory } from './site-memory.ts';
 
 export type Platform = 'unifi-os' | 'self-hosted';
 export type Application = 'network' | 'protect' | 'innerspace';

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
-import type { BreakerState } from '../http/breaker.ts';
-import { Transport, type TransportOptions } from '../http/transport.ts';
-import { SharedWork } from '../http/waiting.ts';
+import type { BreakerState } from '../platform/http/breaker.ts';
+import { Transport, type TransportOptions } from '../platform/http/transport.ts';
+import { SharedWork } from '../platform/http/waiting.ts';
 import type { CallScope, CloudApi, Connection, ConsoleApi, ConsoleRef, LoginStore } from './api.ts';
 import { cloudClient } from './cloud.ts';
 import { ConsoleClient, type ConsoleState } from './console.ts';

@@ -1,8 +1,8 @@
 // A cloud account: Site Manager's listings, and any other path of the cloud's APIs.
-import { TimeLimit } from '../http/time-limit.ts';
-import { batches } from '../lists.ts';
-import { MAX_CLOUD_ROWS } from '../settings/limits.ts';
-import type { JsonObject } from '../values.ts';
+import { TimeLimit } from '../platform/http/time-limit.ts';
+import { MAX_CLOUD_ROWS } from '../platform/settings/limits.ts';
+import { batches } from '../util/lists.ts';
+import type { JsonObject } from '../util/values.ts';
 import type { CloudApi, Query } from './api.ts';
 import { cloudDevices, cloudHost, cloudSite } from './decode/cloud.ts';
 import { object, objects, text } from './decode/fields.ts';

@@ -1,13 +1,23 @@
 // One console for the length of one call. It picks the API; no tool has to.
-import { hasCode, UnifiError } from '../errors.ts';
-import type { SharedWork } from '../http/waiting.ts';
-import type { JsonObject } from '../values.ts';
-import type { Application, Capabilities, ClassicApi, ConsoleApi, ConsoleRef } from './api.ts';
-import type { IntegrationApi, JsonApi, Platform, Window } from './api.ts';
+import type { SharedWork } from '../platform/http/waiting.ts';
+import { hasCode, UnifiError } from '../util/errors.ts';
+import type { JsonObject } from '../util/values.ts';
+import { ApiRouter, classicSitePath } from './api-router.ts';
+import type {
+  Application,
+  Capabilities,
+  ClassicApi,
+  ConsoleApi,
+  ConsoleRef,
+  IntegrationApi,
+  JsonApi,
+  Platform,
+  Window,
+} from './api.ts';
 import { classicClient, classicDevice, classicSite } from './decode/classic.ts';
 import { number, object } from './decode/fields.ts';
 import { integrationClient, integrationDevice, integrationSite } from './decode/integration.ts';
-import { applicationAbsent, nonsense } from './failures.ts';
+import { applicationAbsent, badResponse } from './failures.ts';
 import { jsonApi, type Link, type Sender } from './link.ts';
 import { readBoot, readConsoleMac } from './machine.ts';
 import type { SiteIdentity } from './model.ts';
@@ -16,10 +26,9 @@ import { windowOf } from './paging.ts';
 import { FRESH_FOR_MS, probe } from './probe.ts';
 import { readableRows } from './rows.ts';
 import type { Session } from './session.ts';
-import { readStations } from './stations.ts';
 import { lacksShortName, withShortNames } from './short-names.ts';
+import { readStations } from './stations.ts';
 import { readStatus } from './status.ts';
-import { classicSitePath, WaysIn } from './ways-in.ts';
 
 const PAGE_SIZE = 200;
 
@@ -38,7 +47,7 @@ function fresh(capabilities: Capabilities | null): Capabilities | undefined {
 
 export class ConsoleClient implements ConsoleApi {
   readonly #link: Link;
-  readonly #ways: WaysIn;
+  readonly #ways: ApiRouter;
   readonly #ref: ConsoleRef;
   readonly #state: ConsoleState;
   #capabilities: Capabilities | undefined;
@@ -46,7 +55,7 @@ export class ConsoleClient implements ConsoleApi {
 
   constructor(link: Link, ref: ConsoleRef, state: ConsoleState) {
     this.#link = link;
-    this.#ways = new WaysIn(link, state.session);
+    this.#ways = new ApiRouter(link, state.session);
     this.#ref = ref;
     this.#state = state;
     this.#capabilities = fresh(ref.capabilities);
@@ -115,7 +124,7 @@ export class ConsoleClient implements ConsoleApi {
       async subscribe(path) {
         const { stream } = await send({ path, upgrade: true });
         if (stream) return stream;
-        throw nonsense(title, `${path} did not open a WebSocket`);
+        throw badResponse(title, `${path} did not open a WebSocket`);
       },
       list: (path, window = {}, query = {}) =>
         allByOffset({ title, settings, pageSize: PAGE_SIZE }, window, async (offset, limit) => {

@@ -1,21 +1,21 @@
 // Walks the way to a controller one layer at a time, to find the first that fails.
 import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
-import { hasCode, UnifiError, type ErrorCode } from '../errors.ts';
-import { bareHost, formatFingerprint } from '../http/address.ts';
-import { inspect } from '../http/certificate.ts';
-import { connectFailure, openTcp, routeTo, type RouteOptions } from '../http/route.ts';
-import { openTrusted } from '../http/trust.ts';
-import { abortable } from '../http/waiting.ts';
+import { bareHost, formatFingerprint } from '../platform/http/address.ts';
+import { inspect } from '../platform/http/certificate.ts';
+import { connectFailure, openTcp, type RouteOptions, routeTo } from '../platform/http/route.ts';
+import { openTrusted } from '../platform/http/trust.ts';
+import { abortable } from '../platform/http/waiting.ts';
+import { type ErrorCode, hasCode, UnifiError } from '../util/errors.ts';
+import { compareVersions } from '../util/identifiers.ts';
 import type { CallScope, Capabilities, Connection, ConsoleApi } from './api.ts';
 import type { Clients } from './clients.ts';
 import { object } from './decode/fields.ts';
-import { nonsense } from './failures.ts';
-import { compareVersions } from './identifiers.ts';
+import { badResponse } from './failures.ts';
 
 const CHECKS = ['name_lookup', 'connection', 'certificate', 'credentials', 'api_version'] as const;
 
-export interface Finding {
+export interface DiagnosisFinding {
   check: (typeof CHECKS)[number];
   status: 'ok' | 'warning' | 'failed' | 'skipped';
   detail: string;
@@ -30,7 +30,7 @@ export interface DiagnoseOptions extends RouteOptions {
   onProbed?: (capabilities: Capabilities) => void;
 }
 
-type Outcome = Omit<Finding, 'check'>;
+type Outcome = Omit<DiagnosisFinding, 'check'>;
 
 const ok = (detail: string): Outcome => ({ status: 'ok', detail, hint: null, code: null });
 const skipped = (detail: string): Outcome => ({ ...ok(detail), status: 'skipped' });
@@ -45,13 +45,13 @@ const warning = (detail: string, hint: string | null, code: ErrorCode | null = n
 export async function diagnose(
   connection: Connection,
   options: DiagnoseOptions,
-): Promise<Finding[]> {
+): Promise<DiagnosisFinding[]> {
   await options.clients.refresh(connection);
   const steps = {
     ...pathChecks(connection, options),
     ...(connection.type === 'cloud' ? cloudChecks : consoleChecks)(connection, options),
   };
-  const findings: Finding[] = [];
+  const findings: DiagnosisFinding[] = [];
   for (const check of CHECKS) {
     const blocked = findings.some(({ status }) => status === 'failed');
     const outcome = blocked
@@ -120,7 +120,7 @@ function cloudChecks(connection: Connection, { clients, scope }: DiagnoseOptions
     api_version() {
       if (reply === undefined) return Promise.resolve(skipped('The key cannot ask Site Manager.'));
       if ('data' in object(reply)) return Promise.resolve(ok('Site Manager API v1.'));
-      return Promise.reject(nonsense(connection.name, 'what answers is not Site Manager'));
+      return Promise.reject(badResponse(connection.name, 'what answers is not Site Manager'));
     },
   };
 }

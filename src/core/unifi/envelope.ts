@@ -1,8 +1,8 @@
 // What the cloud's APIs and InnerSpace have in common: ids in paths, and replies in envelopes.
-import { UnifiError } from '../errors.ts';
-import { isObject, type JsonObject } from '../values.ts';
+import { UnifiError } from '../util/errors.ts';
+import { isObject, type JsonObject } from '../util/values.ts';
 import { object } from './decode/fields.ts';
-import { nonsense } from './failures.ts';
+import { badResponse } from './failures.ts';
 
 /** What a missing value looks like once it has been made into text. */
 const MISSING = ['', 'null', 'undefined'];
@@ -24,7 +24,7 @@ export function apiPath(parts: TemplateStringsArray, ...values: (string | null)[
 export function recordIn(reply: unknown, title: string): JsonObject {
   const { data } = object(reply);
   if (isObject(data)) return data;
-  throw nonsense(title, 'the reply holds no data');
+  throw badResponse(title, 'the reply holds no data');
 }
 
 /** The cloud writes an empty list as null. A reply without the key is not an empty list. */
@@ -32,5 +32,5 @@ export function rowsIn(reply: unknown, title: string, key = 'data'): JsonObject[
   const rows = object(reply)[key];
   if (rows === null) return [];
   if (Array.isArray(rows)) return rows.filter(isObject);
-  throw nonsense(title, 'the reply is not a list');
+  throw badResponse(title, 'the reply is not a list');
 }

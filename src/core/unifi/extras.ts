@@ -1,6 +1,7 @@
 // What the official lists leave out, taken from the classic API where that is open.
-import { hasCode } from '../errors.ts';
-import type { JsonObject } from '../values.ts';
+import { hasCode } from '../util/errors.ts';
+import type { JsonObject } from '../util/values.ts';
+import { classicSitePath } from './api-router.ts';
 import type { ConsoleApi } from './api.ts';
 import { classicClient, classicDevice } from './decode/classic.ts';
 import { boolean, object, objects, text } from './decode/fields.ts';
@@ -10,7 +11,6 @@ import type { Client, Device, SiteIdentity } from './model.ts';
 import { inParallel } from './paging.ts';
 import { hasTwoModes } from './role.ts';
 import { readStations } from './stations.ts';
-import { classicSitePath } from './ways-in.ts';
 
 /** Undefined where the classic API is closed to this credential, lacks the path, or fails on it. */
 async function classicRowsIfOpen(api: ConsoleApi, path: string): Promise<JsonObject[] | undefined> {

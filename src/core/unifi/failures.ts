@@ -1,13 +1,13 @@
 // What a reply means when it is not the one hoped for. Each sender has an error shape of its own.
-import { UnifiError, type ErrorCode } from '../errors.ts';
-import type { Reply } from '../http/exchange.ts';
-import { retryAfterSeconds } from '../http/retry.ts';
-import { isObject, type JsonObject } from '../values.ts';
+import type { Reply } from '../platform/http/exchange.ts';
+import { retryAfterSeconds } from '../platform/http/retry.ts';
+import { type ErrorCode, UnifiError } from '../util/errors.ts';
+import { compareVersions, parseVersion } from '../util/identifiers.ts';
+import { isObject, type JsonObject } from '../util/values.ts';
 import { object, objects, text } from './decode/fields.ts';
-import { compareVersions, parseVersion } from './identifiers.ts';
 
 /** A reply with its body parsed: null where it is empty, undefined where it is not JSON. */
-export interface Answer extends Reply {
+export interface HttpAnswer extends Reply {
   json: unknown;
 }
 
@@ -26,7 +26,7 @@ export interface Asked {
   secrets: (string | null | undefined)[];
 }
 
-export function parseReply(reply: Reply): Answer {
+export function parseReply(reply: Reply): HttpAnswer {
   try {
     return { ...reply, json: reply.text.trim() === '' ? null : JSON.parse(reply.text) };
   } catch {
@@ -34,16 +34,16 @@ export function parseReply(reply: Reply): Answer {
   }
 }
 
-export function isHtml({ json, text: body }: Answer): boolean {
+export function isHtml({ json, text: body }: HttpAnswer): boolean {
   return json === undefined && body.trimStart().startsWith('<');
 }
 
 /** The classic API can put an error inside a 200. */
-export function succeeded({ status, json }: Answer): boolean {
+export function succeeded({ status, json }: HttpAnswer): boolean {
   return status < 300 && json !== undefined && object(object(json).meta).rc !== 'error';
 }
 
-export function vendorError({ json }: Answer): { code: string | null; message: string | null } {
+export function vendorError({ json }: HttpAnswer): { code: string | null; message: string | null } {
   const body = object(json);
   const inner = isObject(body.error) ? body.error : body;
   const classic = text(object(body.meta).msg);
@@ -148,7 +148,7 @@ const CARRIER_VERDICTS = new Map<string | null, Verdict>([
   ],
 ]);
 
-export function needsLogin(answer: Answer): boolean {
+export function needsLogin(answer: HttpAnswer): boolean {
   const { code } = vendorError(answer);
   return code === 'api.err.LoginRequired' || (answer.status === 401 && !CLASSIC_VERDICTS.has(code));
 }
@@ -157,7 +157,7 @@ export function updateHint({ name, by }: Asked): string {
   return `Save a working ${by === 'login' ? 'login' : 'key'} with \`unifi controller update ${name}\`.`;
 }
 
-function judge(answer: Answer, asked: Asked): Verdict {
+function judge(answer: HttpAnswer, asked: Asked): Verdict {
   const { status } = answer;
   const { code } = vendorError(answer);
   const named = asked.what.includes(' /v1/carrier/') ? CARRIER_VERDICTS : CLASSIC_VERDICTS;
@@ -213,7 +213,10 @@ const NOT_RELAYED: Verdict = [
  * Goes by the status and by what the cloud has listed. The wording is undocumented, and may be an
  * application's own, about some device that is offline or some firmware, in the cloud's envelope.
  */
-function judgeConnector({ status, json }: Answer, { by, osVersion }: Asked): Verdict | undefined {
+function judgeConnector(
+  { status, json }: HttpAnswer,
+  { by, osVersion }: Asked,
+): Verdict | undefined {
   if (by !== 'connector') return undefined;
   const fromCloud = 'httpStatusCode' in object(json);
   if (fromCloud && status !== 401 && status !== 429 && predatesConnector(osVersion)) {
@@ -252,7 +255,7 @@ export const isAbsence = (error: unknown) =>
   error instanceof UnifiError && error.details?.absent_application !== undefined;
 
 /** Without the query, which may hold a token. */
-function redirectTarget({ headers }: Answer): string {
+function redirectTarget({ headers }: HttpAnswer): string {
   return (text(headers.location) ?? 'nowhere').replace(/[?#].*/, '').slice(0, 200);
 }
 
@@ -260,7 +263,11 @@ function checkAddress(name: string): string {
   return `Check that the address is the controller's: \`unifi doctor --controller ${name}\`.`;
 }
 
-export function failure(answer: Answer, asked: Asked, verdict = judge(answer, asked)): UnifiError {
+export function failure(
+  answer: HttpAnswer,
+  asked: Asked,
+  verdict = judge(answer, asked),
+): UnifiError {
   const [code, meaning, hint] = verdict;
   const hide = (words: string) =>
     asked.secrets.reduce<string>(
@@ -286,12 +293,12 @@ export function failure(answer: Answer, asked: Asked, verdict = judge(answer, as
   });
 }
 
-export function starting(answer: Answer, asked: Asked): UnifiError {
+export function starting(answer: HttpAnswer, asked: Asked): UnifiError {
   return failure(answer, asked, STARTING);
 }
 
 /** Well-formed JSON that is not what this API sends. */
-export function nonsense(title: string, problem: string): UnifiError {
+export function badResponse(title: string, problem: string): UnifiError {
   return new UnifiError('bad_response', `${title}: ${problem}.`, {
     hint: "Try again. If it lasts, check that the address is the controller's with `unifi doctor`.",
   });

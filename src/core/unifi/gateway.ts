@@ -1,4 +1,4 @@
-import type { JsonObject } from '../values.ts';
+import type { JsonObject } from '../util/values.ts';
 import { type RoleEvidence, roleOf } from './role.ts';
 
 const NOT_ADOPTED = new Set<unknown>(['PENDING_ADOPTION', 'ADOPTION_FAILED']);

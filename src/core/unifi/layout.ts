@@ -1,25 +1,14 @@
 // What health needs of a site's configuration. It seldom changes, so it is stored between checks.
-import { hasCode, UnifiError } from '../errors.ts';
-import { MINUTE_MS } from '../time.ts';
+import { hasCode, UnifiError } from '../util/errors.ts';
+import { MINUTE_MS } from '../util/time.ts';
+import { classicSitePath } from './api-router.ts';
 import type { ConsoleApi } from './api.ts';
-import { classicDevice } from './decode/classic.ts';
 import { classicWans } from './decode/classic-health.ts';
-import type { Call } from './link.ts';
+import { classicDevice } from './decode/classic.ts';
+import type { LinkCall } from './link.ts';
 import type { Device, SiteIdentity, SiteStatus } from './model.ts';
-import type { DeviceRole } from './role.ts';
-import { type LineHistory, uplinksAmong, type WanNetwork } from './wan.ts';
-import { classicSitePath } from './ways-in.ts';
-
-export interface SiteLayout {
-  wans?: { readAt: number; networks: WanNetwork[] };
-  roles?: { readAt: number; byMac: Record<string, { role: DeviceRole; disabled: boolean }> };
-}
-
-/** What earlier checks learned of a site. A check replaces the parts of `layout` that it reads. */
-export interface SiteMemory {
-  layout: SiteLayout;
-  lines: LineHistory;
-}
+import type { SiteMemory } from './site-memory.ts';
+import { uplinksAmong } from './wan.ts';
 
 const FRESH_FOR_MS = 60 * MINUTE_MS;
 /** A controller with more sites than this has them refreshed over several checks. */
@@ -74,7 +63,7 @@ export function withRoles(devices: Device[], { layout }: SiteMemory): Device[] {
 
 /** A check stands without these rows. A refusal is not worth asking about again within the hour. */
 async function optionalRows(api: ConsoleApi, site: SiteIdentity, path: string) {
-  const call: Call = { path: classicSitePath(site) + path, optional: true };
+  const call: LinkCall = { path: classicSitePath(site) + path, optional: true };
   try {
     return await api.classic.rows(call);
   } catch (error) {

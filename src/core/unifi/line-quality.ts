@@ -1,5 +1,5 @@
 // The latency and loss of each site's main line, from Site Manager's ISP metrics.
-import { MINUTE_MS } from '../time.ts';
+import { MINUTE_MS } from '../util/time.ts';
 import type { CloudApi, CloudSite } from './api.ts';
 import { number, object, objects, text } from './decode/fields.ts';
 

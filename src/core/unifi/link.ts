@@ -1,19 +1,19 @@
 // One call's line to one console or cloud account: from an API request to HTTP and back.
-import { UnifiError } from '../errors.ts';
-import type { Reply } from '../http/exchange.ts';
-import { TimeLimit } from '../http/time-limit.ts';
-import type { Peer, Transport } from '../http/transport.ts';
-import { secretsIn } from '../redact.ts';
-import type { Settings } from '../settings/settings.ts';
+import type { Reply } from '../platform/http/exchange.ts';
+import { TimeLimit } from '../platform/http/time-limit.ts';
+import type { Peer, Transport } from '../platform/http/transport.ts';
+import type { Settings } from '../platform/settings/settings.ts';
+import { UnifiError } from '../util/errors.ts';
+import { secretsIn } from '../util/redact.ts';
 import type { ApiRequest, CallScope, Connection, Credential, Download, Query } from './api.ts';
 import { number, text } from './decode/fields.ts';
-import { consoleOffline, hasVendorCode, failure, parseReply, succeeded } from './failures.ts';
-import type { Answer, Asked } from './failures.ts';
+import type { Asked, HttpAnswer } from './failures.ts';
+import { consoleOffline, failure, hasVendorCode, parseReply, succeeded } from './failures.ts';
 import { REQUESTS_AT_ONCE } from './paging.ts';
 import { limitsFor } from './rate-limits.ts';
 
 /** A request with what only the clients themselves ask for. */
-export interface Call extends ApiRequest {
+export interface LinkCall extends ApiRequest {
   /** Goes before `path`, and is left out of messages. */
   base?: string;
   stream?: boolean;
@@ -25,7 +25,7 @@ export interface Call extends ApiRequest {
 }
 
 /** Adds credentials to a call, and gives its answer only if it succeeded. */
-export type Sender = (call: Call) => Promise<Answer>;
+export type Sender = (call: LinkCall) => Promise<HttpAnswer>;
 
 const OPTIONAL_PATIENCE_SECONDS = 5;
 // A cloud account's one pool carries the requests for all of its consoles.
@@ -101,7 +101,7 @@ export class Link {
   };
 
   /** The answer, whatever its status. It carries no credential but those in `headers`. */
-  async send(call: Call, headers: Record<string, string> = {}): Promise<Answer> {
+  async send(call: LinkCall, headers: Record<string, string> = {}): Promise<HttpAnswer> {
     const method = call.method ?? 'GET';
     const effect = effectOf(call);
     if (effect !== 'read' && !this.scope.mayWrite) {
@@ -114,11 +114,11 @@ export class Link {
   }
 
   async #transmit(
-    call: Call,
-    method: NonNullable<Call['method']>,
-    effect: Call['effect'],
+    call: LinkCall,
+    method: NonNullable<LinkCall['method']>,
+    effect: LinkCall['effect'],
     headers: Record<string, string>,
-  ): Promise<Answer> {
+  ): Promise<HttpAnswer> {
     const path = checkedPath((call.base ?? '') + call.path);
     const body = call.upload?.bytes ?? (JSON.stringify(call.body) as string | undefined);
     const safety = effect === 'write' ? 'if-unprocessed' : 'freely';
@@ -151,7 +151,7 @@ export class Link {
     return parseReply(reply);
   }
 
-  asked(call: Call, by: 'key' | 'login', secrets: Asked['secrets'] = []): Asked {
+  asked(call: LinkCall, by: 'key' | 'login', secrets: Asked['secrets'] = []): Asked {
     const { apiKey, password } = this.credential;
     const relayed = this.hostId !== null || call.path.startsWith('/v1/connector/');
     return {
@@ -170,15 +170,15 @@ export class Link {
 const isSettling = ({ status, text: body }: Reply) =>
   status === 422 && body.includes('Configured network does not exist');
 
-function effectOf({ effect, method = 'GET' }: Call): NonNullable<Call['effect']> {
+function effectOf({ effect, method = 'GET' }: LinkCall): NonNullable<LinkCall['effect']> {
   return effect ?? (method === 'GET' ? 'read' : 'write');
 }
 
 /** The public face of a sender. */
 export function jsonApi(send: Sender) {
   return {
-    request: async (call: Call): Promise<unknown> => (await send(call)).json,
-    download: async (call: Call): Promise<Download> => {
+    request: async (call: LinkCall): Promise<unknown> => (await send(call)).json,
+    download: async (call: LinkCall): Promise<Download> => {
       const { headers, stream } = await send({ ...call, stream: true });
       if (!stream) throw new Error('A successful download has a stream.');
       const length = headers['content-encoding'] ? null : number(headers['content-length']);

@@ -1,29 +1,21 @@
 // What tells one running machine from another. A restored backup brings the old controller's site
 // ids, device MACs, names and `anonymous_controller_id` with it, so none of those is read here.
-import { UnifiError } from '../errors.ts';
+import { UnifiError } from '../util/errors.ts';
+import { type ApiRouter, classicSitePath } from './api-router.ts';
 import type { Platform } from './api.ts';
 import { mac, number, object, texts } from './decode/fields.ts';
 import { succeeded } from './failures.ts';
-import type { SiteIdentity } from './model.ts';
+import type { Boot, SiteIdentity } from './model.ts';
 import { orError } from './probe.ts';
-import { classicSitePath, type WaysIn } from './ways-in.ts';
-
-/** One run of the Network application. Times are by our clock. */
-export interface Boot {
-  startedAt: number;
-  seenAt: number;
-  /** The machine's own IP addresses, sorted. */
-  addresses: string[];
-}
 
 /** A UniFi OS console gives its own MAC to anyone who asks. */
-export async function readConsoleMac({ link }: WaysIn): Promise<string | null> {
+export async function readConsoleMac({ link }: ApiRouter): Promise<string | null> {
   const answer = await orError(link, link.send({ path: '/api/system', optional: true }));
   return answer instanceof UnifiError || !succeeded(answer) ? null : mac(object(answer.json).mac);
 }
 
 export async function readBoot(
-  ways: WaysIn,
+  ways: ApiRouter,
   platform: Platform,
   site: SiteIdentity,
 ): Promise<Boot | null> {

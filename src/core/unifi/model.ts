@@ -112,3 +112,11 @@ export interface StatusFailure {
   /** A list came, and its rows could not be read. */
   unreadable?: boolean;
 }
+
+/** One run of the Network application. Times are by our clock. */
+export interface Boot {
+  startedAt: number;
+  seenAt: number;
+  /** The machine's own IP addresses, sorted. */
+  addresses: string[];
+}

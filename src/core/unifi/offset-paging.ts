@@ -1,10 +1,10 @@
 // Listings paged by offset and limit. A row that leaves between two requests moves every later row
 // up, so one that is still there can fall between the pages. The total cannot show this when another
 // row joins. So pages overlap, and a listing counts only if each page shares rows with the one before.
-import { UnifiError } from '../errors.ts';
-import { isObject, type JsonObject } from '../values.ts';
+import { UnifiError } from '../util/errors.ts';
+import { isObject, type JsonObject } from '../util/values.ts';
 import type { Page, Window } from './api.ts';
-import { nonsense } from './failures.ts';
+import { badResponse } from './failures.ts';
 import { inParallel, type Listing, ListingBudget, rowKey, rowsOf } from './paging.ts';
 
 export interface OffsetPage {
@@ -79,12 +79,12 @@ async function readPages(
     const rows = rowsOf(page.rows, listing).slice(0, end - offset);
     budget.takeRows(rows);
     if (rows.length === 0 && offset < Math.min(end, page.total ?? 0)) {
-      throw nonsense(title, `the listing stopped at ${offset} of ${page.total ?? 0} rows`);
+      throw badResponse(title, `the listing stopped at ${offset} of ${page.total ?? 0} rows`);
     }
     const keys = rows.map(rowKey);
     const head = keys.length > 1 ? keys.slice(0, 2).join('\n') : '';
     if ((rows.length > 0 && (page.offset ?? offset) !== offset) || (head && head === opening)) {
-      throw nonsense(title, 'the listing repeats a page');
+      throw badResponse(title, 'the listing repeats a page');
     }
     opening ??= head;
     return { offset, rows, keys, total: page.total };

@@ -1,12 +1,12 @@
 // Listings that come in pages. A listing is whole or it is an error.
 import pLimit from 'p-limit';
-import { UnifiError } from '../errors.ts';
-import { MAX_PAGES, MAX_REPLY_BYTES } from '../settings/limits.ts';
-import type { Setting, Settings } from '../settings/settings.ts';
-import { isObject, type JsonObject } from '../values.ts';
+import { MAX_PAGES, MAX_REPLY_BYTES } from '../platform/settings/limits.ts';
+import type { Setting, Settings } from '../platform/settings/settings.ts';
+import { UnifiError } from '../util/errors.ts';
+import { isObject, type JsonObject } from '../util/values.ts';
 import type { Page, Window } from './api.ts';
 import { object } from './decode/fields.ts';
-import { nonsense } from './failures.ts';
+import { badResponse } from './failures.ts';
 
 export interface Listing {
   /** Opens every message: the controller's name. */
@@ -66,7 +66,7 @@ export class ListingBudget {
 
 export function rowsOf(rows: unknown, { title }: Listing): unknown[] {
   if (Array.isArray(rows)) return rows;
-  throw nonsense(title, 'the reply is not a list');
+  throw badResponse(title, 'the reply is not a list');
 }
 
 /** What tells a row from the others in its listing: its id, or failing that all that it holds. */
@@ -117,9 +117,12 @@ export async function allByCursor(
     if (idlePages === 0) onProgress?.();
 
     if (!next) return pages.flat();
-    if (cursors.has(next)) throw nonsense(title, 'the listing repeats a page and never ends');
+    if (cursors.has(next)) throw badResponse(title, 'the listing repeats a page and never ends');
     if (idlePages >= MOST_IDLE_PAGES) {
-      throw nonsense(title, `the listing never ends: ${idlePages} pages in a row had no new row`);
+      throw badResponse(
+        title,
+        `the listing never ends: ${idlePages} pages in a row had no new row`,
+      );
     }
     cursors.add(next);
     cursor = next;

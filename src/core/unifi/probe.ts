@@ -1,11 +1,11 @@
 // Finds out what a console is and which of its APIs the saved credentials open.
-import { UnifiError } from '../errors.ts';
-import { MINUTE_MS } from '../time.ts';
+import { UnifiError } from '../util/errors.ts';
+import { MINUTE_MS } from '../util/time.ts';
+import { type ApiRouter, classicSitePath } from './api-router.ts';
 import type { Capabilities, Platform } from './api.ts';
 import { object, text } from './decode/fields.ts';
-import { connectorUnsupported, nonsense, starting } from './failures.ts';
+import { badResponse, connectorUnsupported, starting } from './failures.ts';
 import type { Link } from './link.ts';
-import { classicSitePath, type WaysIn } from './ways-in.ts';
 
 export const FRESH_FOR_MS = 60 * MINUTE_MS;
 /** What was concluded from a passing fault is looked at again much sooner. */
@@ -32,7 +32,7 @@ export async function orError<T>(link: Link, attempt: Promise<T>): Promise<T | U
   }
 }
 
-export async function probe(ways: WaysIn): Promise<Capabilities> {
+export async function probe(ways: ApiRouter): Promise<Capabilities> {
   const { link } = ways;
   if (!link.apiKey() && !link.hasLogin) {
     throw new UnifiError('auth', `${link.title}: no API key or login is saved.`, {
@@ -77,7 +77,7 @@ async function detect(link: Link): Promise<Platform | null> {
 }
 
 /** The Network version, or the reason why the Integration API is closed. */
-async function integrationVersion(ways: WaysIn, platform: Platform) {
+async function integrationVersion(ways: ApiRouter, platform: Platform) {
   const { link } = ways;
   const info = await orError(link, ways.integration(platform, 'network', { path: '/v1/info' }));
   if (info instanceof UnifiError) {
@@ -86,11 +86,11 @@ async function integrationVersion(ways: WaysIn, platform: Platform) {
   }
   return (
     text(object(info.json).applicationVersion) ??
-    nonsense(link.title, 'what answers is not the UniFi Network API')
+    badResponse(link.title, 'what answers is not the UniFi Network API')
   );
 }
 
-async function probeWithoutIntegration(ways: WaysIn, platform: Platform, closed: UnifiError) {
+async function probeWithoutIntegration(ways: ApiRouter, platform: Platform, closed: UnifiError) {
   const { link } = ways;
   if (link.hasLogin) return probeClassic(ways, platform);
   if (platform === 'self-hosted') {
@@ -112,7 +112,7 @@ async function probeWithoutIntegration(ways: WaysIn, platform: Platform, closed:
   });
 }
 
-async function probeClassic(ways: WaysIn, platform: Platform): Promise<Capabilities> {
+async function probeClassic(ways: ApiRouter, platform: Platform): Promise<Capabilities> {
   const [site] = await ways.classicRows(platform, { path: '/api/self/sites' });
   const path = `${classicSitePath({ shortName: text(site?.name) ?? 'default' })}/stat/sysinfo`;
   const info = await orError(ways.link, ways.classicRows(platform, { path, optional: true }));

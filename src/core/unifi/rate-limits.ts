@@ -1,8 +1,8 @@
 // The vendor's rate limits, and whom each one counts.
 import { hash } from 'node:crypto';
-import type { RateLimit } from '../http/rate-limiter.ts';
-import { RATE_LIMIT_PERIOD, RATE_LIMIT_REQUESTS } from '../settings/http.ts';
-import type { Settings } from '../settings/settings.ts';
+import type { RateLimit } from '../platform/http/rate-limiter.ts';
+import { RATE_LIMIT_PERIOD, RATE_LIMIT_REQUESTS } from '../platform/settings/http.ts';
+import type { Settings } from '../platform/settings/settings.ts';
 import type { Connection } from './api.ts';
 
 const PER_MINUTE = { siteManager: 10_000, earlyAccess: 100, mobility: 100, connector: 100 };

@@ -1,5 +1,5 @@
 // The rules for a path that a person supplies, which is sent with a controller's credentials.
-import { invalid } from '../errors.ts';
+import { invalid } from '../util/errors.ts';
 
 const LONGEST_PATH = 2048;
 const SEGMENT = /^[A-Za-z0-9._~:-]+$/;

@@ -1,6 +1,6 @@
 // Tells a list that cannot be read from one that is empty.
-import { UnifiError } from '../errors.ts';
-import { isObject } from '../values.ts';
+import { UnifiError } from '../util/errors.ts';
+import { isObject } from '../util/values.ts';
 
 /** The controller answered, so this says nothing of whether its sites are up. */
 export class UnreadableRows extends UnifiError {

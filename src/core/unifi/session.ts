@@ -1,15 +1,25 @@
 // A username and password's session with one controller. Consoles lock an account after about
 // five logins in a minute, so a login is shared, kept, and renewed only when it is refused.
 import { getSetCookies, Headers } from 'undici';
-import { UnifiError } from '../errors.ts';
-import { retryAfterSeconds } from '../http/retry.ts';
-import { abortable, SharedWork } from '../http/waiting.ts';
-import { MINUTE_MS } from '../time.ts';
+import { retryAfterSeconds } from '../platform/http/retry.ts';
+import { abortable, SharedWork } from '../platform/http/waiting.ts';
+import { UnifiError } from '../util/errors.ts';
+import { MINUTE_MS } from '../util/time.ts';
 import type { Connection, Login, LoginPause, LoginStore, Platform } from './api.ts';
 import { object, text } from './decode/fields.ts';
-import { failure, isHtml, needsLogin, nonsense, starting, succeeded } from './failures.ts';
-import { updateHint, vendorError, type Answer, type Asked } from './failures.ts';
-import type { Call, Link } from './link.ts';
+import {
+  type Asked,
+  badResponse,
+  failure,
+  type HttpAnswer,
+  isHtml,
+  needsLogin,
+  starting,
+  succeeded,
+  updateHint,
+  vendorError,
+} from './failures.ts';
+import type { Link, LinkCall } from './link.ts';
 
 const LOGIN_PATH: Record<Platform, string> = {
   'unifi-os': '/api/auth/login',
@@ -36,7 +46,7 @@ export class Session {
     this.#store = store;
   }
 
-  async send(link: Link, platform: Platform, call: Call): Promise<Answer> {
+  async send(link: Link, platform: Platform, call: LinkCall): Promise<HttpAnswer> {
     let login = this.#login ?? (await this.#obtain(link, platform, call));
     let renewed = false;
     // Each refusal here comes before the request is processed, so even a write can be sent again.
@@ -78,7 +88,7 @@ export class Session {
     return Date.now() - this.#loggedInAt < MINUTE_MS;
   }
 
-  async #sendAs(login: Login, link: Link, call: Call): Promise<Answer> {
+  async #sendAs(login: Login, link: Link, call: LinkCall): Promise<HttpAnswer> {
     const generation = this.#generation;
     const cookie = Object.entries(login.cookies).map(([name, value]) => `${name}=${value}`);
     const answer = await link.send(call, {
@@ -97,7 +107,7 @@ export class Session {
   }
 
   /** The stored login at first; after that, a replacement for the current one. */
-  #obtain(link: Link, platform: Platform, { optional }: Call): Promise<Login> {
+  #obtain(link: Link, platform: Platform, { optional }: LinkCall): Promise<Login> {
     const { connection, scope } = link;
     return this.#obtaining.run(scope.signal, async () => {
       const stored = this.#login ? undefined : await this.#store.load(connection);
@@ -115,7 +125,7 @@ export class Session {
     this.#pause = (await this.#store.loadPause(link.connection)) ?? this.#pause;
     requireUnpaused(this.#pause);
     const { username, password } = link.credential;
-    const call: Call = {
+    const call: LinkCall = {
       method: 'POST',
       path: LOGIN_PATH[platform],
       body: { username, password },
@@ -135,7 +145,7 @@ export class Session {
     this.#loggedInAt = Date.now();
     const login = absorb({ cookies: {}, csrfToken: null }, answer);
     if (Object.keys(login.cookies).length > 0) return login;
-    throw nonsense(link.title, 'the login was answered without a session cookie');
+    throw badResponse(link.title, 'the login was answered without a session cookie');
   }
 
   #startPause(connection: Connection, error: UnifiError, lengthMs: number): Promise<void> {
@@ -160,7 +170,7 @@ function requireUnpaused(pause: LoginPause | undefined): void {
 }
 
 /** UniFi OS answers a stale token with 403; Network's own 403 is about the account's role. */
-function mayLackCsrfToken(answer: Answer, { method = 'GET' }: Call): boolean {
+function mayLackCsrfToken(answer: HttpAnswer, { method = 'GET' }: LinkCall): boolean {
   if (answer.status !== 403 || method === 'GET') return false;
   return !vendorError(answer).code?.startsWith('api.err.NoPermission');
 }
@@ -169,14 +179,14 @@ function mayLackCsrfToken(answer: Answer, { method = 'GET' }: Call): boolean {
  * UniFi OS 3.1 answers its login limit with 403, as it does a wrong password. A 403 that does not
  * blame a password which has worked before is taken for the limit.
  */
-function isLockout(answer: Answer, hasWorked: boolean): boolean {
+function isLockout(answer: HttpAnswer, hasWorked: boolean): boolean {
   if (answer.status !== 403) return answer.status === 429;
   const { code, message } = vendorError(answer);
   const said = `${code ?? ''} ${message ?? ''}`;
   return /limit|too many/i.test(said) || (hasWorked && !/invalid|password/i.test(said));
 }
 
-function loginFailure(answer: Answer, asked: Asked, hasWorked: boolean): UnifiError {
+function loginFailure(answer: HttpAnswer, asked: Asked, hasWorked: boolean): UnifiError {
   const { status } = answer;
   const code = vendorError(answer).code ?? '';
   if (status === 499 || /MFA_AUTH_REQUIRED|2fa/i.test(code)) {
@@ -203,7 +213,7 @@ function loginFailure(answer: Answer, asked: Asked, hasWorked: boolean): UnifiEr
 }
 
 /** The login with the cookies and CSRF token that an answer brings; any answer may. */
-export function absorb(login: Login, { headers }: Pick<Answer, 'headers'>): Login {
+export function absorb(login: Login, { headers }: Pick<HttpAnswer, 'headers'>): Login {
   const lines = [headers['set-cookie'] ?? []].flat();
   const set = getSetCookies(new Headers(lines.map((line) => ['set-cookie', line])));
   const fresh = Object.fromEntries(

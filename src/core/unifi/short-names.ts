@@ -1,5 +1,5 @@
 // Network 9.0's Integration API gives a site no short name, and every classic path needs one.
-import type { JsonObject } from '../values.ts';
+import type { JsonObject } from '../util/values.ts';
 import { text } from './decode/fields.ts';
 import type { SiteIdentity } from './model.ts';
 

@@ -1,9 +1,9 @@
 // A site's connected clients, as rows of the classic API.
-import { hasCode } from '../errors.ts';
-import type { JsonObject } from '../values.ts';
+import { hasCode } from '../util/errors.ts';
+import type { JsonObject } from '../util/values.ts';
+import { classicSitePath, classicV2Path } from './api-router.ts';
 import type { ClassicApi } from './api.ts';
 import type { SiteIdentity } from './model.ts';
-import { classicSitePath, classicV2Path } from './ways-in.ts';
 
 /** The rows of `stat/sta`, and then the Teleport clients, which it omits. */
 export async function readStations(classic: ClassicApi, site: SiteIdentity): Promise<JsonObject[]> {

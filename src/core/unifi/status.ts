@@ -1,6 +1,7 @@
 // The status of a console's sites, in as few requests as give the whole story.
-import { hasCode, UnifiError } from '../errors.ts';
-import type { JsonObject } from '../values.ts';
+import { hasCode, UnifiError } from '../util/errors.ts';
+import type { JsonObject } from '../util/values.ts';
+import { type ApiRouter, classicSitePath } from './api-router.ts';
 import type { Capabilities, ConsoleApi } from './api.ts';
 import { classicHealth, type ClassicHealth } from './decode/classic-health.ts';
 import { classicDevice, classicSite } from './decode/classic.ts';
@@ -8,16 +9,22 @@ import { number, object } from './decode/fields.ts';
 import { integrationDevice } from './decode/integration.ts';
 import { deviceStatus, isConnected, isOffline } from './device-status.ts';
 import { isAdopted } from './gateway.ts';
-import { dueForRefresh, isFresh, refreshRoles, refreshWans } from './layout.ts';
-import { rememberedUplinks, type SiteMemory, withRoles } from './layout.ts';
-import type { Call } from './link.ts';
+import {
+  dueForRefresh,
+  isFresh,
+  refreshRoles,
+  refreshWans,
+  rememberedUplinks,
+  withRoles,
+} from './layout.ts';
+import type { LinkCall } from './link.ts';
 import type { Device, SiteIdentity, SiteStatus } from './model.ts';
 import { inParallel } from './paging.ts';
 import { orError } from './probe.ts';
 import { hasTwoModes } from './role.ts';
 import { UnreadableRows } from './rows.ts';
+import { type SiteMemory } from './site-memory.ts';
 import { isWanUnwell } from './wan.ts';
-import { classicSitePath, type WaysIn } from './ways-in.ts';
 
 /** Up to this many sites, device lists are read even where the counts say that all is well. */
 const FEW_SITES = 10;
@@ -29,7 +36,7 @@ const NOTHING_KNOWN = classicHealth([]);
 
 interface Reader {
   api: ConsoleApi;
-  ways: WaysIn;
+  ways: ApiRouter;
   capabilities: Capabilities;
 }
 
@@ -98,7 +105,7 @@ function summarise(rows: JsonObject[]): Summary[] {
   });
 }
 
-function classicRows({ ways, capabilities }: Reader, call: Call) {
+function classicRows({ ways, capabilities }: Reader, call: LinkCall) {
   return orError(ways.link, ways.classicRows(capabilities.platform, call));
 }
 

@@ -1,24 +1,19 @@
 // Who an HTTP request is from: an entry of MCP_AUTH_TOKEN, or an issued token.
+import { LRUCache } from 'lru-cache';
 import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { LRUCache } from 'lru-cache';
-import { tokenPrincipal, TokenRefused } from '../../core/access/identity.ts';
-import {
-  lowerRole,
-  type Principal,
-  type Role,
-  ROLES,
-  UNLIMITED,
-} from '../../core/access/principal.ts';
-import { digestOf } from '../../core/access/token-text.ts';
-import { hasCode, UnifiError } from '../../core/errors.ts';
+import { tokenPrincipal, TokenRefused } from '../../core/auth/identity.ts';
+import { lowerRole, type Principal, UNLIMITED } from '../../core/auth/principal.ts';
+import { digestOf } from '../../core/auth/token-text.ts';
+import { type Role, ROLES } from '../../core/platform/roles.ts';
 import {
   MCP_AUTH_FAILURE_WINDOW,
   MCP_AUTH_MAX_FAILURES,
   MCP_AUTH_TOKENS,
-} from '../../core/settings/mcp.ts';
-import { storeService } from '../../core/store/service.ts';
-import { timerMs } from '../../core/values.ts';
+} from '../../core/platform/settings/mcp.ts';
+import { storeService } from '../../core/platform/store/service.ts';
+import { hasCode, UnifiError } from '../../core/util/errors.ts';
+import { timerMs } from '../../core/util/values.ts';
 import type { Host } from '../host.ts';
 import { Refusal } from './reply.ts';
 

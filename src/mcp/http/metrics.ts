@@ -1,9 +1,9 @@
-import { isLimited } from '../../core/access/principal.ts';
-import { watchProcess } from '../../core/metrics/process.ts';
-import { readSites } from '../../core/metrics/sites.ts';
-import { readWorkers } from '../../core/metrics/workers.ts';
+import { isLimited } from '../../core/auth/principal.ts';
+import { watchProcess } from '../../core/features/metrics/process.ts';
+import { readSites } from '../../core/features/metrics/sites.ts';
+import { readWorkers } from '../../core/features/metrics/workers.ts';
 import type { Host } from '../host.ts';
-import type { Route } from './routes.ts';
+import type { Route } from './route.ts';
 
 export function metricsRoute({ runtime, outOfTime }: Host): Route {
   const ownMetrics = watchProcess(runtime);
@@ -11,7 +11,7 @@ export function metricsRoute({ runtime, outOfTime }: Host): Route {
     methods: ['GET'],
     async handle({ response, admit }) {
       const { principal, identify } = await admit();
-      const sites = await readSites(runtime, { door: 'http', identify }, outOfTime);
+      const sites = await readSites(runtime, { channel: 'http', identify }, outOfTime);
       // The process serves every customer, so its counts would tell a limited token of the others.
       const registries = isLimited(principal)
         ? [sites]

@@ -1,8 +1,12 @@
 // Keeps a web page from reaching the server through its visitor's browser.
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
-import { MCP_ALLOWED_HOSTS, MCP_ALLOWED_ORIGINS, MCP_HOST } from '../../core/settings/mcp.ts';
-import type { Settings } from '../../core/settings/settings.ts';
+import {
+  MCP_ALLOWED_HOSTS,
+  MCP_ALLOWED_ORIGINS,
+  MCP_HOST,
+} from '../../core/platform/settings/mcp.ts';
+import type { Settings } from '../../core/platform/settings/settings.ts';
 import { Refusal } from './reply.ts';
 
 export function isLoopback(hostname: string): boolean {

@@ -1,8 +1,8 @@
-import { redisService } from '../../core/redis/service.ts';
-import type { Runtime } from '../../core/runtime.ts';
-import { storeService } from '../../core/store/service.ts';
+import { redisService } from '../../core/platform/redis/service.ts';
+import type { Runtime } from '../../core/platform/runtime.ts';
+import { storeService } from '../../core/platform/store/service.ts';
 import { sendJson } from './reply.ts';
-import type { Route } from './routes.ts';
+import type { Route } from './route.ts';
 
 /** Without the store a replica can check no token and audit no write. Without Redis it only slows. */
 export function readinessRoute(runtime: Runtime): Route {

@@ -1,27 +1,13 @@
 // Everything that the HTTP server answers, by path.
-import type { IncomingMessage, ServerResponse } from 'node:http';
-import { WEBHOOK_SECRET } from '../../core/settings/events.ts';
-import { METRICS_ENABLED } from '../../core/settings/mcp.ts';
+import { WEBHOOK_SECRET } from '../../core/platform/settings/events.ts';
+import { METRICS_ENABLED } from '../../core/platform/settings/mcp.ts';
 import type { Host } from '../host.ts';
-import type { Bearer } from './gate.ts';
 import { metricsRoute } from './metrics.ts';
 import { readinessRoute } from './readiness.ts';
 import { sendJson } from './reply.ts';
+import type { Route } from './route.ts';
 import type { Sessions } from './sessions.ts';
 import { webhookRoute } from './webhook.ts';
-
-export interface Visit {
-  request: IncomingMessage;
-  response: ServerResponse;
-  url: URL;
-  /** Checks Host, Origin and the token, or throws. A route that does not call it is open to all. */
-  admit: () => Promise<Bearer>;
-}
-
-export interface Route {
-  methods: string[];
-  handle(visit: Visit): void | Promise<void>;
-}
 
 export function routesOf(host: Host, sessions: Sessions): Map<string, Route> {
   const { runtime } = host;

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
-import type { Role } from '../../core/access/principal.ts';
-import { messageOf, UnifiError } from '../../core/errors.ts';
-import type { Log } from '../../core/log.ts';
-import { observeCalls } from '../../core/pipeline/observe.ts';
-import { MCP_HOST, MCP_PORT } from '../../core/settings/mcp.ts';
-import type { Settings } from '../../core/settings/settings.ts';
+import { observeCalls } from '../../core/pipeline/index.ts';
+import type { Log } from '../../core/platform/log.ts';
+import type { Role } from '../../core/platform/roles.ts';
+import { MCP_HOST, MCP_PORT } from '../../core/platform/settings/mcp.ts';
+import type { Settings } from '../../core/platform/settings/settings.ts';
+import { messageOf, UnifiError } from '../../core/util/errors.ts';
 import type { Host } from '../host.ts';
 import { Gate } from './gate.ts';
 import { checkOrigin, isLoopback } from './origin.ts';

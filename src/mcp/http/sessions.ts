@@ -1,13 +1,13 @@
 // The `/mcp` endpoint: Streamable HTTP, with sessions or without.
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import {
   MCP_MAX_REQUEST_BYTES,
   MCP_MAX_SESSIONS,
   MCP_SESSION_IDLE,
   MCP_STATELESS,
-} from '../../core/settings/mcp.ts';
+} from '../../core/platform/settings/mcp.ts';
 import type { Host } from '../host.ts';
 import { createServer, sessionSelection } from '../server.ts';
 import type { Bearer } from './gate.ts';
@@ -73,7 +73,7 @@ export class Sessions {
     }
     const server = createServer(this.#host, {
       caller: {
-        door: 'http',
+        channel: 'http',
         identify,
         selection: this.stateless ? undefined : sessionSelection(),
       },

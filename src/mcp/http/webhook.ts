@@ -1,16 +1,16 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import readBody from 'raw-body';
-import { digestOf } from '../../core/access/token-text.ts';
-import { type ErrorCode, UnifiError } from '../../core/errors.ts';
-import { receiveEvents } from '../../core/events/receive.ts';
-import { parseJson } from '../../core/files/document.ts';
-import { decodeText } from '../../core/files/text.ts';
-import type { Runtime } from '../../core/runtime.ts';
-import { MCP_MAX_REQUEST_BYTES } from '../../core/settings/mcp.ts';
+import { digestOf } from '../../core/auth/token-text.ts';
+import { receiveEvents } from '../../core/features/events/receive.ts';
+import { parseJson } from '../../core/platform/files/document.ts';
+import { decodeText } from '../../core/platform/files/text.ts';
+import type { Runtime } from '../../core/platform/runtime.ts';
+import { MCP_MAX_REQUEST_BYTES } from '../../core/platform/settings/mcp.ts';
+import { type ErrorCode, UnifiError } from '../../core/util/errors.ts';
 import { bearerOf } from './gate.ts';
 import { sendJson } from './reply.ts';
-import type { Route } from './routes.ts';
+import type { Route } from './route.ts';
 
 const STATUS_OF: Partial<Record<ErrorCode, number>> = {
   invalid_input: 400,

@@ -5,7 +5,7 @@ import type { Api, Call, Route } from '../server/router.ts';
 import { consolesOf, iso } from '../state/facts.ts';
 import { bodyAs } from './body.ts';
 import { newSubscriber, plansOf, type Subscriber, subscribersOf } from './carrier-state.ts';
-import { traceId, type CloudContext, type CloudModule } from './context.ts';
+import { type CloudContext, type CloudModule, traceId } from './context.ts';
 
 type Asked = Call & CloudContext;
 

@@ -14,7 +14,7 @@ import {
   uplinksOf,
 } from '../state/facts.ts';
 import type { Console, Device, DeviceKind, Site } from '../state/types.ts';
-import { envelope, siteManager, type CloudContext, type CloudModule } from './context.ts';
+import { type CloudContext, type CloudModule, envelope, siteManager } from './context.ts';
 import { page, PAGED, timestamp } from './parameters.ts';
 
 const HOUR = 3_600_000;

@@ -2,7 +2,7 @@ import { fieldsOf, Refusal } from '../server/messages.ts';
 import type { Call } from '../server/router.ts';
 import { iso, reading, uplinksOf } from '../state/facts.ts';
 import type { Console, Site } from '../state/types.ts';
-import { envelope, siteManager, type CloudModule } from './context.ts';
+import { type CloudModule, envelope, siteManager } from './context.ts';
 import { sitesOf } from './inventory.ts';
 import { timestamp } from './parameters.ts';
 

@@ -5,7 +5,7 @@ import type { Random } from '../state/random.ts';
 import { slot } from '../state/slot.ts';
 import type { Account } from '../state/types.ts';
 import { bodyAs } from './body.ts';
-import { envelope, siteManager, type CloudContext, type CloudModule } from './context.ts';
+import { type CloudContext, type CloudModule, envelope, siteManager } from './context.ts';
 
 const GIGABYTE = 2 ** 30;
 const CODE = 'upstream_error';

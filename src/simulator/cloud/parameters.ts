@@ -1,6 +1,6 @@
 import { integerParameter, Refusal, type Reply } from '../server/messages.ts';
 import type { Call } from '../server/router.ts';
-import { envelope, type CloudContext } from './context.ts';
+import { type CloudContext, envelope } from './context.ts';
 
 export const PAGED = ['pageSize', 'nextToken'];
 

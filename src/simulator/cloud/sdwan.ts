@@ -3,7 +3,7 @@ import type { Call } from '../server/router.ts';
 import { uplinksOf } from '../state/facts.ts';
 import { slot } from '../state/slot.ts';
 import type { Account } from '../state/types.ts';
-import { envelope, siteManager, type CloudContext, type CloudModule } from './context.ts';
+import { type CloudContext, type CloudModule, envelope, siteManager } from './context.ts';
 import { sitesOf } from './inventory.ts';
 
 const sdwanConfigsOf = slot('sd-wan', (_: Account, random) => [

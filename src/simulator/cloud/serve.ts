@@ -1,7 +1,7 @@
 import { Refusal, type Reply, type Request } from '../server/messages.ts';
 import { answerAs, failIfAsked, isUnder, Router } from '../server/router.ts';
 import { isConnectorPath, serveConnector } from './connector.ts';
-import { siteManager, type CloudContext } from './context.ts';
+import { type CloudContext, siteManager } from './context.ts';
 import { cloudModules } from './routes.ts';
 
 const router = new Router(cloudModules);

@@ -1,9 +1,9 @@
+import { classicBackups, classicDownloads } from './classic/backups.ts';
 import { classicCommands } from './classic/commands.ts';
 import { classicActiveClients, classicInventory } from './classic/inventory.ts';
-import { classicSites } from './classic/sites.ts';
-import { classicBackups, classicDownloads } from './classic/backups.ts';
 import { classicEvents, classicSystemLog } from './classic/log.ts';
 import { classicPortForwards } from './classic/port-forwards.ts';
+import { classicSites } from './classic/sites.ts';
 import type { ConsoleModule } from './context.ts';
 import { innerspaceModules } from './innerspace/index.ts';
 import { networkModules } from './network/index.ts';

@@ -1,5 +1,5 @@
 import { html, json, Refusal, type Reply, type Request } from '../server/messages.ts';
-import { answerAs, failIfAsked, isUnder, Router, type Api } from '../server/router.ts';
+import { answerAs, type Api, failIfAsked, isUnder, Router } from '../server/router.ts';
 import { bareMac } from '../state/facts.ts';
 import { classic } from './classic/api.ts';
 import type { ConsoleApi, ConsoleContext } from './context.ts';

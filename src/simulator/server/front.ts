@@ -1,5 +1,5 @@
-import { createServer as createHttpServer, ServerResponse } from 'node:http';
 import type { IncomingMessage, RequestListener, Server } from 'node:http';
+import { createServer as createHttpServer, ServerResponse } from 'node:http';
 import { createServer as createHttpsServer } from 'node:https';
 import type { Socket } from 'node:net';
 import type { Certificate } from './certificates.ts';

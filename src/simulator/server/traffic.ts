@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { connectorTarget } from '../cloud/connector.ts';
 import { ConnectorLimits, relayed } from '../cloud/connector-limits.ts';
+import { connectorTarget } from '../cloud/connector.ts';
 import { serveCloud } from '../cloud/serve.ts';
 import { serveConsole } from '../console/serve.ts';
 import type { Faults } from '../state/faults.ts';

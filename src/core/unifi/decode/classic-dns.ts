@@ -1,5 +1,5 @@
 // The classic API's static DNS records, to and from the Integration API's DNS policies.
-import type { JsonObject } from '../../values.ts';
+import type { JsonObject } from '../../util/values.ts';
 import { boolean, number, text } from './fields.ts';
 
 const VALUE_FIELDS = new Map([

@@ -1,5 +1,5 @@
 // The classic API's firewall groups, to and from the Integration API's traffic matching lists.
-import type { JsonObject } from '../../values.ts';
+import type { JsonObject } from '../../util/values.ts';
 import { objects, text, texts } from './fields.ts';
 
 const TYPES = Object.entries({

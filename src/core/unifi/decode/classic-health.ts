@@ -1,5 +1,5 @@
 // The classic API's `health` rows, and the WAN settings by which they are read.
-import type { JsonObject } from '../../values.ts';
+import type { JsonObject } from '../../util/values.ts';
 import type { SiteStatus, WanPort } from '../model.ts';
 import { uplinksAmong, type WanNetwork } from '../wan.ts';
 import { boolean, mac, number, object, objects, sum, text } from './fields.ts';

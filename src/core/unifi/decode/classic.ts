@@ -1,6 +1,6 @@
 // The classic API's rows, translated into the Integration API's shapes.
+import type { JsonObject } from '../../util/values.ts';
 import { CLASSIC_STATES } from '../device-states.ts';
-import type { JsonObject } from '../../values.ts';
 import { isDowngrade } from '../firmware.ts';
 import type { Client, Device, SiteIdentity } from '../model.ts';
 import { type DeviceRole, roleOf } from '../role.ts';

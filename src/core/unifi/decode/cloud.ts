@@ -1,7 +1,7 @@
 // Site Manager's rows. `reportedState`, `meta` and `statistics` vary by firmware.
-import type { JsonObject } from '../../values.ts';
-import { isDowngrade } from '../firmware.ts';
+import type { JsonObject } from '../../util/values.ts';
 import type { CloudDevice, CloudSite } from '../api.ts';
+import { isDowngrade } from '../firmware.ts';
 import type { Host, Uplink, WanPort } from '../model.ts';
 import { roleOf } from '../role.ts';
 import { uplinksAmong } from '../wan.ts';
@@ -133,4 +133,9 @@ export function cloudDevices(group: JsonObject): CloudDevice[] {
     };
     return { hostId, hostName: text(group.hostName), device, raw };
   });
+}
+
+/** One of Site Manager's counts for a site; null where its firmware does not report it. */
+export function countOf({ raw }: CloudSite, name: string): number | null {
+  return number(object(object(raw.statistics).counts)[name]);
 }

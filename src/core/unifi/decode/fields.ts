@@ -1,6 +1,6 @@
 // Firmware changes a field's type or drops it without notice. What cannot be read is null.
-import { isObject, type JsonObject } from '../../values.ts';
-import { normaliseMac } from '../identifiers.ts';
+import { normaliseMac } from '../../util/identifiers.ts';
+import { isObject, type JsonObject } from '../../util/values.ts';
 
 export function text(value: unknown): string | null {
   if (typeof value === 'number') return String(value);

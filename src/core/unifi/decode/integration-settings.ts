@@ -1,5 +1,5 @@
 // A site's settings as the Integration API reports them, in one form whatever the release.
-import { isObject, type JsonObject } from '../../values.ts';
+import { isObject, type JsonObject } from '../../util/values.ts';
 import { object } from './fields.ts';
 
 /** Network 10.0 gives bands as text, and every release gives them in any order. */

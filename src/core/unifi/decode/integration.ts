@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../values.ts';
+import { isObject, type JsonObject } from '../../util/values.ts';
 import type { Client, Device, SiteIdentity } from '../model.ts';
 import { roleOf } from '../role.ts';
 import { boolean, mac, text, texts } from './fields.ts';

@@ -2,20 +2,12 @@
 import { fieldsOf, Refusal } from '../../server/messages.ts';
 import { isDown } from '../../state/facts.ts';
 import { cyclePort, restart, upgrade } from '../../state/restarts.ts';
-import type { Site } from '../../state/types.ts';
-import type { ConsoleContext, ConsoleModule } from '../context.ts';
+import type { ConsoleModule } from '../context.ts';
 import { adoptionCommands, guestCommands } from '../network/classic-commands.ts';
 import { classic, classicSite, rows } from './api.ts';
+import type { Commands, Order } from './command.ts';
 import { withMac } from './inventory.ts';
 import { record } from './log.ts';
-
-export interface Order extends ConsoleContext {
-  site: Site;
-  fields: Record<string, unknown>;
-}
-
-/** Each returns the reply's rows, if it has any. */
-export type Commands = Record<string, (order: Order) => unknown>;
 
 function liveDevice({ site, fields }: Order) {
   const device = withMac(site.devices, fields.mac, 'api.err.UnknownDevice');

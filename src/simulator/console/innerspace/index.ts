@@ -1,6 +1,6 @@
 import { binary, found, json } from '../../server/messages.ts';
 import type { Route } from '../../server/router.ts';
-import { iso, isDown, reading } from '../../state/facts.ts';
+import { isDown, iso, reading } from '../../state/facts.ts';
 import { slot } from '../../state/slot.ts';
 import type { Console, Device } from '../../state/types.ts';
 import type { ConsoleApi, ConsoleContext, ConsoleModule } from '../context.ts';

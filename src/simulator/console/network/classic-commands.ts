@@ -2,10 +2,16 @@
 import { Refusal } from '../../server/messages.ts';
 import { adopt, unadopt, waitingDevices } from '../../state/adoption.ts';
 import { legacyId, seconds } from '../../state/facts.ts';
-import { admitGuest, discardVouchers, dismissGuest, issueVouchers } from '../../state/hotspot.ts';
-import { type Voucher, vouchersOf } from '../../state/hotspot.ts';
+import {
+  admitGuest,
+  discardVouchers,
+  dismissGuest,
+  issueVouchers,
+  type Voucher,
+  vouchersOf,
+} from '../../state/hotspot.ts';
 import { classic, classicSite, rows } from '../classic/api.ts';
-import type { Commands, Order } from '../classic/commands.ts';
+import type { Commands, Order } from '../classic/command.ts';
 import { withMac } from '../classic/inventory.ts';
 import type { ConsoleModule } from '../context.ts';
 

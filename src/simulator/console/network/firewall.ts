@@ -12,8 +12,7 @@ import { slot } from '../../state/slot.ts';
 import type { Site } from '../../state/types.ts';
 import type { ConsoleContext, ConsoleModule } from '../context.ts';
 import { byId, network, networkSite } from './api.ts';
-import { type EditableKind, editRoutes, mentioning } from './collections.ts';
-import { requireKnown, save } from './collections.ts';
+import { type EditableKind, editRoutes, mentioning, requireKnown, save } from './collections.ts';
 import { needingZones, vetPolicy } from './console-rules.ts';
 
 const NAMED = ['id', 'name', 'metadata.origin'];

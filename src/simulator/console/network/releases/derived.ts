@@ -1,4 +1,4 @@
-// Written by scripts/derive-shapes.js. Do not edit.
+// Written by scripts/derive-schemas.js. Do not edit.
 import type { Release, Schema } from './schema.ts';
 
 // prettier-ignore

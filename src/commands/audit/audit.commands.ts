@@ -1,0 +1,122 @@
+import { Flags } from '@oclif/core';
+import { type CommandFactory, toolCommand } from '../../cli/command.ts';
+import { safe } from '../../cli/render/safe.ts';
+import type { Tone, View } from '../../cli/render/view.ts';
+import type { SessionCommand } from '../../cli/session.ts';
+import type { Verdict } from '../../core/audit/chain.ts';
+import type * as chain from '../../core/features/audit/chain.tools.ts';
+import type { searchAuditLog } from '../../core/features/audit/search.tools.ts';
+import type { AuditMatch } from '../../core/features/audit/search.ts';
+import type { JsonObject } from '../../core/util/values.ts';
+import { siteColumn } from '../fleet/site-columns.ts';
+import { describeRecord, oneRowEach } from './views.ts';
+
+export const topics = { audit: 'Search, verify and export the record of who changed what' };
+
+const TONES: Record<string, Tone> = {
+  success: 'good',
+  error: 'bad',
+  denied: 'warn',
+  unfinished: 'warn',
+};
+const resultOf = (row: AuditMatch) => (row.unfinished ? 'unfinished' : (row.result ?? ''));
+
+function describeVerdict({ ok, records, head, problems, first_seq, keyed, adopted }: Verdict) {
+  const extent = `${records} records${first_seq > 1 ? ` from record ${first_seq} on` : ''}`;
+  if (!ok) return [`Not verified (${extent}).`, ...problems.map((p) => safe(p.message))].join('\n');
+  const notes = [extent, keyed ? 'signed' : 'unsigned', adopted > 0 && `${adopted} adopted`];
+  return `The chain is intact: ${notes.filter(Boolean).join(', ')}.\nHead: ${head ?? 'none'}`;
+}
+
+const verdictView: View<Verdict> = { text: describeVerdict };
+
+const verifyStore = toolCommand<typeof chain.verifyAuditChain>({
+  tool: 'verify_audit_chain',
+  extraFlags: {
+    file: Flags.string({
+      description: 'Check this export instead of the store, or - for stdin',
+      helpValue: 'PATH',
+    }),
+  },
+  examples: [
+    ['Check the log, and print its head', 'audit verify'],
+    ['Check that nothing was cut off since', 'audit verify --head 9f2c…'],
+    ['Check an export, on any machine', 'audit verify --file audit.jsonl'],
+  ],
+  view: verdictView,
+});
+
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- only a class can say that `run` is not abstract
+declare class RunnableCommand extends SessionCommand {
+  run(): Promise<void>;
+}
+
+/** The tool's command, with a way round the store for `--file`. */
+const verify: CommandFactory = {
+  ...verifyStore,
+  create() {
+    const StoreCommand = verifyStore.create() as typeof RunnableCommand;
+    return class VerifyCommand extends StoreCommand {
+      override async run(): Promise<void> {
+        const flags: JsonObject = (await this.parse(VerifyCommand)).flags;
+        const { file } = flags;
+        if (typeof file !== 'string') return super.run();
+        const { verifyFile } = await import('./verify-file.ts');
+        process.exitCode = await this.inSession({}, (session) =>
+          verifyFile(session, file, flags, verdictView as View),
+        );
+      }
+    };
+  },
+};
+
+export default {
+  'audit search': toolCommand<typeof searchAuditLog>({
+    tool: 'search_audit_log',
+    examples: [
+      ['See what happened lately', 'audit search --since 2h'],
+      ['See who changed what on one controller', 'audit search -c alder-law --since 7d'],
+      ['See what a token was refused', 'audit search --principal acme-desk --result denied'],
+      ['Find calls that never finished', 'audit search --result unfinished'],
+    ],
+    view: {
+      empty: 'No audit records match.',
+      rows: ({ data }) => oneRowEach(data),
+      columns: [
+        { header: 'TIME (UTC)', value: (row) => row.timestamp?.slice(0, 19).replace('T', ' ') },
+        { header: 'WHO', value: (row) => row.principal?.name },
+        { header: 'WHAT', value: describeRecord, wrap: true },
+        { ...siteColumn, header: 'WHERE', wrap: true },
+        { header: 'OPERATION', value: (row) => row.operation, optional: true },
+        { header: 'RESULT', value: resultOf, tone: (row) => TONES[resultOf(row)] ?? 'dim' },
+        { header: 'ERROR', value: (row) => row.error?.code, optional: true },
+        { header: 'DOOR', value: (row) => row.door, optional: true },
+        { header: 'CALL', value: (row) => row.call_id?.slice(0, 8), optional: true },
+      ],
+      summary: ({ next_cursor }) =>
+        next_cursor === null ? undefined : `For older records, add --cursor ${next_cursor}.`,
+    },
+  }),
+
+  'audit verify': verify,
+
+  'audit export': toolCommand<typeof chain.exportAuditLog>({
+    tool: 'export_audit_log',
+    out: 'required',
+    examples: [
+      ['Print the last day', 'audit export --since 1d --out -'],
+      ['Save the whole log', 'audit export --out audit.jsonl'],
+    ],
+    view: { text: ({ count, head }) => `Exported ${count} records.\nHead: ${head ?? 'none'}` },
+  }),
+
+  'audit adopt': toolCommand<typeof chain.adoptAuditRecords>({
+    tool: 'adopt_audit_records',
+    grave: true,
+    examples: [
+      ['Carry on under a new chain key', 'audit adopt'],
+      ['Only if the log still holds a head that you kept', 'audit adopt --head 9f2c…'],
+    ],
+    view: { text: ({ adopted }) => `Adopted ${adopted} records.` },
+  }),
+};

@@ -1,0 +1,44 @@
+import { toolCommand } from '../../cli/command.ts';
+import { formatAge } from '../../cli/render/format.ts';
+import type { listChanges } from '../../core/features/undo/undo.tools.ts';
+import { listed } from '../../core/util/choose.ts';
+import { siteColumn } from '../fleet/site-columns.ts';
+import { sentence } from '../resource-views.ts';
+
+export const topics = { undo: 'Reverse a change' };
+
+export default {
+  undo: toolCommand({
+    tool: 'undo',
+    args: ['call_id'],
+    examples: [
+      ['Reverse your latest change', 'undo'],
+      ['See what reversing an earlier one would do', 'undo 3f9c2b7e --dry-run'],
+    ],
+    view: sentence('Undone: {summary}.'),
+  }),
+  'undo list': toolCommand<typeof listChanges>({
+    tool: 'list_changes',
+    examples: [['See what can be undone', 'undo list']],
+    view: {
+      empty: 'No changes are on record.',
+      columns: [
+        { header: 'ID', value: (row) => row.call_id.slice(0, 8) },
+        { header: 'AGE', value: (row) => formatAge((Date.now() - Date.parse(row.made_at)) / 1000) },
+        {
+          header: 'CHANGE',
+          value: (row) => (row.tool === 'undo' ? `${row.summary} (an undo)` : row.summary),
+          wrap: true,
+        },
+        {
+          header: 'FIELDS',
+          value: (row) => listed(row.fields, 3) || null,
+          optional: true,
+          wrap: true,
+        },
+        { ...siteColumn, header: 'WHERE' },
+        'state',
+      ],
+    },
+  }),
+};

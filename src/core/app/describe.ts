@@ -1,0 +1,68 @@
+import * as z from 'zod';
+import { categoryOf } from '../features/discovery/search/category.ts';
+import { controlsOf, controlsSchema } from '../tool/controls.ts';
+import type { InputSchema, PropertySchema, ToolEntry } from '../tool/entry.ts';
+import { backingOf } from '../tool/needs.ts';
+import { type AnyTool, mutates } from '../tool/tool.ts';
+import { toolsIn } from './built-in-tools.ts';
+
+/** The catalogue's entries for one `*.tools.ts` file. Only the build calls this. */
+export async function describeToolsIn(file: string): Promise<ToolEntry[]> {
+  return (await toolsIn(file)).map((tool) => describeTool(tool, file));
+}
+
+function describeTool(tool: AnyTool, file: string): ToolEntry {
+  const controls = controlsOf(tool);
+  const added = Object.entries(controls)
+    .filter(([argument]) => !(argument in tool.input))
+    .map(([argument, control]) => [argument, controlsSchema.shape[control]] as const);
+  return {
+    name: tool.name,
+    aliases: tool.aliases ?? [],
+    module: tool.module,
+    tier: tool.tier,
+    description: tool.description,
+    tags: tool.tags,
+    category: categoryOf(tool),
+    target: tool.target,
+    mutates: mutates(tool),
+    localOnly: tool.localOnly ?? false,
+    honoursScope: tool.honoursScope ?? false,
+    fields: tool.fields ?? null,
+    needs: backingOf(tool)?.needs,
+    inputSchema: plainSchema({ ...tool.input, ...Object.fromEntries(added) }),
+    controls,
+    command: null,
+    file,
+  };
+}
+
+/** Flat and plainly typed, because one schema that a client rejects can cost it every tool. */
+function plainSchema(shape: z.ZodRawShape): InputSchema {
+  const { properties, required } = z.toJSONSchema(z.object(shape), {
+    io: 'input',
+    override({ zodSchema: { _zod }, jsonSchema }) {
+      // Zod drops the default of whatever is parsed from text, though a duration takes it as it is.
+      if (_zod.def.type === 'default' && jsonSchema.format === 'seconds') {
+        jsonSchema.default = _zod.def.defaultValue;
+      }
+      simplify(jsonSchema as PropertySchema);
+    },
+  });
+  return {
+    type: 'object',
+    properties: (properties ?? {}) as InputSchema['properties'],
+    ...(required && { required }),
+    additionalProperties: false,
+  };
+}
+
+function simplify(schema: PropertySchema): void {
+  delete schema.propertyNames;
+  // Several patterns on one string. The tool still checks them all.
+  if (schema.type) delete schema.allOf;
+  if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
+  if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
+  if (schema.format) delete schema.pattern;
+  if (JSON.stringify(schema.additionalProperties) === '{}') delete schema.additionalProperties;
+}

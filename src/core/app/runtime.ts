@@ -1,0 +1,14 @@
+// The one place that joins the features to the pipeline.
+import { recordUsage } from '../features/discovery/usage/journal.ts';
+import { upstreamTools } from '../features/upstreams/source.ts';
+import { observeCalls } from '../pipeline/index.ts';
+import { Runtime, type RuntimeOptions } from '../platform/runtime.ts';
+import { toolSources } from '../tool/sources.ts';
+import { builtInTools } from './built-in-tools.ts';
+
+export function createRuntime(options: RuntimeOptions): Runtime {
+  const runtime = new Runtime(options);
+  runtime.provide(toolSources, [builtInTools, upstreamTools]);
+  observeCalls(runtime, recordUsage);
+  return runtime;
+}

@@ -1,0 +1,79 @@
+import * as z from 'zod';
+import { clientsService, connectionOf } from '../../fleet/connect.ts';
+import type { Fleet } from '../../fleet/fleet.ts';
+import { LOCAL_CONSOLE } from '../../fleet/model.ts';
+import { matchesSite } from '../../fleet/names.ts';
+import { resolveTarget } from '../../fleet/resolve.ts';
+import { selectedControllerOf } from '../../tool/selected-controller.ts';
+import { defineTool, listOf } from '../../tool/tool.ts';
+import { diagnose } from '../../unifi/diagnose.ts';
+import { ERROR_CODES, hasCode, UnifiError } from '../../util/errors.ts';
+
+export const diagnoseController = defineTool({
+  name: 'diagnose_controller',
+  aliases: ['doctor'],
+  module: 'server',
+  tier: 'read',
+  description:
+    'Find out why a controller cannot be used. It checks name lookup, connection, certificate, credentials and API version, and says what to do.',
+  tags: ['doctor', 'troubleshoot', 'unreachable', 'login', 'debug'],
+  target: 'none',
+  input: { controller: z.string().optional().describe('A controller, or one of its sites') },
+  async run(input, { fleet, runtime, settings, signal, caller }) {
+    const selected = await selectedControllerOf(caller, settings);
+    const visible = await fleet();
+    const { controller } = await patient(visible, input.controller, selected);
+    const console = controller.consoles.get(LOCAL_CONSOLE);
+    const checks = await diagnose(connectionOf(controller), {
+      clients: await runtime.use(clientsService),
+      settings,
+      addressOverride: runtime.addressOverride,
+      scope: { signal, mayWrite: false },
+      onProbed: (found) => console && visible.registry.learnCapabilities(console, found),
+    });
+    const ok = checks.every((check) => check.status !== 'failed');
+    return { controller: controller.name, url: controller.url, ok, ...listOf(checks) };
+  },
+  exitCode({ data }) {
+    const failed = data.find((check) => check.status === 'failed');
+    return failed && ERROR_CODES[failed.code ?? 'unreachable'];
+  },
+});
+
+/** People know which site is down before they know whose controller holds it. */
+async function patient(fleet: Fleet, name: string | undefined, selected: string | undefined) {
+  const wanted = { kind: 'controller', writing: false } as const;
+  try {
+    return await resolveTarget(fleet, { ...wanted, controller: name, selected });
+  } catch (error) {
+    if (hasCode(error, 'ambiguous') && name === undefined) {
+      const hint = 'Name one. `unifi fleet health` shows which do not answer.';
+      throw new UnifiError('ambiguous', error.message, { hint, details: { ...error.details } });
+    }
+    if (!hasCode(error, 'not_found') || name === undefined) throw error;
+    const [holder, another] = fleet
+      .controllers()
+      .filter((controller) =>
+        fleet
+          .consoles(controller)
+          .some((console) => fleet.sites(console).some((site) => matchesSite(site, name))),
+      );
+    if (!holder || another) throw error;
+    return { controller: holder };
+  }
+}
+
+export const healthCheck = defineTool({
+  name: 'health_check',
+  module: 'server',
+  tier: 'read',
+  description: 'Show that unifi itself runs, and its version. Nothing is contacted.',
+  tags: ['ping', 'version'],
+  target: 'none',
+  input: {},
+  async run(_input, { runtime, fleet }) {
+    const types = new Set((await fleet()).controllers().map((controller) => controller.type));
+    const api_type = types.size > 1 ? 'mixed' : ([...types][0] ?? null);
+    return { status: 'healthy', version: runtime.version, api_type };
+  },
+});

@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import { TIERS } from '../../../platform/roles.ts';
+import { mayUse } from '../../../tool/authorise.ts';
+import type { Context } from '../../../tool/context.ts';
+import type { ToolEntry } from '../../../tool/entry.ts';
+import { noSuch } from '../../../util/choose.ts';
+
+/** What `server` says of the built-in tools. */
+export const OWN_SERVER = 'builtin';
+
+export const filters = {
+  category: z.string().optional().describe('Only this category'),
+  module: z.string().optional().describe('Only this module'),
+  tier: z.enum(TIERS).optional().describe('Only this tier'),
+  server: z.string().optional().describe('Only this upstream server, or builtin'),
+};
+
+type Filters = z.output<z.ZodObject<typeof filters>>;
+
+export const serverOf = (tool: ToolEntry) => tool.server ?? OWN_SERVER;
+
+/** A test for the tools that the caller may use and asked for. A mistyped filter is refused. */
+export function wanted(
+  tools: ToolEntry[],
+  { category, module, tier, server }: Filters,
+  { principal, caller, settings }: Context,
+): (tool: ToolEntry) => boolean {
+  const facet = (kind: string, asked: string | undefined, of: (tool: ToolEntry) => string) => {
+    if (asked === undefined) return () => true;
+    const known = [...new Set(tools.map(of))];
+    if (!known.includes(asked)) throw noSuch(kind, asked, known);
+    return (tool: ToolEntry) => of(tool) === asked;
+  };
+  const tests = [
+    facet('category', category, (tool) => tool.category),
+    facet('module', module, (tool) => tool.module),
+    facet('server', server, serverOf),
+    (tool: ToolEntry) => tool.tier === (tier ?? tool.tier),
+    (tool: ToolEntry) => mayUse(tool, { principal, channel: caller.channel, settings }),
+  ];
+  return (tool) => tests.every((test) => test(tool));
+}

@@ -1,0 +1,109 @@
+// What is recorded of a site, in the same words whichever API it came from.
+import type { Site } from '../../fleet/model.ts';
+import type { FailureRow } from '../../fleet/sweep.ts';
+import { number, text } from '../../unifi/decode/fields.ts';
+import type { Client, Device, SiteStatus, Uplink } from '../../unifi/model.ts';
+
+export interface Parts {
+  devices: DeviceRecord[];
+  clients: ClientRecord[];
+  status: StatusRecord;
+  /** Those of the site's console. */
+  versions: { network: string | null; os: string | null };
+}
+
+export type Part = keyof Parts;
+
+export interface InventoryReading<P extends Part> {
+  site: Site;
+  content: Parts[P];
+  age_seconds: number;
+  stale: boolean;
+}
+
+export interface Readings<P extends Part> {
+  /** Each site once, in order of controller. */
+  of: { [Name in P]: InventoryReading<Name>[] };
+  errors: FailureRow[];
+  /** The sites last known on consoles that gave nothing. */
+  silent: Site[];
+}
+
+export type DeviceRecord = ReturnType<typeof deviceRecords>[number];
+export type ClientRecord = ReturnType<typeof clientRecords>[number];
+
+export interface StatusRecord extends Pick<
+  SiteStatus,
+  'devicesTotal' | 'devicesOffline' | 'clients' | 'wanUp'
+> {
+  /** Neither online nor offline. A snapshot that 0.1.0 stored lacks it. */
+  devicesUnknown?: number;
+  uplinks: (Uplink & { lossPercent?: number | null })[];
+}
+
+export function deviceRecords(devices: Device[]) {
+  const attachment = attachmentAmong(devices);
+  return devices.map((device) => ({
+    id: device.id,
+    name: device.name,
+    model: device.model,
+    mac: device.macAddress,
+    ip: device.ipAddress,
+    state: device.state,
+    firmware_version: device.firmwareVersion,
+    upgradable: device.firmwareUpdatable,
+    // A snapshot that 0.1.0 stored has neither.
+    ...({ role: device.role, disabled: device.disabled } as Partial<
+      Pick<Device, 'role' | 'disabled'>
+    >),
+    ...attachment(device),
+  }));
+}
+
+/** The records, each with what `devices` say that it is plugged into. */
+export function withAttachments(records: DeviceRecord[], devices: Device[]): DeviceRecord[] {
+  const attachment = attachmentAmong(devices);
+  const byMac = new Map(devices.map((device) => [device.macAddress, attachment(device)]));
+  return records.map((record) => ({ ...record, ...byMac.get(record.mac) }));
+}
+
+export function clientRecords(clients: Client[], devices: Device[]) {
+  const attachment = attachmentAmong(devices);
+  return clients.map((client) => ({
+    name: client.name,
+    hostname: text(client.hostname),
+    mac: client.macAddress,
+    ip: client.ipAddress,
+    ...attachment(client),
+  }));
+}
+
+/** Only its counts can be believed of a site whose gateway is offline. */
+export function statusRecord(status: SiteStatus): StatusRecord {
+  const { devicesTotal, devicesOffline, clients, gatewayOffline } = status;
+  const cutOff = { up: false, active: false, latencyMs: null };
+  return {
+    devicesTotal,
+    devicesOffline,
+    devicesUnknown: status.unknownDevices.length,
+    clients,
+    wanUp: gatewayOffline ? false : status.wanUp,
+    uplinks: status.uplinks.map((uplink) => ({ ...uplink, ...(gatewayOffline && cutOff) })),
+  };
+}
+
+/** The Integration API names what something is attached to by its id; the classic API, by MAC. */
+function attachmentAmong(devices: Device[]) {
+  const names = new Map<string | null, string | null>();
+  for (const { id, macAddress, name } of devices) {
+    names.set(id, name ?? macAddress).set(macAddress, name);
+  }
+  names.delete(null);
+  return (attached: Device | Client) => {
+    const mac = text(attached.uplinkMacAddress);
+    return {
+      connected_to: names.get(mac ?? text(attached.uplinkDeviceId)) ?? mac,
+      port: number(attached.uplinkPortIdx),
+    };
+  };
+}

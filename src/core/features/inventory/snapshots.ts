@@ -1,0 +1,99 @@
+// Writes snapshots: one row for each part of each site, so the store grows only with the fleet.
+import type { Console, Site } from '../../fleet/model.ts';
+import type { Sweep } from '../../fleet/sweep.ts';
+import type { Store, Writer } from '../../platform/store/store.ts';
+import { hasCode } from '../../util/errors.ts';
+import { batches } from '../../util/lists.ts';
+import type { Part, Parts } from './parts.ts';
+import { termsOf } from './query.ts';
+
+/** Rows are large, and a batch is held as text while it is written. */
+const ROWS_AT_ONCE = 100;
+
+interface Outcome {
+  sweep: Sweep;
+  parts: Part[];
+  found: Map<Site, Partial<Parts>>;
+  startedAt: number;
+}
+
+const consoleKey = ({ controller, id }: Console) => ({
+  controller_id: controller.id,
+  console_id: id,
+});
+const siteKey = (site: Site) => ({ ...consoleKey(site.console), site: site.shortName });
+
+export function saveSnapshots(store: Store, outcome: Outcome): void {
+  for (const batch of batches([...outcome.found], ROWS_AT_ONCE)) {
+    store.writeLater((writer) => replace(writer, batch, outcome));
+  }
+  store.writeLater(async (writer) => {
+    await markFailed(writer, outcome);
+    await forgetDeparted(writer, outcome);
+  });
+}
+
+async function replace(writer: Writer, sites: [Site, Partial<Parts>][], outcome: Outcome) {
+  const rows = sites.flatMap(([site, found]) =>
+    Object.entries(found).map(([part, content]) => ({
+      ...siteKey(site),
+      part,
+      taken_at: outcome.startedAt,
+      failed: 0,
+      terms: Array.isArray(content) ? content.map(termsOf).join('\n') : '',
+      content: JSON.stringify(content),
+    })),
+  );
+  await writer
+    .insertInto('snapshots')
+    .values(rows)
+    .onConflict((conflict) =>
+      conflict
+        .columns(['controller_id', 'console_id', 'site', 'part'])
+        .doUpdateSet((row) => ({
+          taken_at: row.ref('excluded.taken_at'),
+          failed: 0,
+          terms: row.ref('excluded.terms'),
+          content: row.ref('excluded.content'),
+        }))
+        // A slow sweep must not undo one that began after it.
+        .whereRef('snapshots.taken_at', '<=', 'excluded.taken_at'),
+    )
+    .execute();
+}
+
+async function markFailed(writer: Writer, { sweep, parts, startedAt }: Outcome): Promise<void> {
+  for (const { target, error } of sweep.failures) {
+    // Our own giving up says nothing of the console.
+    if (hasCode(error, 'interrupted', 'deadline')) continue;
+    const { controller, console, site } = target;
+    const key = site
+      ? siteKey(site)
+      : console
+        ? consoleKey(console)
+        : { controller_id: controller.id };
+    await writer
+      .updateTable('snapshots')
+      .set({ failed: 1 })
+      .where((row) => row.and(key))
+      .where('part', 'in', parts)
+      .where('taken_at', '<', startedAt)
+      .execute();
+  }
+}
+
+async function forgetDeparted(writer: Writer, { sweep }: Outcome): Promise<void> {
+  const departed = sweep.selector.controllers
+    .flatMap((controller) => [...controller.consoles.values()])
+    .flatMap((console) =>
+      console.present
+        ? [...console.sites.values()].filter((site) => !site.present).map(siteKey)
+        : [consoleKey(console)],
+    );
+  for (const key of departed) {
+    await writer
+      .deleteFrom('snapshots')
+      .where((row) => row.and(key))
+      .execute();
+  }
+}

@@ -1,0 +1,87 @@
+// What one check does to a site's snapshot and its history. No clock and no store.
+import type { Observation } from './check.ts';
+import { type Health, type HealthFinding, NOT_CHECKED } from './judge.ts';
+
+/** A row of `site_health`, where the fields are explained. */
+export interface Snapshot {
+  finding: HealthFinding;
+  since: number;
+  checked_at: number;
+  watched_since: number | null;
+  stale_at: number;
+  doubt: string | null;
+  failures: number;
+  failing_since: number | null;
+}
+
+export interface HealthSpan {
+  started_at: number;
+  ended_at: number;
+  since: number;
+  health: Health;
+  reason: string | null;
+  detail: string | null;
+}
+
+export interface Rules {
+  now: number;
+  shelfLifeMs: number;
+  /** How many unanswered checks in a row make a site down. */
+  downAfter: number;
+}
+
+interface Advance {
+  next: Snapshot;
+  closed: HealthSpan | undefined;
+}
+
+export function advance(
+  before: Snapshot | undefined,
+  { finding, since, unanswered }: Omit<Observation, 'target'>,
+  { now, shelfLifeMs, downAfter }: Rules,
+): Advance {
+  const recent = before && now <= before.stale_at ? before : undefined;
+  const open = before && openSpan(before, recent ? now : before.checked_at);
+  const silent = unanswered === true && finding.health === 'down';
+  const failures = (recent?.failures ?? 0) + Number(silent);
+  const failing_since = recent?.failing_since ?? (silent ? now : null);
+  const stale_at = Math.max(now + shelfLifeMs, before?.stale_at ?? 0);
+  const sameState = before?.finding.health === finding.health;
+
+  const believed = !unanswered || (silent && (failures >= downAfter || sameState));
+  if (!believed) {
+    const kept = before ?? { finding: NOT_CHECKED, since: now, checked_at: now };
+    const doubted = { watched_since: null, stale_at, doubt: finding.detail };
+    return { next: { ...kept, ...doubted, failures, failing_since }, closed: worthKeeping(open) };
+  }
+
+  // An outage dates from the first check that failed, not from the one that settled it.
+  const began = (silent ? failing_since : null) ?? now;
+  const continues = recent && sameState && open?.reason === finding.reason ? open : undefined;
+  const next = {
+    finding,
+    since: sameState ? before.since : Math.min(since ?? began, began),
+    checked_at: now,
+    watched_since: continues?.started_at ?? began,
+    stale_at,
+    doubt: null,
+    failures: 0,
+    failing_since: null,
+  };
+  return { next, closed: continues ? undefined : worthKeeping(open, !sameState) };
+}
+
+export function openSpan(snapshot: Snapshot, until = snapshot.checked_at): HealthSpan | undefined {
+  const { watched_since, since, finding } = snapshot;
+  if (watched_since === null) return undefined;
+  const { health, reason, detail } = finding;
+  return { started_at: watched_since, ended_at: until, since, health, reason, detail };
+}
+
+/** A lone check covers no time. It is kept only as the last sight of an outage. */
+function worthKeeping(span: HealthSpan | undefined, stateEnded = false): HealthSpan | undefined {
+  if (!span) return undefined;
+  return span.ended_at > span.started_at || (stateEnded && span.health === 'down')
+    ? span
+    : undefined;
+}

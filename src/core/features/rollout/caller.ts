@@ -1,0 +1,131 @@
+// Acts for whoever is behind a rollout, with the role and labels that they have at each moment.
+import { TokenRefused } from '../../auth/identity.ts';
+import { lowerRole, type Principal, type Scope } from '../../auth/principal.ts';
+import { tokenStatus } from '../../auth/tokens.ts';
+import { Fleet } from '../../fleet/fleet.ts';
+import { LOCAL_CONSOLE, type Site, siteIdOf, targetOfSite } from '../../fleet/model.ts';
+import { callTool } from '../../pipeline/index.ts';
+import { type Role } from '../../platform/roles.ts';
+import type { Runtime } from '../../platform/runtime.ts';
+import { storeService } from '../../platform/store/service.ts';
+import type { PlaceKey } from '../../platform/store/tables/history.ts';
+import { refusalOf } from '../../tool/authorise.ts';
+import type { Caller } from '../../tool/caller.ts';
+import type { Context, SiteContext } from '../../tool/context.ts';
+import { loadTool } from '../../tool/sources.ts';
+import { hasCode, UnifiError } from '../../util/errors.ts';
+import type { JsonObject } from '../../util/values.ts';
+import type { Initiator } from './model.ts';
+
+/** The caller may no longer make the rollout's changes. Nothing has failed, but it must halt. */
+export class Unauthorised extends Error {}
+
+/** Refuses a caller who may start a rollout, but not use a tool that it would call. */
+export async function requireTool(context: Context, name: string): Promise<void> {
+  const { runtime, principal, settings, caller } = context;
+  const { entry } = await loadTool(runtime, name);
+  const refusal = refusalOf(entry, { principal, settings, channel: caller.channel });
+  if (refusal) throw refusal;
+}
+
+/** Finds stored places among what the caller now sees. */
+export function siteFinder(fleet: Fleet): (place: PlaceKey) => Site | undefined {
+  const controllers = new Map(fleet.controllers().map((one) => [one.id, one]));
+  return ({ controller_id, console_id, site: shortName }) => {
+    const console = controllers.get(controller_id)?.consoles.get(console_id);
+    const site = console?.sites.get(shortName);
+    const usable = console?.controller.enabled && console.present && site?.present;
+    return usable && fleet.sees(site) ? site : undefined;
+  };
+}
+
+export class RolloutCaller {
+  readonly #runtime: Runtime;
+  readonly #caller: Caller;
+  readonly #rolloutId: string;
+  readonly #signal: AbortSignal;
+
+  constructor(runtime: Runtime, caller: Caller, rolloutId: string, signal: AbortSignal) {
+    const { channel: door, sessionId } = caller;
+    this.#runtime = runtime;
+    // The person has answered for the whole, and is not asked again for its parts.
+    this.#caller = { channel: door, sessionId, identify: () => caller.identify() };
+    this.#rolloutId = rolloutId;
+    this.#signal = signal;
+  }
+
+  /** For reading, by a caller who may still use `tool`. */
+  async context(tool: string): Promise<Context> {
+    try {
+      const context = this.#contextOf(await this.#caller.identify());
+      await requireTool(context, tool);
+      return context;
+    } catch (error) {
+      if (hasCode(error, 'auth', 'forbidden', 'read_only')) throw new Unauthorised(error.message);
+      throw error;
+    }
+  }
+
+  /** Undefined where the site is gone, or has left the caller's labels. */
+  async at(place: PlaceKey, tool: string): Promise<SiteContext | undefined> {
+    const context = await this.context(tool);
+    const fleet = await context.fleet();
+    const site = siteFinder(fleet)(place);
+    return site && { ...context, ...targetOfSite(site), api: await fleet.api(site.console) };
+  }
+
+  /** One confirmed call through the pipeline, audited under the rollout's id. */
+  async send(tool: string, input: JsonObject, site: Site, callId: string): Promise<JsonObject> {
+    const { id, controller } = site.console;
+    const where = {
+      controller: controller.name,
+      ...(id !== LOCAL_CONSOLE && { console_id: id }),
+      site_id: siteIdOf(site),
+    };
+    const { result } = await callTool(this.#runtime, this.#caller, {
+      tool,
+      arguments: { ...where, ...input, confirm: true },
+      signal: this.#signal,
+      parentId: this.#rolloutId,
+      callId,
+    });
+    return result;
+  }
+
+  #contextOf(principal: Principal): Context {
+    const [runtime, signal] = [this.#runtime, this.#signal];
+    const refuse = () => Promise.reject(new UnifiError('internal', 'This context only reads.'));
+    return {
+      runtime,
+      settings: runtime.settings,
+      caller: this.#caller,
+      principal,
+      callId: this.#rolloutId,
+      signal,
+      store: () => runtime.use(storeService),
+      fleet: () => Fleet.open(runtime, principal.scope.labels, { signal, mayWrite: false }),
+      progress: () => undefined,
+      emit: undefined,
+      deliver: refuse,
+      reveal: refuse,
+      call: refuse,
+    };
+  }
+}
+
+/** The sponsor, for a process that lacks their token. An issued one is looked up for every call. */
+export function callerFor({ principal, door }: Initiator, runtime: Runtime): Caller {
+  const [, tokenId] = /^token:(.+)$/.exec(principal.id) ?? [];
+  async function identify(): Promise<Principal> {
+    if (tokenId === undefined) return principal;
+    const { read } = await runtime.use(storeService);
+    const query = read.selectFrom('tokens').selectAll().where('id', '=', tokenId);
+    const row = await query.executeTakeFirst();
+    if (!row) throw new TokenRefused('is not known', principal);
+    if (tokenStatus(row) !== 'active') throw new TokenRefused(`is ${tokenStatus(row)}`, principal);
+    // The server that took the call may have capped the role, and the cap still holds.
+    const role = lowerRole(row.role as Role, principal.role);
+    return { ...principal, role, scope: JSON.parse(row.scope) as Scope };
+  }
+  return { channel: door, identify };
+}

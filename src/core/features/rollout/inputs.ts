@@ -1,0 +1,93 @@
+// The arguments that every rollout takes.
+import * as z from 'zod';
+import type { Context } from '../../tool/context.ts';
+import { invalid, UnifiError } from '../../util/errors.ts';
+import { parseSeconds } from '../../util/values.ts';
+import type { RolloutOptions } from './model.ts';
+import { isTimeZone, parseWindow } from './window.ts';
+
+export const common = { module: 'rollout', tier: 'destructive', needsPlanId: true } as const;
+
+const ID = 'expected the id of a rollout, or its first 8 characters';
+
+export const rolloutId = z
+  .string()
+  .trim()
+  .regex(/^[\da-f][\da-f-]{7,35}$/i, ID)
+  .describe("The rollout's id, or its first 8 characters");
+
+export const reachInputs = {
+  all_controllers: z.boolean().optional().describe('Every site in the fleet'),
+  all_sites: z.boolean().optional().describe('Every site of the controllers that are named'),
+};
+
+const SPAN = 'expected a duration, such as 0, 30s, 5m or 2h';
+
+/** Unlike other durations, this may be zero. */
+const soak = z.preprocess(
+  (value) => (typeof value === 'string' ? (parseSeconds(value) ?? value) : value),
+  z.number(SPAN).nonnegative(SPAN),
+);
+
+export const maxFailures = z.int().nonnegative();
+
+export const windowInputs = {
+  window: z
+    .string()
+    .trim()
+    .refine(parseWindow, 'expected two different times of day, such as 02:00-04:00')
+    .optional()
+    .describe('Start steps only in these hours of each day, such as 02:00-04:00'),
+  timezone: z
+    .string()
+    .trim()
+    .refine(isTimeZone, 'expected a time zone, such as Europe/London or UTC')
+    .optional()
+    .describe("The window's time zone, such as Europe/London"),
+};
+
+export const paceInputs = (usualSoakSeconds: number) => ({
+  canary: z.array(z.string().trim().min(1)).optional().meta({
+    description: 'The sites of the first wave (default: the one with the fewest changes)',
+    format: 'phrases',
+  }),
+  max_wave: z.int().positive().default(50).describe('The most sites in one wave'),
+  soak_seconds: soak.default(usualSoakSeconds).meta({
+    description: 'How long to wait after each wave, before checking its health',
+    format: 'seconds',
+  }),
+  max_failures: maxFailures.default(0).describe('Halt past this many failures'),
+  ...windowInputs,
+});
+
+type Pace = z.output<z.ZodObject<ReturnType<typeof paceInputs>>>;
+
+/** A worker's own time zone may not be its operator's, so none is assumed. */
+export function checkWindow({ window, timezone }: Pick<Pace, 'window' | 'timezone'>): void {
+  if ((window === undefined) === (timezone === undefined)) return;
+  throw invalid(
+    'A window and its time zone go together.',
+    'For example: --window 02:00-04:00 --timezone Europe/London.',
+  );
+}
+
+export function termsOf(
+  title: string,
+  pace: Pace,
+  own: Partial<RolloutOptions> = {},
+): RolloutOptions {
+  const { soak_seconds, max_failures, window = null, timezone = null } = pace;
+  const usual = { at_once: 1, wait_timeout_seconds: 60 };
+  return { title, soak_seconds, max_failures, window, timezone, ...usual, ...own };
+}
+
+export function requireCommandLine({ caller }: Context, argument: string, command: string): void {
+  if (caller.channel === 'cli') return;
+  throw new UnifiError(
+    'local_only',
+    `${argument} writes a local file, so it needs the command line.`,
+    {
+      hint: `Ask the operator to run \`unifi ${command}\`.`,
+    },
+  );
+}

@@ -1,0 +1,179 @@
+import { randomUUID } from 'node:crypto';
+import * as z from 'zod';
+import { hasLabelScope, type Scope } from '../../auth/principal.ts';
+import { digestOf, newToken } from '../../auth/token-text.ts';
+import {
+  allTokens,
+  describeScope,
+  describeToken,
+  findToken,
+  type TokenRow,
+  tokenStatus,
+} from '../../auth/tokens.ts';
+import { Fleet } from '../../fleet/fleet.ts';
+import { ROLES } from '../../platform/roles.ts';
+import type { Context } from '../../tool/context.ts';
+import { pairs, slug } from '../../tool/inputs.ts';
+import { onlyStep } from '../../tool/plan.ts';
+import { defineTool, listOf } from '../../tool/tool.ts';
+import { UnifiError } from '../../util/errors.ts';
+import { DAY_MS } from '../../util/time.ts';
+import { checkPatterns } from './scope-patterns.ts';
+
+const common = { module: 'admin_tools', tier: 'fleet-admin', target: 'none' } as const;
+const name = z.string().trim().min(1).describe("The token's name or id");
+const role = z.enum(ROLES).describe('What it may do: viewer, operator, admin or fleet-admin');
+const patterns = (description: string) =>
+  z.array(z.string().trim().min(1).max(100)).max(500).optional().describe(description);
+
+export const createApiToken = defineTool({
+  ...common,
+  name: 'create_api_token',
+  description:
+    'Issue a token for a script or an AI client, limited by role, tools and labels. It is shown once.',
+  tags: ['access', 'bearer', 'rbac', 'permission', 'scope', 'customer'],
+  shownOnce: ['token'],
+  input: {
+    name: slug.describe('A name for it, which the audit log shows'),
+    role,
+    expires_in_days: z.int().min(0).max(36_500).default(90).describe('Its life; 0 for no end'),
+    allow_modules: patterns('Only these modules; * and ? are wildcards'),
+    deny_modules: patterns('Never these modules'),
+    allow_tools: patterns('Only these tools, besides any allowed modules'),
+    deny_tools: patterns('Never these tools'),
+    controller_labels: pairs('Only sites with all these labels').optional(),
+  },
+  async plan({ name, role, expires_in_days, ...limits }, context) {
+    const scope: Scope = {
+      allowModules: limits.allow_modules ?? null,
+      denyModules: limits.deny_modules ?? [],
+      allowTools: limits.allow_tools ?? null,
+      denyTools: limits.deny_tools ?? [],
+      labels: limits.controller_labels ?? {},
+    };
+    checkPatterns(scope);
+    const existing = await allTokens((await context.store()).read);
+    if (existing.some((row) => row.name === name)) throw nameTaken(name);
+
+    const terms = { role, expires_in_days, ...describeScope(scope) };
+    const diff = Object.entries(terms)
+      .filter(([, to]) => to !== null && (typeof to !== 'object' || Object.keys(to).length > 0))
+      .map(([field, to]) => ({ field, from: null, to }));
+    return {
+      steps: [{ summary: `Issue the token ${name}`, target: { name }, diff, data: scope }],
+      warnings: await reachWarnings(scope, context),
+      preview: { would_create: { name, ...terms } },
+    };
+  },
+  async apply(plan, { store, principal }, { name, role, expires_in_days }) {
+    const token = newToken();
+    const now = Date.now();
+    const row: TokenRow = {
+      id: randomUUID(),
+      name,
+      digest: digestOf(token),
+      role,
+      scope: JSON.stringify(onlyStep(plan).data),
+      created_by: principal.name,
+      created_at: now,
+      expires_at: expires_in_days === 0 ? null : now + expires_in_days * DAY_MS,
+      revoked_at: null,
+      last_used_at: null,
+    };
+    const { numInsertedOrUpdatedRows } = await (
+      await store()
+    ).write((writer) =>
+      writer
+        .insertInto('tokens')
+        .values(row)
+        .onConflict((conflict) => conflict.column('name').doNothing())
+        .executeTakeFirstOrThrow(),
+    );
+    if (numInsertedOrUpdatedRows !== 1n) throw nameTaken(name);
+    const warning = ['Save it now: it is not shown again.', ...(plan.warnings ?? [])].join(' ');
+    return { token, warning, metadata: describeToken(row) };
+  },
+});
+
+function nameTaken(name: string): UnifiError {
+  return new UnifiError('conflict', `A token named ${name} has already been issued.`, {
+    hint: 'Choose another name. A revoked token keeps its name, so the audit log stays clear.',
+  });
+}
+
+/** Not a refusal: a token may be made ready before its customer's site is added. */
+async function reachWarnings(scope: Scope, { runtime, signal }: Context): Promise<string[]> {
+  if (!hasLabelScope(scope)) return [];
+  const fleet = await Fleet.open(runtime, scope.labels, { signal, mayWrite: false });
+  return fleet.controllers().length > 0 ? [] : ['No site has its labels yet, so it reaches none.'];
+}
+
+export const listApiTokens = defineTool({
+  ...common,
+  name: 'list_api_tokens',
+  description: 'List the issued tokens, newest first, with their limits and last use.',
+  tags: ['access', 'bearer', 'who has access', 'expiry'],
+  input: {},
+  run: async (_input, { store }) =>
+    listOf((await allTokens((await store()).read)).map(describeToken)),
+});
+
+export const revokeApiToken = defineTool({
+  ...common,
+  name: 'revoke_api_token',
+  description: 'Revoke a token. Its next call is refused, in every process.',
+  tags: ['access', 'leaked', 'disable', 'offboard'],
+  input: { name },
+  async plan({ name }, { store }) {
+    const row = await findToken((await store()).read, name);
+    const metadata = describeToken(row);
+    if (row.revoked_at !== null) return { steps: [], unchanged: { revoked: metadata } };
+    const step = {
+      summary: `Revoke the token ${row.name}`,
+      target: { name: row.name },
+      precondition: row.id,
+      data: row.id,
+    };
+    return { steps: [step], preview: { would_revoke: metadata } };
+  },
+  apply: async (plan, context) => ({
+    revoked: await change(context, onlyStep(plan).data, { revoked_at: Date.now() }),
+  }),
+});
+
+export const updateApiTokenRole = defineTool({
+  ...common,
+  name: 'update_api_token_role',
+  description: "Change a token's role, from its next call on. Its other limits stay.",
+  tags: ['access', 'promote', 'demote', 'rbac', 'permission'],
+  input: { name, role },
+  async plan({ name, role }, { store }) {
+    const row = await findToken((await store()).read, name);
+    const status = tokenStatus(row);
+    if (status !== 'active') {
+      throw new UnifiError('conflict', `The token ${row.name} is ${status}.`, {
+        hint: 'Issue another with `unifi token create`.',
+      });
+    }
+    if (row.role === role) return { steps: [], unchanged: { updated: describeToken(row) } };
+    const step = {
+      summary: `Give the token ${row.name} the ${role} role`,
+      target: { name: row.name },
+      diff: [{ field: 'role', from: row.role, to: role }],
+      precondition: row.id,
+      data: row.id,
+    };
+    return { steps: [step], preview: { would_update: describeToken({ ...row, role }) } };
+  },
+  apply: async (plan, context, { role }) => ({
+    updated: await change(context, onlyStep(plan).data, { role }),
+  }),
+});
+
+async function change(context: Context, id: string, columns: Partial<TokenRow>) {
+  const store = await context.store();
+  return store.write(async (writer) => {
+    await writer.updateTable('tokens').set(columns).where('id', '=', id).execute();
+    return describeToken(await findToken(writer, id));
+  });
+}

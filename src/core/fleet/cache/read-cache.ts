@@ -1,0 +1,108 @@
+// An entry is stamped with random tokens that stood in Redis before its read began, and counts only
+// while they still stand. Clearing deletes a token, so a slow read cannot put old data back.
+import { hash, randomUUID } from 'node:crypto';
+import type { SharedRedis } from '../../platform/redis/connection.ts';
+import { machineIds } from '../machine-evidence.ts';
+import { presentSites, type Target } from '../model.ts';
+
+const PREFIX = 'unifi:v1';
+/** Part of every stamp. */
+const EPOCH = `${PREFIX}:epoch`;
+/** Longer than any entry lives. A token that lapses costs only misses. */
+const TOKEN_SECONDS = 3600;
+/** Stands for a token while a write is under way, and outlasts a process killed during one. */
+const WRITING = 'writing';
+const WRITING_SECONDS = 120;
+const LARGEST_ENTRY = 4 * 1024 * 1024;
+
+export interface CachedRead {
+  target: Target;
+  tool: string;
+  /** All else that the answer depends on. */
+  about: unknown;
+  seconds: number;
+  /** Asks the controller anyway, and replaces the entry. */
+  fresh: boolean;
+}
+
+export class ReadCache {
+  readonly #redis: SharedRedis;
+  /** Some process may have written without being able to say so. */
+  #doubtful: boolean;
+
+  constructor(redis: SharedRedis) {
+    this.#redis = redis;
+    this.#doubtful = !redis.connected;
+    redis.client.on('close', () => (this.#doubtful = true));
+    redis.client.on('ready', () => void this.#settleDoubt());
+  }
+
+  /** What `read` gives goes to Redis as it is, so it must hold no secret. */
+  async through(question: CachedRead, read: () => Promise<object>): Promise<object> {
+    const key = entryKey(question);
+    const found = await this.#lookUp(key, [EPOCH, ...tokenKeys(question.target)]);
+    if (!found) return read();
+    const { stamp, entry } = found;
+    if (!question.fresh && entry?.startsWith(stamp)) {
+      return JSON.parse(entry.slice(stamp.length)) as object;
+    }
+    const result = await read();
+    const text = stamp + JSON.stringify(result);
+    await this.#redis.attempt<unknown>((client) =>
+      text.length > LARGEST_ENTRY ? client.del(key) : client.set(key, text, 'EX', question.seconds),
+    );
+    return result;
+  }
+
+  /** Drops every entry of the target's controller, and its console's by any other route. */
+  async clear(target: Target): Promise<void> {
+    const cleared = await this.#redis.attempt((client) => client.del(tokenKeys(target)));
+    if (cleared === undefined) this.#doubtful = true;
+  }
+
+  /** Caches nothing of the target while `send` runs, and clears it however that ends. */
+  async aroundWrite<T>(target: Target, send: () => Promise<T>): Promise<T> {
+    await this.#redis.attempt((client) => {
+      const marking = client.pipeline();
+      for (const key of tokenKeys(target)) marking.set(key, WRITING, 'EX', WRITING_SECONDS);
+      return marking.exec();
+    });
+    return send().finally(() => this.clear(target));
+  }
+
+  /** Undefined where the cache must be passed by. */
+  async #lookUp(key: string, tokens: string[]) {
+    await this.#settleDoubt();
+    if (this.#doubtful) return undefined;
+    const values = await this.#redis.attempt(async (client) => {
+      const making = tokens.map((one) => client.set(one, randomUUID(), 'EX', TOKEN_SECONDS, 'NX'));
+      return (await Promise.all([client.mget(key, ...tokens), ...making]))[0];
+    });
+    const [entry, ...stamp] = values ?? [];
+    if (!values || stamp.some((token) => token === null || token === WRITING)) return undefined;
+    return { entry, stamp: `${stamp.join()}\n` };
+  }
+
+  async #settleDoubt(): Promise<void> {
+    if (!this.#doubtful) return;
+    const dropped = await this.#redis.attempt((client) => client.del(EPOCH));
+    if (dropped !== undefined) this.#doubtful = false;
+  }
+}
+
+function entryKey({ target: { controller, console, site }, tool, about }: CachedRead): string {
+  const identity = JSON.stringify([controller.revision, console?.id, site?.shortName, about]);
+  const digest = hash('sha256', identity).slice(0, 32);
+  return `${PREFIX}:${controller.id}:${tool}:${digest}`;
+}
+
+/** The controller's token, and the hardware's, which a direct route and a cloud one have in common. */
+function tokenKeys({ controller, console, site }: Target): string[] {
+  const sites = site ? [site] : console ? presentSites(console) : [];
+  const macs = [
+    ...(console ? machineIds(console) : []),
+    ...sites.map(({ gatewayMac }) => gatewayMac),
+  ];
+  const owners = new Set([controller.id, ...macs.flatMap((mac) => mac ?? [])]);
+  return [...owners].map((owner) => `${PREFIX}:${owner}:token`);
+}

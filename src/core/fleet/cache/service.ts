@@ -1,0 +1,11 @@
+import { redisService } from '../../platform/redis/service.ts';
+import type { Service } from '../../platform/runtime.ts';
+import type { ReadCache } from './read-cache.ts';
+
+/** Undefined without Redis. A process that reads nothing from it must still clear it. */
+export const cacheService: Service<ReadCache | undefined> = {
+  async open(runtime) {
+    const redis = await runtime.use(redisService);
+    return redis && new (await import('./read-cache.ts')).ReadCache(redis);
+  },
+};

@@ -1,0 +1,90 @@
+// Site Manager gives neither WAN priorities nor `disabled`. A console is asked for them through the
+// connector, and only where they could change what is said of its site.
+import type { CloudSite, ConsoleApi } from '../unifi/api.ts';
+import {
+  dueForRefresh,
+  isFresh,
+  REFRESHES_PER_CHECK,
+  refreshRoles,
+  refreshWans,
+  rememberedUplinks,
+} from '../unifi/layout.ts';
+import type { SiteStatus } from '../unifi/model.ts';
+import { inParallel } from '../unifi/paging.ts';
+import type { SiteMemory } from '../unifi/site-memory.ts';
+import { isWanUnwell } from '../unifi/wan.ts';
+import { timerMs } from '../util/values.ts';
+import type { Site } from './model.ts';
+import type { SiteMemories } from './site-memories.ts';
+import type { SweepSlot } from './sweep.ts';
+
+const CONNECTOR_PATIENCE_SECONDS = 5;
+
+type Asker = Pick<SweepSlot, 'fleet' | 'signal' | 'timeoutSeconds'>;
+
+/** Corrects the uplinks and the offline devices in each site's status. Without `asker`, from memory alone. */
+export async function completeCloudStatuses(
+  asker: Asker | undefined,
+  memories: SiteMemories,
+  listed: [Site, CloudSite][],
+): Promise<void> {
+  const sites = listed
+    // What the cloud lists for a disconnected console is as old as the disconnection.
+    .filter(([site]) => site.console.facts?.online !== false)
+    .map(([site, { status }]) => {
+      const memory = memories.of(site);
+      status.uplinks = rememberedUplinks(status, memory);
+      return { site, status, memory, unwell: isWanUnwell(status) };
+    });
+  type Entry = (typeof sites)[number];
+  const enabled = ({ status, memory }: Entry) =>
+    status.offlineDevices?.filter(({ mac }) => !memory.layout.roles?.byMac[mac ?? '']?.disabled);
+
+  // The order of the lines matters only where there are several, or where it was found to before.
+  const wans = dueForRefresh(
+    sites.filter(({ status, memory }) => status.uplinks.length > 1 || memory.layout.wans),
+  );
+  // The device list has disabled devices as offline, and the counts leave them out.
+  const overListed = sites.filter(({ status }) => exceedsCount(status.offlineDevices, status));
+  const roles = overListed
+    .filter(
+      (entry) =>
+        !isFresh(entry.memory.layout.roles) ||
+        enabled(entry)?.length !== entry.status.devicesOffline,
+    )
+    .slice(0, REFRESHES_PER_CHECK);
+
+  if (asker)
+    await askBriefly(asker, [
+      ...wans.map((entry) => [entry, refreshWans] as const),
+      ...roles.map((entry) => [entry, refreshRoles] as const),
+    ]);
+  for (const { status, memory } of wans) status.uplinks = rememberedUplinks(status, memory);
+  for (const entry of overListed) entry.status.offlineDevices = enabled(entry) ?? null;
+  memories.save(sites.map(({ site, status }) => [site.console, status]));
+}
+
+function exceedsCount(named: SiteStatus['offlineDevices'], { devicesOffline }: SiteStatus) {
+  return named !== null && devicesOffline !== null && named.length > devicesOffline;
+}
+
+type Refresh = (api: ConsoleApi, site: Site, memory: SiteMemory) => Promise<unknown>;
+
+/** Site Manager's word stands without these answers, so this gives up before the turn would. */
+async function askBriefly(
+  { fleet, signal, timeoutSeconds }: Asker,
+  questions: (readonly [{ site: Site; memory: SiteMemory }, Refresh])[],
+): Promise<void> {
+  if (questions.length === 0) return;
+  const patience = timerMs(Math.min(CONNECTOR_PATIENCE_SECONDS, timeoutSeconds / 4));
+  const brief = AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(patience))]);
+  const impatient = fleet.within({ signal: brief });
+  await inParallel(questions, async ([{ site, memory }, refresh]) => {
+    try {
+      await refresh(await impatient.api(site.console), site, memory);
+    } catch (error) {
+      if (!brief.aborted) throw error;
+    }
+  });
+  signal.throwIfAborted();
+}

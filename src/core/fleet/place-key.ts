@@ -1,0 +1,83 @@
+// A place is what has a health row: a site or, until one is known, its console or its account.
+import type { PlaceKey } from '../platform/store/tables/history.ts';
+import { batches, groupBy } from '../util/lists.ts';
+import { withoutDuplicateRoutes } from './duplicate-routes.ts';
+import { includedSites } from './missing.ts';
+import {
+  type Console,
+  consoleName,
+  type Controller,
+  placeOf,
+  presentSites,
+  runsNetwork,
+  siteIdOf,
+  type Target,
+  targetOfConsole,
+  targetOfSite,
+} from './model.ts';
+import type { Selector, SweepRequest } from './selection.ts';
+
+export function keyOf({ controller, console, site }: Target): PlaceKey {
+  return {
+    controller_id: controller.id,
+    console_id: console?.id ?? '',
+    site: site?.shortName ?? '',
+  };
+}
+
+export const idOfKey = (key: PlaceKey) => `${key.controller_id}\n${key.console_id}\n${key.site}`;
+export const idOf = (target: Target) => idOfKey(keyOf(target));
+
+export function knownOn(selector: Selector, console: Console): Target[] {
+  const sites = selector.sites(console).map(targetOfSite);
+  if (presentSites(console).length > 0) return sites;
+  const offline = console.facts?.online === false;
+  // Missing sites stand for their console, unless it is known to be down.
+  if (includedSites(console, 'missing').length > 0 && !(offline && console.present)) return sites;
+  // A recorder has no site, and is worth a row only while it is offline.
+  return runsNetwork(console) || offline ? [...sites, targetOfConsole(console)] : sites;
+}
+
+/** A controller's selected places, by what is stored. */
+export function knownPlaces(selector: Selector, controller: Controller): Target[] {
+  const consoles = selector.consoles(controller);
+  const places = consoles.flatMap((console) => knownOn(selector, console));
+  const narrowedAway = selector.narrowed && controller.consoles.size > 0;
+  return places.length > 0 || narrowedAway ? places : [{ controller }];
+}
+
+export function selectedPlaces(selector: Selector): Target[] {
+  return selector.controllers.flatMap((controller) => knownPlaces(selector, controller));
+}
+
+/** Each site once. A controller with no known site stands in for a named one only if none matched. */
+export function distinct<Item extends { target: Target }>(items: Item[], request: SweepRequest) {
+  const named = request.site === undefined ? [] : items.filter(({ target }) => target.site);
+  return withoutDuplicateRoutes(named.length > 0 ? named : items, ({ target }) => target);
+}
+
+/** The fields that say which site a row is about. */
+export function placeFields(target: Target) {
+  const { site } = target;
+  return { ...placeOf(target), site: site?.name ?? null, site_id: site ? siteIdOf(site) : null };
+}
+
+/** What its owner calls it. A gateway's one site is "Default", so the console's name says more. */
+export function placeName({ controller, console, site }: Target): string {
+  const host = (console && consoleName(console)) ?? (controller.displayName || controller.name);
+  if (!site) return host;
+  if (site.name !== 'Default') return site.name;
+  return presentSites(site.console).every((one) => one === site) ? host : `${host} (Default)`;
+}
+
+/** Reads rows for these places' controllers alone, so that the cost follows the selection. */
+export async function rowsByPlace<Row extends PlaceKey>(
+  targets: Target[],
+  query: (controllerIds: string[]) => Promise<Row[]>,
+): Promise<Map<string, Row[]>> {
+  const rows: Row[][] = [];
+  for (const ids of batches([...new Set(targets.map(({ controller }) => controller.id))])) {
+    rows.push(await query(ids));
+  }
+  return groupBy(rows.flat(), idOfKey);
+}

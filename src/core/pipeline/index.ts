@@ -1,0 +1,3 @@
+// The pipeline's only entrance.
+export { callTool } from './call.ts';
+export { type FinishedCall, observeCalls } from './observe.ts';

@@ -1,0 +1,175 @@
+// One request and its reply, on one connection, within one timeout.
+import type { IncomingHttpHeaders } from 'node:http';
+import { PassThrough, type Readable } from 'node:stream';
+import { promisify } from 'node:util';
+import { createGunzip, gunzip } from 'node:zlib';
+import { errors } from 'undici';
+import { messageOf, UnifiError } from '../../util/errors.ts';
+import { timerMs } from '../../util/values.ts';
+import { MAX_REPLY_BYTES } from '../settings/limits.ts';
+import { isNestedTooDeep, MAX_REPLY_DEPTH } from './nesting.ts';
+import type { Line, Pool } from './pool.ts';
+import { connectFailure, systemCode, timedOut } from './route.ts';
+
+export interface HttpRequest {
+  method: string;
+  /** With its query. */
+  path: string;
+  headers: Record<string, string>;
+  body?: string | Uint8Array | undefined;
+  /** Hand a successful reply over as it arrives, whatever its size. */
+  stream?: boolean;
+  /** Ask for a WebSocket, whose messages are then the reply's stream. */
+  upgrade?: boolean | undefined;
+}
+
+export interface Reply {
+  status: number;
+  headers: IncomingHttpHeaders;
+  /** Empty where `stream` is set. */
+  text: string;
+  stream?: Readable;
+}
+
+export interface Bounds {
+  /** Opens every message. */
+  title: string;
+  signal: AbortSignal;
+  timeoutSeconds: number;
+  maxBytes: number;
+}
+
+/** The connection broke, which another attempt may not. */
+export class Dropped extends UnifiError {
+  /** Whether the request may have reached the controller. */
+  readonly sent: boolean;
+  /** Whether the connection had been idle, and so may simply have been closed meanwhile. */
+  readonly stale: boolean;
+
+  constructor(title: string, line: Line, cause: unknown) {
+    super('unreachable', `${title}: the connection was dropped before the reply was complete.`, {
+      hint: 'Try again. If it keeps happening, check the link and whether it is restarting.',
+      cause,
+    });
+    this.sent = !line.connecting;
+    this.stale = line.used;
+  }
+}
+
+export async function exchange(pool: Pool, request: HttpRequest, bounds: Bounds): Promise<Reply> {
+  const { title, signal, timeoutSeconds } = bounds;
+  const line = await pool.borrow(signal);
+  const abort = () => line.destroy(signal.reason as Error);
+  const expire = () => line.destroy(timedOut(pool.route, timeoutSeconds, title));
+  const timer = setTimeout(expire, timerMs(timeoutSeconds));
+  signal.addEventListener('abort', abort);
+
+  const finish = () => {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', abort);
+    line.used = true;
+    pool.giveBack(line);
+  };
+  const fail = (error: unknown): Error => {
+    const failure = signal.aborted ? (signal.reason as Error) : explain(error, line, pool, bounds);
+    line.destroy(failure);
+    return failure;
+  };
+
+  try {
+    signal.throwIfAborted();
+    const { statusCode, headers, body } = await line.client.request({
+      method: request.method,
+      path: request.path,
+      headers: request.headers,
+      body: request.body ?? null,
+      // A download may take any time, as long as it keeps moving.
+      bodyTimeout: request.stream ? timerMs(timeoutSeconds) : 0,
+    });
+    if (request.stream && statusCode < 300) {
+      clearTimeout(timer);
+      const stream = relay(body, headers, fail).once('close', finish);
+      return { status: statusCode, headers, text: '', stream };
+    }
+    const text = await decode(await collect(body, bounds), bounds);
+    if (isNestedTooDeep(text)) throw malformed(title, `it is nested over ${MAX_REPLY_DEPTH} deep`);
+    finish();
+    return { status: statusCode, headers, text };
+  } catch (error) {
+    const failure = fail(error);
+    finish();
+    throw failure;
+  }
+}
+
+/** The body as a stream that fails in our words, and that ends the request when abandoned. */
+function relay(body: Readable, headers: IncomingHttpHeaders, fail: (error: unknown) => Error) {
+  const stream = headers['content-encoding'] === 'gzip' ? createGunzip() : new PassThrough();
+  body.on('error', (error) => stream.destroy(fail(error)));
+  // At once, so that a connection with half a reply on it is never lent to the next request.
+  stream.once('close', () => body.readableEnded || fail(undefined));
+  // A failure may come before the caller listens; reading the stream then reports it.
+  stream.on('error', () => undefined);
+  return body.pipe(stream);
+}
+
+function collect(body: Readable, bounds: Bounds): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    body.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > bounds.maxBytes) reject(tooLarge(bounds));
+      else chunks.push(chunk);
+    });
+    body.on('end', () => resolve(Buffer.concat(chunks))).on('error', reject);
+  });
+}
+
+const utf8 = new TextDecoder();
+const inflate = promisify(gunzip);
+
+async function decode(bytes: Buffer, bounds: Bounds): Promise<string> {
+  // The cloud connector sends gzip without saying so, so the bytes decide, not the header.
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return utf8.decode(bytes);
+  try {
+    return utf8.decode(await inflate(bytes, { maxOutputLength: bounds.maxBytes }));
+  } catch (error) {
+    if (systemCode(error) === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(bounds);
+    throw malformed(bounds.title, error);
+  }
+}
+
+function tooLarge({ title, maxBytes }: Bounds): UnifiError {
+  const megabytes = Number((maxBytes / 1024 / 1024).toPrecision(3));
+  return new UnifiError('limit_exceeded', `${title}: the reply is larger than ${megabytes} MB.`, {
+    hint: `Ask for less, or raise ${MAX_REPLY_BYTES.name}.`,
+  });
+}
+
+function malformed(title: string, cause: unknown): UnifiError {
+  return new UnifiError('bad_response', `${title}: the reply is malformed: ${messageOf(cause)}.`, {
+    hint: "Check that the address and port are the controller's.",
+    cause,
+  });
+}
+
+function explain(error: unknown, line: Line, pool: Pool, bounds: Bounds): UnifiError {
+  const { title } = bounds;
+  if (error instanceof UnifiError) return error;
+  if (line.connecting && systemCode(error) !== 'ECONNRESET') {
+    return connectFailure(error, pool.route, title);
+  }
+  if (error instanceof errors.BodyTimeoutError) {
+    return timedOut(pool.route, bounds.timeoutSeconds, title);
+  }
+  if (error instanceof errors.HTTPParserError || error instanceof errors.HeadersOverflowError) {
+    return malformed(title, error);
+  }
+  if (error instanceof errors.InvalidArgumentError) {
+    return new UnifiError('invalid_input', `${title}: cannot send the request: ${error.message}.`, {
+      hint: 'Check the path and the API key for line breaks and other stray characters.',
+    });
+  }
+  return new Dropped(title, line, error);
+}

@@ -1,0 +1,99 @@
+// undici's own Pool opens a second connection for back-to-back requests, which doubles a sweep's
+// handshakes, and cannot abandon a connection attempt. This one lends out whole Clients instead.
+import { Client } from 'undici';
+import type { Endpoint } from './endpoint.ts';
+import type { HttpRoute } from './route.ts';
+import { openTrusted } from './trust.ts';
+import { abortable } from './waiting.ts';
+
+const KEEP_IDLE_MS = 30_000;
+
+/** One connection, made when first needed, that carries one request at a time. */
+export class Line {
+  readonly client: Client;
+  /** True until a connection is made, so that a failure is known to have sent nothing. */
+  connecting = false;
+  /** Whether it has carried a request, after which the other end may have closed it. */
+  used = false;
+  #attempt: AbortController | undefined;
+
+  constructor(endpoint: Endpoint & { name: string }, route: HttpRoute) {
+    this.client = new Client(endpoint.url, {
+      keepAliveTimeout: KEEP_IDLE_MS,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+      connect: (_options, done) => {
+        this.connecting = true;
+        this.#attempt = new AbortController();
+        openTrusted(endpoint, route, this.#attempt.signal).then(
+          (socket) => {
+            this.connecting = false;
+            done(null, socket);
+          },
+          (error: unknown) => done(error as Error, null),
+        );
+      },
+    });
+  }
+
+  /** Ends the connection, or the attempt at one, and fails its request with `reason`. */
+  destroy(reason: Error): void {
+    if (this.connecting) this.#attempt?.abort(reason);
+    this.client.destroy(reason, () => undefined);
+  }
+}
+
+// Made once: capturing a stack for every connection of a sweep shows in its profile.
+const CLOSED = new Error('The connection was closed.');
+
+export class Pool {
+  readonly route: HttpRoute;
+  readonly #endpoint: Endpoint & { name: string };
+  readonly #size: number;
+  readonly #idle: Line[] = [];
+  readonly #waiting = new Set<(line: Line) => void>();
+  #lent = 0;
+  #retired = false;
+
+  constructor(endpoint: Endpoint & { name: string }, route: HttpRoute, size: number) {
+    this.#endpoint = endpoint;
+    this.route = route;
+    this.#size = size;
+  }
+
+  async borrow(signal: AbortSignal): Promise<Line> {
+    if (this.#lent < this.#size) return this.#lend();
+    let waiter: (line: Line) => void = () => undefined;
+    const turn = new Promise<Line>((resolve) => (waiter = resolve));
+    this.#waiting.add(waiter);
+    try {
+      return await abortable(turn, signal);
+    } catch (error) {
+      // The abort may have come just as a line was handed over.
+      if (!this.#waiting.delete(waiter)) this.giveBack(await turn);
+      throw error;
+    }
+  }
+
+  giveBack(line: Line): void {
+    this.#lent--;
+    if (!line.client.destroyed) this.#idle.push(line);
+    const [next] = this.#waiting;
+    if (next) {
+      this.#waiting.delete(next);
+      next(this.#lend());
+    }
+    if (this.#retired) this.retire();
+  }
+
+  /** Closes idle connections now, and the others as their requests end. */
+  retire(): void {
+    this.#retired = true;
+    for (const line of this.#idle.splice(0)) line.destroy(CLOSED);
+  }
+
+  #lend(): Line {
+    this.#lent++;
+    return this.#idle.pop() ?? new Line(this.#endpoint, this.route);
+  }
+}

@@ -1,0 +1,175 @@
+// The one way out to a controller: breaker, rate limit, pool, retries. It follows no redirect, so
+// a credential reaches only the endpoint that it was given for.
+import { LRUCache } from 'lru-cache';
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { hasCode, interrupted, UnifiError } from '../../util/errors.ts';
+import { timerMs } from '../../util/values.ts';
+import { EXPECTED_REPLICAS, MAX_OPEN_CLIENTS, REQUEST_TIMEOUT } from '../settings/http.ts';
+import { MAX_REPLY_BYTES } from '../settings/limits.ts';
+import { Breakers } from './breaker.ts';
+import type { Endpoint } from './endpoint.ts';
+import { type Bounds, Dropped, exchange, type HttpRequest, type Reply } from './exchange.ts';
+import { Pool } from './pool.ts';
+import { LocalRateLimiter, type RateLimit, type RateLimiter } from './rate-limiter.ts';
+import { Retries, type RetryRules } from './retry.ts';
+import { type RouteOptions, routeTo } from './route.ts';
+import { TimeLimit } from './time-limit.ts';
+import { sleep } from './waiting.ts';
+
+export interface TransportOptions extends RouteOptions {
+  rateLimiter?: RateLimiter | undefined;
+}
+
+/** Whom a request is for. Consoles behind one endpoint share its pool, but not a breaker. */
+export interface Peer {
+  endpoint: Endpoint & { name: string };
+  title: string;
+  poolKey: string;
+  poolSize: number;
+  breakerKey: string;
+}
+
+export interface SendOptions extends RetryRules {
+  signal: AbortSignal;
+  limits: RateLimit[];
+  /** In place of the usual timeout. */
+  timeoutSeconds?: number | undefined;
+  /** For a request that can be done without: a shorter timeout, which the breaker ignores. */
+  patienceSeconds?: number | undefined;
+  /** Tells that a reply came from a go-between that could not reach the peer. */
+  absence?: ((reply: Reply) => UnifiError | undefined) | undefined;
+}
+
+export class Transport {
+  readonly breakers = new Breakers();
+  readonly #options: TransportOptions;
+  readonly #limiter: RateLimiter;
+  readonly #pools: LRUCache<string, Pool>;
+  readonly #running = new Set<AbortController>();
+
+  constructor(options: TransportOptions) {
+    const { settings } = options;
+    this.#options = options;
+    this.#limiter = options.rateLimiter ?? new LocalRateLimiter(settings.get(EXPECTED_REPLICAS));
+    this.#pools = new LRUCache({
+      maxSize: settings.get(MAX_OPEN_CLIENTS),
+      sizeCalculation: () => 1,
+      dispose: (pool) => pool.retire(),
+    });
+  }
+
+  /** The final reply, whatever its status. Throws only where there was none. */
+  async send(peer: Peer, request: HttpRequest, options: SendOptions): Promise<Reply> {
+    const { signal } = options;
+    signal.throwIfAborted();
+    this.breakers.admit(peer.breakerKey);
+
+    // A signal of the request's own lets close() end it too.
+    const own = new AbortController();
+    const abort = () => own.abort(signal.reason);
+    const forget = () => {
+      signal.removeEventListener('abort', abort);
+      this.#running.delete(own);
+    };
+    setMaxListeners(0, signal);
+    signal.addEventListener('abort', abort);
+    this.#running.add(own);
+    try {
+      const reply = await this.#persist(peer, request, options, own.signal);
+      if (reply.stream) reply.stream.once('close', forget);
+      else forget();
+      return reply;
+    } catch (error) {
+      forget();
+      throw error;
+    }
+  }
+
+  /** Closes a pool's idle connections now, and the rest as their requests end. */
+  release(poolKey: string): void {
+    this.#pools.delete(poolKey);
+  }
+
+  /** Ends every connection, request and wait. */
+  close(): void {
+    for (const request of this.#running) request.abort(interrupted());
+    this.#pools.clear();
+  }
+
+  async #persist(peer: Peer, request: HttpRequest, options: SendOptions, signal: AbortSignal) {
+    const { settings } = this.#options;
+    const { timeoutSeconds = settings.get(REQUEST_TIMEOUT), patienceSeconds = Infinity } = options;
+    const bounds = {
+      title: peer.title,
+      signal,
+      timeoutSeconds: Math.min(timeoutSeconds, patienceSeconds),
+      maxBytes: settings.get(MAX_REPLY_BYTES),
+    };
+    const timeLimit = TimeLimit.of(options.signal);
+    let retries: Retries | undefined;
+    for (;;) {
+      const endTurn = await this.#waitForTurn(options.limits, signal, timeLimit);
+      retries ??= new Retries(options, settings, timeLimit);
+      let waitMs;
+      try {
+        const reply = await this.#attempt(peer, request, bounds).finally(endTurn);
+        const absence = options.absence?.(reply);
+        if (absence) throw absence;
+        this.breakers.reset(peer.breakerKey);
+        waitMs = retries.afterReply(reply);
+        if (waitMs === undefined) return reply;
+      } catch (error) {
+        waitMs = retries.afterError(error);
+        if (waitMs === undefined) throw this.#giveUp(error, peer, options);
+      }
+      await sleep(timerMs(waitMs / 1000), signal);
+    }
+  }
+
+  async #attempt(peer: Peer, request: HttpRequest, bounds: Bounds): Promise<Reply> {
+    if (!request.upgrade) return exchange(this.#poolFor(peer), request, bounds);
+    const { openWebSocket } = await import('./websocket.ts');
+    return openWebSocket(peer.endpoint, routeTo(peer.endpoint, this.#options), request, bounds);
+  }
+
+  /** Resolves to the function to call once the request has been answered, or has failed. */
+  async #waitForTurn(limits: RateLimit[], signal: AbortSignal, timeLimit?: TimeLimit) {
+    const requestId = randomUUID();
+    for (const limit of limits) {
+      let waitMs;
+      while ((waitMs = await this.#limiter.take(limit, requestId)) > 0) {
+        // This wait is our own, and must not make the console look silent.
+        timeLimit?.restart(waitMs);
+        await sleep(timerMs(waitMs / 1000), signal);
+      }
+    }
+    return async () => {
+      for (const limit of limits) await this.#limiter.recount(limit, requestId);
+    };
+  }
+
+  #giveUp(error: unknown, peer: Peer, options: SendOptions): unknown {
+    if (!hasCode(error, 'unreachable', 'timeout', 'console_offline')) return error;
+    if (!options.patienceSeconds) this.breakers.failed(peer.breakerKey, peer.title, error);
+
+    const mayHaveArrived = error instanceof Dropped ? error.sent : error.code !== 'unreachable';
+    if (options.repeat !== 'if-unprocessed' || !mayHaveArrived || options.signal.aborted) {
+      return error;
+    }
+    return new UnifiError(error.code, error.message, {
+      hint: 'The change may have been made. Read the current state before trying again.',
+      status: error.status,
+      cause: error,
+    });
+  }
+
+  #poolFor({ endpoint, poolKey, poolSize }: Peer): Pool {
+    let pool = this.#pools.get(poolKey);
+    if (!pool) {
+      pool = new Pool(endpoint, routeTo(endpoint, this.#options), poolSize);
+      this.#pools.set(poolKey, pool);
+    }
+    return pool;
+  }
+}

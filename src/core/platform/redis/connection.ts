@@ -1,0 +1,119 @@
+// Redis only makes things faster or fairer, so nothing here throws or waits long when it is away.
+import { Redis, type RedisOptions } from 'ioredis';
+import { once } from 'node:events';
+import { messageOf } from '../../util/errors.ts';
+import type { Runtime } from '../runtime.ts';
+import { shownAddress } from '../server-urls.ts';
+
+const PATIENCE_MS = 1000;
+const RECONNECT_MS = 250;
+
+export class SharedRedis {
+  /** Its commands fail at once during an outage. `attempt` turns that into an answer. */
+  readonly client: Redis;
+  readonly address: string;
+  readonly #runtime: Runtime;
+  readonly #others: Redis[] = [];
+  #troubled = false;
+
+  private constructor(url: string, runtime: Runtime) {
+    this.address = shownAddress(url);
+    this.#runtime = runtime;
+    this.client = new Redis(url, {
+      enableOfflineQueue: false,
+      maxRetriesPerRequest: 0,
+      autoResendUnfulfilledCommands: false,
+      commandTimeout: PATIENCE_MS,
+      connectTimeout: 2 * PATIENCE_MS,
+      // A server that has gone silent is dropped, so that later commands do not each wait for it.
+      socketTimeout: 2 * PATIENCE_MS,
+      disconnectTimeout: 0,
+      retryStrategy: () => RECONNECT_MS,
+    });
+    this.client.on('error', (error) => {
+      this.#noteTrouble(error);
+      // ioredis would carry on in database 0, which may be another program's.
+      if (isMissingDatabase(error)) this.close();
+    });
+  }
+
+  static async open(url: string, runtime: Runtime): Promise<SharedRedis> {
+    const redis = new SharedRedis(url, runtime);
+    await settled(redis.client);
+    return redis;
+  }
+
+  get connected(): boolean {
+    return this.client.status === 'ready';
+  }
+
+  /** What `work` gives, or undefined if Redis is away or refuses. An outage is one warning. */
+  async attempt<T>(work: (client: Redis) => Promise<T>): Promise<T | undefined> {
+    if (!this.connected) return undefined;
+    try {
+      const answer = await work(this.client);
+      this.#troubled = false;
+      return answer;
+    } catch (error) {
+      this.#noteTrouble(error);
+      return undefined;
+    }
+  }
+
+  /** Sends `message` as JSON, with this process's instance id as `origin`. */
+  async publish(channel: string, message: object = {}): Promise<void> {
+    const text = JSON.stringify({ ...message, origin: this.#runtime.instanceId });
+    await this.attempt((client) => client.publish(channel, text));
+  }
+
+  /** Hears a channel, across outages, until the process ends. What is sent during one is missed. */
+  async subscribe(channel: string, listener: (text: string) => void): Promise<void> {
+    const client = this.another({ autoResubscribe: false });
+    const listen = () => client.subscribe(channel).catch(() => undefined);
+    client.on('message', (_channel: string, text: string) => listener(text));
+    await settled(client);
+    client.on('ready', () => void listen());
+    await listen();
+  }
+
+  /** A further connection, which closes with this one. */
+  another(options: RedisOptions): Redis {
+    const client = this.client.duplicate(options);
+    // The first connection reports the outage.
+    client.on('error', (error) => {
+      if (isMissingDatabase(error)) client.disconnect();
+    });
+    this.#others.push(client);
+    return client;
+  }
+
+  close(): void {
+    for (const client of [this.client, ...this.#others]) client.disconnect();
+  }
+
+  #noteTrouble(error: unknown): void {
+    if (this.#troubled) return;
+    this.#troubled = true;
+    this.#runtime.warn(
+      `Redis at ${this.address} ${describeTrouble(error)}. Meanwhile nothing is cached, and rate limits are this process's own.`,
+    );
+  }
+}
+
+const isMissingDatabase = (error: unknown) => /DB index|SELECT is not/.test(messageOf(error));
+
+function describeTrouble(error: unknown): string {
+  const message = messageOf(error) || 'no connection';
+  if (isMissingDatabase(error)) return `has no such database (${message})`;
+  if (/^(WRONGPASS|NOAUTH)/.test(message)) return `refused the password in its URL (${message})`;
+  if (/certificate/i.test(message)) {
+    return `has a certificate that is not trusted (${message}); name its CA in NODE_EXTRA_CA_CERTS`;
+  }
+  return `is not answering (${message})`;
+}
+
+/** Waits for a first connection to succeed or fail. */
+async function settled(client: Redis): Promise<void> {
+  const signal = AbortSignal.timeout(2 * PATIENCE_MS);
+  await once(client, 'ready', { signal }).catch(() => undefined);
+}

@@ -1,0 +1,32 @@
+import * as z from 'zod';
+import { ROLES } from '../roles.ts';
+import { commaList, flag, optionalSetting, setting, text } from './settings.ts';
+
+export const LOCAL_ROLE = setting(
+  'UNIFI_STDIO_ROLE',
+  z.string().toLowerCase().pipe(z.enum(ROLES)),
+  'fleet-admin',
+  'The role of the local caller, on the command line or over stdio.',
+);
+export const TOKEN = optionalSetting(
+  'UNIFI_TOKEN',
+  text,
+  'An issued token for the local caller to act as.',
+);
+export const READ_ONLY = setting(
+  'UNIFI_READ_ONLY',
+  flag,
+  'false',
+  'Refuses and hides every write.',
+);
+export const FORCE_DRY_RUN = setting(
+  'UNIFI_DRY_RUN',
+  flag,
+  'false',
+  'Turns every write into a preview.',
+);
+export const CREDENTIAL_KEYS = optionalSetting(
+  'UNIFI_FLEET_CREDENTIAL_KEY',
+  commaList,
+  'Keys that encrypt stored credentials, newest first, separated by commas. Each is 32 bytes in base64, or a passphrase. Without it, a key file is generated in the data directory.',
+);

@@ -1,0 +1,9 @@
+import { duration } from '../../util/values.ts';
+import { setting } from './settings.ts';
+
+export const WAIT_INTERVAL = setting(
+  'UNIFI_WAIT_INTERVAL',
+  duration,
+  '2s',
+  'The pause between looks at a device that --wait is following.',
+);

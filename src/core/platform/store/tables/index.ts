@@ -1,0 +1,24 @@
+// Every table's columns, as the latest migration leaves them.
+import type { AuditTables } from './audit.ts';
+import type { EventTables } from './events.ts';
+import type { GatewayTables } from './gateway.ts';
+import type { HistoryTables } from './history.ts';
+import type { InventoryTables } from './inventory.ts';
+import type { RegistryTables } from './registry.ts';
+import type { RolloutTables } from './rollouts.ts';
+import type { RouteTables } from './routes.ts';
+import type { SiteMemoryTables } from './site-memory.ts';
+import type { TokenTables } from './tokens.ts';
+import type { UndoTables } from './undo.ts';
+
+export type Tables = RegistryTables &
+  TokenTables &
+  AuditTables &
+  InventoryTables &
+  HistoryTables &
+  GatewayTables &
+  UndoTables &
+  RolloutTables &
+  EventTables &
+  SiteMemoryTables &
+  RouteTables;

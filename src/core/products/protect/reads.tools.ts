@@ -1,0 +1,46 @@
+import { readTools } from '../../resources/read-tools.ts';
+import { defineTool, listOf } from '../../tool/tool.ts';
+import { allDevices, NVR_PATH, onProtect, readObject, standingFor } from './api.ts';
+import { RESOURCES } from './resources.ts';
+
+export const reads = RESOURCES.flatMap(readTools);
+
+export const getProtectInfo = standingFor(
+  ['GET /v1/meta/info'],
+  defineTool({
+    ...onProtect,
+    name: 'get_protect_info',
+    tier: 'read',
+    description: 'Show which version of Protect a console runs.',
+    tags: ['application', 'release'],
+    input: {},
+    run: (_, context) => readObject(context, '/v1/meta/info'),
+  }),
+);
+
+export const getProtectNvr = standingFor(
+  [`GET ${NVR_PATH}`],
+  defineTool({
+    ...onProtect,
+    name: 'get_protect_nvr',
+    tier: 'read',
+    description: 'Show the Protect recorder, with its doorbell settings.',
+    tags: ['NVR', 'network video recorder'],
+    input: {},
+    run: (_, context) => readObject(context, NVR_PATH),
+  }),
+);
+
+export const listProtectDevices = standingFor(
+  [],
+  defineTool({
+    ...onProtect,
+    name: 'list_protect_devices',
+    tier: 'read',
+    description: 'List the Protect devices of every kind, and whether each is connected.',
+    tags: ['security system', 'disconnected'],
+    input: {},
+    fields: ['id', 'name', 'kind', 'type', 'state', 'mac'],
+    run: async (_, context) => listOf(await allDevices(context)),
+  }),
+);

@@ -1,9 +1,0 @@
-import { duration } from '../values.ts';
-import { setting } from './settings.ts';
-
-export const UNDO_RETENTION = setting(
-  'UNIFI_UNDO_RETENTION',
-  duration,
-  '7d',
-  'How long a change can be undone, after which its before-image is deleted.',
-);

@@ -1,9 +1,0 @@
-import { duration } from '../values.ts';
-import { setting } from './settings.ts';
-
-export const WAIT_INTERVAL = setting(
-  'UNIFI_WAIT_INTERVAL',
-  duration,
-  '2s',
-  'The pause between looks at a device that --wait is following.',
-);

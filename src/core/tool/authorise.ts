@@ -1,0 +1,97 @@
+// The one place that decides who may use a tool. Which sites they may reach is decided by `Fleet`.
+import type { Channel } from '../auth/principal.ts';
+import {
+  hasLabelScope,
+  isLimited,
+  leastRoleFor,
+  type Principal,
+  roleAllows,
+  type Scope,
+} from '../auth/principal.ts';
+import { READ_ONLY } from '../platform/settings/access.ts';
+import type { Settings } from '../platform/settings/settings.ts';
+import { UnifiError } from '../util/errors.ts';
+import { matchesGlob } from '../util/glob.ts';
+import { deniedModule } from './denials.ts';
+import type { ToolEntry } from './entry.ts';
+
+/** Every upstream tool's module. Scopes pick one server by the pattern `SERVER__*`. */
+export const UPSTREAM_MODULE = 'upstream';
+
+/** A caller needs these to find its way at all, so only a denial by exact name closes them. */
+const ALWAYS_IN_SCOPE = new Set(['controller_selection', 'server', 'discovery']);
+
+export interface AuthContext {
+  principal: Principal;
+  channel: Channel;
+  settings: Settings;
+}
+
+export function mayUse(tool: ToolEntry, standing: AuthContext): boolean {
+  return refusalOf(tool, standing) === undefined;
+}
+
+export function refusalOf(
+  tool: ToolEntry,
+  { principal, channel: door, settings }: AuthContext,
+): UnifiError | undefined {
+  if (tool.mutates && settings.get(READ_ONLY)) {
+    return new UnifiError('read_only', `${tool.name} makes changes, and this is read-only mode.`, {
+      hint: `Whoever runs unifi can unset ${READ_ONLY.name} or drop --read-only.`,
+    });
+  }
+  if (tool.localOnly && door !== 'cli') {
+    return new UnifiError('local_only', `${tool.name} runs from the command line only.`, {
+      hint: `Ask the operator to run \`unifi ${tool.command ?? `tools call ${tool.name}`}\`.`,
+    });
+  }
+  if (!roleAllows(principal.role, tool.tier)) {
+    const needed = leastRoleFor(tool.tier);
+    return new UnifiError(
+      'forbidden',
+      `${tool.name} needs the ${needed} role, and this caller's role is ${principal.role}.`,
+      { hint: `Ask a fleet-admin for a token with the ${needed} role.` },
+    );
+  }
+  if (!inScope(tool, principal.scope)) {
+    const denied = deniedModule(tool, principal.scope);
+    return new UnifiError('forbidden', `This token does not cover ${tool.name}.`, {
+      hint: denied
+        ? `It denies the module ${denied}. Ask a fleet-admin for a token that does not.`
+        : `Ask a fleet-admin for a token that allows it, or its module, ${tool.module}.`,
+    });
+  }
+  if (tool.tier === 'fleet-admin' && !tool.honoursScope && isLimited(principal)) {
+    return new UnifiError('forbidden', `A limited token cannot use ${tool.name}.`, {
+      hint: 'It acts on the whole installation, so it needs a fleet-admin without limits.',
+    });
+  }
+  // An upstream server acts with its own credentials and may be a replica of this one, where a
+  // token's labels and denials would mean nothing.
+  const upstream = tool.module === UPSTREAM_MODULE;
+  const { scope } = principal;
+  if (upstream && hasLabelScope(scope)) {
+    return new UnifiError('forbidden', `A token limited by labels cannot use ${tool.name}.`, {
+      hint: 'An upstream server cannot be held to those labels. Use a token that has none.',
+    });
+  }
+  if (upstream && isLimited(principal) && !scope.allowModules && !scope.allowTools) {
+    return new UnifiError('forbidden', `This token does not cover ${tool.name}.`, {
+      hint: `A token with denials must allow upstream tools by name, or the module ${UPSTREAM_MODULE}.`,
+    });
+  }
+  return undefined;
+}
+
+function inScope(tool: ToolEntry, scope: Scope): boolean {
+  const names = [tool.name, ...tool.aliases];
+  if (ALWAYS_IN_SCOPE.has(tool.module) && !tool.mutates) {
+    const named = names.some((name) => scope.denyTools.includes(name));
+    return !named && !scope.denyModules.includes(tool.module);
+  }
+  const byModule = (pattern: string) => matchesGlob(tool.module, pattern);
+  const byName = (pattern: string) => names.some((name) => matchesGlob(name, pattern));
+  if (deniedModule(tool, scope) || scope.denyTools.some(byName)) return false;
+  if (!scope.allowModules && !scope.allowTools) return true;
+  return (scope.allowModules ?? []).some(byModule) || (scope.allowTools ?? []).some(byName);
+}

@@ -1,0 +1,85 @@
+import type { Target } from '../fleet/model.ts';
+import type { Tier } from '../platform/roles.ts';
+import type { ApiRequest } from '../unifi/api.ts';
+import { redact } from '../util/redact.ts';
+import type { JsonObject } from '../util/values.ts';
+import type { FieldChange, Sets } from './diff.ts';
+
+/** What a step acts on. The pipeline fills in the call's controller, console and site. */
+export interface StepTarget {
+  controller?: string;
+  console?: string | null;
+  site?: string;
+  qualified_name?: string;
+  /** What a person types to confirm a destructive step. */
+  name: string;
+}
+
+/**
+ * One change, as plain data. All but `before` and `data` go into the plan's id, so they must come
+ * out the same each time while the world stays the same: no clock, no random values.
+ */
+export interface Step<Data = undefined> {
+  /** In the imperative: "Restart Lobby AP". */
+  summary: string;
+  target: StepTarget;
+  diff?: FieldChange[];
+  request?: { method: string; path: string; body?: unknown };
+  /** The state that the step relies on. If it differs at confirmation, the plan has changed. */
+  precondition?: unknown;
+  /** The lists in this step's objects that the controller may give in any order. */
+  sets?: Sets | undefined;
+  /** The object as it was. Never shown. */
+  before?: unknown;
+  /** Whatever `apply` needs. Never shown. */
+  data: Data;
+}
+
+export interface Plan<Data = undefined> {
+  /** With none, nothing is applied and the call says so. */
+  steps: Step<Data>[];
+  warnings?: string[];
+  /** What the ids in the steps' diffs stand for. */
+  names?: Record<string, string>;
+  /** More fields for the preview. */
+  preview?: JsonObject;
+  /** More fields for the result of a plan with no steps. */
+  unchanged?: JsonObject;
+  /** For a plan that is another tool's: it is confirmed and audited as that tool's would be. */
+  standsFor?: { target: Target; tier: Tier };
+}
+
+export type PreviewStep = Pick<Step, 'summary' | 'target' | 'diff' | 'request'>;
+
+export interface Preview extends JsonObject {
+  dry_run: true;
+  operation: string;
+  plan_id: string;
+  target: Partial<StepTarget>;
+  changes: PreviewStep[];
+  names?: Record<string, string>;
+  warnings: string[];
+}
+
+/** What reading back found. Until something is verified, it has only been accepted. */
+export interface Verification {
+  status: 'verified' | 'accepted' | 'mismatch';
+  /** The fields that did not stick. */
+  mismatches?: { field: string; expected: unknown; actual: unknown }[];
+  detail?: string;
+}
+
+/** The step of a plan that has exactly one. */
+export function onlyStep<Data>({ steps }: Plan<Data>): Step<Data> {
+  const [step] = steps;
+  if (!step || steps.length > 1) throw new Error(`Expected one step, not ${steps.length}.`);
+  return step;
+}
+
+/** A request as a plan shows it. Its query may be all that narrows a DELETE, so it is shown too. */
+export function shownRequest({ method = 'GET', path, query = {}, body }: ApiRequest) {
+  const pairs = Object.entries(redact(query)).flatMap(([name, value]) =>
+    [value ?? []].flat().map((item) => `${name}=${String(item)}`),
+  );
+  return { method, path: pairs.length > 0 ? `${path}?${pairs.join('&')}` : path, body };
+}

@@ -1,0 +1,108 @@
+import type * as z from 'zod';
+import type { Tier } from '../platform/roles.ts';
+import type { Contexts } from './context.ts';
+import type { TargetKind, ToolEntry } from './entry.ts';
+import type { Plan, Verification } from './plan.ts';
+
+type Input<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
+interface Definition<Kind extends TargetKind, Shape extends z.ZodRawShape, Result> {
+  name: string;
+  aliases?: string[];
+  /** What token scopes and `mcp serve --tools` match. */
+  module: string;
+  tier: Tier;
+  /** When to use it and what comes back. The first sentence is its summary. */
+  description: string;
+  /** The words that operators use for it. */
+  tags: string[];
+  /** What the pipeline resolves before the tool runs. It adds the arguments that choose it. */
+  target: Kind;
+  /** For a `console` target that must lie behind a cloud account. */
+  cloudOnly?: boolean;
+  /** A field may repeat `site_id` or `console_id`, to require it or check it more strictly. */
+  input: Shape;
+  /** Refuses contradictory arguments, before any request, by throwing. */
+  check?(input: Input<Shape>): void;
+  /** The useful fields of a bulky result or row, which is all that MCP returns unless asked. */
+  fields?: string[];
+  /** It names local paths or runs programs, so only the CLI may call it. */
+  localOnly?: boolean;
+  /** A read that gives one file or one stream, and so has no rows to merge across the fleet. */
+  oneTarget?: boolean;
+  /** A fleet-admin tool that keeps to the caller's labels, so that a limited token may use it. */
+  honoursScope?: boolean;
+  /** Top-level fields of the result that are shown though secret, such as a new token. */
+  shownOnce?: string[];
+  /** Hides the secrets that no field's name gives away, unless the caller may see them. */
+  conceal?(result: Result): Result;
+  /** For a result that is an answer and yet no success, such as a failed check. */
+  exitCode?(result: Result): number | undefined;
+}
+
+export interface ReadTool<
+  Kind extends TargetKind,
+  Shape extends z.ZodRawShape,
+  Result,
+> extends Definition<Kind, Shape, Result> {
+  /** Records each call, which reads otherwise are not. */
+  audited?: boolean;
+  run(input: Input<Shape>, context: Contexts[Kind]): Result | Promise<Result>;
+}
+
+export interface WriteTool<
+  Kind extends TargetKind,
+  Shape extends z.ZodRawShape,
+  Result,
+  Data,
+> extends Definition<Kind, Shape, Result> {
+  /** Over MCP, `confirm` counts only with the id of a previewed plan. */
+  needsPlanId?: boolean;
+  /** May read, and cannot write. */
+  plan(input: Input<Shape>, context: Contexts[Kind]): Plan<Data> | Promise<Plan<Data>>;
+  apply(plan: Plan<Data>, context: Contexts[Kind], input: Input<Shape>): Promise<Result>;
+  verify?(plan: Plan<Data>, context: Contexts[Kind], result: Result): Promise<Verification>;
+}
+
+export type AnyReadTool = ReadTool<TargetKind, z.ZodRawShape, object>;
+export type AnyWriteTool = WriteTool<TargetKind, z.ZodRawShape, object, unknown>;
+export type AnyTool = AnyReadTool | AnyWriteTool;
+
+export interface LoadedTool {
+  entry: ToolEntry;
+  tool: AnyTool;
+}
+
+/** The result type of a tool, for a command's columns. */
+export type ResultOf<Tool> = Tool extends
+  { run(...args: never[]): infer Result } | { apply(...args: never[]): infer Result }
+  ? Awaited<Result>
+  : never;
+
+/**
+ * Declares a tool. Export it, alone or in an array, from a feature's or product's `NAME.tools.ts`,
+ * and the build puts it in the catalogue.
+ */
+export function defineTool<
+  Kind extends TargetKind,
+  Shape extends z.ZodRawShape,
+  Result extends object,
+>(tool: ReadTool<Kind, Shape, Result>): ReadTool<Kind, Shape, Result>;
+export function defineTool<
+  Kind extends TargetKind,
+  Shape extends z.ZodRawShape,
+  Result extends object,
+  Data,
+>(tool: WriteTool<Kind, Shape, Result, Data>): WriteTool<Kind, Shape, Result, Data>;
+export function defineTool(tool: AnyTool): AnyTool {
+  return tool;
+}
+
+export function mutates(tool: AnyTool): tool is AnyWriteTool {
+  return 'plan' in tool;
+}
+
+/** The contract's shape for a list. */
+export function listOf<Row>(data: Row[]): { count: number; data: Row[] } {
+  return { count: data.length, data };
+}

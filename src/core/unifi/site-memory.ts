@@ -1,0 +1,13 @@
+import type { DeviceRole } from './role.ts';
+import type { LineHistory, WanNetwork } from './wan.ts';
+
+export interface SiteLayout {
+  wans?: { readAt: number; networks: WanNetwork[] };
+  roles?: { readAt: number; byMac: Record<string, { role: DeviceRole; disabled: boolean }> };
+}
+
+/** What earlier checks learned of a site. A check replaces the parts of `layout` that it reads. */
+export interface SiteMemory {
+  layout: SiteLayout;
+  lines: LineHistory;
+}

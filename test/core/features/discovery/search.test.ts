@@ -1,0 +1,80 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { upstreamCategoryOf } from '../../../../src/core/features/discovery/search/category.ts';
+import { LOCAL_ROLE } from '../../../../src/core/platform/settings/access.ts';
+import { catalogue } from '../../../../src/core/tool/catalogue.ts';
+import { Home } from '../../../support/cli.ts';
+import { openCaller } from '../../../support/in-process.ts';
+
+const home = new Home();
+const { call } = openCaller(home);
+const search = (query, filters = {}) => call('search_tools', { query, ...filters });
+const namesIn = ({ data }) => data.map(({ name }) => name);
+const sum = (counts) => Object.values(counts).reduce((total, count) => total + count);
+
+it.each([
+  ['which sites are down', 'fleet_health'],
+  ['which of my customers are down right now', 'fleet_health'],
+  ['show the APs', 'list_devices'],
+  ['reboot the lobby AP', 'restart_device'],
+  ['kick a laptop', 'reconnect_client'],
+  ['turn off an SSID', 'update_wifi_broadcast'],
+  ['lsit devcies', 'list_devices'],
+  ['onboard a controller', 'register_controller'],
+])('puts the tool for "%s" in the top three', async (query, tool) => {
+  expect(namesIn(await search(query)).slice(0, 3)).toContain(tool);
+});
+
+it('puts each tool first for its own name, with its required arguments', async () => {
+  for (const { name, inputSchema } of catalogue()) {
+    const result = await search(name);
+    expect(result.data[0].name).toBe(name);
+    expect(result.data[0].input_schema.required).toEqual(inputSchema.required);
+    expect(Buffer.byteLength(JSON.stringify(result))).toBeLessThanOrEqual(4000);
+  }
+});
+
+it('answers any words within 4,000 bytes', async () => {
+  const word = fc.oneof(fc.string(), fc.constantFrom('list', 'update', 'constructor', '__proto__'));
+  await fc.assert(
+    fc.asyncProperty(fc.array(word), async (words) => {
+      const result = await search(`${words.join(' ')}?`, { limit: 500 });
+      expect(Buffer.byteLength(JSON.stringify(result))).toBeLessThanOrEqual(4000);
+    }),
+    { seed: 1 },
+  );
+});
+
+it('filters, and refuses a filter that is mistyped', async () => {
+  const { data } = await search('list', { category: 'discovery' });
+  const ours = catalogue().filter(({ module }) => module === 'discovery');
+  expect(data.length).toBeGreaterThan(0);
+  expect(namesIn({ data: ours })).toEqual(expect.arrayContaining(namesIn({ data })));
+  await expect(search('list', { category: 'devics' })).rejects.toMatchObject({
+    code: 'not_found',
+    hint: expect.stringContaining('devices'),
+  });
+});
+
+it('finds and counts only what the caller may use', async () => {
+  const viewer = openCaller(home, { env: { [LOCAL_ROLE.name]: 'viewer' } }).call;
+  const found = await viewer('search_tools', { query: 'register_controller' });
+  expect(new Set(found.data.map(({ tier }) => tier))).toEqual(new Set(['read']));
+  expect(Object.keys((await viewer('get_tool_stats')).by_tier)).toEqual(['read']);
+});
+
+it('counts every tool once by server, module, category and tier', async () => {
+  const { total, by_server, by_module, by_category, by_tier } = await home.ok('tools stats');
+  expect(total).toBe(catalogue().length);
+  expect([by_server, by_module, by_category, by_tier].map(sum)).toEqual(Array(4).fill(total));
+  expect(catalogue().filter(({ category, tags }) => !category || tags.length === 0)).toEqual([]);
+});
+
+it.each([
+  ['readFile', '', 'files'],
+  ['run_query', 'Runs SQL.', 'database'],
+  ['fetch', 'Saves a page to a file.', 'web'],
+  ['profile', 'Reports on a person.', 'uncategorized'],
+])('files the upstream tool %s by its words', (name, description, category) => {
+  expect(upstreamCategoryOf({ name, description })).toBe(category);
+});
