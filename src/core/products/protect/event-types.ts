@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import * as z from 'zod';
 
 /** The `type` of each event in Protect's API description, then its `smartDetectTypes`. */
@@ -17,10 +18,17 @@ export const EVENT_TYPES = `
   .trim()
   .split(/\s+/);
 
+const KNOWN = EVENT_TYPES.map((type) => type.toLowerCase());
+const MOST_SLIPS = 2;
+
+/** Protect adds types with its releases, so an unknown one passes unless it is nearly a known one. */
+function isMisspelt(given: string): boolean {
+  const typed = given.toLowerCase();
+  return !KNOWN.includes(typed) && KNOWN.some((type) => distance(typed, type) <= MOST_SLIPS);
+}
+
 export const eventType = z
   .string()
   .trim()
-  .refine(
-    (given) => EVENT_TYPES.some((type) => type.toLowerCase() === given.toLowerCase()),
-    `expected one of ${EVENT_TYPES.join(', ')}`,
-  );
+  .min(1)
+  .refine((given) => !isMisspelt(given), `expected one of ${EVENT_TYPES.join(', ')}`);
