@@ -1,5 +1,5 @@
 // Files and images go once, as content that a client can show or save, and the JSON describes them.
-import { type ContentBlock, ContentBlockSchema } from '@modelcontextprotocol/sdk/types.js';
+import { type ContentBlock, isSpecType } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import type { Outcome } from '../core/tool/caller.ts';
 import type { JsonObject } from '../core/util/values.ts';
@@ -39,9 +39,8 @@ export function detach({ tool, result }: Outcome, longestText: number): Detached
 /** An upstream server's images and sounds would be useless to a model as base64 inside JSON. */
 function detachMedia(result: JsonObject, blocks: unknown[]): Detached {
   const attachments: ContentBlock[] = [];
-  const content = blocks.map((given) => {
-    const block = ContentBlockSchema.safeParse(given).data;
-    if (block?.type !== 'image' && block?.type !== 'audio') return given;
+  const content = blocks.map((block) => {
+    if (!isSpecType.ImageContent(block) && !isSpecType.AudioContent(block)) return block;
     attachments.push(block);
     return { type: block.type, mimeType: block.mimeType, attached: true };
   });

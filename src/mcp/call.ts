@@ -3,21 +3,35 @@ import type {
   CallToolRequest,
   CallToolResult,
   ContentBlock,
-} from '@modelcontextprotocol/sdk/types.js';
+  InputRequiredResult,
+} from '@modelcontextprotocol/server';
 import { callTool } from '../core/pipeline/index.ts';
 import { type ToolEntry } from '../core/tool/entry.ts';
+import type { Preview } from '../core/tool/plan.ts';
 import { resolveEntry } from '../core/tool/sources.ts';
 import { EXIT, toUnifiError } from '../core/util/errors.ts';
 import type { JsonObject } from '../core/util/values.ts';
 import { detach } from './attachments.ts';
 import { compact } from './compact.ts';
 import { firstPage, nextPage } from './continuation.ts';
+import { withElicitation } from './elicitation.ts';
 import type { Exchange } from './exchange.ts';
 import { inToolTerms } from './hints.ts';
+import { approvalMessage } from './approval-message.ts';
 import { openEnvelope, partArguments } from './request.ts';
 import { splitAnswer } from './split-answer.ts';
 
-export async function answerCall(
+export function answerCall(
+  exchange: Exchange,
+  params: CallToolRequest['params'],
+): Promise<CallToolResult | InputRequiredResult> {
+  return withElicitation(exchange, (ask) => {
+    const countersign = ask && ((plan: Preview) => ask({ plan, message: approvalMessage(plan) }));
+    return runCall({ ...exchange, caller: { ...exchange.caller, countersign } }, params);
+  });
+}
+
+async function runCall(
   exchange: Exchange,
   params: CallToolRequest['params'],
 ): Promise<CallToolResult> {

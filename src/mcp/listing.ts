@@ -1,5 +1,5 @@
 // `tools/list`. Every byte of it is in the model's context for the whole conversation.
-import type { ListToolsResult, Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { ListToolsResult, Tool } from '@modelcontextprotocol/server';
 import { roleAllows } from '../core/auth/principal.ts';
 import type { Runtime } from '../core/platform/runtime.ts';
 import { READ_ONLY } from '../core/platform/settings/access.ts';
@@ -142,7 +142,7 @@ function inFull(entry: ToolEntry): Tool {
     name,
     title: words.charAt(0).toUpperCase() + words.slice(1),
     description,
-    inputSchema: publishedSchema(entry),
+    inputSchema: publishedSchema(entry) as Tool['inputSchema'],
     annotations: {
       ...(mutates ? { ...WRITES, destructiveHint: tier !== 'write' } : READS),
       openWorldHint: module !== 'discovery',
@@ -158,7 +158,13 @@ function inBrief(entry: ToolEntry): Tool[] {
     ([name]) => lean.optional.includes(name) || required?.includes(name),
   );
   const inputSchema = { type: 'object' as const, properties: Object.fromEntries(kept), required };
-  return [{ ...inFull(entry), description: lean.description, inputSchema }];
+  return [
+    {
+      ...inFull(entry),
+      description: lean.description,
+      inputSchema: inputSchema as Tool['inputSchema'],
+    },
+  ];
 }
 
 /** With the arguments that this door adds, and without the formats that only the CLI knows. */

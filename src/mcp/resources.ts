@@ -1,12 +1,13 @@
 // Resources are reading tools under a URI, so they pass the same checks as any call.
-import { UriTemplate } from '@modelcontextprotocol/sdk/shared/uriTemplate.js';
 import {
-  ErrorCode,
   type ListResourcesResult,
   type ListResourceTemplatesResult,
-  McpError,
+  ProtocolError,
+  ProtocolErrorCode,
   type ReadResourceResult,
-} from '@modelcontextprotocol/sdk/types.js';
+  ResourceNotFoundError,
+  UriTemplate,
+} from '@modelcontextprotocol/server';
 import { unescape } from 'node:querystring';
 import { callTool } from '../core/pipeline/index.ts';
 import { SELECTED_CONTROLLER } from '../core/platform/settings/registry.ts';
@@ -18,7 +19,6 @@ import { compact } from './compact.ts';
 import { firstPage } from './continuation.ts';
 import type { Exchange } from './exchange.ts';
 
-const RESOURCE_NOT_FOUND = -32_002;
 const mimeType = 'application/json';
 
 /** A template's variables are the tool's arguments. A fixed URI covers the selected controller, or else the fleet. */
@@ -61,10 +61,11 @@ export async function readResource(exchange: Exchange, uri: string): Promise<Rea
     return { contents: [{ uri, mimeType, text }] };
   } catch (thrown) {
     const error = toUnifiError(thrown);
-    const otherwise =
-      error.exitCode === EXIT.failed ? ErrorCode.InternalError : ErrorCode.InvalidParams;
-    const code = error.code === 'not_found' ? RESOURCE_NOT_FOUND : otherwise;
-    throw new McpError(code, [error.message, error.hint].join(' ').trim(), { uri, error });
+    const code =
+      error.exitCode === EXIT.failed
+        ? ProtocolErrorCode.InternalError
+        : ProtocolErrorCode.InvalidParams;
+    throw new ProtocolError(code, [error.message, error.hint].join(' ').trim(), { uri, error });
   }
 }
 
@@ -91,7 +92,7 @@ function resolve(uri: string): { tool: string; variables: JsonObject } {
     );
     return { tool, variables: Object.fromEntries(variables) };
   }
-  throw new McpError(RESOURCE_NOT_FOUND, 'There is no such resource. See resources/list.', { uri });
+  throw new ResourceNotFoundError(uri, 'There is no such resource. See resources/list.');
 }
 
 async function reach({ host, caller }: Exchange): Promise<JsonObject> {

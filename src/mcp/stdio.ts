@@ -1,6 +1,8 @@
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { serveStdio as serve, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { PassThrough } from 'node:stream';
 import { localPrincipal } from '../core/auth/identity.ts';
 import { MAX_INPUT_BYTES } from '../core/platform/settings/limits.ts';
+import type { Caller } from '../core/tool/caller.ts';
 import type { Host } from './host.ts';
 import { createServer, sessionSelection } from './server.ts';
 
@@ -9,27 +11,35 @@ export async function serveStdio(host: Host, stop: AbortSignal): Promise<void> {
   const { runtime } = host;
   const identify = () => localPrincipal(runtime);
   const { name, role } = await identify();
-  const server = createServer(host, {
-    caller: { channel: 'stdio', identify, selection: sessionSelection() },
-  });
-  server.onerror = (error) => runtime.warn(`MCP: ${error.message}`);
-  // Recording opens the store, which the reply to `initialize` should not wait for.
-  server.oninitialized = () => {
-    const client = server.getClientVersion()?.name.slice(0, 100);
-    void host.track(host.recordStart('stdio', { started_by: name, role, client }));
-  };
+  const caller: Caller = { channel: 'stdio', identify, selection: sessionSelection() };
 
-  const ended = new Promise<void>((resolve) => {
-    server.onclose = resolve;
-    process.stdin.once('end', resolve).once('close', resolve);
-    process.stdout.once('error', () => resolve());
+  // The SDK aborts running calls when its input ends, which would cut a change off halfway.
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  const maxBufferSize = runtime.settings.get(MAX_INPUT_BYTES);
+  const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize });
+
+  // Recording opens the store, which the reply to the handshake should not wait for.
+  let recorded: Promise<void> | undefined;
+  const onReady = (client: string | undefined) => {
+    const details = { started_by: name, role, client: client?.slice(0, 100) };
+    recorded ??= host.track(host.recordStart('stdio', details));
+  };
+  const connection = serve(({ era }) => createServer(host, { era, caller, onReady }), {
+    transport,
+    onerror: (error) => runtime.warn(`MCP: ${error.message}`),
+  });
+
+  await new Promise<void>((resolve) => {
+    const { onclose } = transport;
+    transport.onclose = () => {
+      onclose?.();
+      resolve();
+    };
+    process.stdin.once('end', resolve).once('close', resolve).once('error', resolve);
     stop.addEventListener('abort', () => resolve());
     if (stop.aborted) resolve();
   });
-  const maxBufferSize = runtime.settings.get(MAX_INPUT_BYTES);
-  await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize }));
-  await ended;
-  process.stdin.pause();
+  process.stdin.unpipe(input);
   await host.drain();
-  await server.close();
+  await connection.close();
 }

@@ -245,8 +245,14 @@ test('resources follow the selected controller, which the CLI does not see', asy
   ]);
   expect((await mcp.read('sites://D%65fault/devices')).count).toBe(4);
   expect((await home.json('controller current')).stdout).not.toContain('console-0002');
-  await expect(mcp.read('sites://nowhere/devices')).rejects.toMatchObject({ code: -32002 });
-  await expect(mcp.read('nothing://')).rejects.toMatchObject({ code: -32002 });
+  await expect(mcp.read('sites://nowhere/devices')).rejects.toMatchObject({
+    code: -32602,
+    data: { uri: 'sites://nowhere/devices', error: { code: 'not_found' } },
+  });
+  await expect(mcp.read('nothing://')).rejects.toMatchObject({
+    code: -32602,
+    data: { uri: 'nothing://' },
+  });
   await mcp.ok('select_controller', { clear: true });
 });
 

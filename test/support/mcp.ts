@@ -1,4 +1,7 @@
-// Talks to the built program's MCP server with the SDK's own client.
+// Talks to the built program's MCP server with the SDK's own clients. `era` chooses which: `legacy`
+// is version 1, which opens with `initialize`, and `modern` is version 2, held to 2026-07-28.
+import * as v2 from '@modelcontextprotocol/client';
+import * as v2Stdio from '@modelcontextprotocol/client/stdio';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
@@ -8,17 +11,38 @@ import { type Home, onCleanup, PROGRAM } from './cli.ts';
 
 const PATIENT = { timeout: 110_000 };
 
+const SDKS = {
+  legacy: {
+    Client,
+    Stdio: StdioClientTransport,
+    Http: StreamableHTTPClientTransport,
+    elicitation: ElicitRequestSchema,
+    callTool: (client, params, options) => client.callTool(params, undefined, options),
+  },
+  modern: {
+    Client: v2.Client,
+    // The SDK starts a second process to probe with, unless the transport is a subclass.
+    Stdio: class extends v2Stdio.StdioClientTransport {},
+    Http: v2.StreamableHTTPClientTransport,
+    elicitation: 'elicitation/create',
+    options: { versionNegotiation: { mode: { pin: '2026-07-28' } } },
+    callTool: (client, params, options) => client.callTool(params, options),
+  },
+};
+
+export const ERAS = Object.keys(SDKS);
+
 /** `elicit` stands for the person: it gets the server's question and returns their answer. */
-async function connect(transport, elicit?) {
+async function connect(sdk, transport, elicit?) {
   const capabilities = elicit ? { elicitation: {} } : {};
-  const client = new Client({ name: 'test', version: '0' }, { capabilities });
-  if (elicit) client.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params));
+  const client = new sdk.Client({ name: 'test', version: '0' }, { capabilities, ...sdk.options });
+  if (elicit) client.setRequestHandler(sdk.elicitation, ({ params }) => elicit(params));
   onCleanup(() => client.close());
   await client.connect(transport, PATIENT);
 
   /** Resolves to the whole MCP result. */
   const call = (name, input = {}, options = {}) =>
-    client.callTool({ name, arguments: input }, undefined, { ...PATIENT, ...options });
+    sdk.callTool(client, { name, arguments: input }, { ...PATIENT, ...options });
   return {
     client,
     transport,
@@ -41,14 +65,17 @@ async function connect(transport, elicit?) {
 }
 
 /** Starts `unifi mcp serve ...flags` and connects to it. */
-export function connectStdio(home: Home, { flags = [], env = {}, elicit = undefined } = {}) {
-  const transport = new StdioClientTransport({
+export function connectStdio(
+  home: Home,
+  { flags = [], env = {}, elicit = undefined, era = 'legacy' } = {},
+) {
+  const transport = new SDKS[era].Stdio({
     command: process.execPath,
     args: [PROGRAM, 'mcp', 'serve', ...flags],
     cwd: home.directory,
     env: { ...home.env, ...env },
   });
-  return connect(transport, elicit);
+  return connect(SDKS[era], transport, elicit);
 }
 
 /** Starts `unifi mcp serve --http` on a free loopback port. `connect(token)` opens a session. */
@@ -66,7 +93,7 @@ export async function serveHttp(home: Home, { flags = [], env = {} } = {}) {
   return { ...running, url, connect: (token, options?) => connectHttp(url, token, options) };
 }
 
-export function connectHttp(url: URL, token: string, { elicit = undefined } = {}) {
+export function connectHttp(url: URL, token: string, { elicit = undefined, era = 'legacy' } = {}) {
   const requestInit = { headers: { authorization: `Bearer ${token}` } };
-  return connect(new StreamableHTTPClientTransport(url, { requestInit }), elicit);
+  return connect(SDKS[era], new SDKS[era].Http(url, { requestInit }), elicit);
 }

@@ -2,6 +2,8 @@ import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 
 /** A request that goes no further. */
 export class Refusal extends Error {
+  /** JSON-RPC's code for it. */
+  readonly code: number = -32_000;
   readonly status: number;
   readonly headers: OutgoingHttpHeaders;
 
@@ -9,6 +11,14 @@ export class Refusal extends Error {
     super(message);
     this.status = status;
     this.headers = headers;
+  }
+}
+
+export class ParseRefusal extends Refusal {
+  override readonly code = -32_700;
+
+  constructor() {
+    super(400, 'The request is not valid JSON.');
   }
 }
 
@@ -23,11 +33,9 @@ export function sendJson(
 }
 
 /** In JSON-RPC's form, which is the one that clients show to their users. */
-export function sendRefusal(response: ServerResponse, { status, message, headers }: Refusal): void {
-  sendJson(
-    response,
-    status,
-    { jsonrpc: '2.0', error: { code: -32_000, message }, id: null },
-    headers,
-  );
+export function sendRefusal(
+  response: ServerResponse,
+  { status, code, message, headers }: Refusal,
+): void {
+  sendJson(response, status, { jsonrpc: '2.0', error: { code, message }, id: null }, headers);
 }

@@ -2,6 +2,7 @@
 import { WEBHOOK_SECRET } from '../../core/platform/settings/events.ts';
 import { METRICS_ENABLED } from '../../core/platform/settings/mcp.ts';
 import type { Host } from '../host.ts';
+import { mcpRoute } from './mcp.ts';
 import { metricsRoute } from './metrics.ts';
 import { readinessRoute } from './readiness.ts';
 import { sendJson } from './reply.ts';
@@ -20,15 +21,7 @@ export function routesOf(host: Host, sessions: Sessions): Map<string, Route> {
       },
     ],
     ['/readyz', readinessRoute(runtime)],
-    [
-      '/mcp',
-      {
-        // No GET: the server says nothing unasked, so it needs no standing stream.
-        methods: sessions.stateless ? ['POST'] : ['POST', 'DELETE'],
-        handle: async ({ request, response, admit }) =>
-          sessions.handle(request, response, await admit()),
-      },
-    ],
+    ['/mcp', mcpRoute(host, sessions)],
   ]);
   if (runtime.settings.get(METRICS_ENABLED)) routes.set('/metrics', metricsRoute(host));
   const secret = runtime.settings.get(WEBHOOK_SECRET);

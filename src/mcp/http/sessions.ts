@@ -1,9 +1,8 @@
-// The `/mcp` endpoint: Streamable HTTP, with sessions or without.
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+// Streamable HTTP as it was before protocol 2026-07-28: with sessions, or without them on request.
+import { NodeStreamableHTTPServerTransport } from '@modelcontextprotocol/node';
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import {
-  MCP_MAX_REQUEST_BYTES,
   MCP_MAX_SESSIONS,
   MCP_SESSION_IDLE,
   MCP_STATELESS,
@@ -14,7 +13,7 @@ import type { Bearer } from './gate.ts';
 import { Refusal } from './reply.ts';
 
 interface Session {
-  transport: StreamableHTTPServerTransport;
+  transport: NodeStreamableHTTPServerTransport;
   /** The id of the principal that opened it. */
   owner: string;
   requests: number;
@@ -24,7 +23,7 @@ interface Session {
 export class Sessions {
   readonly stateless: boolean;
   readonly #host: Host;
-  readonly #limits: { sessions: number; idleMs: number; requestBytes: number };
+  readonly #limits: { sessions: number; idleMs: number };
   readonly #open = new Map<string, Session>();
 
   constructor(host: Host) {
@@ -34,11 +33,15 @@ export class Sessions {
     this.#limits = {
       sessions: settings.get(MCP_MAX_SESSIONS),
       idleMs: settings.get(MCP_SESSION_IDLE) * 1000,
-      requestBytes: settings.get(MCP_MAX_REQUEST_BYTES),
     };
   }
 
-  async handle(request: IncomingMessage, response: ServerResponse, bearer: Bearer): Promise<void> {
+  async handle(
+    request: IncomingMessage,
+    response: ServerResponse,
+    bearer: Bearer,
+    body: unknown,
+  ): Promise<void> {
     const id = this.stateless ? undefined : request.headers['mcp-session-id'];
     const session = id === undefined ? await this.#start(bearer) : this.#open.get(String(id));
     // Another token's session looks the same as none.
@@ -47,7 +50,7 @@ export class Sessions {
 
     session.requests += 1;
     try {
-      await session.transport.handleRequest(request, response);
+      await session.transport.handleRequest(request, response, body);
     } finally {
       session.requests -= 1;
       session.lastUsed = Date.now();
@@ -62,9 +65,8 @@ export class Sessions {
 
   async #start({ principal, identify }: Bearer): Promise<Session> {
     const id = randomUUID();
-    const transport = new StreamableHTTPServerTransport({
+    const transport = new NodeStreamableHTTPServerTransport({
       sessionIdGenerator: this.stateless ? undefined : () => id,
-      maxRequestBodySize: this.#limits.requestBytes,
     });
     const session = { transport, owner: principal.id, requests: 0, lastUsed: Date.now() };
     if (!this.stateless) {
@@ -72,6 +74,7 @@ export class Sessions {
       this.#open.set(id, session);
     }
     const server = createServer(this.#host, {
+      era: 'legacy',
       caller: {
         channel: 'http',
         identify,

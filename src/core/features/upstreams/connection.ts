@@ -1,14 +1,14 @@
-// One MCP session with one server. All that the SDK throws is turned into our errors here.
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
+// A connection to one MCP server, in any revision of the protocol. It throws only our own errors.
 import {
+  Client,
+  ProtocolError,
+  type RequestOptions,
+  SSEClientTransport,
   StreamableHTTPClientTransport,
-  StreamableHTTPError,
-} from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { McpError, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+  type Tool,
+  type Transport,
+} from '@modelcontextprotocol/client';
 import * as z from 'zod';
-import { $ZodError } from 'zod/v4/core';
 import { checkDepth } from '../../platform/files/limits.ts';
 import type { Runtime } from '../../platform/runtime.ts';
 import {
@@ -17,26 +17,25 @@ import {
   GATEWAY_START_TIMEOUT,
 } from '../../platform/settings/gateway.ts';
 import type { Context } from '../../tool/context.ts';
-import { type ErrorCode, hasCode, messageOf, UnifiError } from '../../util/errors.ts';
+import { hasCode, UnifiError } from '../../util/errors.ts';
 import { redact, scrub, secretsIn } from '../../util/redact.ts';
-import { isObject, type JsonObject, timerMs } from '../../util/values.ts';
+import { type JsonObject, timerMs } from '../../util/values.ts';
 import { ChildTransport } from './child.ts';
 import type { Launch, UpstreamSecrets } from './config.ts';
 import { AnswerRefused, ServerFailure } from './failure.ts';
 import { TOO_LARGE } from './message-reader.ts';
 import { type RemoteTool, remoteTool } from './remote-tool.ts';
+import { diagnose, handshakeRefused, needsInput, neverArrived, timedOut } from './sdk-errors.ts';
 import { secretTexts } from './secrets.ts';
 
 const LONGEST_REASON = 400;
+const MODERN_REVISION = '2026-07-28';
 const GOODBYE_MS = 500;
-/** Statuses with which a server turns a request away unread, such as for a lapsed session. */
-const TURNED_AWAY = [400, 401, 403, 404, 405, 429];
-const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
 
 const page = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
 const answer = z.object({
   content: z.array(z.looseObject({ type: z.string(), text: z.string().optional() })).default([]),
-  structuredContent: z.record(z.string(), z.unknown()).optional(),
+  structuredContent: z.unknown().optional(),
   isError: z.boolean().optional(),
 });
 
@@ -48,9 +47,10 @@ export class UpstreamConnection {
   readonly #name: string;
   readonly #runtime: Runtime;
   readonly #client: Client;
-  readonly #transport: Transport;
+  readonly #newTransport: () => Transport;
   readonly #secrets: string[];
   readonly #startMs: number;
+  #transport: Transport;
   #probing = false;
 
   constructor(runtime: Runtime, name: string, launch: Launch, secrets: UpstreamSecrets) {
@@ -58,21 +58,26 @@ export class UpstreamConnection {
     this.#runtime = runtime;
     this.#secrets = secretTexts(launch, secrets);
     this.#startMs = timerMs(runtime.settings.get(GATEWAY_START_TIMEOUT));
-    this.#transport = transportOf(launch, secrets);
+    this.#newTransport = () => transportOf(launch, secrets);
+    this.#transport = this.#newTransport();
     this.#client = new Client({ name: 'unifi', version: runtime.version });
-    this.#client.onclose = () => (this.closed = true);
-    if (launch.transport !== 'stdio') this.#client.onerror = () => void this.#probe();
   }
 
   async open(onToolsChanged: () => void): Promise<void> {
-    this.#client.setNotificationHandler(ToolListChangedNotificationSchema, onToolsChanged);
+    const client = this.#client;
+    client.setNotificationHandler('notifications/tools/list_changed', onToolsChanged);
     try {
-      await within(
-        this.#startMs,
-        this.#client.connect(this.#transport, { timeout: this.#startMs }),
-      );
+      await within(this.#startMs, this.#connect());
     } catch (error) {
       throw this.#failure(error, this.#startMs, false);
+    }
+    client.onclose = () => (this.closed = true);
+    if (!(this.#transport instanceof ChildTransport)) client.onerror = () => void this.#probe();
+    if (this.#modern && client.getServerCapabilities()?.tools?.listChanged) {
+      // Its tools can be called even if it refuses to send notices.
+      await client
+        .listen({ toolsListChanged: true }, { timeout: this.#startMs })
+        .catch(() => undefined);
     }
   }
 
@@ -94,14 +99,14 @@ export class UpstreamConnection {
   }
 
   async call(
-    name: string,
+    tool: RemoteTool,
     input: JsonObject,
     { signal, progress }: Watch,
   ): Promise<UpstreamAnswer> {
     const timeout = timerMs(this.#runtime.settings.get(GATEWAY_CALL_TIMEOUT));
-    const request = { method: 'tools/call', params: { name, arguments: input } };
+
     try {
-      const result = await this.#client.request(request, answer, {
+      const result = await this.#send(tool, input, {
         signal,
         timeout,
         onprogress: ({ progress: done, total = done }) => progress({ done, total }),
@@ -111,13 +116,13 @@ export class UpstreamConnection {
     } catch (error) {
       signal.throwIfAborted();
       if (hasCode(error, 'limit_exceeded')) throw new AnswerRefused(error.message);
-      if (error instanceof McpError && error.data === TOO_LARGE) {
+      if (error instanceof ProtocolError && error.data === TOO_LARGE) {
         throw new AnswerRefused(`The answer of ${this.#name} is ${TOO_LARGE.reason}.`);
       }
-      const refused = error instanceof McpError && !this.closed && !timedOut(error, timeout);
-      if (!refused) throw this.#failure(error, timeout, !neverArrived(error), input);
-      const text = scrub(error.message, this.#secrets);
-      return { isError: true, content: [{ type: 'text', text }] };
+      if (error instanceof ProtocolError) return toolError(scrub(error.message, this.#secrets));
+      if (needsInput(error))
+        return toolError('It needs more input, which the gateway cannot give.');
+      throw this.#failure(error, timeout, !neverArrived(error), input);
     }
   }
 
@@ -129,6 +134,46 @@ export class UpstreamConnection {
     }
     this.closed = true;
     await transport.close();
+  }
+
+  /** Whether it speaks protocol 2026-07-28, which has no handshake, sessions or ping. */
+  get #modern(): boolean {
+    return this.#client.getProtocolEra() === 'modern';
+  }
+
+  /**
+   * Tries `initialize` first. Some older servers exit or hang on any other opening request, whereas
+   * a server that knows only 2026-07-28 refuses this one cleanly.
+   */
+  async #connect(): Promise<void> {
+    const options = { timeout: this.#startMs };
+    try {
+      await this.#client.connect(this.#transport, options);
+    } catch (refusal) {
+      if (!handshakeRefused(refusal)) throw refusal;
+      await this.#client.close();
+      if (this.closed) throw refusal;
+      this.#transport = this.#newTransport();
+      this.#client.setVersionNegotiation({ mode: { pin: MODERN_REVISION } });
+      await this.#client.connect(this.#transport, options).catch(() => {
+        // It speaks neither, and its first answer is the one that says why.
+        throw refusal;
+      });
+    }
+  }
+
+  async #send(
+    tool: RemoteTool,
+    input: JsonObject,
+    options: RequestOptions,
+  ): Promise<UpstreamAnswer> {
+    const { name, inputSchema } = tool;
+    const params = { name, arguments: input };
+    if (!this.#modern)
+      return this.#client.request({ method: 'tools/call', params }, answer, options);
+    // The schema says which arguments must be repeated in HTTP headers.
+    const toolDefinition = { name, inputSchema } as Tool;
+    return answer.parse(await this.#client.callTool(params, { ...options, toolDefinition }));
   }
 
   async #pages(signal: AbortSignal | undefined): Promise<unknown[]> {
@@ -154,8 +199,10 @@ export class UpstreamConnection {
   async #probe(): Promise<void> {
     if (this.#probing || this.closed) return;
     this.#probing = true;
-    await this.#client.ping({ timeout: this.#startMs }).catch(async (error: unknown) => {
-      if (!(error instanceof McpError)) await this.#transport.close();
+    const options = { timeout: this.#startMs };
+    const check = this.#modern ? this.#client.discover(options) : this.#client.ping(options);
+    await check.catch(async (error: unknown) => {
+      if (!(error instanceof ProtocolError || timedOut(error))) await this.#transport.close();
     });
     this.#probing = false;
   }
@@ -185,31 +232,8 @@ function transportOf(launch: Launch, secrets: UpstreamSecrets): Transport {
   return new SSEClientTransport(url, options);
 }
 
-function diagnose(error: unknown, limitMs: number): [ErrorCode, string] {
-  if (timedOut(error, limitMs)) return ['timeout', `It gave no answer in ${limitMs / 1000} s`];
-  if (error instanceof $ZodError || error instanceof SyntaxError) {
-    return ['bad_response', 'Its answer is not valid MCP'];
-  }
-  if (error instanceof StreamableHTTPError && (error.code === 401 || error.code === 403)) {
-    return ['auth', `It refused our credentials (HTTP ${error.code})`];
-  }
-  if (isObject(error) && error.code === 'ENOENT') {
-    return ['unreachable', `The program ${String(error.path)} was not found`];
-  }
-  // fetch says only "fetch failed", and keeps the reason beneath.
-  return ['unreachable', messageOf((error instanceof TypeError && error.cause) || error)];
-}
-
-/** A server may send the SDK's code for a timeout itself, but not with our limit in it. */
-function timedOut(error: unknown, limitMs: number): boolean {
-  if (error instanceof UnifiError) return error.code === 'timeout';
-  return error instanceof McpError && isObject(error.data) && error.data.timeout === limitMs;
-}
-
-function neverArrived(error: unknown): boolean {
-  if (error instanceof StreamableHTTPError) return TURNED_AWAY.includes(error.code ?? 0);
-  const cause = error instanceof TypeError ? error.cause : undefined;
-  return isObject(cause) && NEVER_CONNECTED.includes(String(cause.code));
+function toolError(text: string): UpstreamAnswer {
+  return { isError: true, content: [{ type: 'text', text }] };
 }
 
 export function within<T>(limitMs: number, work: Promise<T>): Promise<T> {

@@ -1,7 +1,10 @@
 // Splits a child's output into messages. The SDK's reader gives up on the whole stream at one line
 // that is too long. This one skips that line, and fails only the request that it answers.
-import { deserializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
-import { ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import {
+  deserializeMessage,
+  type JSONRPCMessage,
+  ProtocolErrorCode,
+} from '@modelcontextprotocol/client';
 
 const MOST_MEGABYTES = 10;
 const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
@@ -65,6 +68,6 @@ function errorInPlaceOf(ends: string): JSONRPCMessage | undefined {
   const [, id] = LEADING_ID.exec(ends) ?? TRAILING_ID.exec(ends) ?? [];
   if (id === undefined) return undefined;
   const message = `Its answer is ${TOO_LARGE.reason}`;
-  const error = { code: ErrorCode.InternalError, message, data: TOO_LARGE };
+  const error = { code: ProtocolErrorCode.InternalError, message, data: TOO_LARGE };
   return { jsonrpc: '2.0', id: Number(id), error };
 }

@@ -10,6 +10,7 @@ import type { Upstream } from './config.ts';
 import { type UpstreamAnswer, UpstreamConnection, type Watch, within } from './connection.ts';
 import { ServerFailure } from './failure.ts';
 import { expandLaunch, secretsOf } from './registry.ts';
+import type { RemoteTool } from './remote-tool.ts';
 
 const IDLE_MS = 10 * MINUTE_MS;
 const LAST_LISTING_MS = 2000;
@@ -44,7 +45,7 @@ export class UpstreamPool {
   }
 
   /** `ms` leaves out the start of a program, which says little about its speed. */
-  call(upstream: Upstream, tool: string, input: JsonObject, watch: Watch) {
+  call(upstream: Upstream, tool: RemoteTool, input: JsonObject, watch: Watch) {
     return this.#use(upstream, watch.signal, async ({ connection }) => {
       const started = performance.now();
       const answer: UpstreamAnswer = await connection.call(tool, input, watch);

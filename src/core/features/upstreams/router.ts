@@ -37,7 +37,7 @@ export async function dispatch(call: Dispatch, context: Context): Promise<JsonOb
       continue;
     }
     try {
-      const { answer, ms } = await pool.call(upstream, remote.name, call.input, context);
+      const { answer, ms } = await pool.call(upstream, remote, call.input, context);
       await answered(runtime, upstream, ms);
       for (const { message } of failures) runtime.warn(message);
       return resultOf(upstream.name, answer);

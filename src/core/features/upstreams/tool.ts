@@ -1,5 +1,5 @@
 // Dresses an upstream tool as one of ours, so that the pipeline treats it no differently.
-import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
 import { mayUse } from '../../tool/authorise.ts';
 import type { Context } from '../../tool/context.ts';
 import type { ToolEntry } from '../../tool/entry.ts';
