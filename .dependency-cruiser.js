@@ -22,6 +22,7 @@ const FEATURE_IMPORTS = {
   monitoring: ['inventory'],
   rollout: ['inventory', 'monitoring'],
   store: ['discovery'],
+  undo: ['rollout'],
   upstreams: ['discovery'],
   worker: ['inventory', 'monitoring', 'rollout'],
 };
@@ -67,7 +68,7 @@ export default {
     forbid(
       'pipeline-is-entered-by-its-index',
       { pathNot: '^src/core/pipeline/' },
-      { path: '^src/core/pipeline/', pathNot: '/(index|undo-log)\\.ts$' },
+      { path: '^src/core/pipeline/', pathNot: '/index\\.ts$' },
     ),
     forbid('core-knows-no-adapter', { path: '^src/core/' }, { pathNot: '^src/core/' }),
     forbid('adapters-know-no-command', { path: '^src/(cli|mcp)/' }, { path: '^src/commands/' }),

@@ -24,8 +24,6 @@ export interface ToolCommandSpec<Result = JsonObject, Row = RowOf<Result>> exten
   tool: string;
   examples: Examples;
   view?: View<Result, Row>;
-  /** Confirmed by typing the target's name, as every destructive tool is. */
-  grave?: boolean;
   /** Prints rows as the tool emits them, until it ends or is interrupted. */
   follows?: boolean;
   /** Flags that are no argument of the tool, for `prepare` to read. */
@@ -78,8 +76,8 @@ function createCommand(spec: ToolCommandSpec): typeof Command {
       process.exitCode = await this.inSession(options, async (session) => {
         const given = await syntax.read(parsed, session.runtime.settings);
         const input = (await spec.prepare?.(given, flags, session)) ?? given;
-        const { tool, view, grave, follows } = spec;
-        return invoke(session, { tool, input, flags, view, grave, follows } as Invocation);
+        const { tool, view, follows } = spec;
+        return invoke(session, { tool, input, flags, view, follows } as Invocation);
       });
     }
   };

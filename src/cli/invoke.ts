@@ -20,7 +20,6 @@ export interface Invocation {
   /** Only the output flags, `--demo`, `--out` and `--watch` are read. */
   flags: JsonObject;
   view?: View;
-  grave?: boolean;
   follows?: boolean;
 }
 
@@ -77,7 +76,7 @@ async function once(
     request.signal = AbortSignal.any([signal, follower.closed]);
   }
 
-  const outcome = await callTool(runtime, attendedCaller(session, invocation, warned), request);
+  const outcome = await callTool(runtime, attendedCaller(session, warned), request);
   progress.clear();
   await follower?.printed();
   const alreadyPrinted = follower !== undefined || (out === '-' && !outcome.previewed);
@@ -89,17 +88,17 @@ async function once(
 
 function attendedCaller(
   { caller, progress }: Session,
-  { grave = false }: Invocation,
+
   warned: Set<string>,
 ): Caller {
   if (!isInteractive()) return caller;
   return {
     ...caller,
-    async prompt(preview, tool) {
+    async ask(preview, { typed }) {
       progress.clear();
       for (const warning of preview.warnings) warned.add(warning);
       const { confirmPlan } = await import('./prompts.ts');
-      return confirmPlan(preview, grave || tool.tier === 'destructive');
+      return confirmPlan(preview, typed);
     },
   };
 }

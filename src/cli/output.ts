@@ -55,6 +55,7 @@ export async function printOutcome(
     );
   } else if (forPerson && tool.mutates && result.changed === false) {
     process.stdout.write('Nothing to change.\n');
+    if (typeof result.detail === 'string') notes.push(safe(result.detail));
     const { warnings = [] } = result as { warnings?: string[] };
     notes.push(...warnings.map((warning) => safe(`Warning: ${warning}`)));
   } else if (forPerson && tool.mutates && result.created === false) {

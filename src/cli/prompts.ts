@@ -33,10 +33,10 @@ export async function askChoice(message: string, choices: Record<string, string>
   return (await prompt<{ answer: string }>([question])).answer;
 }
 
-/** Shows the plan and asks. A grave one is confirmed by typing the name of what it acts on. */
-export async function confirmPlan(preview: Preview, grave: boolean): Promise<boolean> {
+/** Shows the plan and asks. With `typed`, the answer is the name of what it acts on. */
+export async function confirmPlan(preview: Preview, typed: boolean): Promise<boolean> {
   await say(`${describePlan(preview, screenOf(process.stderr))}\n`);
-  if (!grave) return askYesNo('Apply this?');
+  if (!typed) return askYesNo('Apply this?');
   const name = safe(preview.target.name ?? `${preview.changes.length} changes`);
   return (await askText(`Type "${name}" to confirm:`)) === name;
 }

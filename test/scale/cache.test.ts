@@ -1,8 +1,7 @@
 import { expect, it } from 'vitest';
 import { receiveEvents } from '../../src/core/features/events/receive.ts';
 import { cacheService } from '../../src/core/fleet/cache/service.ts';
-import { CACHE_SECONDS } from '../../src/core/tool/cache-lifetimes.ts';
-import { findEntry } from '../../src/core/tool/catalogue.ts';
+import { catalogue } from '../../src/core/tool/catalogue.ts';
 import { openCaller } from '../support/in-process.ts';
 import { describeWithServers } from '../support/servers.ts';
 import { scaledFleet, withRedis } from './support.ts';
@@ -31,10 +30,19 @@ async function replicas(env = {}) {
   return { ...fleet, one, other, cost };
 }
 
-it('gives a lifetime only to reads that exist, and each takes `fresh`', () => {
-  for (const name of CACHE_SECONDS.keys()) {
-    expect(findEntry(name), name).toMatchObject({ mutates: false, controls: { fresh: 'fresh' } });
-  }
+it('gives a lifetime only to these reads, and each takes `fresh`', () => {
+  const cached = catalogue().filter(({ controls }) => controls.fresh === 'fresh');
+  expect(cached.map(({ name }) => name).sort()).toEqual([
+    'get_client',
+    'get_device',
+    'get_network',
+    'get_wifi_broadcast',
+    'list_clients',
+    'list_devices',
+    'list_networks',
+    'list_sites',
+    'list_wifi_broadcasts',
+  ]);
 });
 
 describeWithServers('the read cache', () => {

@@ -5,7 +5,7 @@ import { callTool } from '../../src/core/pipeline/index.ts';
 import { Settings } from '../../src/core/platform/settings/settings.ts';
 import { type Home, onCleanup } from './cli.ts';
 
-/** `caller` overrides parts of the local CLI caller, such as its `channel` or `prompt`. */
+/** `caller` overrides parts of the local CLI caller, such as its `channel` or `ask`. */
 export function openCaller(home: Home, { env = {}, caller = {} } = {}) {
   const warnings = [];
   const runtime = createRuntime({

@@ -112,7 +112,6 @@ export default {
 
   'audit adopt': toolCommand<typeof chain.adoptAuditRecords>({
     tool: 'adopt_audit_records',
-    grave: true,
     examples: [
       ['Carry on under a new chain key', 'audit adopt'],
       ['Only if the log still holds a head that you kept', 'audit adopt --head 9f2c…'],

@@ -114,7 +114,6 @@ export default {
   'controller remove': toolCommand<typeof removeController>({
     tool: 'remove_controller',
     args: ['name'],
-    grave: true,
     examples: [['Forget a former customer', 'controller remove pier-kiosk']],
     view: { text: ({ removed }) => `Removed ${removed.name}.` },
   }),

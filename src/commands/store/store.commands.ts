@@ -21,7 +21,6 @@ export default {
   'store restore': toolCommand<typeof restoreStore>({
     tool: 'restore_store',
     args: ['path'],
-    grave: true,
     examples: [['See what a backup would replace', 'store restore unifi-backup.db --dry-run']],
     view: {
       text: ({ controllers, audit_log, previous }) =>

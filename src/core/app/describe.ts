@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { categoryOf } from '../features/discovery/search/category.ts';
 import { controlsOf, controlsSchema } from '../tool/controls.ts';
 import type { InputSchema, PropertySchema, ToolEntry } from '../tool/entry.ts';
-import { backingOf } from '../tool/needs.ts';
 import { type AnyTool, mutates } from '../tool/tool.ts';
 import { toolsIn } from './built-in-tools.ts';
 
@@ -23,13 +22,13 @@ function describeTool(tool: AnyTool, file: string): ToolEntry {
     tier: tool.tier,
     description: tool.description,
     tags: tool.tags,
-    category: categoryOf(tool),
+    category: tool.category ?? categoryOf(tool),
     target: tool.target,
     mutates: mutates(tool),
     localOnly: tool.localOnly ?? false,
     honoursScope: tool.honoursScope ?? false,
     fields: tool.fields ?? null,
-    needs: backingOf(tool)?.needs,
+    needs: tool.needs,
     inputSchema: plainSchema({ ...tool.input, ...Object.fromEntries(added) }),
     controls,
     command: null,

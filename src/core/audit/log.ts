@@ -8,16 +8,26 @@ import type { AuditEvent } from './event.ts';
 import { type ChainKey, claimedHash, openLine, sealLine } from './line.ts';
 import { ADOPT_TOOL, GENESIS, recordOf } from './record.ts';
 
+/** Runs in the record's transaction. If it returns false, the record is not written. */
+export type AlsoWrite = (writer: Writer) => Promise<boolean>;
+
 export interface AuditLog {
   /** Resolves once the record is durable. */
-  append(event: AuditEvent): Promise<void>;
+  append(event: AuditEvent, also?: AlsoWrite): Promise<boolean>;
 }
 
 export const auditService: Service<AuditLog> = {
   async open(runtime) {
     const store = await runtime.use(storeService);
     const key = runtime.settings.get(AUDIT_CHAIN_KEY);
-    return { append: (event) => store.write((writer) => append(writer, event, key, runtime.warn)) };
+    return {
+      append: (event, also) =>
+        store.write(async (writer) => {
+          if (also && !(await also(writer))) return false;
+          await append(writer, event, key, runtime.warn);
+          return true;
+        }),
+    };
   },
 };
 

@@ -197,7 +197,9 @@ export class Fleet {
   async #boundsAt(target: Target): Promise<CallScope> {
     const { runtime, bounds } = this.#parts;
     const cache = bounds.mayWrite && (await runtime.use(cacheService));
-    return cache ? { ...bounds, aroundWrite: (send) => cache.aroundWrite(target, send) } : bounds;
+    if (!cache) return bounds;
+    const { aroundWrite = (send) => send() } = bounds;
+    return { ...bounds, aroundWrite: (send) => cache.aroundWrite(target, () => aroundWrite(send)) };
   }
 
   #seesConsole(console: Console): boolean {

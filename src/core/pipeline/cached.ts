@@ -4,7 +4,6 @@ import { cacheService } from '../fleet/cache/service.ts';
 import { siteLabels } from '../fleet/labels.ts';
 import type { Target } from '../fleet/model.ts';
 import { CACHE_ENABLED } from '../platform/settings/scale.ts';
-import { CACHE_SECONDS } from '../tool/cache-lifetimes.ts';
 import type { Context, Contexts } from '../tool/context.ts';
 import type { TargetKind } from '../tool/entry.ts';
 import type { AnyReadTool } from '../tool/tool.ts';
@@ -19,7 +18,7 @@ export async function runCached(
 ): Promise<object> {
   const { runtime, controls, given } = call;
   const run = async () => tool.run(call.input, context);
-  const seconds = CACHE_SECONDS.get(tool.name);
+  const seconds = tool.cacheSeconds;
   if (!target || !seconds || controls.show_secrets || call.servesAWrite) return run();
   const cache = runtime.settings.get(CACHE_ENABLED) && (await runtime.use(cacheService));
   if (!cache) return run();

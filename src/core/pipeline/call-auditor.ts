@@ -1,9 +1,12 @@
 import type { AuditEvent, AuditPlace } from '../audit/event.ts';
+import type { AlsoWrite } from '../audit/log.ts';
 import { TokenRefused } from '../auth/identity.ts';
 import type { Principal } from '../auth/principal.ts';
 import { placeOf, type Target } from '../fleet/model.ts';
+import type { Tier } from '../platform/roles.ts';
 import type { Runtime } from '../platform/runtime.ts';
 import { AUDIT_FAIL_CLOSED } from '../platform/settings/audit.ts';
+import { storeService } from '../platform/store/service.ts';
 import type { Caller, CallRequest } from '../tool/caller.ts';
 import type { ToolEntry } from '../tool/entry.ts';
 import type { PreviewStep, Verification } from '../tool/plan.ts';
@@ -37,6 +40,10 @@ export class CallAuditor {
   subject: string | undefined;
   /** What the call gives out unredacted, if anything. */
   revealed: string | undefined;
+  /** The tool's tier, until a plan raises it. */
+  tier: Tier;
+  /** What goes with the outcome, if a change fails after its attempt. */
+  onFailure: { details: JsonObject | undefined; also: AlsoWrite } | undefined;
   readonly #runtime: Runtime;
   readonly #caller: Caller;
   readonly #request: CallRequest;
@@ -56,6 +63,7 @@ export class CallAuditor {
     this.#caller = caller;
     this.#request = request;
     this.#entry = entry;
+    this.tier = entry.tier;
     this.#arguments = new AuditedArguments(entry, request.arguments);
     this.callId = callId;
   }
@@ -69,31 +77,32 @@ export class CallAuditor {
     return this.#attempted;
   }
 
-  /** Must be on record before the call may go on. */
-  async attempt(details?: JsonObject): Promise<void> {
+  /** Must be on record before the call may go on. False, with no record, if `also` says so. */
+  async attempt(details?: JsonObject, also?: AlsoWrite): Promise<boolean> {
     try {
-      await this.#append({ result: 'attempt', details });
-      this.#attempted = true;
+      this.#attempted = await this.#append({ result: 'attempt', details }, also);
+      return this.#attempted;
     } catch (cause) {
       const problem = `The audit log cannot be written. ${messageOf(cause)}`;
       if (!this.#runtime.settings.get(AUDIT_FAIL_CLOSED) || this.#entry.name === RUNS_UNRECORDED) {
         this.#runtime.warn(problem);
-        return;
+        return this.#writeAlone(also);
       }
-      const mend = (cause instanceof UnifiError && cause.hint) || 'Mend the store.';
+      const remedy = (cause instanceof UnifiError && cause.hint) || 'Fix the database error.';
       const otherwise = `${AUDIT_FAIL_CLOSED.name}=false allows calls that leave no record.`;
       throw new UnifiError('audit_unavailable', `${problem} Nothing was done.`, {
-        hint: hasCode(cause, 'audit_unavailable') ? cause.hint : `${mend} ${otherwise}`,
+        hint: hasCode(cause, 'audit_unavailable') ? cause.hint : `${remedy} ${otherwise}`,
         cause,
       });
     }
   }
 
-  /** What is done is done, so failing to record it is a warning and not a failed call. */
-  async finished(finding: Finding): Promise<void> {
+  /** The work is already done, so failing to record it is a warning and not a failed call. */
+  async finished(finding: Finding, also?: AlsoWrite): Promise<boolean> {
     const durationMs = Math.round(performance.now() - this.#startedAt);
-    await this.#append({ ...finding, durationMs }).catch((error: unknown) => {
+    return this.#append({ ...finding, durationMs }, also).catch((error: unknown) => {
       this.#runtime.warn(`Call ${this.callId} is missing its audit outcome. ${messageOf(error)}`);
+      return this.#writeAlone(also);
     });
   }
 
@@ -102,37 +111,55 @@ export class CallAuditor {
     const refused = unidentified || (REFUSALS.includes(code) && status === undefined);
     // A write that names no single target is refused too, rather than mistyped.
     const denied = refused || (code === 'ambiguous' && this.#entry.mutates);
-    if (!this.#attempted && !denied) return;
+    const { details, also } = this.onFailure ?? {};
+    if (!this.#attempted && !denied) {
+      await this.#writeAlone(also);
+      return;
+    }
     if (cause instanceof TokenRefused) this.principal ??= cause.principal;
     const error = {
       code,
       message: this.#arguments.cleanMessage(message).slice(0, LONGEST_MESSAGE),
     };
-    await this.finished({ result: this.#attempted ? 'error' : 'denied', error });
+    await this.finished({ result: this.#attempted ? 'error' : 'denied', error, details }, also);
   }
 
-  async #append(finding: Finding & { durationMs?: number }): Promise<void> {
+  /** The journal is kept even where the audit log cannot be, as with the wrong chain key. */
+  async #writeAlone(also: AlsoWrite | undefined): Promise<boolean> {
+    if (!also) return true;
+    try {
+      return await (await this.#runtime.use(storeService)).write(also);
+    } catch (error) {
+      this.#runtime.warn(`Call ${this.callId} is missing from the journal. ${messageOf(error)}`);
+      return true;
+    }
+  }
+
+  async #append(finding: Finding & { durationMs?: number }, also?: AlsoWrite): Promise<boolean> {
     const { auditService } = await import('../audit/log.ts');
     const log = await this.#runtime.use(auditService);
-    const { name, tier } = this.#entry;
+    const { tier } = this;
     const kind = tier === 'fleet-admin' ? 'admin' : 'tool_call';
     const details = this.revealed
       ? { ...finding.details, revealed: this.revealed }
       : finding.details;
-    await log.append({
-      ...finding,
-      callId: this.callId,
-      parentId: this.#request.parentId,
-      eventType: finding.result === 'denied' ? 'denied' : kind,
-      operation: name,
-      tier,
-      principal: this.principal,
-      door: this.#caller.channel,
-      sessionId: this.#caller.sessionId,
-      where: redact(this.#where()),
-      parameters: this.#arguments.parameters,
-      details: details && abridged(this.#arguments.cleanDetails(details)),
-    });
+    return log.append(
+      {
+        ...finding,
+        callId: this.callId,
+        parentId: this.#request.parentId,
+        eventType: finding.result === 'denied' ? 'denied' : kind,
+        operation: this.#entry.name,
+        tier,
+        principal: this.principal,
+        door: this.#caller.channel,
+        sessionId: this.#caller.sessionId,
+        where: redact(this.#where()),
+        parameters: this.#arguments.parameters,
+        details: details && abridged(this.#arguments.cleanDetails(details)),
+      },
+      also,
+    );
   }
 
   #where(): AuditPlace {

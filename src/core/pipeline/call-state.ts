@@ -1,7 +1,7 @@
 import { type Principal, roleAllows } from '../auth/principal.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import type { Target } from '../fleet/model.ts';
-import { Selector, type SweepRequest } from '../fleet/selection.ts';
+import type { SweepRequest } from '../fleet/selection.ts';
 import type { Runtime } from '../platform/runtime.ts';
 import { storeService } from '../platform/store/service.ts';
 import type { Caller, CallRequest, Outcome } from '../tool/caller.ts';
@@ -9,10 +9,12 @@ import type { Context, Contexts } from '../tool/context.ts';
 import type { Controls } from '../tool/controls.ts';
 import type { TargetKind, ToolEntry } from '../tool/entry.ts';
 import type { Arguments } from '../tool/validate.ts';
+import type { CallScope } from '../unifi/api.ts';
 import { UnifiError } from '../util/errors.ts';
 import { redact } from '../util/redact.ts';
 import type { JsonObject } from '../util/values.ts';
 import type { CallAuditor } from './call-auditor.ts';
+import { contextAt } from './context-at.ts';
 import { inlineFile } from './inline-file.ts';
 
 interface CallParts extends Arguments {
@@ -29,12 +31,15 @@ interface Bounds {
   /** True only while a confirmed and audited plan is being applied. */
   mayWrite?: boolean;
   signal?: AbortSignal;
+  aroundWrite?: CallScope['aroundWrite'];
 }
 
 /** One validated and authorised call, and the contexts that it hands to its tool. */
 export class Call {
   readonly runtime: Runtime;
   readonly caller: Caller;
+  readonly request: CallRequest;
+  readonly principal: Principal;
   readonly auditor: CallAuditor;
   readonly entry: ToolEntry;
   readonly given: JsonObject;
@@ -42,12 +47,16 @@ export class Call {
   readonly controls: Controls;
   /** The site that a read fell to by default, where its console has others. */
   assumedSite: string | undefined;
+  /** The exit code that the tool which applied a change gives its result. */
+  exitCode: number | undefined;
   readonly #parts: CallParts;
   #fleet: Promise<Fleet> | undefined;
 
   constructor(parts: CallParts) {
     this.runtime = parts.runtime;
-    this.caller = parts.caller;
+    this.caller = { ...parts.caller, ask: parts.caller.ask ?? parts.caller.countersign };
+    this.request = parts.request;
+    this.principal = parts.principal;
     this.auditor = parts.auditor;
     this.entry = parts.entry;
     this.given = parts.given;
@@ -59,10 +68,6 @@ export class Call {
   /** Plans and read-backs must see the controller as it is, and never the cache. */
   get servesAWrite(): boolean {
     return this.entry.mutates || this.#parts.request.servesAWrite === true;
-  }
-
-  async announceWarnings(warnings: string[]): Promise<void> {
-    await this.#parts.request.onWarnings?.(warnings);
   }
 
   get selection(): SweepRequest {
@@ -78,37 +83,37 @@ export class Call {
     };
   }
 
-  context({ mayWrite = false, signal = this.#parts.request.signal }: Bounds = {}): Context {
-    const { runtime, caller, principal, request, auditor: trail, callTool } = this.#parts;
+  context({ mayWrite = false, signal = this.request.signal, aroundWrite }: Bounds = {}): Context {
+    const { runtime, caller, principal, request, auditor, callTool } = this.#parts;
     return {
       runtime,
       settings: runtime.settings,
       caller,
       principal,
-      callId: trail.callId,
+      callId: auditor.callId,
       signal,
       store: () => runtime.use(storeService),
       fleet: async () => {
         this.#fleet ??= Fleet.open(runtime, principal.scope.labels, { signal, mayWrite: false });
-        return (await this.#fleet).within({ signal, mayWrite });
+        return (await this.#fleet).within({ signal, mayWrite, aroundWrite });
       },
       progress: (progress) => request.onProgress?.(progress),
       emit: request.onRow && ((row) => request.onRow?.(redact(row))),
       deliver: (file) => (request.onFile ?? inlineFile(runtime.settings))(file),
       reveal: async (what) => {
         this.allowRevealing(what);
-        if (!trail.attempted) await trail.attempt();
+        if (!auditor.attempted) await auditor.attempt();
       },
       call: async (tool, input, options) => {
         // The person has answered for the whole, and is not asked again for its parts.
-        const unattended = { ...caller, prompt: undefined, countersign: undefined };
+        const unattended = { ...caller, ask: undefined };
         const outcome = await callTool(runtime, unattended, {
           tool,
           arguments: input,
           signal: options?.signal ?? signal,
           readsOnly: !mayWrite,
           servesAWrite: this.servesAWrite,
-          parentId: options?.parentId ?? trail.callId,
+          parentId: options?.parentId ?? auditor.callId,
           onFile: options?.onFile,
         });
         return outcome.result;
@@ -117,23 +122,8 @@ export class Call {
   }
 
   /** The context that the tool's kind of target promises. */
-  async contextFor(target: Target | undefined, bounds?: Bounds): Promise<Contexts[TargetKind]> {
-    const context = this.context(bounds);
-    if (this.entry.target === 'fleet') return { ...context, selection: this.selection };
-    if (!target) return context;
-    const fleet = await context.fleet();
-    if (target.console) return { ...context, ...target, api: await fleet.api(target.console) };
-    const { controller } = target;
-    if (this.entry.target === 'account') {
-      return { ...context, controller, cloud: await fleet.cloud(controller) };
-    }
-    const sites = async () => {
-      await fleet.refresh(controller);
-      const controllers = [this.controls.controller ?? controller.name];
-      const selector = new Selector(fleet, { ...this.selection, controllers });
-      return selector.consoles(controller).flatMap((console) => selector.sites(console));
-    };
-    return { ...context, controller, sites };
+  contextFor(target: Target | undefined, bounds?: Bounds): Promise<Contexts[TargetKind]> {
+    return contextAt(this.context(bounds), this.entry.target, target, this.selection);
   }
 
   /** Makes the next context read the registry again. */

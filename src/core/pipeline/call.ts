@@ -4,7 +4,7 @@ import type { Runtime } from '../platform/runtime.ts';
 import { refusalOf } from '../tool/authorise.ts';
 import type { Caller, CallRequest, Outcome } from '../tool/caller.ts';
 import { loadTool } from '../tool/sources.ts';
-import { type AnyTool, type LoadedTool, mutates } from '../tool/tool.ts';
+import { type LoadedTool, mutates } from '../tool/tool.ts';
 import { validate } from '../tool/validate.ts';
 import { EXIT, toUnifiError, UnifiError } from '../util/errors.ts';
 import { redact, scrub } from '../util/redact.ts';
@@ -49,44 +49,47 @@ async function runTool(
   loaded: LoadedTool,
 ): Promise<Outcome> {
   const { entry, tool } = loaded;
-  const { settings } = runtime;
-  const trail = new CallAuditor(runtime, caller, request, entry, request.callId ?? randomUUID());
+  const auditor = new CallAuditor(runtime, caller, request, entry, request.callId ?? randomUUID());
   try {
-    const principal = await caller.identify();
-    trail.principal = principal;
-    // Before the arguments are looked at, so a refused caller learns nothing from them.
-    const refusal = refusalOf(entry, { principal, channel: caller.channel, settings });
-    if (refusal) throw refusal;
-    if (request.readsOnly && (entry.mutates || entry.localOnly)) throw notARead(entry.name);
-
-    const args = validate(loaded, request, settings);
-    const call = new Call({
-      runtime,
-      caller,
-      request,
-      principal,
-      auditor: trail,
-      entry,
-      ...args,
-      callTool,
-    });
-    if (args.controls.show_secrets) call.allowRevealing('secrets');
-
+    const call = await openCall({ runtime, caller, request, auditor }, loaded);
     const { result, previewed } = mutates(tool)
       ? await (await import('./write.ts')).write(call, tool)
       : { result: await read(call, tool), previewed: false };
     return {
       tool: entry,
-      result: args.controls.show_secrets && !previewed ? result : redactResult(result, loaded),
+      result: call.controls.show_secrets && !previewed ? result : redactResult(result, loaded),
       previewed,
       assumedSite: call.assumedSite,
-      exitCode: previewed ? EXIT.ok : exitCodeOf(result, tool),
+      exitCode: previewed
+        ? EXIT.ok
+        : exitCodeOf(result, mutates(tool) ? call.exitCode : tool.exitCode?.(result)),
     };
   } catch (thrown) {
-    const error = withoutSecrets(toUnifiError(thrown), trail.secrets);
-    await trail.failed(error);
+    const error = withoutSecrets(toUnifiError(thrown), auditor.secrets);
+    await auditor.failed(error);
     throw error;
   }
+}
+
+/** Identifies and authorises the caller, then validates the arguments. */
+export async function openCall(
+  parts: Pick<Call, 'runtime' | 'caller' | 'request' | 'auditor'>,
+  loaded: LoadedTool,
+): Promise<Call> {
+  const { runtime, caller, request, auditor } = parts;
+  const { entry } = loaded;
+  const { settings } = runtime;
+  const principal = await caller.identify();
+  auditor.principal = principal;
+  // Before the arguments are looked at, so a refused caller learns nothing from them.
+  const refusal = refusalOf(entry, { principal, channel: caller.channel, settings });
+  if (refusal) throw refusal;
+  if (request.readsOnly && (entry.mutates || entry.localOnly)) throw notARead(entry.name);
+
+  const args = validate(loaded, request, settings);
+  const call = new Call({ ...parts, principal, entry, ...args, callTool });
+  if (args.controls.show_secrets) call.allowRevealing('secrets');
+  return call;
 }
 
 function notARead(name: string): UnifiError {
@@ -104,16 +107,15 @@ function redactResult(result: JsonObject, { entry, tool }: LoadedTool): JsonObje
   };
 }
 
-function exitCodeOf(result: JsonObject, tool: AnyTool): number {
+function exitCodeOf(result: JsonObject, own: number | undefined): number {
   const { errors, verification } = result as { errors?: unknown; verification?: JsonObject };
   if (verification?.status === 'mismatch') return EXIT.failed;
   const partial = Array.isArray(errors) && errors.length > 0 && 'count' in result;
-  const own = result.changed === false ? undefined : tool.exitCode?.(result);
   return own ?? (partial ? EXIT.partial : EXIT.ok);
 }
 
 /** A controller's refusal may quote what it was sent. */
-function withoutSecrets(error: UnifiError, secrets: string[]): UnifiError {
+export function withoutSecrets(error: UnifiError, secrets: string[]): UnifiError {
   const { message, hint, details } = error;
   const clean = scrub(redact({ message, hint, details }), secrets);
   return new UnifiError(error.code, clean.message, {

@@ -6,7 +6,7 @@ import type { Call } from './call-state.ts';
 import { targetOf } from './target.ts';
 
 export async function read(call: Call, tool: AnyReadTool): Promise<JsonObject> {
-  const { auditor: trail } = call;
+  const { auditor } = call;
   const across = 'all_controllers' in call.entry.controls && tool.target !== 'fleet';
   let result: object;
   if (across && asksAcrossFleet(call.controls)) {
@@ -17,10 +17,10 @@ export async function read(call: Call, tool: AnyReadTool): Promise<JsonObject> {
     await beforeReading(call, tool);
     result = await runCached(call, tool, target, await call.contextFor(target));
   }
-  if (trail.attempted) await trail.finished({ result: 'success' });
+  if (auditor.attempted) await auditor.finished({ result: 'success' });
   return result as JsonObject;
 }
 
-async function beforeReading({ auditor: trail, controls }: Call, tool: AnyReadTool): Promise<void> {
-  if (tool.audited || controls.show_secrets) await trail.attempt();
+async function beforeReading({ auditor, controls }: Call, tool: AnyReadTool): Promise<void> {
+  if (tool.audited || controls.show_secrets) await auditor.attempt();
 }

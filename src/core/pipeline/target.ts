@@ -1,8 +1,12 @@
+import type { Fleet } from '../fleet/fleet.ts';
 import { type Target, titleOf } from '../fleet/model.ts';
 import { resolveTarget } from '../fleet/resolve.ts';
+import type { PlaceKey } from '../platform/store/tables/history.ts';
 import { selectedControllerOf } from '../tool/selected-controller.ts';
 import type { AnyTool } from '../tool/tool.ts';
+import { UnifiError } from '../util/errors.ts';
 import type { Call } from './call-state.ts';
+import { findPlace } from './context-at.ts';
 
 /** The one controller, console or site that a call is aimed at, where its tool has one. */
 export async function targetOf(
@@ -13,26 +17,39 @@ export async function targetOf(
   if (kind === 'none' || kind === 'fleet') return undefined;
   const { controls, entry } = call;
   const fleet = await call.context().fleet();
-  const target = await resolveTarget(fleet, {
-    kind,
-    cloudOnly: tool.target === 'account' || tool.cloudOnly === true,
-    writing: entry.mutates,
-    controller: controls.controller,
-    selected: controls.controller ? undefined : await selectedController(call),
-    console: controls.console_id,
-    site: controls.site_id,
-  });
+  const stored = call.request.target && requirePlace(fleet, call.request.target);
+  // A stored site needs no lookup. For the rest, the resolver checks the caller's cover afresh.
+  const target =
+    kind === 'site' && stored?.site
+      ? stored
+      : await resolveTarget(fleet, {
+          kind,
+          cloudOnly: tool.target === 'account' || tool.cloudOnly === true,
+          writing: entry.mutates,
+          controller: stored?.controller.name ?? controls.controller,
+          selected: stored || controls.controller ? undefined : await selectedController(call),
+          console: stored?.controller.type === 'cloud' ? stored.console?.id : controls.console_id,
+          site: controls.site_id,
+        });
   call.auditor.target = target;
-  if (target.site && !controls.site_id && fleet.sites(target.site.console).length > 1) {
+  if (target.site && !stored && !controls.site_id && fleet.sites(target.site.console).length > 1) {
     call.assumedSite = titleOf(target);
   }
   return target;
 }
 
+function requirePlace(fleet: Fleet, key: PlaceKey): Target {
+  const target = findPlace(fleet, key);
+  if (target?.controller.enabled) return target;
+  throw new UnifiError('not_found', 'Its site is gone, disabled, or outside your labels.', {
+    hint: 'See `unifi site list --all-controllers`.',
+  });
+}
+
 function selectedController({ caller, controls, entry, runtime }: Call) {
   // `controller use` may date from another day and another shell, so a write follows it only
   // when a person is about to read the plan.
-  const attended = caller.prompt !== undefined && !controls.confirm;
+  const attended = caller.ask !== undefined && !controls.confirm;
   const distrusted = caller.channel === 'cli' && entry.mutates && !attended;
   return selectedControllerOf(
     distrusted ? { ...caller, selection: undefined } : caller,

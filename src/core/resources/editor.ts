@@ -163,6 +163,7 @@ export class ResourceEditor {
       sets: this.comparison.sets,
       precondition: state,
       before: state,
+      objectId: current?.id,
       data: { ...pending, way },
     };
     const { warnings, references = {} } = this.#writing;

@@ -1,7 +1,7 @@
 // The tools that list a resource and read one of it.
 import * as z from 'zod';
 import { window } from '../tool/inputs.ts';
-import { backedBy, wayFor } from '../tool/needs.ts';
+import { wayFor } from '../tool/needs.ts';
 import { defineTool } from '../tool/tool.ts';
 import { valueAt } from '../util/fields.ts';
 import type { JsonObject } from '../util/values.ts';
@@ -36,50 +36,50 @@ export function readTools(resource: Resource) {
 
 function listTool(resource: Resource) {
   const { names, nouns, module, target, tags, fields, list } = resource;
-  return backedBy(
-    { needs: needsOf(resource), operations: operationsOf(resource, 'GET') },
-    defineTool({
-      name: `list_${names[1]}`,
-      aliases: list.aliases,
-      module,
-      tier: 'read',
-      description: list.description,
-      tags,
-      target,
-      input: { ...window, ...(list.filter && { filter: filterInput }) },
-      fields,
-      async run(input, place: Place) {
-        const filter = input.filter as string | undefined;
-        if (filter) await wayFor({ integration: list.filter }, place, `filtering ${nouns[1]}`);
-        const page = await (await openCollection(resource, place)).list(input, filter);
-        const rows = (await resource.complete?.(page.data, place)) ?? page.data;
-        return { ...page, data: await withNames(rows, resource, place) };
-      },
-    }),
-  );
+  return defineTool({
+    name: `list_${names[1]}`,
+    aliases: list.aliases,
+    module,
+    tier: 'read',
+    description: list.description,
+    tags,
+    target,
+    needs: needsOf(resource),
+    operations: operationsOf(resource, 'GET'),
+    input: { ...window, ...(list.filter && { filter: filterInput }) },
+    fields,
+    cacheSeconds: resource.cacheSeconds,
+    async run(input, place: Place) {
+      const filter = input.filter as string | undefined;
+      if (filter) await wayFor({ integration: list.filter }, place, `filtering ${nouns[1]}`);
+      const page = await (await openCollection(resource, place)).list(input, filter);
+      const rows = (await resource.complete?.(page.data, place)) ?? page.data;
+      return { ...page, data: await withNames(rows, resource, place) };
+    },
+  });
 }
 
 function getTool(resource: Resource, { description, aliases }: NonNullable<Resource['get']>) {
   const { names, module, target, tags } = resource;
   const argument = argumentOf(resource);
-  return backedBy(
-    { needs: needsOf(resource), operations: operationsOf(resource, 'GET', '/{id}') },
-    defineTool({
-      name: `get_${names[0]}`,
-      aliases,
-      module,
-      tier: 'read',
-      description,
-      tags,
-      target,
-      input: { [argument]: reference(resource) },
-      async run(input, place: Place) {
-        const collection = await openCollection(resource, place);
-        const shown = await lookUp(collection, String(input[argument]));
-        return (await resource.complete?.([shown], place))?.[0] ?? shown;
-      },
-    }),
-  );
+  return defineTool({
+    name: `get_${names[0]}`,
+    aliases,
+    module,
+    tier: 'read',
+    description,
+    tags,
+    target,
+    needs: needsOf(resource),
+    operations: operationsOf(resource, 'GET', '/{id}'),
+    input: { [argument]: reference(resource) },
+    cacheSeconds: resource.cacheSeconds,
+    async run(input, place: Place) {
+      const collection = await openCollection(resource, place);
+      const shown = await lookUp(collection, String(input[argument]));
+      return (await resource.complete?.([shown], place))?.[0] ?? shown;
+    },
+  });
 }
 
 async function withNames(rows: JsonObject[], { list }: Resource, place: Place) {

@@ -22,6 +22,8 @@ export interface Resource {
   tags: string[];
   /** The useful fields of a row. */
   fields?: string[];
+  /** For how long Redis may answer its reads. */
+  cacheSeconds?: number;
   /** The fields by which people name one. By default, `id` and `name`. */
   naming?: Omit<Naming, 'kind' | 'where'>;
   /** The input that names one, such as `policy_id`. */

@@ -1,10 +1,10 @@
 // The tools that create, update and delete a resource, each with its read-back and its reversal.
 import * as z from 'zod';
 import { sleep } from '../platform/http/waiting.ts';
-import { type ApiKind, backedBy, type Needs, wayFor } from '../tool/needs.ts';
+import { type ApiKind, type Needs, wayFor } from '../tool/needs.ts';
 import { onlyStep, type Plan, type Verification } from '../tool/plan.ts';
 import { defineTool } from '../tool/tool.ts';
-import { type Reversal, undoable } from '../tool/undo.ts';
+import type { Reversal } from '../tool/undo.ts';
 import { hasCode, invalid, UnifiError } from '../util/errors.ts';
 import type { JsonObject } from '../util/values.ts';
 import { type Collection, locate, openCollection } from './collection.ts';
@@ -21,7 +21,7 @@ import type { WriteSpec } from './write-spec.ts';
 interface BeforeState {
   way: ApiKind;
   stored: JsonObject;
-  /** Of a deleted one: the ids of the others that had its name. */
+  /** Of a created or deleted one: the ids of the objects that had its name beforehand. */
   namesakes?: unknown[];
 }
 
@@ -53,8 +53,10 @@ class WriteTools {
 
   create() {
     const allow_duplicate = z.boolean().optional().describe('Create it even if it exists already');
-    const tool = defineTool({
+
+    return defineTool({
       ...this.#common('create'),
+      ...this.#backing('create', 'POST'),
       input: { ...editInputs(this.#writing.flags ?? {}), allow_duplicate },
       check: (input) => this.#checkEdits(input, true),
       plan: async (input, place: Place) => {
@@ -68,31 +70,38 @@ class WriteTools {
       },
       apply: (plan, place) => this.#send(plan, place),
       verify: (plan, place, result) => this.#verify(plan, place, result),
-    });
-    return undoable(this.#backed('create', 'POST', tool), {
-      reverse: async (plan: Plan<Pending>, result, place: Place) => {
-        if (result.created === false) return 'The controller created nothing.';
-        if (result.id === null) return 'The controller did not say what it created.';
-        if (!this.#writing.remove) return `The API cannot delete a ${this.#resource.nouns[0]}.`;
-        return this.#reversal('remove', plan, result, place);
-      },
-      restore: async (_, image: BeforeState, place: Place) => {
-        const editor = await this.#open('create', place, image.way);
-        await this.#refuseTwin(editor, image);
-        const plan = await editor.planCreate(
-          editor.state(image.stored),
-          await twinsOf(editor, image.stored),
-        );
-        const { caveat = NEW_ID } = this.#writing.remove ?? {};
-        return { ...plan, warnings: [...(plan.warnings ?? []), caveat] };
+      undo: {
+        reverse: (plan, place) => this.#removal(plan, place),
+        afterApply: async (plan, result, place) => {
+          if (result.created === false) return 'The controller created nothing.';
+          if (result.id === null) return 'The controller did not say what it created.';
+          if (!this.#writing.remove) return this.#removal(plan, place);
+          return this.#reversal('remove', plan, result, place);
+        },
+        restore: async (_, image: BeforeState, place: Place) => {
+          const editor = await this.#open('create', place, image.way);
+          const { id } = editor.collection.show(image.stored);
+          // The deletion was never applied.
+          if (typeof id === 'string' && (await fetchIfThere(editor.collection, id)))
+            return { steps: [] };
+          await this.#refuseTwin(editor, image);
+          const plan = await editor.planCreate(
+            editor.state(image.stored),
+            await twinsOf(editor, image.stored),
+          );
+          const { caveat = NEW_ID } = this.#writing.remove ?? {};
+          return { ...plan, warnings: [...(plan.warnings ?? []), caveat] };
+        },
       },
     });
   }
 
   update(method: string) {
     const edits = editInputs(this.#writing.flags ?? {});
-    const tool = defineTool({
+
+    return defineTool({
       ...this.#common('update'),
+      ...this.#backing('update', method),
       input: { [this.#argument]: reference(this.#resource), ...edits },
       check: (input: JsonObject) => {
         if (Object.keys(edits).every((name) => input[name] === undefined)) {
@@ -116,21 +125,33 @@ class WriteTools {
       },
       apply: (plan, place) => this.#send(plan, place),
       verify: (plan, place, result) => this.#verify(plan, place, result),
-    });
-    return undoable(this.#backed('update', method, tool), {
-      reverse: (plan: Plan<Pending>, result, place: Place) =>
-        this.#reversal('update', plan, result, place),
-      restore: async (input, { way, stored }: BeforeState, place: Place) => {
-        const editor = await this.#open('update', place, way);
-        return editor.planUpdate(await this.#locate(editor, input), stored);
+      undo: {
+        reverse: async (plan, place) => {
+          const { way, current, next = {} } = onlyStep(plan).data;
+          const expect = (await this.#open('update', place, way)).state(next);
+          const image = { way, stored: current?.stored };
+          return {
+            tool: this.#name('update'),
+            input: { [this.#argument]: current?.id },
+            image,
+            expect,
+          };
+        },
+        afterApply: (plan, result, place) => this.#reversal('update', plan, result, place),
+        restore: async (input, { way, stored }: BeforeState, place: Place) => {
+          const editor = await this.#open('update', place, way);
+          return editor.planUpdate(await this.#locate(editor, input), stored);
+        },
       },
     });
   }
 
   remove(forcible = false) {
     const force = z.boolean().optional().describe('Delete it even though it is in use');
-    const tool = defineTool({
+
+    return defineTool({
       ...this.#common('remove'),
+      ...this.#backing('remove', 'DELETE'),
       input: { [this.#argument]: reference(this.#resource), ...(forcible && { force }) },
       plan: async (input: JsonObject, place: Place) => {
         const editor = await this.#open(
@@ -151,16 +172,23 @@ class WriteTools {
       },
       verify: async (plan, place: Place, { id }) =>
         verifyGone(await openCollection(this.#resource, place, onlyStep(plan).data.way), id ?? ''),
-    });
-    return undoable(this.#backed('remove', 'DELETE', tool), {
-      reverse: async (plan: Plan<Pending>, _, place: Place) => {
-        const { target, data } = onlyStep(plan);
-        if (!this.#writing.create)
-          return `A deleted ${this.#resource.nouns[0]} cannot be made again.`;
-        const collection = await openCollection(this.#resource, place, data.way);
-        const namesakes = await idsNamed(collection, target.name).catch(() => []);
-        const image = { way: data.way, stored: data.current?.stored, namesakes };
-        return { tool: this.#name('create'), input: {}, image, formerId: data.current?.id };
+      undo: {
+        reverse: async (plan, place) => {
+          const { target, data } = onlyStep(plan);
+          if (!this.#writing.create)
+            return `A deleted ${this.#resource.nouns[0]} cannot be made again.`;
+          const collection = await openCollection(this.#resource, place, data.way);
+          const namesakes = await idsNamed(collection, target.name);
+          const image = { way: data.way, stored: data.current?.stored, namesakes };
+          return { tool: this.#name('create'), input: {}, image, formerId: data.current?.id };
+        },
+        restore: async (_, { way, stored, namesakes = [] }: BeforeState, place: Place) => {
+          const editor = await this.#open('remove', place, way);
+          const made = (await twinsOf(editor, stored)).find(({ id }) => !namesakes.includes(id));
+          return made
+            ? editor.planDelete(await locate(editor.collection, String(made.id)))
+            : { steps: [] };
+        },
       },
     });
   }
@@ -188,9 +216,9 @@ class WriteTools {
     return { ...needs, classic: able !== undefined };
   }
 
-  #backed<Tool extends object>(verb: Verb, method: string, tool: Tool) {
+  #backing(verb: Verb, method: string) {
     const operations = operationsOf(this.#resource, method, verb === 'create' ? '' : '/{id}');
-    return backedBy({ needs: this.#needs(verb), operations }, tool);
+    return { needs: this.#needs(verb), operations };
   }
 
   #checkEdits(input: JsonObject, creating: boolean): void {
@@ -274,6 +302,15 @@ class WriteTools {
     const wanted = { ...editor.settings(next), id: actual.id };
     const before = current && editor.settings(current.stored);
     return compare(actual, wanted, before, editor.comparison.sets);
+  }
+
+  /** Reverses a creation whose id is not known yet, by finding the object by its key. */
+  async #removal(plan: Plan<Pending>, place: Place): Promise<Reversal | string> {
+    if (!this.#writing.remove) return `The API cannot delete a ${this.#resource.nouns[0]}.`;
+    const { way, next = {}, twinIds } = onlyStep(plan).data;
+    const image = { way, stored: next, namesakes: twinIds };
+    const expect = (await this.#open('remove', place, way)).state(next);
+    return { tool: this.#name('remove'), input: {}, image, expect };
   }
 
   /** The controller may have altered what it was sent, so what it now holds is what to expect. */

@@ -1,6 +1,8 @@
 // What a door hands to the pipeline, and what it gets back.
 import type { Readable } from 'node:stream';
 import type { Channel, Principal } from '../auth/principal.ts';
+import type { Tier } from '../platform/roles.ts';
+import type { PlaceKey } from '../platform/store/tables/history.ts';
 import type { JsonObject } from '../util/values.ts';
 import type { ToolEntry } from './entry.ts';
 import type { Preview } from './plan.ts';
@@ -11,7 +13,8 @@ export interface Selection {
   set(name: string | undefined): Promise<void>;
 }
 
-export type Question = (preview: Preview, tool: ToolEntry) => Promise<boolean>;
+/** `typed` asks for the target's name to be typed, where a plain yes is too easy to give. */
+export type Question = (preview: Preview, how: { typed: boolean }) => Promise<boolean>;
 
 export interface Caller {
   channel: Channel;
@@ -20,9 +23,9 @@ export interface Caller {
   sessionId?: string | undefined;
   /** Absent where there is no session to remember it in. */
   selection?: Selection | undefined;
-  /** A person at a terminal, whose yes stands in for `confirm`. */
-  prompt?: Question | undefined;
-  /** A person behind an AI client, who must agree to a destructive call as well as `confirm`. */
+  /** Puts a plan to a person, where there is one. The confirmation policy decides when. */
+  ask?: Question | undefined;
+  /** The MCP adapter's name for `ask`. */
   countersign?: Question | undefined;
 }
 
@@ -49,6 +52,10 @@ export interface CallRequest {
   /** Set on the calls that a mutating tool makes. */
   servesAWrite?: boolean | undefined;
   parentId?: string | undefined;
+  /** A stored target, in place of the arguments that name one. */
+  target?: PlaceKey | undefined;
+  /** For a part of a change that was confirmed as a whole: the highest tier that was agreed to. */
+  confirmedTier?: Tier | undefined;
   /** For a caller that must have the call's id on record before the call is made. */
   callId?: string | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;

@@ -1,7 +1,6 @@
 // The arguments that the pipeline adds to a tool, and handles on its behalf.
 import * as z from 'zod';
 import { duration } from '../util/values.ts';
-import { CACHE_SECONDS } from './cache-lifetimes.ts';
 import type { ControlName } from './entry.ts';
 import { pairs } from './inputs.ts';
 import { type AnyTool, mutates } from './tool.ts';
@@ -54,7 +53,7 @@ export function controlsOf(tool: AnyTool): Record<string, ControlName> {
     names.push('all_controllers', ...(tool.target === 'site' ? ['all_sites' as const] : []));
     names.push(...SWEEP);
   }
-  if (CACHE_SECONDS.has(tool.name)) names.push('fresh');
+  if (!mutates(tool) && tool.cacheSeconds) names.push('fresh');
   if (mutates(tool)) names.push('dry_run', 'confirm', 'plan_id');
 
   // Carrier's tools already have a `plan_id`: the service plan's.

@@ -18,21 +18,6 @@ export const applicationOf = ({ application }: Needs): Application => applicatio
 
 export type ApiKind = 'integration' | 'classic';
 
-export interface Backing {
-  needs: Needs;
-  /** The vendor's operations that the tool stands for, as in `GET /v1/sites/{id}/devices`. */
-  operations?: string[];
-}
-
-/** Records on a tool what it needs, for the compatibility table and for checks against the specs. */
-export function backedBy<Tool extends object>(backing: Backing, tool: Tool): Tool & Backing {
-  return { ...tool, ...backing };
-}
-
-export function backingOf(tool: object): Backing | undefined {
-  return 'needs' in tool ? (tool as Backing) : undefined;
-}
-
 /** "Network 10.1 or later with an API key, or the classic API". */
 export function describeNeeds({ integration, classic, application }: Needs): string {
   if (application) return `the ${application} application with an API key`;

@@ -1,5 +1,3 @@
-import type { Target } from '../fleet/model.ts';
-import type { Tier } from '../platform/roles.ts';
 import type { ApiRequest } from '../unifi/api.ts';
 import { redact } from '../util/redact.ts';
 import type { JsonObject } from '../util/values.ts';
@@ -16,7 +14,7 @@ export interface StepTarget {
 }
 
 /**
- * One change, as plain data. All but `before` and `data` go into the plan's id, so they must come
+ * One change, as plain data. Its shown fields and `precondition` go into the plan's id, so they must come
  * out the same each time while the world stays the same: no clock, no random values.
  */
 export interface Step<Data = undefined> {
@@ -31,6 +29,13 @@ export interface Step<Data = undefined> {
   sets?: Sets | undefined;
   /** The object as it was. Never shown. */
   before?: unknown;
+  /** The id of the existing object that it acts on. */
+  objectId?: string | undefined;
+  /**
+   * What it changes at the call's target. Changes that name the same object take turns. By default
+   * this is the target's name, for a step that has a `diff` or a `before`.
+   */
+  objects?: string[];
   /** Whatever `apply` needs. Never shown. */
   data: Data;
 }
@@ -39,14 +44,16 @@ export interface Plan<Data = undefined> {
   /** With none, nothing is applied and the call says so. */
   steps: Step<Data>[];
   warnings?: string[];
+  /** Warnings that make the change destructive, whatever its tool's tier. */
+  risks?: string[] | undefined;
   /** What the ids in the steps' diffs stand for. */
   names?: Record<string, string>;
   /** More fields for the preview. */
   preview?: JsonObject;
   /** More fields for the result of a plan with no steps. */
   unchanged?: JsonObject;
-  /** For a plan that is another tool's: it is confirmed and audited as that tool's would be. */
-  standsFor?: { target: Target; tier: Tier };
+  /** The call id of the change that this reverses, which is marked as undone if this succeeds. */
+  undoes?: string | undefined;
 }
 
 export type PreviewStep = Pick<Step, 'summary' | 'target' | 'diff' | 'request'>;
@@ -58,6 +65,7 @@ export interface Preview extends JsonObject {
   target: Partial<StepTarget>;
   changes: PreviewStep[];
   names?: Record<string, string>;
+  risks?: string[];
   warnings: string[];
 }
 

@@ -1,8 +1,13 @@
 import type * as z from 'zod';
+import type { Target } from '../fleet/model.ts';
 import type { Tier } from '../platform/roles.ts';
-import type { Contexts } from './context.ts';
+import type { JournalState } from '../platform/store/tables/journal.ts';
+import type { JsonObject } from '../util/values.ts';
+import type { Context, Contexts } from './context.ts';
 import type { TargetKind, ToolEntry } from './entry.ts';
+import type { Needs } from './needs.ts';
 import type { Plan, Verification } from './plan.ts';
+import type { Reversal, Undoable } from './undo.ts';
 
 type Input<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
 
@@ -16,6 +21,12 @@ interface Definition<Kind extends TargetKind, Shape extends z.ZodRawShape, Resul
   description: string;
   /** The words that operators use for it. */
   tags: string[];
+  /** Where tool search files it. By default this is derived from its module, name and tags. */
+  category?: string;
+  /** What it needs of a console, for the compatibility table. */
+  needs?: Needs;
+  /** The vendor's operations that it stands for, as in `GET /v1/sites/{id}/devices`. */
+  operations?: string[];
   /** What the pipeline resolves before the tool runs. It adds the arguments that choose it. */
   target: Kind;
   /** For a `console` target that must lie behind a cloud account. */
@@ -47,6 +58,8 @@ export interface ReadTool<
 > extends Definition<Kind, Shape, Result> {
   /** Records each call, which reads otherwise are not. */
   audited?: boolean;
+  /** For how long Redis may answer in the controller's place. Without this, it never does. */
+  cacheSeconds?: number | undefined;
   run(input: Input<Shape>, context: Contexts[Kind]): Result | Promise<Result>;
 }
 
@@ -56,17 +69,58 @@ export interface WriteTool<
   Result,
   Data,
 > extends Definition<Kind, Shape, Result> {
-  /** Over MCP, `confirm` counts only with the id of a previewed plan. */
-  needsPlanId?: boolean;
+  /** What its tier does not say about the harm that it can do. The confirmation policy reads it. */
+  impact?: 'many-sites' | 'data-loss';
   /** May read, and cannot write. */
   plan(input: Input<Shape>, context: Contexts[Kind]): Plan<Data> | Promise<Plan<Data>>;
   apply(plan: Plan<Data>, context: Contexts[Kind], input: Input<Shape>): Promise<Result>;
   verify?(plan: Plan<Data>, context: Contexts[Kind], result: Result): Promise<Verification>;
+  /** How to reverse the change, or a sentence that says why it cannot be. */
+  undo: string | Undoable<Contexts[Kind], Input<Shape>, Result, Data>;
+}
+
+/** A write whose plan is another tool's. The pipeline confirms and applies it as that tool's. */
+export interface ForwardingTool<Shape extends z.ZodRawShape> extends Definition<
+  'none',
+  Shape,
+  object
+> {
+  /** `earlier` is this call's previous plan, when it is being planned again. */
+  forward(input: Input<Shape>, context: Context, earlier?: ForwardedPlan): Promise<ForwardedPlan>;
+}
+
+/** The tool that applies a plan. */
+export interface ActingTool {
+  tool: AnyWriteTool;
+  input: JsonObject;
+  target: Target | undefined;
+}
+
+export interface ForwardedPlan extends Plan<unknown> {
+  /** Absent where there are no steps. */
+  acting?: ActingTool;
+  /** Turns the acting tool's result into this call's. */
+  present?(result: JsonObject): JsonObject;
+  /** The id of the deleted object that the plan recreates. */
+  formerId?: string | undefined;
+  /** Journaled once the call is confirmed, even with no steps. A preview records nothing. */
+  settles?: Settlement[];
+}
+
+/** What reading a target showed about an earlier change. */
+export interface Settlement {
+  callId: string;
+  state?: JournalState;
+  undoneBy?: string;
+  succession?: Reversal['succession'] | undefined;
 }
 
 export type AnyReadTool = ReadTool<TargetKind, z.ZodRawShape, object>;
-export type AnyWriteTool = WriteTool<TargetKind, z.ZodRawShape, object, unknown>;
-export type AnyTool = AnyReadTool | AnyWriteTool;
+type DeclaredWrite = WriteTool<TargetKind, z.ZodRawShape, object, unknown>;
+/** An upstream server's tool declares no reversal. */
+export type AnyWriteTool = Omit<DeclaredWrite, 'undo'> & Partial<Pick<DeclaredWrite, 'undo'>>;
+export type AnyMutatingTool = AnyWriteTool | ForwardingTool<z.ZodRawShape>;
+export type AnyTool = AnyReadTool | AnyMutatingTool;
 
 export interface LoadedTool {
   entry: ToolEntry;
@@ -83,6 +137,9 @@ export type ResultOf<Tool> = Tool extends
  * Declares a tool. Export it, alone or in an array, from a feature's or product's `NAME.tools.ts`,
  * and the build puts it in the catalogue.
  */
+export function defineTool<Shape extends z.ZodRawShape>(
+  tool: ForwardingTool<Shape>,
+): ForwardingTool<Shape>;
 export function defineTool<
   Kind extends TargetKind,
   Shape extends z.ZodRawShape,
@@ -98,8 +155,8 @@ export function defineTool(tool: AnyTool): AnyTool {
   return tool;
 }
 
-export function mutates(tool: AnyTool): tool is AnyWriteTool {
-  return 'plan' in tool;
+export function mutates(tool: AnyTool): tool is AnyMutatingTool {
+  return !('run' in tool);
 }
 
 /** The contract's shape for a list. */

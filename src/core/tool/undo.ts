@@ -1,40 +1,36 @@
-// How a tool says what would reverse a change that it made.
+// How a writing tool declares what would reverse its change.
 import type { JsonObject } from '../util/values.ts';
+import type { Context } from './context.ts';
 import type { Plan } from './plan.ts';
 
-/** A call of another tool, or of the same one, on the same target. */
+/** A call of any writing tool. One that takes a target is aimed at the change's own. */
 export interface Reversal {
-  /** Its role, scope and tier are what the undo needs. */
+  /** The undo needs this tool's role and scope, and is confirmed as this tool would be. */
   tool: string;
   input: JsonObject;
-  /** A before-image, for that tool's `restore` to plan from in place of its `plan`. */
+  /** A before-state, for that tool's `restore` to plan from in place of its `plan`. */
   image?: unknown;
   /** What the `before` of that plan's steps must together be, or the object has changed since. */
-  expect?: JsonObject;
-  /** The id of the deleted object that this makes again, under a new one. */
+  expect?: JsonObject | undefined;
+  /** The id of the deleted object that this recreates under a new id. */
   formerId?: string | undefined;
-  /** Set by the undo that made it again, so that earlier changes to it can still be reversed. */
+  /** Set on an undo that recreated an object, so that earlier changes to it can be reversed. */
   succession?: { from: string; to: string };
 }
 
-/** In place of a reversal, a sentence that says why there is none. */
+/** A reversal, or a sentence that says why there is none. */
 export type Reversing = Reversal | string;
 
-export interface Undoable {
-  /** Asked once the change is made. It may read. */
-  reverse(
-    plan: Plan<unknown>,
-    result: JsonObject,
-    context: unknown,
-  ): Reversing | Promise<Reversing>;
-  restore?(input: JsonObject, image: unknown, context: unknown): Promise<Plan<unknown>>;
-}
-
-/** Lets `unifi undo` reverse what a site or console tool does, or say why it cannot. */
-export function undoable<Tool extends object>(tool: Tool, how: Undoable | string): Tool {
-  return { ...tool, undo: typeof how === 'string' ? { reverse: () => how } : how };
-}
-
-export function undoOf(tool: object): Undoable | undefined {
-  return (tool as { undo?: Undoable }).undo;
+export interface Undoable<Place, Input, Result, Data> {
+  /**
+   * Journaled before the request leaves, so it has only the plan to go by. If the change is never
+   * made, planning this reversal must give no steps: that is how an unknown outcome is settled.
+   */
+  reverse(plan: Plan<Data>, context: Place, input: Input): Reversing | Promise<Reversing>;
+  /** Replaces that reversal once the reply is in, with a new id or what was really stored. */
+  afterApply?(plan: Plan<Data>, result: Result, context: Place): Reversing | Promise<Reversing>;
+  /** Plans this tool from a reversal's `image`. */
+  restore?(input: JsonObject, image: unknown, context: Place): Promise<Plan<Data>>;
+  /** For work that outlives its call, such as a rollout: true if it ended with nothing sent. */
+  sentNothing?(callId: string, context: Context): Promise<boolean>;
 }

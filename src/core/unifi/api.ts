@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import type { Endpoint } from '../platform/http/endpoint.ts';
 import type { UnifiError } from '../util/errors.ts';
 import type { JsonObject } from '../util/values.ts';
+import type { HttpAnswer } from './failures.ts';
 import type { Boot, Client, Device, Host, SiteIdentity, SiteStatus } from './model.ts';
 import type { SiteMemory } from './site-memory.ts';
 
@@ -84,7 +85,7 @@ export interface CallScope {
   /** False while reading or planning: a request that changes anything is then a fault. */
   mayWrite: boolean;
   /** Wraps each request that changes something. */
-  aroundWrite?: (<T>(send: () => Promise<T>) => Promise<T>) | undefined;
+  aroundWrite?: ((send: () => Promise<HttpAnswer>) => Promise<HttpAnswer>) | undefined;
 }
 
 export type Query = Record<string, string | number | boolean | string[] | undefined>;

@@ -120,7 +120,7 @@ describe('a write', () => {
     const { home } = await startFleet(MIXED);
     const selection = { get: async () => 'front-office' };
     const script = openCaller(home, { caller: { selection } });
-    const person = openCaller(home, { caller: { selection, prompt: async () => false } });
+    const person = openCaller(home, { caller: { selection, ask: async () => false } });
     await expect(script.call('restart_device', restart)).rejects.toMatchObject({
       code: 'ambiguous',
     });
@@ -133,7 +133,7 @@ describe('a write', () => {
   test('stops if the world changes while the person reads the plan', async () => {
     const { home } = await startFleet(MIXED);
     const other = openCaller(home);
-    const prompt = async () =>
+    const ask = async () =>
       Boolean(
         await other.call('update_controller', {
           name: 'hosted',
@@ -141,7 +141,7 @@ describe('a write', () => {
           confirm: true,
         }),
       );
-    const { call } = openCaller(home, { caller: { prompt } });
+    const { call } = openCaller(home, { caller: { ask } });
     await expect(
       call('update_controller', { name: 'hosted', labels: { a: 'ours' } }),
     ).rejects.toMatchObject({ code: 'plan_changed' });

@@ -112,4 +112,6 @@ export const adoptAuditRecords = defineTool({
     if (!unvouched) return { status: 'verified' };
     return { status: 'mismatch', detail: 'More records arrived meanwhile. Adopt again.' };
   },
+  impact: 'data-loss',
+  undo: 'The audit log is only ever added to.',
 });

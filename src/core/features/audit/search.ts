@@ -22,7 +22,7 @@ export interface Filter {
   before?: number | undefined;
 }
 
-/** `unfinished` marks an attempt with no outcome: its process died, or is still at work. */
+/** `unfinished` marks an attempt whose process died, is still at work, or never learned the outcome. */
 export type AuditMatch = Partial<AuditRecord> & { unfinished?: true };
 
 /** The fields of a record in which each filter looks. */
@@ -83,7 +83,8 @@ function siteGoesBy({ site, console, controller }: AuditMatch, name: string): bo
 
 function candidates(read: Reader, { since, until, result }: Filter, values: string[]) {
   const unfinished = sql<boolean>`(audit.result = 'attempt' and not exists (
-    select 1 from audit later where later.call_id = audit.call_id and later.seq > audit.seq))`;
+    select 1 from audit later where later.call_id = audit.call_id and later.seq > audit.seq
+    and not (later.result = 'error' and later.record like '%"details":{"outcome":"unknown"%')))`;
   let query = read
     .selectFrom('audit')
     .select(['seq', 'record', unfinished.as('unfinished')])

@@ -28,65 +28,65 @@ interface Job {
   unreached: Failure[];
 }
 
-export const fleetBackup = classicOnly(
-  defineTool({
-    name: 'fleet_backup',
-    module: 'fleet',
-    tier: 'destructive',
-    description:
-      'Save a new Network backup of every selected console in a folder, with a manifest of sizes and SHA-256 sums. An error page or a cut-off download is never kept. Consoles that fail are named in `errors`.',
-    tags: ['unf', 'export', 'configuration', 'disaster recovery', 'nightly', 'archive'],
-    target: 'fleet',
-    localOnly: true,
-    input: {
-      dir: z.string().min(1).describe('The folder to save them in. It is made if need be'),
-      keep: z
-        .int()
-        .positive()
-        .optional()
-        .describe(
-          "After saving a console's backup, delete all but this many of ours for it, unless it has shrunk to under half",
-        ),
-      ...historyInput,
-    },
-    async plan({ dir, keep }, context) {
-      const folder = resolve(dir);
-      const earlier = await readManifest(join(folder, MANIFEST));
-      const { found, unreached } = await survey(context);
-      if (found.length === 0) throw nothingSaved(unreached);
-      const counts = new Map<string, number>();
-      for (const { source } of earlier) counts.set(source, (counts.get(source) ?? 0) + 1);
+export const fleetBackup = defineTool({
+  name: 'fleet_backup',
+  module: 'fleet',
+  tier: 'destructive',
+  description:
+    'Save a new Network backup of every selected console in a folder, with a manifest of sizes and SHA-256 sums. An error page or a cut-off download is never kept. Consoles that fail are named in `errors`.',
+  tags: ['unf', 'export', 'configuration', 'disaster recovery', 'nightly', 'archive'],
+  target: 'fleet',
+  localOnly: true,
+  ...classicOnly,
+  input: {
+    dir: z.string().min(1).describe('The folder to save them in. It is made if need be'),
+    keep: z
+      .int()
+      .positive()
+      .optional()
+      .describe(
+        "After saving a console's backup, delete all but this many of ours for it, unless it has shrunk to under half",
+      ),
+    ...historyInput,
+  },
+  async plan({ dir, keep }, context) {
+    const folder = resolve(dir);
+    const earlier = await readManifest(join(folder, MANIFEST));
+    const { found, unreached } = await survey(context);
+    if (found.length === 0) throw nothingSaved(unreached);
+    const counts = new Map<string, number>();
+    for (const { source } of earlier) counts.set(source, (counts.get(source) ?? 0) + 1);
 
-      const steps = found.map(({ console, origin }) => {
-        const name = consoleName(console) ?? console.controller.name;
-        const surplus = keep ? (counts.get(origin.source) ?? 0) + 1 - keep : 0;
-        const pruning = surplus > 0 ? `, then delete up to ${surplus} of its older backups` : '';
-        return {
-          summary: `Back up ${name}${pruning}`,
-          target: { ...placeOf(targetOfConsole(console)), name },
-          precondition: folder,
-          data: { console, origin, unreached } satisfies Job,
-        };
-      });
-      const errors = failureRows(unreached);
-      const warnings = errors.map(({ message }) => `Skipped: ${message}`);
-      return { steps, warnings, preview: { dir: folder, skipped: errors } };
-    },
-    async apply({ steps }, context, { dir, ...options }) {
-      const folder = resolve(dir);
-      const jobs = steps.map(({ data }) => data);
-      const { saved, failures } = await withArchive(folder, (archive) =>
-        backUpAll(jobs, { ...options, archive }, context),
-      );
-      failures.push(...(jobs[0]?.unreached ?? []));
-      if (saved.length === 0) throw nothingSaved(failures);
-      return { ...listOf(saved), manifest: join(folder, MANIFEST), errors: failureRows(failures) };
-    },
-    // A console that is away is a gap, but a disk that is full is a failure.
-    exitCode: ({ errors }) =>
-      errors.some(({ code }) => code === 'file_error') ? EXIT.failed : undefined,
-  }),
-);
+    const steps = found.map(({ console, origin }) => {
+      const name = consoleName(console) ?? console.controller.name;
+      const surplus = keep ? (counts.get(origin.source) ?? 0) + 1 - keep : 0;
+      const pruning = surplus > 0 ? `, then delete up to ${surplus} of its older backups` : '';
+      return {
+        summary: `Back up ${name}${pruning}`,
+        target: { ...placeOf(targetOfConsole(console)), name },
+        precondition: folder,
+        data: { console, origin, unreached } satisfies Job,
+      };
+    });
+    const errors = failureRows(unreached);
+    const warnings = errors.map(({ message }) => `Skipped: ${message}`);
+    return { steps, warnings, preview: { dir: folder, skipped: errors } };
+  },
+  async apply({ steps }, context, { dir, ...options }) {
+    const folder = resolve(dir);
+    const jobs = steps.map(({ data }) => data);
+    const { saved, failures } = await withArchive(folder, (archive) =>
+      backUpAll(jobs, { ...options, archive }, context),
+    );
+    failures.push(...(jobs[0]?.unreached ?? []));
+    if (saved.length === 0) throw nothingSaved(failures);
+    return { ...listOf(saved), manifest: join(folder, MANIFEST), errors: failureRows(failures) };
+  },
+  // A console that is away is a gap, but a disk that is full is a failure.
+  exitCode: ({ errors }) =>
+    errors.some(({ code }) => code === 'file_error') ? EXIT.failed : undefined,
+  undo: 'A backup changes no setting.',
+});
 
 /** The selected consoles that can be backed up, each by one route, and those that cannot. */
 async function survey(context: FleetContext) {

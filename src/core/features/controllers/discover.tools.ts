@@ -156,6 +156,7 @@ export const registerConsoles = defineTool({
     });
     return listOf(rows);
   },
+  undo: 'Remove each with `unifi controller remove`.',
 });
 
 function oneConsole(consoles: Console[], name: string): Console {

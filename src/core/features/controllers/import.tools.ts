@@ -129,6 +129,7 @@ export const importControllers = defineTool({
     await saveDrafts(context, drafts);
     return { changed: true, ...preview, ...tally(steps), unchanged: Number(preview?.unchanged) };
   },
+  undo: 'Former settings and credentials are not kept. Import the earlier file, or use `unifi controller remove`.',
 });
 
 function parseRow({ values }: FileRecord) {

@@ -83,6 +83,7 @@ export const labelSite = defineTool({
     });
     return listOf(rows);
   },
+  undo: 'Set the labels again with `unifi site label`.',
 });
 
 async function readChanges(

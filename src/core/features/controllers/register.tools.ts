@@ -59,6 +59,7 @@ export const registerController = defineTool({
     return plan;
   },
   apply: (plan, context, { make_default }) => register(plan, context, make_default),
+  undo: 'Remove it with `unifi controller remove`.',
 });
 
 export const registerCloudAccount = defineTool({
@@ -78,6 +79,7 @@ export const registerCloudAccount = defineTool({
   plan: ({ name, ...input }, context) =>
     planRegistration(name, unifyFields({ ...input, type: 'cloud' }), context),
   apply: (plan, context) => register(plan, context),
+  undo: 'Remove it with `unifi controller remove`.',
 });
 
 async function planRegistration(

@@ -61,6 +61,7 @@ export const trustController = defineTool({
     const pinned = drafts.map(({ name, config }) => ({ name, fingerprint: config.fingerprint }));
     return { ...listOf(pinned), errors: preview?.errors as FailureRow[] };
   },
+  undo: 'To pin another certificate, use `unifi controller trust` again.',
 });
 
 async function planAll(context: Context): Promise<Plan<ControllerDraft>> {

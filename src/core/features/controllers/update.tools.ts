@@ -65,6 +65,7 @@ export const updateController = defineTool({
     await saveDrafts(context, drafts, edits.find((edit) => 'defaultName' in edit)?.defaultName);
     return { updated: summarise(steps) };
   },
+  undo: 'Former settings and credentials are not kept. Use `unifi controller update` again.',
 });
 
 function summarise(steps: Step<Edit>[]) {
@@ -102,4 +103,6 @@ export const removeController = defineTool({
     if ((await selection?.get()) === target.name) await selection?.set(undefined);
     return { removed: { name: target.name } };
   },
+  impact: 'data-loss',
+  undo: 'Its credentials are gone. Add it again with `unifi controller add`.',
 });

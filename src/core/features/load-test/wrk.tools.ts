@@ -20,6 +20,7 @@ export const wrk = defineTool({
   plan: async (input, context) => planOf(await prepareRun(input, context), input),
   apply: (plan, context, input) => performRun(onlyStep(plan).data, input, context),
   exitCode: ({ passed }) => (passed ? undefined : EXIT.checkFailed),
+  undo: "What a load test's requests changed is not known.",
 });
 
 export const buildWrkScenario = defineTool({

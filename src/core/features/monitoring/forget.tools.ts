@@ -36,4 +36,5 @@ export const forgetSite = defineTool({
     });
     return row;
   },
+  undo: 'What was stored about the site is gone.',
 });

@@ -57,6 +57,7 @@ export const muteSite = defineTool({
     await saveMute(await context.store(), mute);
     return row;
   },
+  undo: 'End the mute with `unifi site unmute`.',
 });
 
 export const unmuteSite = defineTool({
@@ -83,6 +84,7 @@ export const unmuteSite = defineTool({
     );
     return listOf(steps.map(({ data }) => data.row));
   },
+  undo: 'Mute it again with `unifi site mute`.',
 });
 
 function stepOf(verb: string, place: Target, mute: Mute) {

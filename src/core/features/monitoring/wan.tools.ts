@@ -57,6 +57,7 @@ export const retireWan = defineTool({
     for (const route of routes) await refreshSnapshots(context, route);
     return result;
   },
+  undo: 'The line counts again once it is seen to work.',
 });
 
 function choosePort(query: string, { layout, lines }: SiteMemory, status: SiteStatus | undefined) {

@@ -12,7 +12,6 @@ import {
   readRaw,
 } from '../../tool/raw-request.ts';
 import { defineTool } from '../../tool/tool.ts';
-import { undoable } from '../../tool/undo.ts';
 import { checkRawPath, checkRawReadPath } from '../../unifi/raw-path.ts';
 import { hasCode, UnifiError } from '../../util/errors.ts';
 
@@ -83,6 +82,7 @@ const writer = (method: 'POST' | 'PUT' | 'PATCH' | 'DELETE') =>
       const request = { method, path, query: input.params, body: input.body };
       return { steps: [sending(summary, name, request, { application })] };
     },
+    undo: 'What a raw request changed is not known.',
     async apply(plan, { api }) {
       const { application, request } = onlyStep(plan).data;
       return api.raw(application).request(request).then(asResult, hintingAtPrefix(request.path));
@@ -91,7 +91,5 @@ const writer = (method: 'POST' | 'PUT' | 'PATCH' | 'DELETE') =>
 
 export const apiTools = [
   reader,
-  ...(['POST', 'PUT', 'PATCH', 'DELETE'] as const).map((method) =>
-    undoable(writer(method), 'What a raw request changed is not known.'),
-  ),
+  ...(['POST', 'PUT', 'PATCH', 'DELETE'] as const).map((method) => writer(method)),
 ];

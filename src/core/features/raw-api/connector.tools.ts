@@ -80,6 +80,7 @@ const writer = (application: Relayed, method: keyof typeof PREVIEW_KEYS) =>
         preview: method === 'DELETE' ? preview : { ...preview, body: body ?? null },
       };
     },
+    undo: 'What a raw request changed is not known.',
     apply: async (plan, { api }) =>
       asResult(await api.raw(application).request(onlyStep(plan).data)),
   });

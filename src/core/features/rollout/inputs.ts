@@ -6,7 +6,7 @@ import { parseSeconds } from '../../util/values.ts';
 import type { RolloutOptions } from './model.ts';
 import { isTimeZone, parseWindow } from './window.ts';
 
-export const common = { module: 'rollout', tier: 'destructive', needsPlanId: true } as const;
+export const common = { module: 'rollout', tier: 'destructive', impact: 'many-sites' } as const;
 
 const ID = 'expected the id of a rollout, or its first 8 characters';
 

@@ -95,6 +95,7 @@ export const resumeRollout = defineTool({
     return launch(context, await reopenRollout(context, onlyStep(plan).data, changes));
   },
   exitCode: exitCodeOf,
+  undo: 'Reverse the whole rollout with `unifi rollout undo`.',
 });
 
 export const abortRollout = defineTool({
@@ -132,4 +133,5 @@ export const abortRollout = defineTool({
     });
     return summarise(store.read, await readRollout(store.read, id));
   },
+  undo: 'An aborted rollout cannot be resumed. Reverse it with `unifi rollout undo`.',
 });

@@ -121,7 +121,7 @@ export async function endRollout(
   if (kind === 'upgrade') return;
   // What `unifi undo` keeps of each step holds the new passphrase as well.
   const calls = writer.selectFrom('rollout_steps').select('call_id').where('rollout_id', '=', id);
-  await writer.deleteFrom('undo_records').where('call_id', 'in', calls).execute();
+  await writer.deleteFrom('journal').where('call_id', 'in', calls).execute();
 }
 
 /** A failed step is read again if it may have been sent, and tried again if it was not. */

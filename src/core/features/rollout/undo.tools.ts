@@ -41,7 +41,7 @@ export const undoRollout = defineTool({
     if (!hasEnded(rollout) && plan.steps.length > 0) {
       plan.warnings?.push(`Rollout ${shortId(rollout.id)} is unfinished, and this aborts it.`);
     }
-    return plan;
+    return { ...plan, undoes: rollout.id };
   },
   async apply(plan, context) {
     const draft = draftOf(plan);
@@ -64,6 +64,7 @@ export const undoRollout = defineTool({
     return launch(context, claim);
   },
   exitCode: exitCodeOf,
+  undo: 'Make the change again instead.',
 });
 
 function requireUndoable(rollout: Rollout): void {

@@ -116,6 +116,12 @@ export const fleetRotateWifi = defineTool({
     return launch(context, claim);
   },
   exitCode: exitCodeOf,
+  undo: {
+    reverse: (_, { callId }, { soak_seconds }) => ({
+      tool: 'undo_rollout',
+      input: { rollout_id: callId, soak_seconds },
+    }),
+  },
 });
 
 /** Skipping every network and exiting 0 would read as though the old keys had stopped working. */

@@ -115,4 +115,6 @@ export const restoreStore = defineTool({
     for (const controller of controllers.values()) controller.secrets();
     return { status: 'verified' };
   },
+  impact: 'data-loss',
+  undo: 'Restore the copy that was saved beside the store.',
 });

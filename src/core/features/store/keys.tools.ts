@@ -36,4 +36,5 @@ export const rotateFleetCredentials = defineTool({
     const done = await registry.edit((writer) => rotate(writer, vault, true));
     return { ...done, key_id: vault.newestKeyId };
   },
+  undo: 'Put the former key first, and rotate again.',
 });

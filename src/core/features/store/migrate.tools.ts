@@ -67,6 +67,12 @@ export const migrateStore = defineTool({
           await copyTables(from, to, tables, signal);
           // Other machines will have the configured key, and not this one's key file.
           await rotate(to, vault, true);
+          // The copy holds this call as pending, and the pipeline completes it only in the source.
+          await to
+            .updateTable('journal')
+            .set({ state: 'applied' })
+            .where('call_id', '=', callId)
+            .execute();
           return countRows(to, tables);
         }),
       );
@@ -85,6 +91,7 @@ export const migrateStore = defineTool({
       if (!problem) return { status: 'verified' as const };
       return { status: 'mismatch' as const, detail: `Its audit chain fails: ${problem.message}` };
     }),
+  undo: 'The SQLite file is kept, so to go back, use that again.',
 });
 
 function addressIn(given: string, { settings }: Context): string {
@@ -116,7 +123,7 @@ async function requireEmpty(
 ): Promise<void> {
   const tables = (await database.introspection.getTables()).map(({ name }) => name);
   const counts = await countRows(database, tables);
-  const used = tables.filter((table) => table !== 'leases' && counts[table] !== 0);
+  const used = tables.filter((table) => !table.endsWith('leases') && counts[table] !== 0);
   if (used.length === 0) return;
   const place = `The schema ${settings.get(DATABASE_SCHEMA)} at ${shownAddress(url)}`;
   throw new UnifiError('conflict', `${place} already has rows in ${used.join(', ')}.`, {

@@ -93,6 +93,9 @@ export const createApiToken = defineTool({
     const warning = ['Save it now: it is not shown again.', ...(plan.warnings ?? [])].join(' ');
     return { token, warning, metadata: describeToken(row) };
   },
+  undo: {
+    reverse: (_, __, { name }) => ({ tool: 'revoke_api_token', input: { name } }),
+  },
 });
 
 function nameTaken(name: string): UnifiError {
@@ -139,6 +142,7 @@ export const revokeApiToken = defineTool({
   apply: async (plan, context) => ({
     revoked: await change(context, onlyStep(plan).data, { revoked_at: Date.now() }),
   }),
+  undo: 'Issue another with `unifi token create`.',
 });
 
 export const updateApiTokenRole = defineTool({
@@ -160,6 +164,7 @@ export const updateApiTokenRole = defineTool({
       summary: `Give the token ${row.name} the ${role} role`,
       target: { name: row.name },
       diff: [{ field: 'role', from: row.role, to: role }],
+      before: { role: row.role },
       precondition: row.id,
       data: row.id,
     };
@@ -168,6 +173,13 @@ export const updateApiTokenRole = defineTool({
   apply: async (plan, context, { role }) => ({
     updated: await change(context, onlyStep(plan).data, { role }),
   }),
+  undo: {
+    reverse(plan, _, { role }) {
+      const { target, diff } = onlyStep(plan);
+      const input = { name: target.name, role: diff?.[0]?.from };
+      return { tool: 'update_api_token_role', input, expect: { role } };
+    },
+  },
 });
 
 async function change(context: Context, id: string, columns: Partial<TokenRow>) {

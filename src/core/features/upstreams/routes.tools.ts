@@ -37,6 +37,7 @@ export const addRoute = defineTool({
     await routes.write(runtime, onlyStep(plan).data);
     return rule;
   },
+  undo: 'Remove the route, or add the former one again.',
 });
 
 export const listRoutes = defineTool({
@@ -66,4 +67,5 @@ export const removeRoute = defineTool({
     await routes.write(runtime, onlyStep(plan).data);
     return { removed: pattern };
   },
+  undo: 'Add the route again.',
 });

@@ -68,6 +68,7 @@ export const addUpstream = defineTool({
   async apply(plan, context) {
     return discoverAll(await saveUpstreams(context.runtime, [onlyStep(plan).data]), context);
   },
+  undo: 'Remove it with `unifi upstream remove`.',
 });
 
 export const importUpstreams = defineTool({
@@ -93,6 +94,7 @@ export const importUpstreams = defineTool({
     const found = await discoverAll(await saveUpstreams(context.runtime, drafts), context);
     return { ...found, disabled, errors: [...errors, ...found.errors] };
   },
+  undo: 'Remove each with `unifi upstream remove`.',
 });
 
 export const listUpstreams = defineTool({
@@ -122,6 +124,7 @@ export const refreshUpstreams = defineTool({
     const servers = steps.map((step) => step.data);
     return discoverAll(servers, context);
   },
+  undo: 'It only read which tools the servers offer.',
 });
 
 export const removeUpstreamTool = defineTool({
@@ -138,4 +141,5 @@ export const removeUpstreamTool = defineTool({
     await removeUpstream(runtime, onlyStep(plan).data);
     return { removed: name };
   },
+  undo: 'Its credentials are gone. Add it again with `unifi upstream add`.',
 });

@@ -7,3 +7,10 @@ export const UNDO_RETENTION = setting(
   '7d',
   'How long a change can be undone, after which its before-image is deleted.',
 );
+
+export const CHANGE_LEASE = setting(
+  'UNIFI_CHANGE_LEASE',
+  duration,
+  '10s',
+  'How long a killed change keeps other changes to the same object waiting.',
+);

@@ -21,7 +21,7 @@ export async function tablesOf(sqlite: Reader): Promise<string[]> {
   // A lease belongs to a running process, and not to the data.
   return rows
     .map(({ name }) => String(name))
-    .filter((name) => !/^(sqlite_|kysely_|leases$)/.test(name));
+    .filter((name) => !/^(sqlite_|kysely_|(object_)?leases$)/.test(name));
 }
 
 export async function countRows(read: Reader, tables: string[]): Promise<Record<string, number>> {

@@ -1,7 +1,7 @@
 // What the tools that only the classic API can serve have in common.
 import { titleOf } from '../../fleet/model.ts';
 import type { ConsoleContext, SiteContext } from '../../tool/context.ts';
-import { backedBy, wayFor } from '../../tool/needs.ts';
+import { wayFor } from '../../tool/needs.ts';
 import { onlyStep, type Plan, shownRequest, type Step } from '../../tool/plan.ts';
 import { classicSitePath } from '../../unifi/api-router.ts';
 import type { ApiRequest } from '../../unifi/api.ts';
@@ -15,7 +15,7 @@ export const onSite = { module: 'network', target: 'site' as const };
 
 export const onConsole = { module: 'network', target: 'console' as const };
 
-export const classicOnly = <Tool extends object>(tool: Tool) => backedBy({ needs }, tool);
+export const classicOnly = { needs };
 
 /** Refuses, naming what is needed, where there is no way in. `what` reads as "blocking a client". */
 export async function requireClassic(context: ConsoleContext, what: string): Promise<void> {

@@ -7,7 +7,7 @@ import type { ConsoleContext } from '../../tool/context.ts';
 import { diffFields } from '../../tool/diff.ts';
 import { onlyStep, type Plan, type Verification } from '../../tool/plan.ts';
 import { defineTool, type WriteTool } from '../../tool/tool.ts';
-import { type Reversing, undoable } from '../../tool/undo.ts';
+import type { Reversing } from '../../tool/undo.ts';
 import type { ApiRequest } from '../../unifi/api.ts';
 import { object } from '../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../util/values.ts';
@@ -58,9 +58,10 @@ export function defineAction<Shape extends z.ZodRawShape>(action: Action<Shape>)
     return Object.fromEntries(Object.keys(after).map((field) => [field, state[field] ?? null]));
   };
 
-  const tool = defineTool<'console', Shape, JsonObject, ProtectAction>({
+  return defineTool<'console', Shape, JsonObject, ProtectAction>({
     ...onProtect,
     ...definition,
+    ...standingFor([operation]),
     async plan(input, context) {
       const data = await order(input, context);
       const { summary, subject, request, after, warnings } = data;
@@ -93,11 +94,11 @@ export function defineAction<Shape extends z.ZodRawShape>(action: Action<Shape>)
       }
       return verdict;
     },
-  });
-  return undoable(standingFor([operation], tool), {
-    reverse(plan: Plan<ProtectAction>) {
-      const { undo, after } = onlyStep(plan).data;
-      return typeof undo === 'string' ? undo : { expect: after, ...undo };
+    undo: {
+      reverse(plan: Plan<ProtectAction>) {
+        const { undo, after } = onlyStep(plan).data;
+        return typeof undo === 'string' ? undo : { expect: after, ...undo };
+      },
     },
   });
 }

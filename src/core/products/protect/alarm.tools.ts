@@ -19,22 +19,20 @@ async function profileName(id: string | null, context: ConsoleContext) {
   return text(data.find((profile) => profile.id === id)?.name);
 }
 
-export const getProtectAlarm = standingFor(
-  [`GET ${NVR_PATH}`],
-  defineTool({
-    ...onProtect,
-    name: 'get_protect_alarm',
-    tier: 'read',
-    description: 'Show whether the Protect alarm is armed or breached, and with which profile.',
-    tags: [...tags, 'status'],
-    input: {},
-    async run(_, context) {
-      const { nvr, mode, state } = await readAlarm(context);
-      const arm_profile_name = await profileName(state.armProfileId, context);
-      return { name: nvr.name, armed: state.armed, arm_profile_name, ...mode };
-    },
-  }),
-);
+export const getProtectAlarm = defineTool({
+  ...onProtect,
+  name: 'get_protect_alarm',
+  tier: 'read',
+  description: 'Show whether the Protect alarm is armed or breached, and with which profile.',
+  tags: [...tags, 'status'],
+  ...standingFor([`GET ${NVR_PATH}`]),
+  input: {},
+  async run(_, context) {
+    const { nvr, mode, state } = await readAlarm(context);
+    const arm_profile_name = await profileName(state.armProfileId, context);
+    return { name: nvr.name, armed: state.armed, arm_profile_name, ...mode };
+  },
+});
 
 export const armProtectAlarm = defineAction({
   name: 'arm_protect_alarm',

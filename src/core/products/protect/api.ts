@@ -3,7 +3,6 @@ import { titleOf } from '../../fleet/model.ts';
 import { locate, openCollection } from '../../resources/collection.ts';
 import { nameOf, type Resource } from '../../resources/resource.ts';
 import type { ConsoleContext } from '../../tool/context.ts';
-import { backedBy } from '../../tool/needs.ts';
 import { badResponse } from '../../unifi/failures.ts';
 import { hasCode, UnifiError } from '../../util/errors.ts';
 import { isObject, type JsonObject } from '../../util/values.ts';
@@ -13,8 +12,7 @@ export const NVR_PATH = '/v1/nvrs';
 
 export const onProtect = { module: MODULE, target: 'console' } as const;
 
-export const standingFor = <Tool extends object>(operations: string[], tool: Tool) =>
-  backedBy({ needs: NEEDS, operations }, tool);
+export const standingFor = (operations: string[]) => ({ needs: NEEDS, operations });
 
 export const protectOf = ({ api }: ConsoleContext) => api.integration('protect');
 

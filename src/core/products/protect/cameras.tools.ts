@@ -17,48 +17,46 @@ const HOME_PRESET = -1;
 const camera_id = reference(cameras);
 const ptzTags = ['PTZ', 'pan', 'tilt', 'zoom'];
 
-export const getProtectSnapshot = standingFor(
-  ['GET /v1/cameras/{id}/snapshot'],
-  defineTool({
-    ...onProtect,
-    name: 'get_protect_snapshot',
-    tier: 'read',
-    audited: true,
-    oneTarget: true,
-    description: 'Take a picture of what a camera sees now. Each one is audited.',
-    tags: ['photo', 'still', 'image', 'JPEG', 'look', 'CCTV'],
-    input: {
-      camera_id,
-      channel: z.enum(['main', 'package']).optional().describe("A doorbell's main or lower lens"),
-      high_quality: z.boolean().optional().describe('Ask for 1080p or more'),
-    },
-    async run({ camera_id, channel, high_quality }, context) {
-      const camera = await findConnected(cameras, camera_id, context);
-      const isPackage = channel === 'package';
-      if (isPackage) {
-        requirePackageCamera(camera);
-        await requirePackageSnapshots(context);
+export const getProtectSnapshot = defineTool({
+  ...onProtect,
+  name: 'get_protect_snapshot',
+  tier: 'read',
+  audited: true,
+  oneTarget: true,
+  description: 'Take a picture of what a camera sees now. Each one is audited.',
+  tags: ['photo', 'still', 'image', 'JPEG', 'look', 'CCTV'],
+  ...standingFor(['GET /v1/cameras/{id}/snapshot']),
+  input: {
+    camera_id,
+    channel: z.enum(['main', 'package']).optional().describe("A doorbell's main or lower lens"),
+    high_quality: z.boolean().optional().describe('Ask for 1080p or more'),
+  },
+  async run({ camera_id, channel, high_quality }, context) {
+    const camera = await findConnected(cameras, camera_id, context);
+    const isPackage = channel === 'package';
+    if (isPackage) {
+      requirePackageCamera(camera);
+      await requirePackageSnapshots(context);
+    }
+    const { contentType, body } = await protectOf(context).download({
+      path: `${camera.path}/snapshot`,
+      // The main lens is the default, and Protect before 7.1 has no `channel`.
+      query: { channel: isPackage ? channel : undefined, highQuality: high_quality },
+    });
+    try {
+      if (!contentType?.startsWith('image/')) {
+        throw badResponse(titleOf(context), `the snapshot from ${camera.name} is not a picture`);
       }
-      const { contentType, body } = await protectOf(context).download({
-        path: `${camera.path}/snapshot`,
-        // The main lens is the default, and Protect before 7.1 has no `channel`.
-        query: { channel: isPackage ? channel : undefined, highQuality: high_quality },
-      });
-      try {
-        if (!contentType?.startsWith('image/')) {
-          throw badResponse(titleOf(context), `the snapshot from ${camera.name} is not a picture`);
-        }
-        return {
-          id: camera.id,
-          name: camera.name,
-          ...(await context.deliver({ contentType, body })),
-        };
-      } finally {
-        body.destroy();
-      }
-    },
-  }),
-);
+      return {
+        id: camera.id,
+        name: camera.name,
+        ...(await context.deliver({ contentType, body })),
+      };
+    } finally {
+      body.destroy();
+    }
+  },
+});
 
 export const moveProtectCamera = defineAction({
   name: 'move_protect_camera',

@@ -5,7 +5,6 @@ import { checkSize } from '../../platform/files/limits.ts';
 import type { ConsoleContext } from '../../tool/context.ts';
 import { fileInput } from '../../tool/inputs.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
-import { undoable } from '../../tool/undo.ts';
 import { object, objects } from '../../unifi/decode/fields.ts';
 import { badResponse } from '../../unifi/failures.ts';
 import { invalid } from '../../util/errors.ts';
@@ -45,25 +44,24 @@ async function listFiles(context: ConsoleContext) {
   throw badResponse(titleOf(context), `the reply to ${PATH} is not a list`);
 }
 
-export const listProtectFiles = standingFor(
-  ['GET /v1/files/{id}'],
-  defineTool({
-    ...onProtect,
-    name: 'list_protect_files',
-    tier: 'read',
-    description: 'List the pictures and sounds that were uploaded for Protect devices.',
-    tags,
-    input: {},
-    run: async (_, context) => listOf(await listFiles(context)),
-  }),
-);
+export const listProtectFiles = defineTool({
+  ...onProtect,
+  name: 'list_protect_files',
+  tier: 'read',
+  description: 'List the pictures and sounds that were uploaded for Protect devices.',
+  tags,
+  ...standingFor(['GET /v1/files/{id}']),
+  input: {},
+  run: async (_, context) => listOf(await listFiles(context)),
+});
 
-const upload = defineTool({
+export const uploadProtectFile = defineTool({
   ...onProtect,
   name: 'upload_protect_file',
   tier: 'write',
   description: 'Upload a picture or a sound for a doorbell or another Protect device.',
   tags,
+  ...standingFor(['POST /v1/files/{id}']),
   input: { content: content.meta({ ...content.meta(), contentEncoding: 'base64' }), source },
   check: (input) => void mediaOf(input),
   plan(input, { settings }) {
@@ -94,9 +92,5 @@ const upload = defineTool({
       ? { status: 'verified' }
       : { status: 'mismatch', detail: 'The file is not in the list.' };
   },
+  undo: 'The API cannot delete a file.',
 });
-
-export const uploadProtectFile = undoable(
-  standingFor(['POST /v1/files/{id}'], upload),
-  'The API cannot delete a file.',
-);

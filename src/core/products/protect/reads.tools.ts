@@ -5,42 +5,36 @@ import { RESOURCES } from './resources.ts';
 
 export const reads = RESOURCES.flatMap(readTools);
 
-export const getProtectInfo = standingFor(
-  ['GET /v1/meta/info'],
-  defineTool({
-    ...onProtect,
-    name: 'get_protect_info',
-    tier: 'read',
-    description: 'Show which version of Protect a console runs.',
-    tags: ['application', 'release'],
-    input: {},
-    run: (_, context) => readObject(context, '/v1/meta/info'),
-  }),
-);
+export const getProtectInfo = defineTool({
+  ...onProtect,
+  name: 'get_protect_info',
+  tier: 'read',
+  description: 'Show which version of Protect a console runs.',
+  tags: ['application', 'release'],
+  ...standingFor(['GET /v1/meta/info']),
+  input: {},
+  run: (_, context) => readObject(context, '/v1/meta/info'),
+});
 
-export const getProtectNvr = standingFor(
-  [`GET ${NVR_PATH}`],
-  defineTool({
-    ...onProtect,
-    name: 'get_protect_nvr',
-    tier: 'read',
-    description: 'Show the Protect recorder, with its doorbell settings.',
-    tags: ['NVR', 'network video recorder'],
-    input: {},
-    run: (_, context) => readObject(context, NVR_PATH),
-  }),
-);
+export const getProtectNvr = defineTool({
+  ...onProtect,
+  name: 'get_protect_nvr',
+  tier: 'read',
+  description: 'Show the Protect recorder, with its doorbell settings.',
+  tags: ['NVR', 'network video recorder'],
+  ...standingFor([`GET ${NVR_PATH}`]),
+  input: {},
+  run: (_, context) => readObject(context, NVR_PATH),
+});
 
-export const listProtectDevices = standingFor(
-  [],
-  defineTool({
-    ...onProtect,
-    name: 'list_protect_devices',
-    tier: 'read',
-    description: 'List the Protect devices of every kind, and whether each is connected.',
-    tags: ['security system', 'disconnected'],
-    input: {},
-    fields: ['id', 'name', 'kind', 'type', 'state', 'mac'],
-    run: async (_, context) => listOf(await allDevices(context)),
-  }),
-);
+export const listProtectDevices = defineTool({
+  ...onProtect,
+  name: 'list_protect_devices',
+  tier: 'read',
+  description: 'List the Protect devices of every kind, and whether each is connected.',
+  tags: ['security system', 'disconnected'],
+  ...standingFor([]),
+  input: {},
+  fields: ['id', 'name', 'kind', 'type', 'state', 'mac'],
+  run: async (_, context) => listOf(await allDevices(context)),
+});

@@ -35,21 +35,19 @@ const existing = (streams: JsonObject) =>
 const each = (chosen: readonly string[], exists: boolean) =>
   Object.fromEntries(chosen.map((quality) => [quality, exists]));
 
-export const listProtectStreams = standingFor(
-  [`GET ${OPERATION_PATH}`],
-  defineTool({
-    ...onProtect,
-    name: 'list_protect_streams',
-    tier: 'read',
-    description: "List a camera's RTSPS streams. Their addresses are secrets.",
-    tags,
-    input: { camera_id },
-    async run({ camera_id }, context) {
-      const { fields } = await streamsOf(await find(cameras, camera_id, context), context);
-      return listOf(rowsOf(fields));
-    },
-  }),
-);
+export const listProtectStreams = defineTool({
+  ...onProtect,
+  name: 'list_protect_streams',
+  tier: 'read',
+  description: "List a camera's RTSPS streams. Their addresses are secrets.",
+  tags,
+  ...standingFor([`GET ${OPERATION_PATH}`]),
+  input: { camera_id },
+  async run({ camera_id }, context) {
+    const { fields } = await streamsOf(await find(cameras, camera_id, context), context);
+    return listOf(rowsOf(fields));
+  },
+});
 
 export const createProtectStream = defineAction({
   name: 'create_protect_stream',

@@ -120,45 +120,40 @@ async function tail(channel: Channel, input: TailInput, context: ConsoleContext)
   return result;
 }
 
-export const tailProtectEvents = standingFor(
-  ['GET /v1/subscribe/events'],
-  defineTool({
-    ...onProtect,
-    name: 'tail_protect_events',
-    tier: 'read',
-    oneTarget: true,
-    description:
-      'Listen for Protect events as they happen: motion, people, vehicles, rings and sensors. Past events are not available.',
-    tags: ['watch', 'follow', 'subscribe', 'live', 'smart detection', 'doorbell', 'camera'],
-    input: {
-      ...tailInputs,
-      types: z
-        .array(eventType)
-        .min(1)
-        .optional()
-        .describe('Only these types or detections, such as ring, motion, sensorOpened, person'),
-    },
-    run({ types, ...input }, context) {
-      const asked = new Set(types?.map((type) => type.toLowerCase()));
-      const wanted = ({ type, smartDetectTypes }: JsonObject) =>
-        !types ||
-        [type, smartDetectTypes].flat().some((one) => asked.has(String(one).toLowerCase()));
-      return tail({ ...EVENTS, wanted, complete: eventMerger() }, input, context);
-    },
-  }),
-);
+export const tailProtectEvents = defineTool({
+  ...onProtect,
+  name: 'tail_protect_events',
+  tier: 'read',
+  oneTarget: true,
+  description:
+    'Listen for Protect events as they happen: motion, people, vehicles, rings and sensors. Past events are not available.',
+  tags: ['watch', 'follow', 'subscribe', 'live', 'smart detection', 'doorbell', 'camera'],
+  ...standingFor(['GET /v1/subscribe/events']),
+  input: {
+    ...tailInputs,
+    types: z
+      .array(eventType)
+      .min(1)
+      .optional()
+      .describe('Only these types or detections, such as ring, motion, sensorOpened, person'),
+  },
+  run({ types, ...input }, context) {
+    const asked = new Set(types?.map((type) => type.toLowerCase()));
+    const wanted = ({ type, smartDetectTypes }: JsonObject) =>
+      !types || [type, smartDetectTypes].flat().some((one) => asked.has(String(one).toLowerCase()));
+    return tail({ ...EVENTS, wanted, complete: eventMerger() }, input, context);
+  },
+});
 
-export const tailProtectDevices = standingFor(
-  ['GET /v1/subscribe/devices'],
-  defineTool({
-    ...onProtect,
-    name: 'tail_protect_devices',
-    tier: 'read',
-    oneTarget: true,
-    description: 'Listen for Protect devices being added, removed or changed, as it happens.',
-    tags: ['watch', 'follow', 'subscribe', 'live', 'updates'],
-    input: tailInputs,
-    run: (input, context) =>
-      tail({ path: '/v1/subscribe/devices', deviceField: 'id' }, input, context),
-  }),
-);
+export const tailProtectDevices = defineTool({
+  ...onProtect,
+  name: 'tail_protect_devices',
+  tier: 'read',
+  oneTarget: true,
+  description: 'Listen for Protect devices being added, removed or changed, as it happens.',
+  tags: ['watch', 'follow', 'subscribe', 'live', 'updates'],
+  ...standingFor(['GET /v1/subscribe/devices']),
+  input: tailInputs,
+  run: (input, context) =>
+    tail({ path: '/v1/subscribe/devices', deviceField: 'id' }, input, context),
+});

@@ -69,7 +69,7 @@ describe('fleet rotate-wifi', () => {
     outputs.push(await home.json('rollout status'), await home.json('audit search'));
     const everything = JSON.stringify(outputs) + storeBytes(home) + (await sealedText(fleet));
     expect(saved.filter((passphrase) => everything.includes(passphrase))).toEqual([]);
-    expect(query(home, 'select * from undo_records')).toEqual([]);
+    expect(query(home, 'select * from journal where parent_id is not null')).toEqual([]);
 
     expect(await home.fails(`${line} --confirm`)).toMatchObject({ exit: 2 });
     expect([savedIn(path), passphrasesOf(sim)]).toEqual([saved, saved]);

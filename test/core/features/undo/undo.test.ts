@@ -27,7 +27,7 @@ async function expectRefused(undoing, code, words) {
 }
 
 test('with no change made, there is nothing to undo', () =>
-  expectRefused(undo, 'not_found', 'no change'));
+  expectRefused(() => tokenCaller(home).call('undo', { confirm: true }), 'not_found', 'no change'));
 
 test('one undo after another walks back through the changes', async () => {
   const original = structuredClone(staff());
@@ -160,7 +160,7 @@ test('a before-image expires, and the next change deletes it', async () => {
 
   const { read } = await tokenCaller(home).runtime.use(storeService);
   const kept = () =>
-    read.selectFrom('undo_records').select('tool').where('call_id', '=', made.call_id).execute();
+    read.selectFrom('journal').select('tool').where('call_id', '=', made.call_id).execute();
   expect(await kept()).toHaveLength(1);
   await hide();
   expect(await kept()).toEqual([]);

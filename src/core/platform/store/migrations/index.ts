@@ -14,6 +14,7 @@ import { rollouts } from './0008-rollouts.ts';
 import { events } from './0009-events.ts';
 import { siteMemory } from './0010-site-memory.ts';
 import { routes } from './0011-routes.ts';
+import { journal } from './0012-journal.ts';
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-registry': registry,
@@ -27,4 +28,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0009-events': events,
   '0010-site-memory': siteMemory,
   '0011-routes': routes,
+  '0012-journal': journal,
 };

@@ -4,12 +4,12 @@ import type { EventTables } from './events.ts';
 import type { GatewayTables } from './gateway.ts';
 import type { HistoryTables } from './history.ts';
 import type { InventoryTables } from './inventory.ts';
+import type { JournalTables } from './journal.ts';
 import type { RegistryTables } from './registry.ts';
 import type { RolloutTables } from './rollouts.ts';
 import type { RouteTables } from './routes.ts';
 import type { SiteMemoryTables } from './site-memory.ts';
 import type { TokenTables } from './tokens.ts';
-import type { UndoTables } from './undo.ts';
 
 export type Tables = RegistryTables &
   TokenTables &
@@ -17,7 +17,7 @@ export type Tables = RegistryTables &
   InventoryTables &
   HistoryTables &
   GatewayTables &
-  UndoTables &
+  JournalTables &
   RolloutTables &
   EventTables &
   SiteMemoryTables &

@@ -57,6 +57,7 @@ export const createCarrierSubscriber = defineTool({
     }),
   verify: async (plan, context, { id }) =>
     verdictOn(await getRecord(context, subscriberPath(String(id))), onlyStep(plan).data),
+  undo: 'The API cannot delete a subscriber.',
 });
 
 function cannotCheck(error: unknown): never {

@@ -87,6 +87,7 @@ export const importCarrierSubscribers = defineTool({
     const mismatches = actual.flat();
     return mismatches.length > 0 ? { status: 'mismatch', mismatches } : { status: 'verified' };
   },
+  undo: 'The API cannot delete a subscriber, and former values are not kept.',
 });
 
 interface Failure {

@@ -73,6 +73,7 @@ async function describe(directory: Directory, subscriber: JsonObject): Promise<s
 const write = {
   ...carrierTool,
   tier: 'write' as const,
+  undo: "A subscriber's former values are not kept. Set them again.",
   async apply({ steps }: Plan<Planned>, context: AccountContext) {
     let subscriber: JsonObject = {};
     for (const { data } of steps) subscriber = await send(context, data.id, data);

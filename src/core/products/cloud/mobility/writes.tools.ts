@@ -59,6 +59,7 @@ async function planUpdate(
 const update = {
   ...mobilityTool,
   tier: 'write' as const,
+  undo: "A device's former settings are not kept. Set them again.",
   async apply(plan: Plan<Planned>, { cloud }: AccountContext) {
     const { ids, path, endpoint, body, name } = onlyStep(plan).data;
     await cloud.request({ method: 'PUT', path: path + endpoint, body, effect: 'idempotent' });

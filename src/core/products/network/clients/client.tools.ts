@@ -2,7 +2,6 @@
 import { compare } from '../../../resources/read-back.ts';
 import { onlyStep } from '../../../tool/plan.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
-import { undoable } from '../../../tool/undo.ts';
 import { classicCommand } from '../../../unifi/api-router.ts';
 import { UnifiError } from '../../../util/errors.ts';
 import { classicOnly, onSite, requireClassic, send, sending } from '../site.ts';
@@ -24,10 +23,12 @@ const BLOCKING = {
 
 function blockingTool(verb: keyof typeof BLOCKING) {
   const blocked = verb === 'block';
-  const tool = defineTool({
+
+  return defineTool({
     ...onSite,
     ...BLOCKING[verb],
     name: `${verb}_client`,
+    ...classicOnly,
     input: { client_id: clientInput },
     async plan({ client_id }, context) {
       await requireClassic(context, `${verb}ing a client`);
@@ -49,44 +50,44 @@ function blockingTool(verb: keyof typeof BLOCKING) {
       const client = (await knownClients(context)).find(({ macAddress }) => macAddress === mac);
       return compare({ blocked: client?.blocked === true }, { blocked });
     },
-  });
-  return undoable(classicOnly(tool), {
-    reverse: (_, { mac }) => ({
-      tool: blocked ? 'unblock_client' : 'block_client',
-      input: { client_id: mac },
-    }),
+    undo: {
+      reverse: (plan) => ({
+        tool: blocked ? 'unblock_client' : 'block_client',
+        input: { client_id: onlyStep(plan).data.result.mac },
+      }),
+    },
   });
 }
 
 export const blocking = [blockingTool('block'), blockingTool('unblock')];
 
-export const listBlockedClients = classicOnly(
-  defineTool({
-    ...onSite,
-    name: 'list_blocked_clients',
-    tier: 'read',
-    description: 'List the clients that are blocked from a site.',
-    tags: ['banned', 'blacklist', 'denied'],
-    input: {},
-    async run(_, context) {
-      await requireClassic(context, 'listing blocked clients');
-      const blocked = (await knownClients(context)).filter((client) => client.blocked === true);
-      return listOf(
-        blocked.map(({ id, name, type, macAddress, lastSeenAt }) => {
-          return { id, name, type, macAddress, lastSeenAt };
-        }),
-      );
-    },
-  }),
-);
+export const listBlockedClients = defineTool({
+  ...onSite,
+  name: 'list_blocked_clients',
+  tier: 'read',
+  description: 'List the clients that are blocked from a site.',
+  tags: ['banned', 'blacklist', 'denied'],
+  ...classicOnly,
+  input: {},
+  async run(_, context) {
+    await requireClassic(context, 'listing blocked clients');
+    const blocked = (await knownClients(context)).filter((client) => client.blocked === true);
+    return listOf(
+      blocked.map(({ id, name, type, macAddress, lastSeenAt }) => {
+        return { id, name, type, macAddress, lastSeenAt };
+      }),
+    );
+  },
+});
 
-const reconnect = defineTool({
+export const reconnectClient = defineTool({
   ...onSite,
   name: 'reconnect_client',
   tier: 'write',
   description:
     'Drop a Wi-Fi client from its access point, so that it joins again, perhaps to a nearer one.',
   tags: ['kick', 'disconnect', 'sticky', 'roam', 'bounce', 'laptop', 'phone'],
+  ...classicOnly,
   input: { client_id: clientInput, ...clientWaitInputs },
   async plan({ client_id, ...waiting }, context) {
     await requireClassic(context, 'reconnecting a client');
@@ -113,6 +114,5 @@ const reconnect = defineTool({
   },
   apply: (plan, context) => send(plan, context),
   verify: (plan, context) => followClient(onlyStep(plan).data.absence, context),
+  undo: 'It changed no setting.',
 });
-
-export const reconnectClient = undoable(classicOnly(reconnect), 'It changed no setting.');

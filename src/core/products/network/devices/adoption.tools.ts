@@ -6,10 +6,9 @@ import { nameOf, operationsOf, type Resource } from '../../../resources/resource
 import type { SiteContext } from '../../../tool/context.ts';
 import { follow, waitInputs, waitSeconds } from '../../../tool/follow.ts';
 import { window } from '../../../tool/inputs.ts';
-import { type ApiKind, backedBy, wayFor } from '../../../tool/needs.ts';
+import { type ApiKind, wayFor } from '../../../tool/needs.ts';
 import { onlyStep, type Verification } from '../../../tool/plan.ts';
 import { defineTool } from '../../../tool/tool.ts';
-import { undoable } from '../../../tool/undo.ts';
 import { classicCommand } from '../../../unifi/api-router.ts';
 import { mac as macOf, texts } from '../../../unifi/decode/fields.ts';
 import { badResponse } from '../../../unifi/failures.ts';
@@ -61,23 +60,22 @@ async function waitingFor(
   );
 }
 
-export const listPendingDevices = backedBy(
-  { needs, operations: operationsOf(pendingDevices, 'GET') },
-  defineTool({
-    ...onSite,
-    name: 'list_pending_devices',
-    tier: 'read',
-    description: pendingDevices.list.description,
-    tags: pendingDevices.tags,
-    input: { ...window, filter: filterInput },
-    async run({ filter, ...wanted }, context) {
-      const way = filter
-        ? await wayFor(pendingDevices.needs, context, 'filtering pending devices')
-        : await wayFor(needs, context, 'listing pending devices');
-      return windowOf(await waitingFor(context, way, filter), wanted);
-    },
-  }),
-);
+export const listPendingDevices = defineTool({
+  ...onSite,
+  name: 'list_pending_devices',
+  tier: 'read',
+  description: pendingDevices.list.description,
+  tags: pendingDevices.tags,
+  needs,
+  operations: operationsOf(pendingDevices, 'GET'),
+  input: { ...window, filter: filterInput },
+  async run({ filter, ...wanted }, context) {
+    const way = filter
+      ? await wayFor(pendingDevices.needs, context, 'filtering pending devices')
+      : await wayFor(needs, context, 'listing pending devices');
+    return windowOf(await waitingFor(context, way, filter), wanted);
+  },
+});
 
 /** Undefined for one that the site has not adopted. */
 async function stateOf(mac: string, context: SiteContext) {
@@ -85,13 +83,15 @@ async function stateOf(mac: string, context: SiteContext) {
   return data.filter(isAdopted).find(({ macAddress }) => macAddress === mac)?.state;
 }
 
-const adopt = defineTool({
+export const adoptDevice = defineTool({
   ...onSite,
   name: 'adopt_device',
   tier: 'write',
   description:
     'Adopt a device that is waiting into a site. It is only accepted until wait sees it online.',
   tags: ['add', 'new hardware', 'provision', 'onboard', 'AP', 'switch'],
+  needs: toAdopt,
+  operations: [`POST ${DEVICES}`],
   input: {
     device_id: reference(pendingDevices).describe('The waiting device: its MAC, IP or model'),
     ignore_device_limit: z
@@ -128,20 +128,18 @@ const adopt = defineTool({
         ? { status: 'verified', detail: `${name} is online.` }
         : { status: 'accepted', detail: `${name} is not online yet.` };
     }),
+  undo: 'To give the device up, which resets it, use `unifi device remove`.',
 });
 
-export const adoptDevice = undoable(
-  backedBy({ needs: toAdopt, operations: [`POST ${DEVICES}`] }, adopt),
-  'To give the device up, which resets it, use `unifi device remove`.',
-);
-
-const remove = defineTool({
+export const removeDevice = defineTool({
   ...onSite,
   name: 'remove_device',
   tier: 'destructive',
   description:
     'Remove (unadopt) a device from a site. One that is online is reset to its factory settings.',
   tags: ['unadopt', 'forget', 'delete', 'decommission', 'factory reset'],
+  needs: toRemove,
+  operations: [`DELETE ${DEVICES}/{id}`],
   input: { device_id: deviceInput },
   async plan({ device_id }, context) {
     const found = await survey(context, device_id, 'removing a device', toRemove);
@@ -173,9 +171,5 @@ const remove = defineTool({
       ? { status: 'verified' }
       : { status: 'accepted', detail: `${name} is still listed.` };
   },
+  undo: "The device's own settings are gone. Adopt it again with `unifi device adopt`.",
 });
-
-export const removeDevice = undoable(
-  backedBy({ needs: toRemove, operations: [`DELETE ${DEVICES}/{id}`] }, remove),
-  "The device's own settings are gone. Adopt it again with `unifi device adopt`.",
-);

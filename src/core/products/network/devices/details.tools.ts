@@ -7,7 +7,7 @@ import {
 } from '../../../resources/collection.ts';
 import { reference } from '../../../resources/read-tools.ts';
 import { nameOf, operationsOf, type Resource } from '../../../resources/resource.ts';
-import { backedBy, wayFor } from '../../../tool/needs.ts';
+import { wayFor } from '../../../tool/needs.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
 import { epochTime, number, object, objects } from '../../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../../util/values.ts';
@@ -17,41 +17,39 @@ import { clients, devices } from '../resources/inventory.ts';
 
 const needs = EITHER_API;
 
-export const getApplicationInfo = backedBy(
-  { needs, operations: ['GET /v1/info'] },
-  defineTool({
-    ...onConsole,
-    name: 'get_application_info',
-    tier: 'read',
-    description: 'Get the version of the Network application that a console runs.',
-    tags: ['release', 'about', 'software'],
-    input: {},
-    async run(_, context) {
-      const { api } = context;
-      return (await wayFor(needs, context)) === 'integration'
-        ? object(await api.integration().request({ path: '/v1/info' }))
-        : { applicationVersion: (await api.capabilities()).networkVersion };
-    },
-  }),
-);
+export const getApplicationInfo = defineTool({
+  ...onConsole,
+  name: 'get_application_info',
+  tier: 'read',
+  description: 'Get the version of the Network application that a console runs.',
+  tags: ['release', 'about', 'software'],
+  needs,
+  operations: ['GET /v1/info'],
+  input: {},
+  async run(_, context) {
+    const { api } = context;
+    return (await wayFor(needs, context)) === 'integration'
+      ? object(await api.integration().request({ path: '/v1/info' }))
+      : { applicationVersion: (await api.capabilities()).networkVersion };
+  },
+});
 
-export const getDeviceStatistics = backedBy(
-  { needs, operations: operationsOf(devices, 'GET', '/{id}/statistics/latest') },
-  defineTool({
-    ...onSite,
-    name: 'get_device_statistics',
-    tier: 'read',
-    description: "Get a device's latest uptime, load, CPU, memory and uplink rates.",
-    tags: ['stats', 'utilisation', 'throughput', 'performance', 'retries'],
-    input: { device_id: reference(devices) },
-    async run({ device_id }, context) {
-      const preferred = await openCollection(devices, context);
-      const { collection, id, stored } = await locateByEitherApi(preferred, device_id);
-      if (collection.way === 'classic') return classicStatistics(stored);
-      return collection.send({ path: `${collection.path(id)}/statistics/latest` });
-    },
-  }),
-);
+export const getDeviceStatistics = defineTool({
+  ...onSite,
+  name: 'get_device_statistics',
+  tier: 'read',
+  description: "Get a device's latest uptime, load, CPU, memory and uplink rates.",
+  tags: ['stats', 'utilisation', 'throughput', 'performance', 'retries'],
+  needs,
+  operations: operationsOf(devices, 'GET', '/{id}/statistics/latest'),
+  input: { device_id: reference(devices) },
+  async run({ device_id }, context) {
+    const preferred = await openCollection(devices, context);
+    const { collection, id, stored } = await locateByEitherApi(preferred, device_id);
+    if (collection.way === 'classic') return classicStatistics(stored);
+    return collection.send({ path: `${collection.path(id)}/statistics/latest` });
+  },
+});
 
 function classicStatistics(row: JsonObject): JsonObject {
   const [load, use] = [object(row.sys_stats), object(row['system-stats'])];
@@ -78,28 +76,27 @@ const NAMED = new Map<unknown, Resource>([
   ['CLIENT', clients],
 ]);
 
-export const listNetworkReferences = backedBy(
-  { needs: networks.needs, operations: operationsOf(networks, 'GET', '/{id}/references') },
-  defineTool({
-    ...onSite,
-    name: 'list_network_references',
-    tier: 'read',
-    description: 'List what uses a network, by kind: Wi-Fi networks, devices, clients and routes.',
-    tags: ['VLAN', 'in use', 'depends on', 'before deleting'],
-    input: { network_id: reference(networks) },
-    async run({ network_id }, context) {
-      const way = await wayFor(networks.needs, context, 'listing what uses a network');
-      const collection = await openCollection(networks, context, way);
-      const { id } = await locate(collection, network_id);
-      const reply = await collection.send({ path: `${collection.path(id)}/references` });
-      const withNames = async (kind: JsonObject) => {
-        const resource = NAMED.get(kind.resourceType);
-        if (!resource) return { ...kind, names: null };
-        const ids = new Set(objects(kind.references).map(({ referenceId }) => referenceId));
-        const users = (await listOfAll(resource, context)).filter((row) => ids.has(row.id));
-        return { ...kind, names: users.map((row) => nameOf(resource, row)) };
-      };
-      return listOf(await Promise.all(objects(reply.referenceResources).map(withNames)));
-    },
-  }),
-);
+export const listNetworkReferences = defineTool({
+  ...onSite,
+  name: 'list_network_references',
+  tier: 'read',
+  description: 'List what uses a network, by kind: Wi-Fi networks, devices, clients and routes.',
+  tags: ['VLAN', 'in use', 'depends on', 'before deleting'],
+  needs: networks.needs,
+  operations: operationsOf(networks, 'GET', '/{id}/references'),
+  input: { network_id: reference(networks) },
+  async run({ network_id }, context) {
+    const way = await wayFor(networks.needs, context, 'listing what uses a network');
+    const collection = await openCollection(networks, context, way);
+    const { id } = await locate(collection, network_id);
+    const reply = await collection.send({ path: `${collection.path(id)}/references` });
+    const withNames = async (kind: JsonObject) => {
+      const resource = NAMED.get(kind.resourceType);
+      if (!resource) return { ...kind, names: null };
+      const ids = new Set(objects(kind.references).map(({ referenceId }) => referenceId));
+      const users = (await listOfAll(resource, context)).filter((row) => ids.has(row.id));
+      return { ...kind, names: users.map((row) => nameOf(resource, row)) };
+    };
+    return listOf(await Promise.all(objects(reply.referenceResources).map(withNames)));
+  },
+});

@@ -5,7 +5,6 @@ import { compare } from '../../../resources/read-back.ts';
 import type { SiteContext } from '../../../tool/context.ts';
 import { onlyStep, type Plan } from '../../../tool/plan.ts';
 import { defineTool } from '../../../tool/tool.ts';
-import { undoable } from '../../../tool/undo.ts';
 import { classicCommand, classicSitePath } from '../../../unifi/api-router.ts';
 import type { ApiRequest } from '../../../unifi/api.ts';
 import { apiPath } from '../../../unifi/envelope.ts';
@@ -15,13 +14,14 @@ import type { JsonObject } from '../../../util/values.ts';
 import { chooseAddressed, classicOnly, onSite, requireClassic, send, sending } from '../site.ts';
 import { deviceInput, findDevice, requireOnline, rereadDevice, siteDevices } from './devices.ts';
 
-const locate = defineTool({
+export const locateDevice = defineTool({
   ...onSite,
   name: 'locate_device',
   tier: 'write',
   description:
     "Flash a device's light so that someone on site can find it, until it is turned off.",
   tags: ['blink', 'LED', 'identify', 'which one', 'AP', 'switch'],
+  ...classicOnly,
   input: {
     device_id: deviceInput,
     off: z.boolean().optional().describe('Stop the flashing'),
@@ -43,13 +43,12 @@ const locate = defineTool({
     const reported = (await rereadDevice(context, mac)).locating === locating;
     return { status: reported ? 'verified' : 'accepted' };
   },
-});
-
-export const locateDevice = undoable(classicOnly(locate), {
-  reverse: (_, { mac, locating }) => ({
-    tool: locate.name,
-    input: { device_id: mac, off: locating },
-  }),
+  undo: {
+    reverse(plan) {
+      const { mac, locating } = onlyStep(plan).data.result;
+      return { tool: 'locate_device', input: { device_id: mac, off: locating } };
+    },
+  },
 });
 
 interface Renaming {
@@ -82,12 +81,20 @@ async function planRename(context: SiteContext, query: string, name: string | nu
   return { steps: [step], warnings: taken ? [clash] : [] };
 }
 
-const rename = defineTool({
+const renameBack = ({ mac, name, previous_name }: Renaming['result']) => ({
+  tool: 'rename_device',
+  input: { device_id: mac, name: previous_name ?? mac },
+  image: { name: previous_name },
+  expect: { name },
+});
+
+export const renameDevice = defineTool({
   ...onSite,
   name: 'rename_device',
   tier: 'write',
   description: 'Give a gateway, switch or access point a new name.',
   tags: ['alias', 'relabel', 'AP'],
+  ...classicOnly,
   input: {
     device_id: deviceInput,
     name: z
@@ -103,20 +110,14 @@ const rename = defineTool({
   apply: (plan, context) => send(plan, context),
   verify: async (_, context, { mac, name }) =>
     compare({ name: (await rereadDevice(context, mac)).name }, { name }),
-});
-
-export const renameDevice = undoable(classicOnly(rename), {
-  async reverse(plan: Plan<Renaming>, _, context: SiteContext) {
-    const { mac, name, previous_name } = onlyStep(plan).data.result;
-    // The controller may have altered the name, and what it holds is what must not have changed.
-    const held = await rereadDevice(context, mac).catch(() => ({ name }));
-    return {
-      tool: rename.name,
-      input: { device_id: mac, name: previous_name ?? mac },
-      image: { name: previous_name },
-      expect: { name: held.name },
-    };
+  undo: {
+    reverse: (plan) => renameBack(onlyStep(plan).data.result),
+    async afterApply(_, result, context) {
+      // The controller may have altered the name, and what it holds is what must not have changed.
+      const { name } = await rereadDevice(context, result.mac).catch(() => result);
+      return renameBack({ ...result, name });
+    },
+    restore: (input: JsonObject, image: { name: string | null }, context: SiteContext) =>
+      planRename(context, String(input.device_id), image.name),
   },
-  restore: (input: JsonObject, image: { name: string | null }, context: SiteContext) =>
-    planRename(context, String(input.device_id), image.name),
 });

@@ -1,9 +1,7 @@
 import { operationsOf } from '../../../resources/resource.ts';
 import { follow, waitInputs, waitSeconds } from '../../../tool/follow.ts';
-import { backedBy } from '../../../tool/needs.ts';
 import { onlyStep } from '../../../tool/plan.ts';
 import { defineTool } from '../../../tool/tool.ts';
-import { undoable } from '../../../tool/undo.ts';
 import { classicCommand } from '../../../unifi/api-router.ts';
 import { EITHER_API, onSite } from '../resources/common.ts';
 import { devices } from '../resources/inventory.ts';
@@ -12,13 +10,15 @@ import { dispatch, lockoutWarnings, ordering, survey } from './device-commands.t
 import { deviceWatcher, pulseOf } from './device-return.ts';
 import { deviceInput, outageWarnings, requireOnline } from './devices.ts';
 
-const restart = defineTool({
+export const restartDevice = defineTool({
   ...onSite,
   name: 'restart_device',
   tier: 'destructive',
   description:
     'Restart a gateway, switch or access point. It is only accepted until wait sees the device back online.',
   tags: ['reboot', 'bounce', 'AP', 'hung', 'frozen'],
+  needs: EITHER_API,
+  operations: operationsOf(devices, 'POST', '/{id}/actions'),
   input: { device_id: deviceInput, ...waitInputs },
   async plan({ device_id, ...waiting }, context) {
     const found = await survey(context, device_id, 'restarting a device');
@@ -55,12 +55,5 @@ const restart = defineTool({
     const look = deviceWatcher(found.device.label, pulse);
     return follow(context, patience, async () => look(await pulseOf(found, context)));
   },
+  undo: 'A restart cannot be taken back.',
 });
-
-export const restartDevice = undoable(
-  backedBy(
-    { needs: EITHER_API, operations: operationsOf(devices, 'POST', '/{id}/actions') },
-    restart,
-  ),
-  'A restart cannot be taken back.',
-);

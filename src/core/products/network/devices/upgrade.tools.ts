@@ -3,7 +3,6 @@ import type { SiteContext } from '../../../tool/context.ts';
 import { follow, waitInputs, waitSeconds } from '../../../tool/follow.ts';
 import { onlyStep, type Verification } from '../../../tool/plan.ts';
 import { defineTool } from '../../../tool/tool.ts';
-import { undoable } from '../../../tool/undo.ts';
 import { classicCommand } from '../../../unifi/api-router.ts';
 import { isDowngrade } from '../../../unifi/firmware.ts';
 import { UnifiError } from '../../../util/errors.ts';
@@ -35,13 +34,14 @@ interface Upgrade {
   to: string | null;
 }
 
-const upgradeTool = defineTool({
+export const upgradeDevice = defineTool({
   ...onSite,
   name: 'upgrade_device',
   tier: 'destructive',
   description:
     'Install the firmware that the controller offers for one device, which restarts it. It is only accepted until wait sees the device back online on the new version.',
   tags: ['firmware', 'update', 'flash', 'patch', 'AP', 'switch', 'gateway'],
+  ...classicOnly,
   input: {
     device_id: deviceInput,
     to_version: z
@@ -88,12 +88,8 @@ const upgradeTool = defineTool({
   apply: (plan, context) => send(plan, context),
   verify: (plan, context, upgrade) =>
     follow(context, onlyStep(plan).data.patience, watcher(upgrade, context)),
+  undo: 'A controller installs only the firmware that it offers, and as a rule it does not offer an older one.',
 });
-
-export const upgradeDevice = undoable(
-  classicOnly(upgradeTool),
-  'A controller installs only the firmware that it offers, and as a rule it does not offer an older one.',
-);
 
 function requireOffered(device: Addressed<SiteDevice>, wanted: string): void {
   const offered = device.hasFirmwareOffer ? device.availableFirmwareVersion : null;

@@ -13,10 +13,9 @@ import { argumentOf, reference } from '../../../resources/read-tools.ts';
 import { nameOf, operationsOf } from '../../../resources/resource.ts';
 import type { SiteContext } from '../../../tool/context.ts';
 import { diffFields } from '../../../tool/diff.ts';
-import { backedBy, wayFor } from '../../../tool/needs.ts';
+import { wayFor } from '../../../tool/needs.ts';
 import { onlyStep, type Plan, shownRequest } from '../../../tool/plan.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
-import { undoable } from '../../../tool/undo.ts';
 import type { Query } from '../../../unifi/api.ts';
 import { object } from '../../../unifi/decode/fields.ts';
 import { listed } from '../../../util/choose.ts';
@@ -43,8 +42,10 @@ const policyOrdering: Ordering = {
 
 const aclOrdering: Ordering = { ...aclLayout, warnings: () => [ACL_RISK] };
 
-const backed = <Tool extends object>({ resource }: Ordering, method: string, tool: Tool) =>
-  backedBy({ needs, operations: operationsOf(resource, method, '/ordering') }, tool);
+const backing = ({ resource }: Ordering, method: string) => ({
+  needs,
+  operations: operationsOf(resource, method, '/ordering'),
+});
 
 async function open({ resource }: Ordering, context: SiteContext): Promise<Collection> {
   const way = await wayFor(needs, context, `the order of ${resource.nouns[1]}`);
@@ -81,42 +82,36 @@ function requireEveryId(ordering: Ordering, entries: OrderEntry[], name: string)
   );
 }
 
-export const getAclOrder = backed(
-  aclOrdering,
-  'GET',
-  defineTool({
-    ...onSite,
-    name: 'get_acl_rule_order',
-    tier: 'read',
-    description: 'List your ACL rules in the order that switches apply them.',
-    tags: ['priority', 'precedence', 'sequence'],
-    input: {},
-    run: async (_, context) => listOrder(aclOrdering, await open(aclOrdering, context), {}),
-  }),
-);
+export const getAclOrder = defineTool({
+  ...onSite,
+  name: 'get_acl_rule_order',
+  tier: 'read',
+  description: 'List your ACL rules in the order that switches apply them.',
+  tags: ['priority', 'precedence', 'sequence'],
+  ...backing(aclOrdering, 'GET'),
+  input: {},
+  run: async (_, context) => listOrder(aclOrdering, await open(aclOrdering, context), {}),
+});
 
-export const getPolicyOrder = backed(
-  policyOrdering,
-  'GET',
-  defineTool({
-    ...onSite,
-    name: 'get_firewall_policy_order',
-    tier: 'read',
-    description:
-      'List your firewall policies from one zone to another, in the order that they apply.',
-    tags: ['priority', 'precedence', 'sequence'],
-    input: {
-      from: reference(firewallZones).describe('The source zone: name or id'),
-      to: reference(firewallZones).describe('The destination zone: name or id'),
-    },
-    async run({ from, to }, context) {
-      const policies = await open(policyOrdering, context);
-      const zones = await listOfAll(firewallZones, context);
-      const idOf = (zone: string) => idIn({ resource: firewallZones, place: context }, zones, zone);
-      return listOrder(policyOrdering, policies, between(idOf(from), idOf(to)));
-    },
-  }),
-);
+export const getPolicyOrder = defineTool({
+  ...onSite,
+  name: 'get_firewall_policy_order',
+  tier: 'read',
+  description:
+    'List your firewall policies from one zone to another, in the order that they apply.',
+  tags: ['priority', 'precedence', 'sequence'],
+  ...backing(policyOrdering, 'GET'),
+  input: {
+    from: reference(firewallZones).describe('The source zone: name or id'),
+    to: reference(firewallZones).describe('The destination zone: name or id'),
+  },
+  async run({ from, to }, context) {
+    const policies = await open(policyOrdering, context);
+    const zones = await listOfAll(firewallZones, context);
+    const idOf = (zone: string) => idIn({ resource: firewallZones, place: context }, zones, zone);
+    return listOrder(policyOrdering, policies, between(idOf(from), idOf(to)));
+  },
+});
 
 /** Where one is to go. `before` and `after` are ids by the time that it is moved. */
 interface Move {
@@ -188,6 +183,7 @@ async function planOrder(
     diff,
     request: shownRequest({ method: 'PUT', path: collection.path('ordering'), query, body }),
     before,
+    objects: [`${resource.names[0]} order`],
     data: { id, query, body, before, after },
   };
   const ordered = data.filter((one) => Object.values(after).flat().includes(String(one.id)));
@@ -204,12 +200,14 @@ function moveTool(ordering: Ordering, description: string, more: z.ZodRawShape =
     first: z.boolean().optional().describe('Put it first'),
     last: z.boolean().optional().describe('Put it last'),
   };
-  const tool = defineTool({
+
+  return defineTool({
     ...onSite,
     name,
     tier: 'write',
     description,
     tags: [...resource.tags, 'reorder', 'priority', 'precedence'],
+    ...backing(ordering, 'PUT'),
     input: { [argument]: reference(resource), ...places, ...more },
     check({ before, after, first, last, section }: Move) {
       if ([before, after, first, last].filter(Boolean).length !== 1) {
@@ -242,14 +240,14 @@ function moveTool(ordering: Ordering, description: string, more: z.ZodRawShape =
       }));
       return mismatches.length > 0 ? { status: 'mismatch', mismatches } : { status: 'verified' };
     },
-  });
-  return undoable(backed(ordering, 'PUT', tool), {
-    reverse(plan: Plan<Reordering>) {
-      const { id, before, after } = onlyStep(plan).data;
-      return { tool: name, input: { [argument]: id }, image: before, expect: after };
+    undo: {
+      reverse(plan: Plan<Reordering>) {
+        const { id, before, after } = onlyStep(plan).data;
+        return { tool: name, input: { [argument]: id }, image: before, expect: after };
+      },
+      restore: (input, image: RuleOrder, context: SiteContext) =>
+        planOrder(ordering, input, context, () => image),
     },
-    restore: (input, image: RuleOrder, context: SiteContext) =>
-      planOrder(ordering, input, context, () => image),
   });
 }
 

@@ -4,10 +4,9 @@ import { compare } from '../../../resources/read-back.ts';
 import { reference } from '../../../resources/read-tools.ts';
 import { nameOf } from '../../../resources/resource.ts';
 import type { SiteContext } from '../../../tool/context.ts';
-import { type ApiKind, backedBy, wayFor } from '../../../tool/needs.ts';
+import { type ApiKind, wayFor } from '../../../tool/needs.ts';
 import { onlyStep, type Plan } from '../../../tool/plan.ts';
 import { defineTool } from '../../../tool/tool.ts';
-import { undoable } from '../../../tool/undo.ts';
 import { classicCommand } from '../../../unifi/api-router.ts';
 import { object } from '../../../unifi/decode/fields.ts';
 import { UnifiError } from '../../../util/errors.ts';
@@ -45,12 +44,13 @@ async function verifyAccess(id: string, authorized: boolean, way: ApiKind, conte
   return compare(collection.show(await collection.fetch(id)), { access: { authorized } });
 }
 
-const authorize = defineTool({
+export const authorizeGuest = defineTool({
   ...onSite,
   name: 'authorize_guest',
   tier: 'write',
   description: 'Let a connected guest past the captive portal, for a time and within limits.',
   tags: [...tags, 'authorise', 'approve', 'allow'],
+  ...backing,
   input: {
     client_id: reference(clients),
     duration_seconds: timeLimit("For how long (default: the site's own setting)"),
@@ -78,21 +78,22 @@ const authorize = defineTool({
   },
   apply: (plan, context) => dispatch(plan, context),
   verify: (plan, context, { id }) => verifyAccess(id, true, onlyStep(plan).data.way, context),
+  undo: {
+    reverse(plan) {
+      const { precondition: wasAuthorized, data } = onlyStep(plan);
+      if (wasAuthorized === true) return 'The access that it replaced cannot be given back.';
+      return { tool: 'unauthorize_guest', input: { client_id: data.result.mac ?? data.result.id } };
+    },
+  },
 });
 
-export const authorizeGuest = undoable(backedBy(backing, authorize), {
-  reverse: (plan: Plan<unknown>, { id, mac }: JsonObject) =>
-    onlyStep(plan).precondition === true
-      ? 'The access that it replaced cannot be given back.'
-      : { tool: 'unauthorize_guest', input: { client_id: mac ?? id } },
-});
-
-const unauthorize = defineTool({
+export const unauthorizeGuest = defineTool({
   ...onSite,
   name: 'unauthorize_guest',
   tier: 'destructive',
   description: "End a guest's access, and send it back to the captive portal.",
   tags: [...tags, 'unauthorise', 'revoke', 'kick'],
+  ...backing,
   input: { client_id: reference(clients) },
   async plan({ client_id }, context) {
     const { way, path, authorized, guest } = await findGuest(client_id, context);
@@ -115,9 +116,5 @@ const unauthorize = defineTool({
     const guest = data.find((client) => client.id === id);
     return guest ? compare(guest, { access: { authorized: false } }) : { status: 'verified' };
   },
+  undo: 'Give new access with `unifi client authorize`.',
 });
-
-export const unauthorizeGuest = undoable(
-  backedBy(backing, unauthorize),
-  'Give new access with `unifi client authorize`.',
-);

@@ -11,10 +11,9 @@ import { filterInput } from '../../../resources/read-tools.ts';
 import { nameOf, needsOf, operationsOf } from '../../../resources/resource.ts';
 import type { SiteContext } from '../../../tool/context.ts';
 import { diffFields } from '../../../tool/diff.ts';
-import { backedBy, wayFor } from '../../../tool/needs.ts';
+import { wayFor } from '../../../tool/needs.ts';
 import { onlyStep, type Plan, shownRequest, type Step } from '../../../tool/plan.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
-import { undoable } from '../../../tool/undo.ts';
 import { classicCommand } from '../../../unifi/api-router.ts';
 import type { ApiRequest } from '../../../unifi/api.ts';
 import { objects } from '../../../unifi/decode/fields.ts';
@@ -30,8 +29,10 @@ import { classicLimits, limitInputs, limitsOf, timeLimit } from './guest-limits.
 const IDS_PER_REQUEST = 40;
 const DAY_SECONDS = 86_400;
 
-const backed = <Tool extends object>(method: string, tool: Tool) =>
-  backedBy({ needs: needsOf(vouchers), operations: operationsOf(vouchers, method) }, tool);
+const backing = (method: string) => ({
+  needs: needsOf(vouchers),
+  operations: operationsOf(vouchers, method),
+});
 
 /** By id, how many guests have used each. An undo must not take a code from a guest. */
 const usesOf = (rows: JsonObject[]) =>
@@ -39,7 +40,7 @@ const usesOf = (rows: JsonObject[]) =>
     rows.map((row) => [`uses of ${nameOf(vouchers, row)}`, row.authorizedGuestCount]),
   );
 
-const create = defineTool({
+export const createVouchers = defineTool({
   ...onSite,
   name: 'create_vouchers',
   tier: 'write',
@@ -47,6 +48,7 @@ const create = defineTool({
     'Create hotspot vouchers, and return their codes. By default, one guest for one day.',
   tags: [...vouchers.tags, 'generate', 'print', 'issue'],
   fields: vouchers.fields,
+  ...backing('POST'),
   input: {
     count: z.int().min(1).max(1000).default(1).describe('How many'),
     name: z.string().trim().min(1).default('Voucher').describe('A note, the same on each'),
@@ -89,6 +91,14 @@ const create = defineTool({
     const made = (await listOfAll(vouchers, context)).filter(({ id }) => ids.has(id));
     return compare({ ...made[0], count: made.length }, { ...terms, count });
   },
+  undo: {
+    reverse: () => 'Its reply was lost, so its vouchers are not known. See `unifi voucher list`.',
+    afterApply(_, result) {
+      const made = objects(result.data);
+      const input = { voucher_ids: made.map(({ id }) => id) };
+      return { tool: 'delete_vouchers', input, expect: usesOf(made) };
+    },
+  },
 });
 
 /** The classic API does not say which it made, so they are those that were not there before. */
@@ -109,14 +119,6 @@ function partly(what: string, error: unknown): UnifiError {
   });
 }
 
-export const createVouchers = undoable(backed('POST', create), {
-  reverse(_, result) {
-    const made = objects(result.data);
-    const input = { voucher_ids: made.map(({ id }) => id) };
-    return { tool: 'delete_vouchers', input, expect: usesOf(made) };
-  },
-});
-
 const selection = {
   expired: z.boolean().optional().describe('Only those that have expired'),
   name: z.string().trim().min(1).optional().describe('Only those with this name'),
@@ -126,13 +128,14 @@ const selection = {
 
 type Deleting = { request: ApiRequest; ids: unknown[] };
 
-const remove = defineTool({
+export const deleteVouchers = defineTool({
   ...onSite,
   name: 'delete_vouchers',
   tier: 'destructive',
   description:
     'Delete many hotspot vouchers: the expired ones, a batch by name, or those that match a filter. Only those in the plan are deleted.',
   tags: [...vouchers.tags, 'prune', 'revoke', 'clean up', 'bulk'],
+  ...backing('DELETE'),
   input: selection,
   check(input) {
     if (Object.keys(withoutBlanks(input)).length > 0) return;
@@ -171,6 +174,7 @@ const remove = defineTool({
     if (left.length === 0) return { status: 'verified' };
     return { status: 'mismatch', detail: `These are still there: ${codesOf(left)}.` };
   },
+  undo: "A voucher's code cannot be made again.",
 });
 
 const codesOf = (rows: JsonObject[]) => listed(rows.map((row) => nameOf(vouchers, row)));
@@ -197,8 +201,3 @@ function deleting(
     data: { request, ids },
   };
 }
-
-export const deleteVouchers = undoable(
-  backed('DELETE', remove),
-  "A voucher's code cannot be made again.",
-);

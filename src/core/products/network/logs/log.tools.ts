@@ -34,32 +34,27 @@ function mentions(search: string): (entry: LogEntry) => boolean {
 
 function logTool(kind: keyof typeof LOGS) {
   const { period, ...about } = LOGS[kind];
-  return classicOnly(
-    defineTool({
-      ...onSite,
-      ...about,
-      tier: 'read',
-      input: {
-        since: pastMoment.prefault(period).describe('From this time: 2h, 7d or an ISO time'),
-        until: pastMoment.optional().describe('Up to this time (default: now)'),
-        search: z
-          .string()
-          .trim()
-          .optional()
-          .describe('Only entries with this text, category or MAC'),
-        limit: window.limit,
-      },
-      check({ since, until = new Date() }) {
-        if (since > until)
-          throw invalid('The period ends before it starts.', 'Give an earlier --since.');
-      },
-      async run({ since, until = new Date(), search = '', limit }, context) {
-        await requireClassic(context, `reading the ${kind}`);
-        const query = { since, until, limit, wanted: mentions(search) };
-        return listOf(await readLog(context, { ...query, alarmsOnly: kind === 'alarms' }));
-      },
-    }),
-  );
+  return defineTool({
+    ...onSite,
+    ...about,
+    tier: 'read',
+    ...classicOnly,
+    input: {
+      since: pastMoment.prefault(period).describe('From this time: 2h, 7d or an ISO time'),
+      until: pastMoment.optional().describe('Up to this time (default: now)'),
+      search: z.string().trim().optional().describe('Only entries with this text, category or MAC'),
+      limit: window.limit,
+    },
+    check({ since, until = new Date() }) {
+      if (since > until)
+        throw invalid('The period ends before it starts.', 'Give an earlier --since.');
+    },
+    async run({ since, until = new Date(), search = '', limit }, context) {
+      await requireClassic(context, `reading the ${kind}`);
+      const query = { since, until, limit, wanted: mentions(search) };
+      return listOf(await readLog(context, { ...query, alarmsOnly: kind === 'alarms' }));
+    },
+  });
 }
 
 export const logTools = [logTool('log'), logTool('alarms')];

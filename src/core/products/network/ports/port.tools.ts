@@ -3,10 +3,8 @@ import * as z from 'zod';
 import { operationsOf } from '../../../resources/resource.ts';
 import type { SiteContext } from '../../../tool/context.ts';
 import { follow, waitInputs, waitSeconds } from '../../../tool/follow.ts';
-import { backedBy } from '../../../tool/needs.ts';
 import { onlyStep, type Verification } from '../../../tool/plan.ts';
 import { defineTool } from '../../../tool/tool.ts';
-import { undoable } from '../../../tool/undo.ts';
 import { classicCommand } from '../../../unifi/api-router.ts';
 import { number } from '../../../unifi/decode/fields.ts';
 import { listed } from '../../../util/choose.ts';
@@ -24,13 +22,15 @@ import { checkPort, occupants, type Port } from './ports.ts';
 
 const needs = { integration: '9.1', classic: true };
 
-const powerCycle = defineTool({
+export const powerCyclePort = defineTool({
   ...onSite,
   name: 'power_cycle_port',
   tier: 'destructive',
   description:
     "Turn the PoE power of one of a switch's ports off and on. Where the classic API answers, the plan names what is on the port.",
   tags: ['reboot', 'restart', 'bounce', 'camera', 'phone', 'AP'],
+  needs,
+  operations: operationsOf(devices, 'POST', '/{id}/interfaces/ports/{id}/actions'),
   input: {
     device_id: deviceInput,
     port: z.int().positive().describe("The port's number"),
@@ -87,18 +87,8 @@ const powerCycle = defineTool({
     if (patience > 0) return follow(context, patience, portWatcher(onPort, context));
     return { status: 'accepted', detail: 'Add --wait to see what is on the port come back.' };
   },
+  undo: 'The power comes back by itself.',
 });
-
-export const powerCyclePort = undoable(
-  backedBy(
-    {
-      needs,
-      operations: operationsOf(devices, 'POST', '/{id}/interfaces/ports/{id}/actions'),
-    },
-    powerCycle,
-  ),
-  'The power comes back by itself.',
-);
 
 /** A switch keeps no record of a cycle, so the proof is that all on the port went and came back. */
 function portWatcher({ powered, plugged }: ReturnType<typeof occupants>, context: SiteContext) {

@@ -1,7 +1,6 @@
 // Cycling the port of a client, with an account of what else goes down with it.
 import { onlyStep } from '../../../tool/plan.ts';
 import { defineTool } from '../../../tool/tool.ts';
-import { undoable } from '../../../tool/undo.ts';
 import { classicCommand } from '../../../unifi/api-router.ts';
 import { UnifiError } from '../../../util/errors.ts';
 import { absenceOf, clientWaitInputs, followClient } from '../clients/client-return.ts';
@@ -19,13 +18,14 @@ import {
 } from '../site.ts';
 import { checkPort, occupants, type Port } from './ports.ts';
 
-const powerCycle = defineTool({
+export const powerCycleClient = defineTool({
   ...onSite,
   name: 'power_cycle_client',
   tier: 'destructive',
   description:
     "Find a wired client's switch port, and turn its PoE power off and on. The plan names everything else on that port. For a client that has dropped off, it uses the port where it was last seen.",
   tags: ['PoE', 'reboot', 'restart', 'hung', 'frozen', 'camera', 'phone', 'till'],
+  ...classicOnly,
   input: { query: clientInput, ...clientWaitInputs },
   async plan({ query, ...waiting }, context) {
     await requireClassic(context, "finding a client's switch port");
@@ -67,12 +67,8 @@ const powerCycle = defineTool({
   },
   apply: (plan, context) => send(plan, context),
   verify: (plan, context) => followClient(onlyStep(plan).data.absence, context),
+  undo: 'The power comes back by itself.',
 });
-
-export const powerCycleClient = undoable(
-  classicOnly(powerCycle),
-  'The power comes back by itself.',
-);
 
 function portOf(client: Addressed<SiteClient>, devices: SiteDevice[]): Port {
   const { label, type, uplinkMacAddress: macAddress, uplinkPortIdx: index } = client;

@@ -24,6 +24,7 @@ const withPurpose = (purpose: string) => (row: JsonObject) => row.purpose === pu
 export const networks: Resource = {
   ...onSite,
   names: ['network', 'networks'],
+  cacheSeconds: 300,
   nouns: ['network', 'networks'],
   path: '/networks',
   needs: { integration: '10' },
@@ -42,6 +43,7 @@ export const networks: Resource = {
 export const wifiBroadcasts: Resource = {
   ...onSite,
   names: ['wifi_broadcast', 'wifi_broadcasts'],
+  cacheSeconds: 300,
   nouns: ['Wi-Fi network', 'Wi-Fi networks'],
   path: '/wifi/broadcasts',
   needs: { integration: '10' },

@@ -13,6 +13,7 @@ const byAddress = { mac: 'macAddress', ip: 'ipAddress' };
 export const devices: Resource = {
   ...onSite,
   names: ['device', 'devices'],
+  cacheSeconds: 60,
   nouns: ['device', 'devices'],
   path: '/devices',
   needs: { integration: '9' },
@@ -36,6 +37,7 @@ export const devices: Resource = {
 export const clients: Resource = {
   ...onSite,
   names: ['client', 'clients'],
+  cacheSeconds: 30,
   nouns: ['client', 'clients'],
   path: '/clients',
   needs: { integration: '9' },

@@ -1,0 +1,133 @@
+// The journal as one caller may see it.
+import { isLimited, roleAllows } from '../../auth/principal.ts';
+import type { Fleet } from '../../fleet/fleet.ts';
+import type { Target } from '../../fleet/model.ts';
+import {
+  findPlace,
+  type Journal,
+  type JournalContents,
+  openJournal,
+} from '../../pipeline/index.ts';
+import { UNDO_RETENTION } from '../../platform/settings/undo.ts';
+import type { JournalRow } from '../../platform/store/tables/journal.ts';
+import type { Context } from '../../tool/context.ts';
+import { loadTool, resolveEntry } from '../../tool/sources.ts';
+import { ambiguous } from '../../util/choose.ts';
+import { UnifiError } from '../../util/errors.ts';
+
+export interface ChangeRecord extends JournalRow {
+  /** Absent for a change to no one place, such as a new token or a rollout. */
+  target: Target | undefined;
+  /** Absent where the key that encrypted it is not available. */
+  contents: JournalContents | undefined;
+}
+
+export const shortId = ({ call_id }: JournalRow) => call_id.slice(0, 8);
+
+/** A `pending` row's process has died, or is still at work. */
+export const isUnsettled = ({ state }: JournalRow) => state === 'pending' || state === 'unknown';
+
+export class ChangeHistory {
+  readonly #context: Context;
+  readonly #journal: Journal;
+  readonly #fleet: Fleet;
+
+  private constructor(context: Context, journal: Journal, fleet: Fleet) {
+    this.#context = context;
+    this.#journal = journal;
+    this.#fleet = fleet;
+  }
+
+  static async open(context: Context): Promise<ChangeHistory> {
+    return new ChangeHistory(context, await openJournal(context), await context.fleet());
+  }
+
+  /** Newest first. */
+  async *visible(filter: Parameters<Journal['changes']>[0]): AsyncGenerator<ChangeRecord> {
+    for await (const row of this.#journal.changes(filter)) {
+      const record = this.#recordOf(row);
+      if (record) yield record;
+    }
+  }
+
+  /** The earlier tries at undoing a change, newest first. */
+  async undosOf({ call_id }: JournalRow): Promise<ChangeRecord[]> {
+    const undos = [];
+    for await (const record of this.visible({ undoes: call_id })) undos.push(record);
+    return undos;
+  }
+
+  async withId(id: string): Promise<ChangeRecord> {
+    const found = [];
+    for await (const record of this.visible({ idPrefix: id.toLowerCase() })) found.push(record);
+    const ids = found.map(({ call_id }) => call_id);
+    if (ids.length > 1) {
+      throw ambiguous(`Several changes start with ${id}`, ids, 'Give the whole id.');
+    }
+    if (!found[0]) throw noChange(`No change with the id ${id} is on record.`);
+    return found[0];
+  }
+
+  /** The caller's latest change that is not undone. One that is out of reach is never skipped. */
+  async latest(): Promise<ChangeRecord> {
+    for await (const row of this.#ownChanges()) {
+      const record = this.#recordOf(row);
+      if (record) return record;
+      throw new UnifiError(
+        'not_found',
+        'Your latest change cannot be undone: its site is no longer registered, or is outside your labels.',
+        { hint: await this.hintBefore(row) },
+      );
+    }
+    throw noChange('You have made no change that is still to be undone.');
+  }
+
+  /** Names the caller's change before this one, since `undo` never moves on to it unasked. */
+  async hintBefore({ seq }: JournalRow): Promise<string> {
+    for await (const row of this.#ownChanges()) {
+      const summary = row.seq < seq ? this.#recordOf(row)?.contents?.summary : undefined;
+      if (summary === undefined) continue;
+      return `Your change before it was "${summary}". To reverse that: unifi undo ${shortId(row)}`;
+    }
+    return 'You have no earlier change to undo. See `unifi undo list`.';
+  }
+
+  async sentNothing({ tool: name, call_id, controller_id }: JournalRow): Promise<boolean> {
+    const { runtime } = this.#context;
+    // Only our own tools without a target can say. An upstream's may be gone, or slow to load.
+    const entry =
+      controller_id || name.includes('__') ? undefined : await resolveEntry(runtime, name);
+    if (!entry) return false;
+    const { tool } = await loadTool(runtime, name);
+    if (!('undo' in tool) || typeof tool.undo !== 'object') return false;
+    return (await tool.undo.sentNothing?.(call_id, this.#context)) ?? false;
+  }
+
+  /** Skipping undos lets one undo after another walk back through the changes. */
+  async *#ownChanges(): AsyncGenerator<JournalRow> {
+    const principalId = this.#context.principal.id;
+    for await (const row of this.#journal.changes({ principalId, wholeOnly: true })) {
+      const isUndo = row.undoes !== null || row.tool === 'undo';
+      if (!isUndo && row.undone_by === null && !(await this.sentNothing(row))) yield row;
+    }
+  }
+
+  #recordOf(row: JournalRow): ChangeRecord | undefined {
+    const target = row.controller_id ? findPlace(this.#fleet, row) : undefined;
+    if (row.controller_id ? !target : !this.#seesUnplaced(row)) return undefined;
+    return { ...row, target, contents: this.#journal.contentsOf(row) };
+  }
+
+  /** A change to no one place may name any customer or token. */
+  #seesUnplaced({ principal_id }: JournalRow): boolean {
+    const { principal } = this.#context;
+    const seesAll = roleAllows(principal.role, 'fleet-admin') && !isLimited(principal);
+    return seesAll || principal_id === principal.id;
+  }
+}
+
+function noChange(message: string): UnifiError {
+  return new UnifiError('not_found', message, {
+    hint: `See \`unifi undo list\`. A change is kept for as long as ${UNDO_RETENTION.name} says.`,
+  });
+}
