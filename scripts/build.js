@@ -5,6 +5,7 @@ import { dirname, join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Plugin } from '@oclif/core';
 import { bundle } from './bundle.js';
+import { readSearchExamples } from './search-examples.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -97,6 +98,7 @@ rmSync(dist, { recursive: true, force: true });
 await bundle(root, dist, entryPoints);
 const { commands, topics } = await readCommands();
 await writeCatalogue(commands);
+writeFileSync(join(dist, 'search-examples.json'), JSON.stringify([...readSearchExamples(root)]));
 writeCommandModules(commands);
 const manifest = await writeManifest();
 const overview = Object.fromEntries(

@@ -68,5 +68,5 @@ async function byMeaning(words: string[], topic: string): Promise<string[]> {
   const asked = words.slice(topic ? topic.split(' ').length : 0).join(' ');
   return rank(tools, asked)
     .slice(0, SUGGESTED)
-    .flatMap(({ command }) => command ?? []);
+    .flatMap(({ tool }) => tool.command ?? []);
 }

@@ -11,6 +11,7 @@ import type {
 import type { searchTools } from '../../core/features/discovery/search.tools.ts';
 import type { toolUsage } from '../../core/features/discovery/usage.tools.ts';
 import { listed } from '../../core/util/choose.ts';
+import { counted } from '../../core/util/counted.ts';
 import { invalid } from '../../core/util/errors.ts';
 import { isObject, withoutBlanks } from '../../core/util/values.ts';
 
@@ -80,6 +81,32 @@ function commonest(counts: Record<string, number>): string {
   return listed(pairs, COUNTS_SHOWN);
 }
 
+type ResultOf<Tool extends { run(...args: never[]): unknown }> = Awaited<ReturnType<Tool['run']>>;
+
+function searchAdvice({ count, withheld = [], categories }: ResultOf<typeof searchTools>): string {
+  const lines = withheld.map(({ reason }) => `Not shown: ${reason}`);
+  if (categories) {
+    if (count > 0) lines.push('No tool matches well.');
+    lines.push(
+      `Try other words, or \`unifi tools list --category\` with: ${categories.join(', ')}.`,
+    );
+  }
+  return lines.join('\n');
+}
+
+function usageSummary({ totals, recording }: ResultOf<typeof toolUsage>): string {
+  const { calls, tools, failures, error_rate, top_errors } = totals;
+  const errors = top_errors.map(({ code, count }) => `${code} ${count}`).join(', ');
+  const failed = `${failures} failed (${Number((error_rate * 100).toFixed(1))}%)`;
+  return [
+    calls > 0 && `${counted(calls, 'call')} to ${counted(tools, 'tool')}, of which ${failed}.`,
+    errors && `Commonest errors: ${errors}.`,
+    !recording && 'Recording is off (UNIFI_USAGE).',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
 export default {
   'tools call': customCommand(ToolsCall),
 
@@ -102,7 +129,8 @@ export default {
     args: ['query'],
     examples: [['Find the command for a task', 'tools search "reboot an AP"']],
     view: {
-      empty: 'No tool matches. Try other words, or `unifi tools list`.',
+      empty: 'No tool matches.',
+      summary: searchAdvice,
       columns: [
         { header: 'COMMAND', value: (row) => row.command ?? `tools call ${row.name}` },
         'tier',
@@ -140,7 +168,7 @@ export default {
         { header: 'LAST USED', value: (row) => row.last_used, optional: true },
         { header: 'TOP ERROR', value: (row) => row.top_errors[0]?.code, optional: true },
       ],
-      summary: ({ recording }) => (recording ? undefined : 'Recording is off (UNIFI_USAGE).'),
+      summary: usageSummary,
     },
   }),
 

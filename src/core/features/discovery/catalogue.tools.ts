@@ -3,7 +3,7 @@ import { summaryOf } from '../../tool/catalogue.ts';
 import { type ToolEntry } from '../../tool/entry.ts';
 import { allTools, resolveEntry, unknownTool } from '../../tool/sources.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
-import { filters, serverOf, wanted } from './search/filter.ts';
+import { filters, serverOf, usableTools } from './search/filter.ts';
 
 export const listTools = defineTool({
   name: 'list_tools',
@@ -17,7 +17,7 @@ export const listTools = defineTool({
   async run(asked, context) {
     const tools = await allTools(context.runtime);
     return listOf(
-      tools.filter(wanted(tools, asked, context)).map((tool) => ({
+      usableTools(tools, asked, context).map((tool) => ({
         name: tool.name,
         aliases: tool.aliases,
         server: serverOf(tool),
@@ -68,10 +68,9 @@ export const toolStats = defineTool({
   tags: ['catalogue', 'categories'],
   target: 'none',
   input: {},
-  fields: ['total', 'by_server', 'by_module', 'by_category', 'by_tier'],
+  fields: ['total', 'by_server', 'by_module', 'by_category', 'by_tier', 'by_tag'],
   async run(_, context) {
-    const all = await allTools(context.runtime);
-    const tools = all.filter(wanted(all, {}, context));
+    const tools = usableTools(await allTools(context.runtime), {}, context);
     return {
       total: tools.length,
       by_server: countBy(tools, serverOf),

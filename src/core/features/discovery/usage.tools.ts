@@ -4,14 +4,15 @@ import { USAGE } from '../../platform/settings/usage.ts';
 import { allTools } from '../../tool/sources.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { pastMoment } from '../../util/values.ts';
-import { wanted } from './search/filter.ts';
+import { usableTools } from './search/filter.ts';
 import { usageReport } from './usage/report.ts';
 
 export const toolUsage = defineTool({
   name: 'get_tool_usage',
   module: 'discovery',
   tier: 'read',
-  description: 'Show how often each tool is called, how long it takes and how it fails.',
+  description:
+    'Show how often each tool is called, how long it takes and how it fails. `totals` covers every tool, whatever `top` is.',
   tags: ['analytics', 'latency', 'popular', 'slowest'],
   target: 'none',
   input: {
@@ -21,12 +22,10 @@ export const toolUsage = defineTool({
   fields: ['tool', 'calls', 'success_rate', 'p50_ms', 'p95_ms', 'last_used', 'top_errors'],
   async run({ top, since }, context) {
     const { runtime, principal, settings } = context;
-    const tools = await allTools(runtime);
-    const usable = tools.filter(wanted(tools, {}, context));
+    const usable = usableTools(await allTools(runtime), {}, context);
     const names = new Set(usable.flatMap((tool) => [tool.name, ...tool.aliases]));
-    const rows = (await usageReport(runtime, since?.getTime()))
-      .filter(({ tool }) => !isLimited(principal) || names.has(tool))
-      .slice(0, top);
-    return { ...listOf(rows), recording: settings.get(USAGE) };
+    const visible = (tool: string) => !isLimited(principal) || names.has(tool);
+    const { rows, totals } = await usageReport(runtime, visible, since?.getTime());
+    return { ...listOf(rows.slice(0, top)), totals, recording: settings.get(USAGE) };
   },
 });

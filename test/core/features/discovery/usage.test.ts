@@ -49,6 +49,33 @@ it('counts calls from every door, with no argument or message, and without the s
   expect(data[0].first_used < data[0].last_used).toBe(true);
 });
 
+it('totals the calls and errors of every tool, however few are listed', async () => {
+  const { home, call } = withPastCalls([
+    ['old', 1],
+    ['old', 1],
+    ['old', 1],
+    ['old', 1],
+    ['old', 1],
+  ]);
+  await expect(call('describe_tool', { name: 'nothing' })).rejects.toThrow();
+  await expect(call('describe_tool', {})).rejects.toThrow();
+  await expect(call('search_tools', {})).rejects.toThrow();
+  const { count, totals } = await call('get_tool_usage', { top: 1 });
+  expect(count).toBe(1);
+  expect(totals).toEqual({
+    tools: 3,
+    calls: 8,
+    failures: 3,
+    error_rate: 0.375,
+    top_errors: [
+      { code: 'invalid_input', count: 2 },
+      { code: 'unknown_tool', count: 1 },
+    ],
+  });
+  const { stderr } = await home.run(['tools', 'usage', '-o', 'table']);
+  expect(stderr).toContain('9 calls to 4 tools, of which 3 failed (33.3%).');
+});
+
 it('narrows by time and rank, and counts nothing twice', async () => {
   const { call } = withPastCalls([
     ['old', 50],
@@ -86,7 +113,12 @@ it('shows a limited token only the tools that it may use', async () => {
 it('can be turned off', async () => {
   const { call } = openCaller(new Home({ UNIFI_USAGE: 'false' }));
   await call('list_tools');
-  expect(await call('get_tool_usage')).toEqual({ count: 0, data: [], recording: false });
+  expect(await call('get_tool_usage')).toEqual({
+    count: 0,
+    data: [],
+    totals: { tools: 0, calls: 0, failures: 0, error_rate: 0, top_errors: [] },
+    recording: false,
+  });
 });
 
 it('fails no call when the journal cannot be written or an observer throws', async () => {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { TIERS } from '../../../platform/roles.ts';
-import { mayUse } from '../../../tool/authorise.ts';
+import { type AuthContext, mayUse } from '../../../tool/authorise.ts';
 import type { Context } from '../../../tool/context.ts';
 import type { ToolEntry } from '../../../tool/entry.ts';
 import { noSuch } from '../../../util/choose.ts';
@@ -19,11 +19,20 @@ type Filters = z.output<z.ZodObject<typeof filters>>;
 
 export const serverOf = (tool: ToolEntry) => tool.server ?? OWN_SERVER;
 
-/** A test for the tools that the caller may use and asked for. A mistyped filter is refused. */
-export function wanted(
+export function authOf({ principal, caller, settings }: Context): AuthContext {
+  return { principal, channel: caller.channel, settings };
+}
+
+/** The tools that the caller may use, and that pass the filters. */
+export function usableTools(tools: ToolEntry[], asked: Filters, context: Context): ToolEntry[] {
+  const auth = authOf(context);
+  return tools.filter(matching(tools, asked)).filter((tool) => mayUse(tool, auth));
+}
+
+/** A test for the filters. A value that no tool has is refused. */
+export function matching(
   tools: ToolEntry[],
   { category, module, tier, server }: Filters,
-  { principal, caller, settings }: Context,
 ): (tool: ToolEntry) => boolean {
   const facet = (kind: string, asked: string | undefined, of: (tool: ToolEntry) => string) => {
     if (asked === undefined) return () => true;
@@ -36,7 +45,6 @@ export function wanted(
     facet('module', module, (tool) => tool.module),
     facet('server', server, serverOf),
     (tool: ToolEntry) => tool.tier === (tier ?? tool.tier),
-    (tool: ToolEntry) => mayUse(tool, { principal, channel: caller.channel, settings }),
   ];
   return (tool) => tests.every((test) => test(tool));
 }

@@ -28,10 +28,17 @@ export interface Hit {
   input_schema?: { properties: Record<string, PropertySchema>; required?: string[] };
 }
 
+interface HitOptions {
+  /** Whether to give each tool's command. */
+  commands: boolean;
+  /** What the rest of the result takes. */
+  reservedBytes: number;
+}
+
 /** As many of the ranked tools as fit, each in as much detail as fits. */
-export function hitsOf(ranked: ToolEntry[], { commands }: { commands: boolean }): Hit[] {
+export function hitsOf(ranked: ToolEntry[], { commands, reservedBytes }: HitOptions): Hit[] {
   const hits: Hit[] = [];
-  let room = BUDGET_BYTES;
+  let room = BUDGET_BYTES - reservedBytes;
   for (const [place, tool] of ranked.entries()) {
     const { name, tier, mutates, command } = tool;
     const description = summaryOf(tool).slice(0, LONGEST_SUMMARY);
@@ -39,8 +46,8 @@ export function hitsOf(ranked: ToolEntry[], { commands }: { commands: boolean })
     const terse = { ...bare, input_schema: schemaOf(tool, false) };
     const explained = { ...bare, input_schema: schemaOf(tool, true) };
     const leading = place < EXPLAINED;
-    // One wordy schema must not crowd out the runners-up.
-    const mayExplain = leading && sizeOf(explained) <= room / 2;
+    // The top hit is the one that gets called. A runner-up's wordy schema must not crowd out the next.
+    const mayExplain = place === 0 || (leading && sizeOf(explained) <= room / 2);
     const forms = [...(mayExplain ? [explained] : []), terse, ...(leading ? [bare] : [])];
     const hit = forms.find((form) => sizeOf(form) <= room);
     if (!hit) break;

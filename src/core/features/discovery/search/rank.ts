@@ -1,85 +1,145 @@
-import MiniSearch, { type SearchResult } from 'minisearch';
-import { stemmer } from 'stemmer';
-import { summaryOf } from '../../../tool/catalogue.ts';
-import { type ToolEntry } from '../../../tool/entry.ts';
-import { STOP_WORDS, SYNONYMS } from './vocabulary.ts';
-import { wordsOf } from './words.ts';
+// Orders tools by how well they fit a request. The weights were chosen by cross-validation on the
+// example requests; `docs/performance.md` has the method.
+import type { ToolEntry } from '../../../tool/entry.ts';
+import { sum } from '../../../util/sum.ts';
+import { exampleRequests } from './examples.ts';
+import { type Intent, intentOf } from './intent.ts';
+import { TermIndex } from './term-index.ts';
+import { type QueryWord, queryWordsOf, type Sense, termsOf } from './terms.ts';
 
-const FIELDS: Record<string, { boost: number; text: (tool: ToolEntry) => string }> = {
-  name: { boost: 4, text: (tool) => tool.name },
-  tags: { boost: 3, text: (tool) => tool.tags.join(' ') },
-  command: { boost: 1.5, text: (tool) => [tool.command, tool.category, ...tool.aliases].join(' ') },
-  summary: { boost: 2, text: summaryOf },
-  description: { boost: 0.5, text: (tool) => tool.description },
+export interface RankedTool {
+  tool: ToolEntry;
+  /** Whether enough of the request describes the tool for it to be more than a guess. */
+  convincing: boolean;
+}
+
+interface WeighedRequest {
+  /** For each word, its senses, each weighted by its term's rarity too. */
+  words: Sense[][];
+  /** How surely the request says each term. */
+  said: Map<string, number>;
+  /** The request's own words, less those that no tool has, which are mostly names. */
+  literal: string[];
+  intent: Intent;
+}
+
+const TYPO_WEIGHT = 0.6;
+/** A word counts by its best sense and a little by the next, so its synonyms cannot outvote other words. */
+const SECOND_SENSE = 0.4;
+/** "Laptop" and "phone" both mean `client`, and the second adds little. */
+const REPEATED_TERM = 0.5;
+/** Above 1, one strong tie to a term outweighs several passing mentions. */
+const STRENGTH_POWER = 1.3;
+/** The bonus for a tool whose whole name is said: "devices" means `list_devices` before `list_pending_devices`. */
+const WHOLE_NAME_BONUS = 0.8;
+/** The bonus for matching an example. The power keeps it for close matches, as loose ones mislead. */
+const EXAMPLE_BONUS = 1.5;
+const EXAMPLE_POWER = 5;
+/** Everyday tools come before the long tail, and before the cloud's partial view of the fleet. */
+const MODULE_WEIGHTS: Record<string, number> = {
+  site_manager: 0.85,
+  ...Object.fromEntries(
+    ['protect', 'carrier', 'mobility', 'innerspace', 'connector', 'api', 'gateway', 'bench'].map(
+      (module) => [module, 0.9],
+    ),
+  ),
 };
-/** An address in a query says what kind of thing is meant, and its digits say nothing. */
-const MAC = /\b[\da-f]{2}([:-][\da-f]{2}){5}\b/gi;
-const IP = /\b\d{1,3}(\.\d{1,3}){3}\b/g;
-const SYNONYM_WEIGHT = 0.7;
-/** A longer name is a narrower tool: "devices" means `list_devices` before `list_pending_devices`. */
-const NAME_WORD_FACTOR = 0.93;
+const INTENT_WEIGHTS: Record<Intent, { read: number; write: number }> = {
+  question: { read: 1, write: 1 },
+  look: { read: 1, write: 0.7 },
+  change: { read: 0.6, write: 1 },
+  unclear: { read: 1, write: 1 },
+};
+/** The least share of a perfect score that is convincing. */
+const CONVINCING = 0.3;
 
-const indexes = new WeakMap<ToolEntry[], MiniSearch<ToolEntry>>();
+const indexes = new WeakMap<ToolEntry[], TermIndex>();
 
-/** The tools that match, best first. A tool named outright leads. */
-export function rank(tools: ToolEntry[], query: string): ToolEntry[] {
-  const index = indexes.get(tools) ?? indexOf(tools);
+/** The tools that match, best first. A tool named outright leads, and a question puts reads first. */
+export function rank(tools: ToolEntry[], query: string): RankedTool[] {
+  const index = indexes.get(tools) ?? new TermIndex(tools, exampleRequests());
   indexes.set(tools, index);
-  const scores = scoresOf(query.replace(MAC, 'mac').replace(IP, 'ip'), index);
-  const scoreOf = ({ name }: ToolEntry) =>
-    (scores.get(name) ?? 0) * NAME_WORD_FACTOR ** name.split('_').length;
-  const found = tools
-    .filter((tool) => scoreOf(tool) > 0)
-    .sort((one, other) => scoreOf(other) - scoreOf(one));
-  const named = tools.filter((tool) =>
-    [tool.name, tool.command, ...tool.aliases].includes(query.trim()),
+  const request = weigh(query, index);
+  const perfect = sum(
+    request.words.map((senses) => Math.max(...senses.map(({ weight }) => weight))),
   );
-  return [...new Set([...named, ...found])];
+  const isNamed = ({ name, command, aliases }: ToolEntry) =>
+    [name, command, ...aliases].includes(query.trim());
+  const group = (tool: ToolEntry) =>
+    isNamed(tool) ? 0 : request.intent === 'question' && tool.mutates ? 2 : 1;
+  return tools
+    .map((tool) => ({ tool, score: isNamed(tool) ? Infinity : scoreOf(tool, request, index) }))
+    .filter(({ score }) => score > 0)
+    .sort((one, other) => group(one.tool) - group(other.tool) || other.score - one.score)
+    .map(({ tool, score }) => ({ tool, convincing: score >= CONVINCING * perfect }));
 }
 
-function indexOf(tools: ToolEntry[]): MiniSearch<ToolEntry> {
-  const boosts = Object.entries(FIELDS).map(([field, { boost }]) => [field, boost] as const);
-  const index = new MiniSearch<ToolEntry>({
-    fields: Object.keys(FIELDS),
-    extractField: (tool, field) => FIELDS[field]?.text(tool) ?? tool.name,
-    tokenize: wordsOf,
-    processTerm: (word) => (STOP_WORDS.has(word) ? null : stemmer(word)),
-    searchOptions: { boost: Object.fromEntries(boosts) },
-  });
-  index.addAll(tools);
-  return index;
+function weigh(query: string, index: TermIndex): WeighedRequest {
+  const typed = queryWordsOf(query);
+  const words = typed.map((word) => sensesOf(word, index));
+  const literal = new Set(typed.flatMap((word) => word.literal?.term ?? []));
+  const surestLast = words.flat().sort((one, other) => one.weight - other.weight);
+  return {
+    words: words.map((senses) =>
+      senses.map(({ term, weight }) => ({ term, weight: weight * index.rarity(term) })),
+    ),
+    said: new Map(surestLast.map(({ term, weight }) => [term, weight])),
+    literal: [...literal].filter((term) => index.has(term)),
+    intent: intentOf(query),
+  };
 }
 
-/** Each word counts once, by its best reading, so that no word's synonyms outvote the others. */
-function scoresOf(query: string, index: MiniSearch<ToolEntry>): Map<string, number> {
-  const totals = new Map<string, number>();
-  for (const word of new Set(wordsOf(query))) {
-    const best = new Map<string, number>();
-    for (const { id, score } of readingsOf(word, query, index)) {
-      best.set(String(id), Math.max(score, best.get(String(id)) ?? 0));
-    }
-    // The root favours a tool that answers to many words over one that repeats a single word.
-    for (const [name, score] of best) totals.set(name, (totals.get(name) ?? 0) + Math.sqrt(score));
+function sensesOf({ literal, synonyms }: QueryWord, index: TermIndex): Sense[] {
+  if (!literal) return synonyms;
+  // Only a word that nothing else explains is taken for a typo, or "port" would also find "post".
+  if (synonyms.length > 0 || index.has(literal.term)) return [literal, ...synonyms];
+  return [
+    literal,
+    ...index.spellingsOf(literal.term).map((term) => ({ term, weight: TYPO_WEIGHT })),
+  ];
+}
+
+function scoreOf(tool: ToolEntry, request: WeighedRequest, index: TermIndex): number {
+  const matched = wordScore(tool, request, index);
+  if (matched === 0) return 0;
+  return (
+    matched *
+    (1 + WHOLE_NAME_BONUS * shareOfNameSaid(tool, request, index)) *
+    (1 + EXAMPLE_BONUS * likenessToExample(tool, request, index) ** EXAMPLE_POWER) *
+    (MODULE_WEIGHTS[tool.module] ?? 1) *
+    INTENT_WEIGHTS[request.intent][tool.mutates ? 'write' : 'read']
+  );
+}
+
+function wordScore(tool: ToolEntry, { words }: WeighedRequest, index: TermIndex): number {
+  const counted = new Set<string>();
+  let total = 0;
+  for (const senses of words) {
+    const [best, second] = senses
+      .map(({ term, weight }) => {
+        const strength = index.strength(term, tool) ** STRENGTH_POWER;
+        return { term, score: weight * strength * (counted.has(term) ? REPEATED_TERM : 1) };
+      })
+      .sort((one, other) => other.score - one.score);
+    if (!best?.score) continue;
+    counted.add(best.term);
+    total += best.score + SECOND_SENSE * (second?.score ?? 0);
   }
-  return totals;
+  return total;
 }
 
-function readingsOf(word: string, query: string, index: MiniSearch<ToolEntry>): SearchResult[] {
-  const literal = index.search(word);
-  const meant = synonymsOf(word, query).flatMap((synonym) =>
-    index.search(synonym, { boostTerm: () => SYNONYM_WEIGHT }),
-  );
-  // Only a word that nothing else explains is taken for a typo, or "port" would also find "sort".
-  if (literal.length + meant.length > 0 || word.length <= 3) return [...literal, ...meant];
-  return index.search(word, { fuzzy: (term) => (term.length > 3 ? 2 : 1), prefix: true });
+function shareOfNameSaid({ name }: ToolEntry, { said }: WeighedRequest, index: TermIndex): number {
+  const terms = termsOf(name);
+  const whole = sum(terms.map((term) => index.rarity(term)));
+  return whole && sum(terms.map((term) => index.rarity(term) * (said.get(term) ?? 0))) / whole;
 }
 
-/** The catalogue's words for the phrases of the query that begin with this word. */
-function synonymsOf(word: string, query: string): string[] {
-  const stemmed = (phrase: string) => ` ${wordsOf(phrase).map(stemmer).join(' ')} `;
-  const [start, said] = [stemmed(word), stemmed(query)];
-  const isSaid = (phrase: string) => phrase.startsWith(start) && said.includes(phrase);
-  return Object.entries(SYNONYMS)
-    .filter(([, phrases]) => phrases.map(stemmed).some(isSaid))
-    .map(([synonym]) => synonym);
+/** The Dice coefficient, weighted by rarity, of the request and the tool's nearest example. */
+function likenessToExample(tool: ToolEntry, { literal }: WeighedRequest, index: TermIndex): number {
+  const weightOf = (terms: string[]) => sum(terms.map((term) => index.rarity(term)));
+  const likeness = (example: Set<string>) => {
+    const shared = weightOf(literal.filter((term) => example.has(term)));
+    return shared && (2 * shared) / weightOf([...literal, ...example]);
+  };
+  return Math.max(0, ...index.examplesOf(tool).map(likeness));
 }
