@@ -71,8 +71,8 @@ const CALL_WRITE: Tool = {
 const LEAN: Record<string, { description: string; optional: string[] }> = {
   search_tools: {
     description:
-      'Find a tool by what you want to do: sites, devices, clients, WiFi, firewall, Protect, cloud, audit. Returns the best matches with their arguments.',
-    optional: [],
+      'Find a tool by what you want to do: sites, devices, clients, WiFi, firewall, Protect, cloud, audit. Gives its arguments.',
+    optional: ['category', 'module', 'tier', 'server'],
   },
   fleet_health: {
     description:

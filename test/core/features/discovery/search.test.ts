@@ -6,6 +6,7 @@ import { LOCAL_ROLE } from '../../../../src/core/platform/settings/access.ts';
 import { catalogue } from '../../../../src/core/tool/catalogue.ts';
 import { Home, ROOT } from '../../../support/cli.ts';
 import { openCaller } from '../../../support/in-process.ts';
+import { connectStdio } from '../../../support/mcp.ts';
 
 const home = new Home();
 const { call } = openCaller(home);
@@ -118,6 +119,15 @@ it('filters, and refuses a filter that is mistyped', async () => {
     code: 'not_found',
     hint: expect.stringContaining('devices'),
   });
+});
+
+it('shows a model the filters, and the counts by tag', async () => {
+  const mcp = await connectStdio(home);
+  const { tools } = await mcp.client.listTools();
+  const { properties } = tools.find(({ name }) => name === 'search_tools').inputSchema;
+  expect(Object.keys(properties)).toEqual(['query', 'category', 'module', 'tier', 'server']);
+  const stats = await mcp.ok('call_read_tool', { tool: 'get_tool_stats' });
+  expect(stats.by_tag.firmware).toBeGreaterThan(1);
 });
 
 it('finds and counts only what the caller may use', async () => {
