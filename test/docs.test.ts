@@ -33,6 +33,13 @@ function faultsOf(line) {
     .map((flag) => `${line}: no flag ${flag}`);
 }
 
+/** Anything but plain words, whole quoted words that a shell would leave alone, and a comment. */
+const NEEDS_A_SHELL = /^(?!(([\w.,:=@%+/-]+|"[^"$`\\]*"|'[^']*')( +|$))+(# .*)?$)/;
+const wordsOf = (line) =>
+  matchesOf(line, /("[^"]*"|'[^']*'|# .*|\S+)/g)
+    .filter((word) => !word.startsWith('#'))
+    .map((word) => word.replace(/^(["'])(.*)\1$/, '$2'));
+
 const anchorsOf = (page) =>
   matchesOf(textOf(page), /^#+ (.*)$/gm).map((heading) =>
     heading
@@ -67,8 +74,9 @@ describe.each(pages)('%s', (page) => {
     symlinkSync(PROGRAM, join(bin, 'unifi'));
     const env = { PATH: [bin, dirname(process.execPath), process.env.PATH].join(':') };
     for (const line of runnable) {
-      const { code, stderr } = await home.spawn('bash', ['-o', 'pipefail', '-c', line], { env })
-        .done;
+      const { code, stderr } = await (NEEDS_A_SHELL.test(line)
+        ? home.spawn('bash', ['-o', 'pipefail', '-c', line], { env }).done
+        : home.run(wordsOf(line).slice(1)));
       // One of the demo's controllers is dead, which makes a sweep partial and fails a check.
       expect(line.includes('--fail-on') ? [5] : [0, 3], `${line}\n${stderr}`).toContain(code);
     }

@@ -4,20 +4,15 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterAll, expect } from 'vitest';
+import { expect } from 'vitest';
 import { type FleetSpec, startSimulator } from '../../src/simulator/index.ts';
+import { onCleanup } from './cleanup.ts';
+import { canRunWarm, PROCESS_ENV, runWarm } from './warm-pool.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const PROGRAM = join(ROOT, 'bin/run.js');
-const GUARD = fileURLToPath(new URL('loopback-only.cjs', import.meta.url));
 
-const cleanups = [];
-afterAll(async () => {
-  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
-});
-
-/** Runs after the file's tests, last in first out. */
-export const onCleanup = (cleanup) => cleanups.push(cleanup);
+export { onCleanup };
 
 /** Splits a command line at spaces, keeping "quoted words" whole. */
 const words = (line) =>
@@ -30,9 +25,8 @@ export class Home {
 
   constructor(env = {}) {
     this.env = {
-      PATH: process.env.PATH,
+      ...PROCESS_ENV,
       HOME: this.directory,
-      NODE_OPTIONS: `--require ${JSON.stringify(GUARD)}`,
       UNIFI_DATA_DIR: this.dataDirectory,
       UNIFI_CONFIG_DIR: join(this.directory, 'config'),
       UNIFI_CACHE_DIR: join(this.directory, 'cache'),
@@ -54,7 +48,7 @@ export class Home {
     return path;
   }
 
-  /** Starts the program. `stdin: null` leaves its input open. */
+  /** Starts the program in a new process. `stdin: null` leaves its input open. */
   start(line, { env = {}, stdin = '' } = {}) {
     return this.spawn(process.execPath, [PROGRAM, ...words(line)], { env, stdin });
   }
@@ -78,9 +72,17 @@ export class Home {
     return { child, output, done, until };
   }
 
-  /** Resolves to `{code, stdout, stderr}`. */
-  run(line, options?) {
-    return this.start(line, options).done;
+  /**
+   * Resolves to `{code, stdout, stderr}`. The process may have run other commands before: use
+   * `start` to test how the process itself begins or ends.
+   */
+  run(line, { env = {}, stdin = '' } = {}) {
+    const given = Object.entries({ ...this.env, ...env }).filter(
+      ([, value]) => value !== undefined,
+    );
+    const whole = Object.fromEntries(given);
+    if (stdin === null || !canRunWarm(whole)) return this.start(line, { env, stdin }).done;
+    return runWarm({ argv: words(line).map(String), env: whole, cwd: this.directory, stdin });
   }
 
   /** Runs with --json, and resolves to `{code, body, stdout, stderr}`. */

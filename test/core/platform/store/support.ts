@@ -1,10 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { beforeAll, describe } from 'vitest';
+import { onCleanup } from '../../../support/cli.ts';
 import { describeWithServers, startServers } from '../../../support/servers.ts';
 
 let servers;
 /** One PostgreSQL and one Redis for the whole test file. */
-export const sharedServers = () => (servers ??= startServers());
+export function sharedServers() {
+  onCleanup(() => (servers = undefined));
+  return (servers ??= startServers());
+}
 
 /** The settings of a new, empty store in PostgreSQL. */
 export function newSchema({ env }) {
