@@ -1,5 +1,6 @@
 // What the MCP server costs a client. Start-up is from spawning `mcp serve` to its reply to
-// `initialize`, interleaved with `node -e 0`. The two questions are one call each, against 1,000
+// `initialize`, which is sent early, and to its first list of tools, which needs the whole server.
+// Both are interleaved with `node -e 0`. The two questions are one call each, against 1,000
 // simulated controllers of which 5% never answer. Tokens are estimated from the text that a model
 // reads, at 3 bytes each, which overstates them for JSON like ours.
 import { spawn } from 'node:child_process';
@@ -18,10 +19,17 @@ const HELLO = {
 
 export default async function () {
   const { env } = makeHome();
-  const { bare, ours } = await interleave(
+  const { bare, ours, ready } = await interleave(
     {
       bare: () => timed(process.execPath, ['-e', '0'], { env }),
       ours: () => withServer(env, () => ({})),
+ready: async () => {
+ const started = performance.now();
+ return withServer(env, async (ask) => {
+   await ask('tools/list');
+   return { seconds: (performance.now() - started) / 1000 };
+ });
+},
     },
     21,
   );
@@ -44,7 +52,8 @@ export default async function () {
       unit: ' bytes',
       atMost: 3900,
     },
-    ratio('Start to initialize against node -e 0', ours, bare, { atMost: 7 }),
+    ratio('Start to initialize against node -e 0', ours, bare, { atMost: 5 }),
+ratio('Start to the first tools/list against node -e 0', ready, bare, { atMost: 10 }),
     tokens('"Which sites are down?" on 1,000 controllers', down),
     tokens('"Where is this MAC?" on 1,000 controllers', where),
   ];

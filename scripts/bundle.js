@@ -10,8 +10,8 @@ const COMMON = [
   'src/core/platform/store/open.ts',
   'src/core/platform/store/sqlite.ts',
 ];
-/** The top-level help needs none of that, and the simulator shares no code with it. */
-const APART = /^src\/(simulator\/|cli\/(main|overview|stdio)\.ts)/;
+/** The top-level help and MCP's handshake need none of that, and the simulator shares no code with it. */
+const APART = /^src\/(simulator\/|(cli\/(main|overview|stdio)|mcp\/handshake)\.ts)/;
 
 export async function bundle(root, outdir, entryPoints) {
   const options = {
@@ -23,8 +23,11 @@ export async function bundle(root, outdir, entryPoints) {
     platform: 'node',
     target: 'node20.19',
     logLevel: 'warning',
-    // Its default build is UMD, whose `require` calls esbuild cannot follow.
-    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    alias: {
+ // Its default build is UMD, whose `require` calls esbuild cannot follow.
+ 'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+ '@modelcontextprotocol/server/_shims': './scripts/mcp-server-shims.js',
+},
   };
   await build({
     ...options,

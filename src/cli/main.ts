@@ -14,6 +14,9 @@ export async function main(typed: string[]): Promise<never> {
   const project = JSON.parse(
     readFileSync(new URL('oclif.json', import.meta.url), 'utf8'),
   ) as Project;
+  if (argv[0] === 'mcp' && argv[1] === 'serve') {
+    (await import('../mcp/handshake.ts')).answerHandshakeEarly(argv.slice(2), project.version);
+  }
   if (argv.every((word) => word === '--help' || word === '-h')) {
     process.stdout.write(overview(project));
   } else {

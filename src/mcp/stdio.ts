@@ -1,8 +1,10 @@
+import type { RequestId, Transport } from '@modelcontextprotocol/server';
 import { serveStdio as serve, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { PassThrough } from 'node:stream';
 import { localPrincipal } from '../core/auth/identity.ts';
 import { MAX_INPUT_BYTES } from '../core/platform/settings/limits.ts';
 import type { Caller } from '../core/tool/caller.ts';
+import { endEarlyHandshake } from './handshake.ts';
 import type { Host } from './host.ts';
 import { createServer, sessionSelection } from './server.ts';
 
@@ -13,10 +15,12 @@ export async function serveStdio(host: Host, stop: AbortSignal): Promise<void> {
   const { name, role } = await identify();
   const caller: Caller = { channel: 'stdio', identify, selection: sessionSelection() };
 
+  const answeredId = endEarlyHandshake();
   // The SDK aborts running calls when its input ends, which would cut a change off halfway.
   const input = process.stdin.pipe(new PassThrough(), { end: false });
   const maxBufferSize = runtime.settings.get(MAX_INPUT_BYTES);
   const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize });
+ if (answeredId !== undefined) dropFirstReply(transport, answeredId);
 
   // Recording opens the store, which the reply to the handshake should not wait for.
   let recorded: Promise<void> | undefined;
@@ -37,9 +41,19 @@ export async function serveStdio(host: Host, stop: AbortSignal): Promise<void> {
     };
     process.stdin.once('end', resolve).once('close', resolve).once('error', resolve);
     stop.addEventListener('abort', () => resolve());
-    if (stop.aborted) resolve();
+    if (stop.aborted || process.stdin.readableEnded) resolve();
   });
   process.stdin.unpipe(input);
   await host.drain();
   await connection.close();
+}
+
+/** The client already has this reply, from `answerHandshakeEarly`. */
+function dropFirstReply(transport: Transport, id: RequestId): void {
+  const send = transport.send.bind(transport);
+  transport.send = (message) => {
+    if ('method' in message || message.id !== id) return send(message);
+    transport.send = send;
+    return Promise.resolve();
+  };
 }
