@@ -23,13 +23,13 @@ export default async function () {
     {
       bare: () => timed(process.execPath, ['-e', '0'], { env }),
       ours: () => withServer(env, () => ({})),
-ready: async () => {
- const started = performance.now();
- return withServer(env, async (ask) => {
-   await ask('tools/list');
-   return { seconds: (performance.now() - started) / 1000 };
- });
-},
+      ready: async () => {
+        const started = performance.now();
+        return withServer(env, async (ask) => {
+          await ask('tools/list');
+          return { seconds: (performance.now() - started) / 1000 };
+        });
+      },
     },
     21,
   );
@@ -53,7 +53,7 @@ ready: async () => {
       atMost: 3900,
     },
     ratio('Start to initialize against node -e 0', ours, bare, { atMost: 5 }),
-ratio('Start to the first tools/list against node -e 0', ready, bare, { atMost: 10 }),
+    ratio('Start to the first tools/list against node -e 0', ready, bare, { atMost: 10 }),
     tokens('"Which sites are down?" on 1,000 controllers', down),
     tokens('"Where is this MAC?" on 1,000 controllers', where),
   ];

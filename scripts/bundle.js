@@ -24,10 +24,10 @@ export async function bundle(root, outdir, entryPoints) {
     target: 'node20.19',
     logLevel: 'warning',
     alias: {
- // Its default build is UMD, whose `require` calls esbuild cannot follow.
- 'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
- '@modelcontextprotocol/server/_shims': './scripts/mcp-server-shims.js',
-},
+      // Its default build is UMD, whose `require` calls esbuild cannot follow.
+      'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+      '@modelcontextprotocol/server/_shims': './scripts/mcp-server-shims.js',
+    },
   };
   await build({
     ...options,

@@ -33,7 +33,10 @@ interface Connection {
 /* eslint-disable @typescript-eslint/no-deprecated --
    McpServer would load every tool's code at start, and earlier revisions need the handshake's data. */
 export function createServer(host: Host, { era, caller, onReady, onCancelled }: Connection) {
-  const server = new Server(serverInfo(host.runtime.version), { ...SERVER_DESCRIPTION, jsonSchemaValidator: UNCHECKED });
+  const server = new Server(serverInfo(host.runtime.version), {
+    ...SERVER_DESCRIPTION,
+    jsonSchemaValidator: UNCHECKED,
+  });
   server.oninitialized = () => onReady?.(server.getClientVersion()?.name);
 
   function exchangeOf(

@@ -20,7 +20,7 @@ export async function serveStdio(host: Host, stop: AbortSignal): Promise<void> {
   const input = process.stdin.pipe(new PassThrough(), { end: false });
   const maxBufferSize = runtime.settings.get(MAX_INPUT_BYTES);
   const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize });
- if (answeredId !== undefined) dropFirstReply(transport, answeredId);
+  if (answeredId !== undefined) dropFirstReply(transport, answeredId);
 
   // Recording opens the store, which the reply to the handshake should not wait for.
   let recorded: Promise<void> | undefined;

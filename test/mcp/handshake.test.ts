@@ -10,7 +10,11 @@ const home = new Home();
 const line = (method, params, id: unknown = 1) =>
   `${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`;
 const initialize = (protocolVersion, id?) =>
-  line('initialize', { protocolVersion, capabilities: {}, clientInfo: { name: 'raw', version: '0' } }, id);
+  line(
+    'initialize',
+    { protocolVersion, capabilities: {}, clientInfo: { name: 'raw', version: '0' } },
+    id,
+  );
 const envelope = (revision) => ({
   _meta: {
     'io.modelcontextprotocol/protocolVersion': revision,
@@ -21,7 +25,10 @@ const envelope = (revision) => ({
 async function repliesTo(stdin, flags = '') {
   const { code, stdout } = await home.run(`mcp serve ${flags}`.trim(), { stdin });
   expect(code).toBe(0);
-  return stdout.split('\n').filter(Boolean).map((reply) => JSON.parse(reply));
+  return stdout
+    .split('\n')
+    .filter(Boolean)
+    .map((reply) => JSON.parse(reply));
 }
 /** A flag with a value leaves the handshake to the SDK. */
 const SDK_ONLY = '--role admin';
