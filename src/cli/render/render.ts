@@ -53,6 +53,7 @@ export async function render<Result, Row>(
     saysEmpty ? (view.empty ?? 'Nothing to show.') : undefined,
     shortfall(result),
     snapshotNote(result),
+    rows && coverageNote(result),
     format === 'table' ? view.summary?.(result) : undefined,
   ];
   return { stdout, notes: notes.flatMap((note) => (note ? [safeLines(note)] : [])) };
@@ -86,6 +87,11 @@ function shortfall(result: unknown): string | undefined {
   const total = valueAt(result, 'totalCount');
   if (shown === undefined || typeof total !== 'number' || total <= shown) return undefined;
   return `Showing ${shown} of ${total}.`;
+}
+
+function coverageNote(result: unknown): string | undefined {
+  const coverage = valueAt(result, 'coverage');
+  return typeof coverage === 'string' ? coverage : undefined;
 }
 
 function snapshotNote(result: unknown): string | undefined {

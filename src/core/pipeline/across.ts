@@ -5,6 +5,7 @@ import { placedRows } from '../tool/placed-rows.ts';
 import { sweepTargets } from '../tool/sweep-targets.ts';
 import { type AnyReadTool, listOf } from '../tool/tool.ts';
 import { UnifiError } from '../util/errors.ts';
+import { valueAt } from '../util/fields.ts';
 import { runCached } from './cached.ts';
 import type { Call } from './call-state.ts';
 import { targetOf } from './target.ts';
@@ -48,7 +49,9 @@ export async function readAcrossFleet(call: Call, tool: AnyReadTool): Promise<ob
     },
   );
   const distinct = await withEachSiteOnce(call, tool, answers);
-  return { ...listOf(distinct.flatMap(placedRows)), errors };
+  // A cloud tool's answers each say which controllers it cannot cover, and merging rows would lose that.
+  const coverage = distinct.map(({ result }) => valueAt(result, 'coverage')).find((note) => typeof note === 'string');
+  return { ...listOf(distinct.flatMap(placedRows)), errors, ...(coverage && { coverage }) };
 }
 
 /** A tool that listed a controller's sites is run again without those that another route has. */

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { openCaller } from '../../../support/in-process.ts';
 import { pluck, startAccount } from './support.ts';
 
 const SITES = ['Juniper Hotel', 'Kettle Cafe', 'Larkfield Vets'];
@@ -28,6 +29,50 @@ describe('listings', () => {
     const [{ id, name }] = (await call('list_sdwan_configs')).data;
     expect(await call('get_sdwan_config', { config_id: name })).toMatchObject({ id });
     expect((await call('get_sdwan_config_status', { config_id: id })).spokes).toHaveLength(2);
+  });
+});
+
+describe('an answer about the whole account', () => {
+  const WHOLE_ACCOUNT = [
+    'compare_site_performance',
+    'get_cross_site_statistics',
+    'get_internet_health',
+    'get_isp_metrics',
+    'get_site_health_summary',
+    'get_site_inventory',
+    'get_version_control',
+    'list_all_sites_aggregated',
+    'list_hosts',
+    'query_isp_metrics',
+  ];
+
+  test('says when it leaves out local controllers', async () => {
+    const { call, home, sim } = await startAccount({ fleet: { consoles: [{ name: 'depot' }] } });
+    expect(await call('get_site_health_summary')).not.toHaveProperty('coverage');
+
+    await home.import([sim.controller('depot')]);
+    const later = openCaller(home).call;
+    const controller = 'default';
+    const said = { coverage: expect.stringContaining('leaves out 1 local controller.') };
+    for (const tool of WHOLE_ACCOUNT) expect(await later(tool, { controller }), tool).toMatchObject(said);
+    expect(await later('search_across_sites', { controller, query: 'lobby' })).toMatchObject(said);
+    expect(await later('list_hosts', { all_controllers: true })).toMatchObject(said);
+    expect(
+      await later('get_site_health_summary', { controller, site_id: 'Kettle Cafe' }),
+    ).not.toHaveProperty('coverage');
+    const { stderr } = await home.run('site-manager site health -c default --output csv');
+    expect(stderr).toContain('For the whole fleet, use `unifi fleet health`.');
+  });
+
+  test('does not count a local controller that the cloud lists too', async () => {
+    const { home, sim } = await startAccount({
+      account: { consoles: ['office'] },
+      fleet: { consoles: [{ name: 'office' }] },
+    });
+    await home.import([sim.controller('office')]);
+    const { call } = openCaller(home);
+    await call('fleet_health');
+    expect(await call('list_hosts', { controller: 'default' })).not.toHaveProperty('coverage');
   });
 });
 

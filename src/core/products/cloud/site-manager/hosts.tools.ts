@@ -7,6 +7,7 @@ import type { Host } from '../../../unifi/model.ts';
 import { windowOf } from '../../../unifi/paging.ts';
 import { choose } from '../../../util/choose.ts';
 import { getRecord, reference } from '../account.ts';
+import { coverageOf } from './coverage.ts';
 import { siteManagerTool } from './places.ts';
 
 const HOST_FIELDS = [
@@ -34,9 +35,9 @@ export const listHosts = defineTool({
   tags: ['consoles', 'gateways', 'dream machine', 'cloud key', 'cloud'],
   input: window,
   fields: HOST_FIELDS,
-  async run(input, { cloud }) {
-    const hosts = (await cloud.hosts()).map((host) => host.raw);
-    return windowOf(hosts, input);
+  async run(input, context) {
+    const hosts = (await context.cloud.hosts()).map((host) => host.raw);
+    return { ...windowOf(hosts, input), ...(await coverageOf(context, 'list_controllers')) };
   },
 });
 
@@ -100,10 +101,11 @@ export const getVersionControl = defineTool({
     "Show each console's software versions, and the firmware updates waiting for its devices. The vendor publishes no API version data, so it is built from the host and device lists.",
   tags: ['firmware', 'updates', 'outdated', 'upgrade', 'cloud'],
   input: {},
-  async run(_, { cloud }) {
+  async run(_, context) {
+    const { cloud } = context;
     const [hosts, devices] = await Promise.all([cloud.hosts(), cloud.devices()]);
     const devicesOf = byHost(devices);
-    return listOf(
+    const list = listOf(
       hosts.map((host) => {
         const own = devicesOf(host).map(({ device }) => device);
         const updates = own
@@ -126,5 +128,6 @@ export const getVersionControl = defineTool({
         };
       }),
     );
+    return { ...list, ...(await coverageOf(context, 'fleet_compare_versions')) };
   },
 });

@@ -5,6 +5,7 @@ import { object } from '../../../unifi/decode/fields.ts';
 import { recordIn, rowsIn } from '../../../unifi/envelope.ts';
 import { UnifiError } from '../../../util/errors.ts';
 import { MINUTE_MS } from '../../../util/time.ts';
+import { coverageOf } from './coverage.ts';
 import {
   accountSeries,
   average,
@@ -57,7 +58,8 @@ export const getIspMetrics = defineTool({
       (one) => !wanted || siteKey(one) === wanted,
     );
     const readings = [...readingsBySite(series, places).values()].flat();
-    return { interval: span.interval, ...listOf(readings) };
+    const coverage = !wanted && (await coverageOf(context, 'fleet_wan'));
+    return { interval: span.interval, ...listOf(readings), ...coverage };
   },
 });
 
@@ -89,7 +91,8 @@ export const queryIspMetrics = defineTool({
       code: 'forbidden',
       message: `The cloud left out ${place.name} (partialSuccess): this key cannot read its metrics.`,
     }));
-    return { interval: span.interval, ...listOf([...readings.values()].flat()), errors };
+    const coverage = named.length === 0 && (await coverageOf(context, 'fleet_wan'));
+    return { interval: span.interval, ...listOf([...readings.values()].flat()), errors, ...coverage };
   },
 });
 
@@ -153,7 +156,8 @@ export const getInternetHealth = defineTool({
     const places = await placesOf(context);
     if (site_id === undefined) {
       const readingsOf = await lastDay(context, places);
-      return listOf(places.map((place) => internetOf(place, readingsOf(place))));
+      const rows = places.map((place) => internetOf(place, readingsOf(place)));
+ return { ...listOf(rows), ...(await coverageOf(context, 'fleet_wan')) };
     }
     // A day of a large account's metrics runs to hundreds of megabytes.
     const place = choosePlace(places, site_id);
@@ -202,6 +206,7 @@ export const compareSitePerformance = defineTool({
       average_uptime: average(rows.map((row) => row.uptime_percentage)),
       average_latency_ms: average(rows.map((row) => row.latency_ms)),
       ...listOf(rows.map((row, at) => ({ rank: at < ranked.length ? at + 1 : null, ...row }))),
+      ...(await coverageOf(context, 'fleet_compare_sites')),
     };
   },
 });

@@ -1,7 +1,6 @@
 // An account's sites, each joined to its host and named as people know it.
 import { placeTitle, qualified } from '../../../fleet/place-title.ts';
 import type { AccountContext } from '../../../tool/context.ts';
-import { listOf } from '../../../tool/tool.ts';
 import type { CloudSite } from '../../../unifi/api.ts';
 import { number, object, objects } from '../../../unifi/decode/fields.ts';
 import type { Host } from '../../../unifi/model.ts';
@@ -61,15 +60,6 @@ export function choosePlace(places: CloudPlace[], query: string): CloudPlace {
   }));
   const names = ['name', 'label', 'shortName', 'console'];
   return choose(rows, query, { kind: 'site', names }).place;
-}
-
-/** The named site's row, or a list with a row for every site. */
-export function oneOrAll<Row>(
-  places: CloudPlace[],
-  query: string | undefined,
-  row: (of: CloudPlace) => Row,
-) {
-  return query === undefined ? listOf(places.map(row)) : row(choosePlace(places, query));
 }
 
 export function identityOf({ siteId, name, hostId, qualified_name }: CloudPlace) {

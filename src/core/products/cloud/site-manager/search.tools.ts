@@ -7,6 +7,7 @@ import { defineTool, listOf } from '../../../tool/tool.ts';
 import { text } from '../../../unifi/decode/fields.ts';
 import { fold } from '../../../util/nearest.ts';
 import type { JsonObject } from '../../../util/values.ts';
+import { coverageOf } from './coverage.ts';
 import { type CloudPlace, identityOf, placesOf, siteManagerTool } from './places.ts';
 
 type Matcher = (resource: JsonObject) => boolean;
@@ -92,6 +93,6 @@ export const searchAcrossSites = defineTool({
       onConsoles.length > 0
         ? await findOnConsoles(context, onConsoles, matches)
         : { answers: [], errors: [] };
-    return { ...listOf([...devices, ...answers.flat()]), errors };
+    return { ...listOf([...devices, ...answers.flat()]), errors, ...(await coverageOf(context, 'fleet_find')) };
   },
 });

@@ -4,12 +4,12 @@ import { defineTool, listOf } from '../../../tool/tool.ts';
 import { countOf } from '../../../unifi/decode/cloud.ts';
 import { sum } from '../../../unifi/decode/fields.ts';
 import { orElse } from '../../../util/errors.ts';
+import { coverageOf } from './coverage.ts';
 import {
   choosePlace,
   type CloudPlace,
   healthOf,
   identityOf,
-  oneOrAll,
   placesOf,
   siteInput,
   siteManagerTool,
@@ -25,7 +25,7 @@ export const listAllSitesAggregated = defineTool({
   fields: ['siteId', 'hostId', 'site_name', 'host_name', 'meta'],
   async run(_, context) {
     const places = await placesOf(context);
-    return listOf(
+    const list = listOf(
       places.map(({ raw, name, host, qualified_name }) => ({
         ...raw,
         site_name: name,
@@ -33,6 +33,7 @@ export const listAllSitesAggregated = defineTool({
         ...(qualified_name && { qualified_name }),
       })),
     );
+    return { ...list, ...(await coverageOf(context, 'fleet_sites')) };
   },
 });
 
@@ -43,7 +44,11 @@ export const getSiteHealthSummary = defineTool({
     "Summarise the health of one cloud site, or of each. Built from the site list's counts: down if its console or all its gateways are offline, degraded if any device is, else healthy.",
   tags: ['status', 'offline', 'down', 'cloud'],
   input: { site_id: siteInput.optional() },
-  run: async ({ site_id }, context) => oneOrAll(await placesOf(context), site_id, healthOf),
+  async run({ site_id }, context) {
+    const places = await placesOf(context);
+    if (site_id !== undefined) return healthOf(choosePlace(places, site_id));
+    return { ...listOf(places.map(healthOf)), ...(await coverageOf(context, 'fleet_health')) };
+  },
 });
 
 export const getCrossSiteStatistics = defineTool({
@@ -68,6 +73,7 @@ export const getCrossSiteStatistics = defineTool({
       totals_complete: sites.every(
         ({ devices_online, clients_active }) => devices_online !== null && clients_active !== null,
       ),
+      ...(await coverageOf(context, 'fleet_sites')),
     };
   },
 });
@@ -97,7 +103,9 @@ export const getSiteInventory = defineTool({
   input: { site_id: siteInput.optional() },
   async run({ site_id }, context) {
     const places = await placesOf(context);
-    if (site_id === undefined) return listOf(places.map(inventoryOf));
+    if (site_id === undefined) {
+return { ...listOf(places.map(inventoryOf)), ...(await coverageOf(context, 'fleet_inventory')) };
+}
     const place = choosePlace(places, site_id);
     const count = await counterFor(context, place);
     return {
