@@ -50,7 +50,9 @@ export async function readAcrossFleet(call: Call, tool: AnyReadTool): Promise<ob
   );
   const distinct = await withEachSiteOnce(call, tool, answers);
   // A cloud tool's answers each say which controllers it cannot cover, and merging rows would lose that.
-  const coverage = distinct.map(({ result }) => valueAt(result, 'coverage')).find((note) => typeof note === 'string');
+  const coverage = distinct
+    .map(({ result }) => valueAt(result, 'coverage'))
+    .find((note) => typeof note === 'string');
   return { ...listOf(distinct.flatMap(placedRows)), errors, ...(coverage && { coverage }) };
 }
 

@@ -54,7 +54,8 @@ describe('an answer about the whole account', () => {
     const later = openCaller(home).call;
     const controller = 'default';
     const said = { coverage: expect.stringContaining('leaves out 1 local controller.') };
-    for (const tool of WHOLE_ACCOUNT) expect(await later(tool, { controller }), tool).toMatchObject(said);
+    for (const tool of WHOLE_ACCOUNT)
+      expect(await later(tool, { controller }), tool).toMatchObject(said);
     expect(await later('search_across_sites', { controller, query: 'lobby' })).toMatchObject(said);
     expect(await later('list_hosts', { all_controllers: true })).toMatchObject(said);
     expect(

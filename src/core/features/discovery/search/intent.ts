@@ -7,7 +7,7 @@ import { wordsOf } from './words.ts';
 export type Intent = 'question' | 'look' | 'change' | 'unclear';
 
 const anyOf = (phrases: string) => `(${phrases.split(', ').join('|')})\\b`;
-const verbs = CHANGE_VERBS.flat(2).join(', ');
+const verbs = [...CHANGE_VERBS.flat(2), 'test', 'run', 'throttle'].join(', ');
 
 /** Shaped like a question, but what follows it is an order. */
 const POLITE = new RegExp(
@@ -24,7 +24,7 @@ const QUESTION = new RegExp(
   )}`,
 );
 const LOOK = new RegExp(
-  `^${anyOf('show, list, tell me, check, look, find, see, view, know, pull up, review, compare')}`,
+  `^${anyOf('show, list, tell me, give me (an? )?(list|overview|summary|all|the|details), check, look, find, see, view, know, pull up, review, compare')}`,
 );
 const STARTS_WITH_VERB = new RegExp(`^${anyOf(verbs)}`);
 const HAS_VERB = new RegExp(
@@ -37,7 +37,8 @@ export function intentOf(request: string): Intent {
     .map((clause) => wordsOf(clause).join(' ').replace(POLITE, ''));
   const some = (pattern: RegExp) => clauses.some((clause) => pattern.test(clause));
   // "Is it down? Restart it" ends in an order.
-  if (STARTS_WITH_VERB.test(clauses.findLast(Boolean) ?? '')) return 'change';
+  const last = clauses.findLast(Boolean) ?? '';
+  if (STARTS_WITH_VERB.test(last) && !LOOK.test(last)) return 'change';
   if (some(QUESTION)) return 'question';
   if (some(LOOK)) return 'look';
   return some(HAS_VERB) ? 'change' : 'unclear';

@@ -35,6 +35,8 @@ const WHOLE_NAME_BONUS = 0.8;
 /** The bonus for matching an example. The power keeps it for close matches, as loose ones mislead. */
 const EXAMPLE_BONUS = 1.5;
 const EXAMPLE_POWER = 5;
+/** An everyday tool with no examples matches fewer words than its rivals, which this makes up for. */
+const NO_EXAMPLES_FACTOR = 1.2;
 /** Everyday tools come before the long tail, and before the cloud's partial view of the fleet. */
 const MODULE_WEIGHTS: Record<string, number> = {
   site_manager: 0.85,
@@ -105,7 +107,7 @@ function scoreOf(tool: ToolEntry, request: WeighedRequest, index: TermIndex): nu
   return (
     matched *
     (1 + WHOLE_NAME_BONUS * shareOfNameSaid(tool, request, index)) *
-    (1 + EXAMPLE_BONUS * likenessToExample(tool, request, index) ** EXAMPLE_POWER) *
+    exampleFactor(tool, request, index) *
     (MODULE_WEIGHTS[tool.module] ?? 1) *
     INTENT_WEIGHTS[request.intent][tool.mutates ? 'write' : 'read']
   );
@@ -134,12 +136,14 @@ function shareOfNameSaid({ name }: ToolEntry, { said }: WeighedRequest, index: T
   return whole && sum(terms.map((term) => index.rarity(term) * (said.get(term) ?? 0))) / whole;
 }
 
-/** The Dice coefficient, weighted by rarity, of the request and the tool's nearest example. */
-function likenessToExample(tool: ToolEntry, { literal }: WeighedRequest, index: TermIndex): number {
+/** By the Dice coefficient, weighted by rarity, of the request and the tool's nearest example. */
+function exampleFactor(tool: ToolEntry, { literal }: WeighedRequest, index: TermIndex): number {
+  const examples = index.examplesOf(tool);
+  if (examples.length === 0) return tool.module in MODULE_WEIGHTS ? 1 : NO_EXAMPLES_FACTOR;
   const weightOf = (terms: string[]) => sum(terms.map((term) => index.rarity(term)));
   const likeness = (example: Set<string>) => {
     const shared = weightOf(literal.filter((term) => example.has(term)));
     return shared && (2 * shared) / weightOf([...literal, ...example]);
   };
-  return Math.max(0, ...index.examplesOf(tool).map(likeness));
+  return 1 + EXAMPLE_BONUS * Math.max(...examples.map(likeness)) ** EXAMPLE_POWER;
 }

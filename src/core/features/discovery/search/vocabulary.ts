@@ -7,13 +7,13 @@ const table = (lists: Record<string, string>) =>
 /** Verbs that ask for a change. A request that has one is probably not after a read. */
 export const CHANGE_VERBS = table({
   create:
-    'add, new, make, set up, setup, issue, generate, spin up, build, define, provision, need a, want a, print, mint, carve out, stand up, put up, establish',
+    'add, new, make, set up, setup, issue, generate, spin up, build, define, provision, need a, want a, print, mint, give, we need, carve out, stand up, put up, establish',
   update:
     'change, edit, modify, rename, set, turn on, turn off, switch on, switch off, enable, disable, adjust, configure, tweak, alter, fix, reset, increase, decrease, raise, lower, extend, widen, shorten, bump, swap, different, hide, toggle, shut down, put, make, correct, amend, repoint, renumber, expand, shrink, bigger, smaller, louder, quieter, deactivate, activate, pause, should be',
   delete:
     'remove, drop, get rid of, erase, destroy, purge, wipe, clear, clean up, scrap, bin, ditch, trash, kill, nuke, tear down, take down, take out, no longer, any more, anymore, close, cancel, revoke, retire, void, tidy up, can go, do not need, not needed, eliminate, dump, prune, axe, get rid, rip out',
   remove:
-    'delete, forget, offboard, decommission, get rid of, retire, unadopt, take out, take off, ditch, drop, no longer, unregister',
+    'delete, forget, offboard, decommission, get rid of, retire, unadopt, take out, take off, ditch, drop, no longer, unregister, take away',
   register: 'add, onboard, enrol, enroll, hook up, take on, took on, new',
   restart:
     'reboot, bounce, reload, reset, power cycle, off and on, frozen, hung, stuck, unresponsive, locked up, kick, cycle, stopped responding, acting up, playing up, misbehaving, crashed',
@@ -48,7 +48,7 @@ export const CHANGE_VERBS = table({
   approve: 'sign off, say yes, go ahead',
   deny: 'reject, refuse, decline, turn down',
   apply: 'push, deploy, enforce, roll out',
-  invite: 'add, give access',
+  invite: 'add, give, grant',
   import: 'bulk load, bulk add',
   stop: 'halt, end, silence, quiet, turn off, shut off, shut up',
   start: 'begin, kick off, launch',
@@ -74,10 +74,10 @@ export const OTHER_WORDS = table({
   validate: 'lint, syntax, valid',
   verify: 'tamper, intact, integrity, prove',
   diagnose:
-    'troubleshoot, debug, investigate, why, what is wrong, slow, sluggish, laggy, not working, cannot connect, cannot reach, keeps dropping, flaky, complain, buffering, poor, terrible',
+    'troubleshoot, debug, investigate, why, what is wrong, keeps disconnecting, bad, patchy, slow, sluggish, laggy, not working, cannot connect, cannot reach, keeps dropping, flaky, complain, buffering, poor, terrible',
   tail: 'watch, follow, live, real time, listen, notify me, let me know',
   review: 'audit, assess, posture, hardening, vulnerable, vulnerability, insecure, risk, weak',
-  top: 'most, heaviest, hog, hogging, biggest, talkers, eating',
+  top: 'most, heaviest, hog, hogging, using up, biggest, talkers, eating',
   status: 'progress, how far, going, finished, done, state',
   history: 'past, trend, over time, timeline, last week, last month, earlier, previously',
   usage: 'most, how often, popular',
@@ -116,8 +116,7 @@ export const OTHER_WORDS = table({
   config: 'configuration, standard, baseline, template, golden, yaml, as code',
   backup: 'back up, backed up, copy, unf, restore point, save config, save the config, snapshot',
   approval: 'sign off, awaiting, permission',
-  admin:
-    'administrator, login, log in, sign in, account, technician, permissions, privileges, rights',
+  admin: 'administrator, login, log in, sign in, account, technician, permissions, privileges',
   token: 'api key, read only, bearer, service account',
   certificate: 'cert, tls, ssl, fingerprint, self signed, https',
   credential: 'login, password, api key, secret',

@@ -92,7 +92,12 @@ export const queryIspMetrics = defineTool({
       message: `The cloud left out ${place.name} (partialSuccess): this key cannot read its metrics.`,
     }));
     const coverage = named.length === 0 && (await coverageOf(context, 'fleet_wan'));
-    return { interval: span.interval, ...listOf([...readings.values()].flat()), errors, ...coverage };
+    return {
+      interval: span.interval,
+      ...listOf([...readings.values()].flat()),
+      errors,
+      ...coverage,
+    };
   },
 });
 
@@ -157,7 +162,7 @@ export const getInternetHealth = defineTool({
     if (site_id === undefined) {
       const readingsOf = await lastDay(context, places);
       const rows = places.map((place) => internetOf(place, readingsOf(place)));
- return { ...listOf(rows), ...(await coverageOf(context, 'fleet_wan')) };
+      return { ...listOf(rows), ...(await coverageOf(context, 'fleet_wan')) };
     }
     // A day of a large account's metrics runs to hundreds of megabytes.
     const place = choosePlace(places, site_id);

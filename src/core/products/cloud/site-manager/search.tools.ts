@@ -93,6 +93,10 @@ export const searchAcrossSites = defineTool({
       onConsoles.length > 0
         ? await findOnConsoles(context, onConsoles, matches)
         : { answers: [], errors: [] };
-    return { ...listOf([...devices, ...answers.flat()]), errors, ...(await coverageOf(context, 'fleet_find')) };
+    return {
+      ...listOf([...devices, ...answers.flat()]),
+      errors,
+      ...(await coverageOf(context, 'fleet_find')),
+    };
   },
 });

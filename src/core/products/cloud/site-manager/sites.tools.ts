@@ -104,8 +104,11 @@ export const getSiteInventory = defineTool({
   async run({ site_id }, context) {
     const places = await placesOf(context);
     if (site_id === undefined) {
-return { ...listOf(places.map(inventoryOf)), ...(await coverageOf(context, 'fleet_inventory')) };
-}
+      return {
+        ...listOf(places.map(inventoryOf)),
+        ...(await coverageOf(context, 'fleet_inventory')),
+      };
+    }
     const place = choosePlace(places, site_id);
     const count = await counterFor(context, place);
     return {
