@@ -26,8 +26,8 @@ export function answerCall(
   params: CallToolRequest['params'],
 ): Promise<CallToolResult | InputRequiredResult> {
   return withElicitation(exchange, (ask) => {
-    const countersign = ask && ((plan: Preview) => ask({ plan, message: approvalMessage(plan) }));
-    return runCall({ ...exchange, caller: { ...exchange.caller, countersign } }, params);
+    const askAbout = ask && ((plan: Preview) => ask({ plan, message: approvalMessage(plan) }));
+    return runCall({ ...exchange, caller: { ...exchange.caller, ask: askAbout } }, params);
   });
 }
 

@@ -4,7 +4,9 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { Home, ROOT } from '../support/cli.ts';
+import { startSimulator } from '../../src/simulator/index.ts';
+import { wifiOf } from '../../src/simulator/state/configuration.ts';
+import { Home, onCleanup, ROOT } from '../support/cli.ts';
 import { openCaller } from '../support/in-process.ts';
 import { describeWithServers, startServers } from '../support/servers.ts';
 
@@ -48,6 +50,25 @@ describe.each(readdirSync(STORES))('what %s stored', (version) => {
       expect((await call('fleet_sites', { cached: true })).data).toMatchObject([
         { controller: 'office' },
       ]);
+    });
+
+    test('the change that it recorded can still be undone', async () => {
+      const sim = await startSimulator({ consoles: [{ name: 'office', devices: 3, clients: 2 }] });
+      onCleanup(() => sim.close());
+      const staff = () => wifiOf(sim.site('office')).find(({ name }) => name === 'Staff');
+      const before = structuredClone(staff());
+      staff().enabled = false;
+
+      const { call } = openCaller(home);
+      const content = JSON.stringify(sim.controllers);
+      await call('import_controllers', { content, source: 'moved.json', confirm: true });
+      const { call_id } = (await call('list_changes')).data.find(
+        ({ tool }) => tool === 'update_wifi_broadcast',
+      );
+      expect(await call('undo', { call_id, confirm: true })).toMatchObject({
+        verification: { status: 'verified' },
+      });
+      expect(staff()).toEqual(before);
     });
 
     test('all that it encrypted can be read', async () => {

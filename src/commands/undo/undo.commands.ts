@@ -1,11 +1,32 @@
 import { toolCommand } from '../../cli/command.ts';
 import { formatAge } from '../../cli/render/format.ts';
+import { safe } from '../../cli/render/safe.ts';
+import type { Status } from '../../core/features/rollout/status.ts';
 import type { listChanges } from '../../core/features/undo/undo.tools.ts';
+import type { Verification } from '../../core/tool/plan.ts';
 import { listed } from '../../core/util/choose.ts';
+import type { JsonObject } from '../../core/util/values.ts';
 import { siteColumn } from '../fleet/site-columns.ts';
-import { sentence } from '../resource-views.ts';
+import { describeRollout } from '../rollout/views.ts';
 
 export const topics = { undo: 'Reverse a change' };
+
+interface Undone extends JsonObject {
+  summary: string;
+  result: object;
+  verification?: Verification;
+}
+
+function describeUndo({ summary, result, verification }: Undone): string {
+  // A rollout may halt part-way, so its own status says how far it got.
+  if ('counts' in result)
+    return `${safe(`Undoing: ${summary}.`)}\n${describeRollout(result as Status)}`;
+  return safe(
+    verification?.status === 'mismatch'
+      ? `Not undone: ${summary}. You can try again.`
+      : `Undone: ${summary}.`,
+  );
+}
 
 export default {
   undo: toolCommand({
@@ -15,7 +36,7 @@ export default {
       ['Reverse your latest change', 'undo'],
       ['See what reversing an earlier one would do', 'undo 3f9c2b7e --dry-run'],
     ],
-    view: sentence('Undone: {summary}.'),
+    view: { text: (result) => describeUndo(result as Undone) },
   }),
   'undo list': toolCommand<typeof listChanges>({
     tool: 'list_changes',

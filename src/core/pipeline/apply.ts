@@ -1,6 +1,6 @@
 // A confirmed change: journal with the audit attempt, apply, read back, journal with the outcome.
 import { keyOf } from '../fleet/place-key.ts';
-import type { Writer } from '../platform/store/store.ts';
+import type { Store, Writer } from '../platform/store/store.ts';
 import type { JournalState } from '../platform/store/tables/journal.ts';
 import type { Plan, Preview, Verification } from '../tool/plan.ts';
 import type { ActingTool, Settlement } from '../tool/tool.ts';
@@ -104,10 +104,12 @@ class Application {
     const { plan, preview } = this.#change;
     const { tool, input } = this.#acting;
     const { auditor, request } = this.#call;
-    const { undo = 'What it changed is not known.' } = tool;
+    const { undo } = tool;
     this.#contents.provisional = true;
     this.#contents.reversal =
       typeof undo === 'string' ? undo : await undo.reverse(plan, await this.#context(), input);
+    // After a kill, undo finds the target in the store, so a site that was just learned goes first.
+    if (this.#acting.target) await this.#inStore((store) => store.flush());
     request.signal.throwIfAborted();
     return auditor.attempt(auditDetails(preview), async (writer) => {
       const objects = objectsOf(this.#change, auditor.callId);
@@ -140,11 +142,7 @@ class Application {
     const { tool } = this.#acting;
     if (!tool.verify) return { wasRead: true };
     // A read-back may wait for minutes and be killed. If this write fails, the row stays pending.
-    await this.#call
-      .context()
-      .store()
-      .then((store) => store.write((writer) => this.#save(writer, 'sent')))
-      .catch(() => undefined);
+    await this.#inStore((store) => store.write((writer) => this.#save(writer, 'sent')));
     try {
       const verification = await tool.verify(this.#change.plan, await this.#context(), result);
       return { verification, wasRead: true };
@@ -213,6 +211,15 @@ class Application {
       undoes: this.#change.plan.undoes ?? null,
     };
     return this.#journal.save(writer, row, this.#contents);
+  }
+
+  /** For work that may fail without failing the change. */
+  async #inStore(work: (store: Store) => Promise<void>): Promise<void> {
+    await this.#call
+      .context()
+      .store()
+      .then(work)
+      .catch(() => undefined);
   }
 
   #context(mayWrite = false) {

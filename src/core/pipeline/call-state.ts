@@ -54,7 +54,7 @@ export class Call {
 
   constructor(parts: CallParts) {
     this.runtime = parts.runtime;
-    this.caller = { ...parts.caller, ask: parts.caller.ask ?? parts.caller.countersign };
+    this.caller = parts.caller;
     this.request = parts.request;
     this.principal = parts.principal;
     this.auditor = parts.auditor;

@@ -17,7 +17,7 @@ export async function targetOf(
   if (kind === 'none' || kind === 'fleet') return undefined;
   const { controls, entry } = call;
   const fleet = await call.context().fleet();
-  const stored = call.request.target && requirePlace(fleet, call.request.target);
+  const stored = call.request.target && (await requirePlace(fleet, call.request.target));
   // A stored site needs no lookup. For the rest, the resolver checks the caller's cover afresh.
   const target =
     kind === 'site' && stored?.site
@@ -38,8 +38,14 @@ export async function targetOf(
   return target;
 }
 
-function requirePlace(fleet: Fleet, key: PlaceKey): Target {
-  const target = findPlace(fleet, key);
+async function requirePlace(fleet: Fleet, key: PlaceKey): Promise<Target> {
+  let target = findPlace(fleet, key);
+  if (!target) {
+    // The process that planned the call may know a site that it has not stored yet.
+    const controller = fleet.controllers().find(({ id }) => id === key.controller_id);
+    if (controller?.enabled) await fleet.refresh(controller);
+    target = findPlace(fleet, key);
+  }
   if (target?.controller.enabled) return target;
   throw new UnifiError('not_found', 'Its site is gone, disabled, or outside your labels.', {
     hint: 'See `unifi site list --all-controllers`.',

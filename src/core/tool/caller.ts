@@ -25,8 +25,6 @@ export interface Caller {
   selection?: Selection | undefined;
   /** Puts a plan to a person, where there is one. The confirmation policy decides when. */
   ask?: Question | undefined;
-  /** The MCP adapter's name for `ask`. */
-  countersign?: Question | undefined;
 }
 
 export interface Progress {

@@ -116,9 +116,7 @@ export interface Settlement {
 }
 
 export type AnyReadTool = ReadTool<TargetKind, z.ZodRawShape, object>;
-type DeclaredWrite = WriteTool<TargetKind, z.ZodRawShape, object, unknown>;
-/** An upstream server's tool declares no reversal. */
-export type AnyWriteTool = Omit<DeclaredWrite, 'undo'> & Partial<Pick<DeclaredWrite, 'undo'>>;
+export type AnyWriteTool = WriteTool<TargetKind, z.ZodRawShape, object, unknown>;
 export type AnyMutatingTool = AnyWriteTool | ForwardingTool<z.ZodRawShape>;
 export type AnyTool = AnyReadTool | AnyMutatingTool;
 

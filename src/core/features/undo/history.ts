@@ -107,9 +107,16 @@ export class ChangeHistory {
   async *#ownChanges(): AsyncGenerator<JournalRow> {
     const principalId = this.#context.principal.id;
     for await (const row of this.#journal.changes({ principalId, wholeOnly: true })) {
-      const isUndo = row.undoes !== null || row.tool === 'undo';
-      if (!isUndo && row.undone_by === null && !(await this.sentNothing(row))) yield row;
+      const isStanding = row.undone_by === null && !(await this.#isUndo(row));
+      if (isStanding && !(await this.sentNothing(row))) yield row;
     }
+  }
+
+  /** The undo of an undo makes the change again, and so counts as a change. */
+  async #isUndo({ tool, undoes }: JournalRow): Promise<boolean> {
+    if (undoes === null) return tool === 'undo';
+    const reversed = await this.#journal.find(undoes);
+    return !reversed || !(await this.#isUndo(reversed));
   }
 
   #recordOf(row: JournalRow): ChangeRecord | undefined {

@@ -46,6 +46,9 @@ export async function planUndo(
   let plan: Plan<unknown>;
   try {
     plan = await planReversal(acting, reversal, context);
+    // An action such as moving a camera is planned even where it would change nothing.
+    const isIdle = plan.steps.every(({ diff }) => diff?.length === 0);
+    if (isIdle && (isUnsettled(record) || tries.length > 0)) plan = { ...plan, steps: [] };
     requireUnchanged(plan, reversal, record, tries);
   } catch (error) {
     // The object may differ because an undo that was cut short has already put it back.
@@ -69,7 +72,9 @@ export async function planUndo(
       preview: {
         ...plan.preview,
         undoes: call_id,
-        summary: `This undoes ${shortId(record)}: ${summary}.`,
+        summary: [`This undoes ${shortId(record)}: ${summary}.`, plan.preview?.summary]
+          .filter((line) => typeof line === 'string')
+          .join('\n'),
       },
       present: (result) => ({ undone: call_id, summary, result }),
     };

@@ -53,6 +53,7 @@ export function toolOf(entry: ToolEntry, offers: Offer[]): AnyTool {
   return {
     ...definition,
     plan: (input, context) => planOf(name, input, open(input, context)),
+    undo: 'What an upstream tool changed is not known.',
     apply: ({ steps }, context, input) => send(input, steps[0]?.data as Offer[], context),
   };
 }

@@ -23,7 +23,7 @@ it('moves every sealed column from the key file to a configured key', async () =
   );
 
   const result = await home.ok(ROTATE, keys(NEW, OLD));
-  expect(result).toMatchObject({ rotated: 2, others_rotated: 451, unreadable: 0 });
+  expect(result).toMatchObject({ rotated: 2, others_rotated: 452, unreadable: 0 });
   rmSync(join(home.dataDirectory, 'credential.key'));
   expect((await home.ok('fleet health', keys(NEW))).counts.ok).toBe(2);
   for (const { id, sealed } of query(home, 'select * from notes')) {
@@ -35,9 +35,9 @@ it('moves every sealed column from the key file to a configured key', async () =
 it('finds the key of every sealed table, so a change can still be undone afterwards', async () => {
   const { home } = await startFleet(FLEET, keys(OLD).env);
   const [{ id, name }] = (await home.ok('wifi list -c office')).data;
-  await home.ok(`wifi update ${id} --name Renamed -c office -y`);
+  const { call_id } = await home.ok(`wifi update ${id} --name Renamed -c office -y`);
   await home.ok(ROTATE, keys(NEW, OLD));
-  await home.ok('undo -y', keys(NEW));
+  await home.ok(`undo ${call_id} -y`, keys(NEW));
   expect((await home.ok(`wifi get ${id} -c office`, keys(NEW))).name).toBe(name);
 
   const keyColumns = query(

@@ -75,7 +75,7 @@ describeOnBoth('features', (newStore) => {
     const both = [key, home.env.UNIFI_FLEET_CREDENTIAL_KEY].join();
     const rotating = openCaller(home, { env: { UNIFI_FLEET_CREDENTIAL_KEY: both } });
     const rotated = await rotating.call('rotate_fleet_credentials', { confirm });
-    expect(rotated).toMatchObject({ rotated: 3, others_rotated: 2, unreadable: 0 });
+    expect(rotated).toMatchObject({ rotated: 3, others_rotated: 6, unreadable: 0 });
 
     home.env.UNIFI_FLEET_CREDENTIAL_KEY = key;
     ({ call, runtime } = openCaller(home));
