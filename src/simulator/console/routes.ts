@@ -2,7 +2,7 @@ import { classicBackups, classicDownloads } from './classic/backups.ts';
 import { classicCommands } from './classic/commands.ts';
 import { classicActiveClients, classicInventory } from './classic/inventory.ts';
 import { classicEvents, classicSystemLog } from './classic/log.ts';
-import { classicPortForwards } from './classic/port-forwards.ts';
+import { classicConfiguration } from './classic/config/index.ts';
 import { classicSites } from './classic/sites.ts';
 import type { ConsoleModule } from './context.ts';
 import { innerspaceModules } from './innerspace/index.ts';
@@ -16,7 +16,7 @@ export const consoleModules: ConsoleModule[] = [
   classicInventory,
   classicActiveClients,
   classicCommands,
-  classicPortForwards,
+  ...classicConfiguration,
   classicEvents,
   classicSystemLog,
   classicBackups,

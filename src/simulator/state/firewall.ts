@@ -1,11 +1,14 @@
-// A site's firewall policies and access lists. Each list is kept in the order that it applies.
+// A site's firewall policies, port forwards and access lists. Each list is kept in the order that it applies.
 import { type Entity, networksOf, systemDefined, userDefined, zoneNamed } from './configuration.ts';
+import { gatewayOf } from './facts.ts';
 import { slot } from './slot.ts';
 import type { Site } from './types.ts';
 
+type Side = Record<string, unknown> & { zoneId?: string | undefined };
+
 export interface Policy extends Entity {
-  source: { zoneId?: string | undefined };
-  destination: { zoneId?: string | undefined };
+  source: Side;
+  destination: Side;
 }
 
 export const trafficListsOf = slot('traffic-lists', (_: Site, random): Entity[] => [
@@ -46,6 +49,24 @@ export const policiesOf = slot('policies', (site: Site, random): Policy[] => {
 
 /** The ids of the user's policies that apply after the system's own. */
 export const latePoliciesOf = slot<Site, { ids: string[] }>('late-policies', () => ({ ids: [] }));
+
+export const portForwardsOf = slot('port-forwards', (site: Site, random): Record<string, unknown>[] => {
+  const recorder = {
+    _id: random.hex(24),
+    site_id: site.legacyId,
+    name: 'Recorder',
+    enabled: true,
+    proto: 'tcp',
+    src: 'any',
+    dst_port: '8443',
+    fwd: '10.20.0.50',
+    fwd_port: '443',
+    pfwd_interface: 'wan',
+    destination_ip: 'any',
+    log: false,
+  };
+  return gatewayOf(site) ? [recorder] : [];
+});
 
 export const aclRulesOf = slot('acl-rules', (site: Site, random): Entity[] => {
   const networkIds = networksOf(site).flatMap((lan) => (lan.vlanId === 20 ? lan.id : []));

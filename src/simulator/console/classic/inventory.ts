@@ -1,4 +1,4 @@
-import { fieldsOf, Refusal } from '../../server/messages.ts';
+import { Refusal } from '../../server/messages.ts';
 import {
   bareMac,
   connectedClients,
@@ -15,6 +15,8 @@ import { passOf } from '../../state/hotspot.ts';
 import type { Client, Device, DeviceState, Site } from '../../state/types.ts';
 import type { ConsoleModule } from '../context.ts';
 import { classic, classicSite, classicV2, rows } from './api.ts';
+import { received } from './config/collection.ts';
+import { configureDevice, deviceSettings } from './config/ports.ts';
 import { uptimeStats } from './health.ts';
 
 const STATES: Record<DeviceState, number> = {
@@ -79,7 +81,7 @@ function fullDevice(site: Site, device: Device) {
       port_poe: device.kind === 'switch',
       ...(device.kind === 'switch' && { poe_mode: 'auto', poe_enable: live.has(port) }),
     })),
-    port_overrides: [],
+    ...deviceSettings(site, device),
     ...(device.kind === 'gateway' && !isDown(device) && wanFields(site)),
   };
 }
@@ -113,6 +115,9 @@ const knownClient = (site: Site, client: Client) => ({
 });
 
 const hasMac = ({ type }: Client) => type !== 'TELEPORT';
+
+export const knownClients = (site: Site) =>
+  site.clients.filter(hasMac).map((client) => knownClient(site, client));
 
 function stations(site: Site, clients: Client[]) {
   const macs = new Map(site.devices.map(({ id, mac }) => [id, mac]));
@@ -168,11 +173,7 @@ export const classicInventory: ConsoleModule = {
         const site = classicSite(call);
         const device = site.devices.find(({ id }) => legacyId(id) === call.param('id'));
         if (!device) throw new Refusal(400, 'Unknown id', 'api.err.IdInvalid');
-        const { name, ...others } = fieldsOf(call.body);
-        if (typeof name !== 'string' || Object.keys(others).length > 0) {
-          throw new Refusal(400, 'Only a name is simulated');
-        }
-        device.name = name;
+        configureDevice(site, device, received(call.body));
         return rows([fullDevice(site, device)]);
       },
     },
@@ -189,13 +190,6 @@ export const classicInventory: ConsoleModule = {
         const site = classicSite(call);
         const client = withMac(connectedClients(site), call.param('mac'), 'api.err.UnknownStation');
         return rows(stations(site, [client]));
-      },
-    },
-    {
-      on: 'GET /s/{site}/rest/user',
-      handle: (call) => {
-        const site = classicSite(call);
-        return rows(site.clients.filter(hasMac).map((client) => knownClient(site, client)));
       },
     },
   ],

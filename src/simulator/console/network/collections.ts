@@ -14,6 +14,8 @@ export interface Kind<T extends { id: string }> {
   /** Below a site's path. */
   path: string;
   thingsOf: (site: Site) => T[];
+  /** Those that the console makes from other settings. They are shown, and never stored. */
+  generated?: (site: Site) => T[];
   filterable: string[];
   view?: (thing: T, site: Site) => object;
   /** Where a list shows less. */
@@ -39,13 +41,18 @@ const SITE = '/v1/sites/{siteId}';
 const viewOf = <T extends { id: string }>({ view }: Kind<T>, thing: T, site: Site) =>
   view?.(thing, site) ?? thing;
 
+const allOf = <T extends { id: string }>({ thingsOf, generated }: Kind<T>, site: Site) => [
+  ...thingsOf(site),
+  ...(generated?.(site) ?? []),
+];
+
 export const listRoute = <T extends { id: string }>(kind: Kind<T>): Route<ConsoleContext> => ({
   on: `GET ${SITE}/${kind.path}`,
   query: kind.filterable.length > 0 ? FILTERED : PAGED,
   handle(call) {
     const site = networkSite(call);
     const view = kind.overview ?? ((thing: T) => viewOf(kind, thing, site));
-    return page(call, kind.thingsOf(site), view, { filterable: kind.filterable });
+    return page(call, allOf(kind, site), view, { filterable: kind.filterable });
   },
 });
 
@@ -55,13 +62,13 @@ export const readRoutes = <T extends { id: string }>(kind: Kind<T>): Route<Conso
     on: `GET ${SITE}/${kind.path}/{id}`,
     handle(call) {
       const site = networkSite(call);
-      return json(viewOf(kind, byId(call, 'id', kind.thingsOf(site)), site));
+      return json(viewOf(kind, byId(call, 'id', allOf(kind, site)), site));
     },
   },
 ];
 
 export function editRoutes<T extends Entity>(kind: EditableKind<T>): Route<ConsoleContext>[] {
-  const { path, thingsOf } = kind;
+  const { path } = kind;
   return [
     ...readRoutes(kind),
     {
@@ -76,7 +83,7 @@ export function editRoutes<T extends Entity>(kind: EditableKind<T>): Route<Conso
       on: `PUT ${SITE}/${path}/{id}`,
       handle(call) {
         const site = networkSite(call);
-        const old = byId(call, 'id', thingsOf(site));
+        const old = byId(call, 'id', allOf(kind, site));
         const fields = vetted(kind, site, call.body);
         return json(viewOf(kind, save(kind, site, heeded(fields, old, call.faults), old), site));
       },
@@ -86,7 +93,7 @@ export function editRoutes<T extends Entity>(kind: EditableKind<T>): Route<Conso
       query: kind.forcible ? ['force'] : [],
       handle(call) {
         const site = networkSite(call);
-        remove(kind, site, byId(call, 'id', thingsOf(site)), call.query.get('force') === 'true');
+        remove(kind, site, byId(call, 'id', allOf(kind, site)), call.query.get('force') === 'true');
         return { status: 200 };
       },
     },

@@ -8,6 +8,7 @@ import {
   type Policy,
   trafficListsOf,
 } from '../../state/firewall.ts';
+import { generatedPolicies, policyIndex } from '../../state/generated-policies.ts';
 import { slot } from '../../state/slot.ts';
 import type { Site } from '../../state/types.ts';
 import type { ConsoleContext, ConsoleModule } from '../context.ts';
@@ -54,7 +55,7 @@ const lagging = (route: Route<ConsoleContext>): Route<ConsoleContext> => ({
   },
 });
 
-const zones: EditableKind<Entity> = {
+export const zones: EditableKind<Entity> = {
   path: 'firewall/zones',
   thingsOf: zonesOf,
   filterable: [...NAMED, 'metadata.configurable'],
@@ -72,12 +73,13 @@ const zones: EditableKind<Entity> = {
 
 const policyView = (policy: Policy, site: Site) => ({
   ...policy,
-  index: 10_000 + policiesOf(site).indexOf(policy),
+  index: policyIndex(policy, site),
 });
 
-const policies: EditableKind<Policy> = {
+export const policies: EditableKind<Policy> = {
   path: 'firewall/policies',
   thingsOf: policiesOf,
+  generated: (site) => generatedPolicies(site).map(({ policy }) => policy),
   filterable: [...NAMED, 'source.zoneId', 'destination.zoneId'],
   view: policyView,
   vet: vetPolicy,
@@ -141,8 +143,9 @@ function reorder<T extends Entity>(all: T[], some: T[], ids: unknown[]): void {
 
 const ZONE_PAIR = ['sourceFirewallZoneId', 'destinationFirewallZoneId'];
 
-function policiesBetween({ query }: Call, site: Site): Policy[] {
-  const [from, to] = ZONE_PAIR.map((name) => query.get(name));
+const zonePair = ({ query }: Call) => ZONE_PAIR.map((name) => query.get(name));
+
+function policiesBetween([from, to]: unknown[], site: Site): Policy[] {
   requireKnown('zone', [from, to], zonesOf(site));
   return policiesOf(site).filter(
     ({ source, destination, metadata }) =>
@@ -150,8 +153,15 @@ function policiesBetween({ query }: Call, site: Site): Policy[] {
   );
 }
 
+/** `early` and `late` are the pair's policies before and after the system's own. */
+export function orderPolicies(site: Site, pair: unknown[], early: unknown[], late: unknown[]) {
+  reorder(policiesOf(site), policiesBetween(pair, site), [...early, ...late]);
+  const kept = latePoliciesOf(site);
+  kept.ids = [...new Set([...kept.ids, ...late.map(String)])].filter((id) => !early.includes(id));
+}
+
 function policyOrder(call: Call, site: Site) {
-  const ids = policiesBetween(call, site).map(({ id }) => id);
+  const ids = policiesBetween(zonePair(call), site).map(({ id }) => id);
   const late = latePoliciesOf(site).ids;
   return json({
     orderedFirewallPolicyIds: {
@@ -176,11 +186,7 @@ const otherRoutes: Route<ConsoleContext>[] = [
       const site = networkSite(call);
       const order = fieldsOf(fieldsOf(call.body).orderedFirewallPolicyIds);
       const [early, late] = [listIn(order.beforeSystemDefined), listIn(order.afterSystemDefined)];
-      reorder(policiesOf(site), policiesBetween(call, site), [...early, ...late]);
-      const kept = latePoliciesOf(site);
-      kept.ids = [...new Set([...kept.ids, ...late.map(String)])].filter(
-        (id) => !early.includes(id),
-      );
+      orderPolicies(site, zonePair(call), early, late);
       return policyOrder(call, site);
     },
   },

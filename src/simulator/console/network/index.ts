@@ -1,7 +1,6 @@
 import { commandModule } from '../classic/commands.ts';
 import type { ConsoleModule } from '../context.ts';
 import { classicVouchers, hotspotCommands, siteCommands } from './classic-commands.ts';
-import { classicSettings } from './classic-settings.ts';
 import { networkClients } from './clients.ts';
 import { networkConfiguration } from './configuration.ts';
 import { networkDeviceActions } from './device-actions.ts';
@@ -22,7 +21,6 @@ export const networkModules: ConsoleModule[] = [
   networkSwitching,
   networkVouchers,
   networkVocabularies,
-  ...classicSettings,
   classicVouchers,
   commandModule({ hotspot: hotspotCommands, sitemgr: siteCommands }),
 ];

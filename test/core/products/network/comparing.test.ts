@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { diffFields, holds } from '../../../../src/core/tool/diff.ts';
-import { portForwardsOf } from '../../../../src/simulator/console/classic/port-forwards.ts';
+import { portForwardsOf } from '../../../../src/simulator/state/firewall.ts';
 import { networksOf } from '../../../../src/simulator/state/configuration.ts';
 import { named, refusal, startNetwork, VERIFIED } from './support.ts';
 

@@ -20,13 +20,6 @@ test('a new policy goes last, and its plan names those ahead of it', async () =>
 
 describe('a derived policy', () => {
   const policy_id = 'Guest printing (Return)';
-  const printing = named(policiesOf(site), 'Guest printing');
-  policiesOf(site).push({
-    ...printing,
-    id: '5b1c1f0e-7d2a-4c56-9a41-0c6f3f1d2e77',
-    name: policy_id,
-    metadata: { origin: 'DERIVED' },
-  });
 
   test.each([
     ['update_firewall_policy', { enabled: false }],

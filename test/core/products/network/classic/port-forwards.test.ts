@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it } from 'vitest';
-import { portForwardsOf } from '../../../../../src/simulator/console/classic/port-forwards.ts';
+import { portForwardsOf } from '../../../../../src/simulator/state/firewall.ts';
 import { everyWay, KEYED, refusal, sharedFleet, WAYS } from './support.ts';
 
 const fleet = sharedFleet(everyWay());

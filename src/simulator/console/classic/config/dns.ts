@@ -1,15 +1,10 @@
-// A site's DNS policies as the classic v2 API's static records.
-import { fieldsOf, found, json, Refusal } from '../../server/messages.ts';
-import type { Call } from '../../server/router.ts';
-import { dnsPoliciesOf, type Entity } from '../../state/configuration.ts';
-import { legacyId } from '../../state/facts.ts';
-import type { Site } from '../../state/types.ts';
-import { classicSite, classicV2 } from '../classic/api.ts';
-import type { ConsoleModule } from '../context.ts';
-import { type Fields, heeded, remove, save } from './collections.ts';
-import { dnsPolicies } from './configuration.ts';
-
-const PATH = '/site/{site}/static-dns';
+// Static DNS records, which are the Integration API's DNS policies, and dynamic DNS.
+import { Refusal } from '../../../server/messages.ts';
+import type { Entity } from '../../../state/configuration.ts';
+import type { Fields } from '../../network/collections.ts';
+import { dnsPolicies } from '../../network/configuration.ts';
+import type { Collection } from './collection.ts';
+import { gatewayRows, sharedRows } from './rows.ts';
 
 /** By record type: the field that holds its value, then the numbers that it has. */
 const FIELDS: Record<string, string[]> = {
@@ -26,7 +21,6 @@ function rowOf(record: Entity): Fields {
   const type = record.type === 'FORWARD_DOMAIN' ? 'NS' : String(record.type).replace('_RECORD', '');
   const labels = type === 'SRV' ? [record.service, record.protocol] : [];
   return {
-    _id: legacyId(record.id),
     enabled: record.enabled,
     key: [...labels, record.domain].map(String).join('.'),
     record_type: type,
@@ -55,36 +49,23 @@ function recordOf(row: Fields): Fields {
   };
 }
 
-function named(call: Call, site: Site): Entity {
-  const record = dnsPoliciesOf(site).find(({ id }) => legacyId(id) === call.param('id'));
-  return found(record, 'The record');
-}
+export const staticDns: Collection = {
+  name: 'static_dns',
+  v2: 'static-dns',
+  store: sharedRows({ kind: dnsPolicies, toRow: rowOf, fromRow: recordOf }),
+  replaces: true,
+};
 
-export const classicDns: ConsoleModule = {
-  api: classicV2,
-  routes: [
-    { on: `GET ${PATH}`, handle: (call) => json(dnsPoliciesOf(classicSite(call)).map(rowOf)) },
+export const dynamicDns: Collection = {
+  name: 'dynamicdns',
+  store: gatewayRows('dynamic-dns', (_, random) => [
     {
-      on: `POST ${PATH}`,
-      handle: (call) =>
-        json(rowOf(save(dnsPolicies, classicSite(call), recordOf(fieldsOf(call.body))))),
+      service: 'dyndns',
+      host_name: `site-${random.hex(4)}.dyn.example`,
+      login: 'msp',
+      x_password: `sim-password-${random.hex(12)}`,
+      interface: 'wan',
     },
-    {
-      on: `PUT ${PATH}/{id}`,
-      handle(call) {
-        const site = classicSite(call);
-        const old = named(call, site);
-        const row = heeded(fieldsOf(call.body), rowOf(old), call.faults);
-        return json(rowOf(save(dnsPolicies, site, recordOf(row), old)));
-      },
-    },
-    {
-      on: `DELETE ${PATH}/{id}`,
-      handle(call) {
-        const site = classicSite(call);
-        remove(dnsPolicies, site, named(call, site));
-        return { status: 200 };
-      },
-    },
-  ],
+  ]),
+  required: ['service', 'host_name'],
 };
