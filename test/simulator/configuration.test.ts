@@ -61,19 +61,22 @@ describe('a collection', () => {
     ['trafficroutes', {}, 'description'],
     ['nat', {}, 'description'],
     ['static-dns', {}, 'key'],
-  ])('%s keeps a copy of its own example, a change and a deletion', async (path, own = {}, key = 'name') => {
-    const { ask, simulator } = await start({ legacy: path.endsWith('firewallrule') });
-    const before = await ask('GET', path);
-    const example = before.find((row) => !row.attr_no_delete) ?? before[0];
-    const [made] = [await ask('POST', path, { ...example, ...own, [key]: 'one' })].flat();
-    expect(made).toMatchObject({ ...own, [key]: 'one' });
-    const change = path.startsWith('rest') ? { [key]: 'two' } : { ...made, [key]: 'two' };
-    await ask('PUT', `${path}/${made._id}`, change);
-    expect(await ask('GET', path)).toContainEqual({ ...made, [key]: 'two' });
-    await ask('DELETE', `${path}/${made._id}`);
-    expect(await ask('GET', path)).toEqual(before);
-    if (haveSpecs) expect(classicViolations(simulator.requests)).toEqual([]);
-  });
+  ])(
+    '%s keeps a copy of its own example, a change and a deletion',
+    async (path, own = {}, key = 'name') => {
+      const { ask, simulator } = await start({ legacy: path.endsWith('firewallrule') });
+      const before = await ask('GET', path);
+      const example = before.find((row) => !row.attr_no_delete) ?? before[0];
+      const [made] = [await ask('POST', path, { ...example, ...own, [key]: 'one' })].flat();
+      expect(made).toMatchObject({ ...own, [key]: 'one' });
+      const change = path.startsWith('rest') ? { [key]: 'two' } : { ...made, [key]: 'two' };
+      await ask('PUT', `${path}/${made._id}`, change);
+      expect(await ask('GET', path)).toContainEqual({ ...made, [key]: 'two' });
+      await ask('DELETE', `${path}/${made._id}`);
+      expect(await ask('GET', path)).toEqual(before);
+      if (haveSpecs) expect(classicViolations(simulator.requests)).toEqual([]);
+    },
+  );
 
   it.each([
     ['networkconf', 'Office', { vlan: 5000 }, 'InvalidPayload'],
@@ -95,7 +98,9 @@ describe('a collection', () => {
   ])('%s refuses for %s %j', async (collection, name, body, error) => {
     const { ask, idOf } = await start({ legacy: true });
     const path = `rest/${collection}`;
-    expect(await ask(body ? 'PUT' : 'DELETE', `${path}/${await idOf(path, name)}`, body)).toBe(error);
+    expect(await ask(body ? 'PUT' : 'DELETE', `${path}/${await idOf(path, name)}`, body)).toBe(
+      error,
+    );
   });
 
   it('answers a PUT that changes nothing with no rows, and lets `auto` win', async () => {
@@ -103,7 +108,9 @@ describe('a collection', () => {
     const path = `rest/wlanconf/${await idOf('rest/wlanconf', 'Staff')}`;
     const rate = { minrate_ng_data_rate_kbps: 12_000 };
     expect(await ask('PUT', path, rate)).toEqual([]);
-    expect(await ask('PUT', path, { ...rate, minrate_setting_preference: 'manual' })).toMatchObject([rate]);
+    expect(await ask('PUT', path, { ...rate, minrate_setting_preference: 'manual' })).toMatchObject(
+      [rate],
+    );
   });
 });
 
@@ -142,7 +149,10 @@ describe('the firewall', () => {
   it('shows the same policies, in the same order, in both APIs', async () => {
     const { ask, idOf, official, simulator } = await start();
     const badReplies = haveSpecs ? watchReplies(simulator) : [];
-    const [from, to] = [await idOf('firewall/zone', 'Hotspot'), await idOf('firewall/zone', 'Internal')];
+    const [from, to] = [
+      await idOf('firewall/zone', 'Hotspot'),
+      await idOf('firewall/zone', 'Internal'),
+    ];
     const made = await ask('POST', 'firewall-policies', { ...policy(from, to), index: 1 });
     expect(made.index).toBe(10_002);
     await ask('PUT', 'firewall-policies/batch-reorder', {

@@ -1,4 +1,5 @@
 // What the vendor's schemas allow in a request body, and how a value falls short of that.
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { listed } from '../util/choose.ts';
 import { UnifiError } from '../util/errors.ts';
@@ -11,9 +12,18 @@ export interface Schema {
   values?: unknown[];
   minimum?: number;
   maximum?: number;
+  /** In place of `minimum` and `maximum`, where the numbers allowed have gaps. */
+  ranges?: [least: number, most: number][];
   minLength?: number;
   maxLength?: number;
+  /** A number is matched as it is written. */
   pattern?: string;
+  /** What `pattern` allows, in words. */
+  meaning?: string;
+  /** The empty string is allowed too, and means unset. */
+  orEmpty?: boolean;
+  /** A newer controller may know more `fields` or `values`, so others only earn a warning. */
+  open?: boolean;
   format?: keyof typeof FORMATS;
   items?: Schema;
   minItems?: number;
@@ -90,7 +100,7 @@ const tagShape = ({ variants = {} }: Schema): Schema => ({
 });
 
 export function problemsOf(shape: Schema, value: unknown, path: Path = []): SchemaProblem[] {
-  if (value === null && shape.nullable) return [];
+  if ((value === null && shape.nullable) || (value === '' && shape.orEmpty)) return [];
   if (!fits(shape, value)) {
     return [{ path, kind: 'wrong', message: `must be ${expectation(shape)}`, value }];
   }
@@ -121,6 +131,7 @@ function objectProblems(shape: Schema, value: JsonObject, path: Path): SchemaPro
   const present = Object.entries(value).flatMap(([key, inner]): SchemaProblem[] => {
     const field = own(fields, key);
     if (field) return problemsOf(field, inner, [...path, key]);
+    if (shape.open) return [];
     const [guess] = nearest(key, Object.keys(fields), 1);
     const valid = guess ? `did you mean ${guess}?` : `the fields are ${fieldNames(fields)}`;
     return [{ path: [...path, key], kind: 'unknown', message: `is not a field${when} (${valid})` }];
@@ -135,11 +146,17 @@ function fits(shape: Schema, value: unknown): boolean {
     size >= least && size <= most;
   if (shape.type && !TYPES[shape.type][1](value)) return false;
   if (shape.format && !FORMATS[shape.format][1].safeParse(value).success) return false;
-  if (shape.values) return shape.values.includes(value);
-  if (typeof value === 'number') return within(value, shape.minimum, shape.maximum);
+  if (shape.values) return shape.open === true || shape.values.includes(value);
+  if (shape.pattern !== undefined) {
+    const isText = typeof value === 'string' || typeof value === 'number';
+    if (!isText || !new RegExp(shape.pattern).test(String(value))) return false;
+  }
+  if (typeof value === 'number') {
+    const { ranges = [[shape.minimum, shape.maximum]] } = shape;
+    return ranges.some(([least, most]) => within(value, least, most));
+  }
   if (typeof value === 'string') {
-    const matches = shape.pattern === undefined || new RegExp(shape.pattern).test(value);
-    return matches && within(Array.from(value).length, shape.minLength, shape.maxLength);
+    return within(Array.from(value).length, shape.minLength, shape.maxLength);
   }
   if (!Array.isArray(value)) return true;
   const repeats =
@@ -149,9 +166,12 @@ function fits(shape: Schema, value: unknown): boolean {
 
 function expectation(shape: Schema): string {
   if (shape.values) return `one of ${listed(shape.values.map(String), MOST_LISTED)}`;
+  if (shape.meaning) return shape.meaning;
   const words = [
     shape.type ? TYPES[shape.type][0] : 'a value',
     span(shape.minimum, shape.maximum, ''),
+    shape.ranges &&
+      `of ${shape.ranges.map((ends) => [...new Set(ends)].join(' to ')).join(', or ')}`,
     span(shape.minLength, shape.maxLength, ' characters'),
     span(shape.minItems, shape.maxItems, ' items'),
     shape.format && FORMATS[shape.format][0],
@@ -166,6 +186,36 @@ function expectation(shape: Schema): string {
 function span(least: number | undefined, most: number | undefined, unit: string) {
   if (least === undefined) return most !== undefined && `of at most ${most}${unit}`;
   return most === undefined ? `of ${least} or more${unit}` : `of ${least} to ${most}${unit}`;
+}
+
+/** A warning for each field or value that an `open` schema does not list, and `before` did not have. */
+export function unlistedWarnings(
+  shape: Schema,
+  value: unknown,
+  before?: unknown,
+  path: Path = [],
+): string[] {
+  if (isDeepStrictEqual(value, before) || (value === '' && shape.orEmpty)) return [];
+  const caution = 'It is sent as given, and the controller may refuse or ignore it.';
+  if (Array.isArray(value)) {
+    const earlier: unknown[] = Array.isArray(before) ? before : [];
+    return value.flatMap((item, index) =>
+      unlistedWarnings(shape.items ?? {}, item, earlier[index], [...path, String(index)]),
+    );
+  }
+  if (!isObject(value)) {
+    if (!shape.open || !shape.values || shape.values.map(String).includes(String(value))) return [];
+    return [`${path.join('.')} is not ${expectation(shape)}. ${caution}`];
+  }
+  const { fields = {} } = variantOf(shape, value) ?? {};
+  return Object.entries(value).flatMap(([key, inner]) => {
+    const [field, earlier] = [own(fields, key), isObject(before) ? before[key] : undefined];
+    if (field) return unlistedWarnings(field, inner, earlier, [...path, key]);
+    if (!shape.open || earlier !== undefined) return [];
+    const [guess] = nearest(key, Object.keys(fields), 1);
+    const suggestion = guess ? ` (did you mean ${guess}?)` : '';
+    return [`${[...path, key].join('.')} is not a known field${suggestion}. ${caution}`];
+  });
 }
 
 /** Throws if there are any, naming each field and its valid values. */

@@ -50,23 +50,26 @@ export const policiesOf = slot('policies', (site: Site, random): Policy[] => {
 /** The ids of the user's policies that apply after the system's own. */
 export const latePoliciesOf = slot<Site, { ids: string[] }>('late-policies', () => ({ ids: [] }));
 
-export const portForwardsOf = slot('port-forwards', (site: Site, random): Record<string, unknown>[] => {
-  const recorder = {
-    _id: random.hex(24),
-    site_id: site.legacyId,
-    name: 'Recorder',
-    enabled: true,
-    proto: 'tcp',
-    src: 'any',
-    dst_port: '8443',
-    fwd: '10.20.0.50',
-    fwd_port: '443',
-    pfwd_interface: 'wan',
-    destination_ip: 'any',
-    log: false,
-  };
-  return gatewayOf(site) ? [recorder] : [];
-});
+export const portForwardsOf = slot(
+  'port-forwards',
+  (site: Site, random): Record<string, unknown>[] => {
+    const recorder = {
+      _id: random.hex(24),
+      site_id: site.legacyId,
+      name: 'Recorder',
+      enabled: true,
+      proto: 'tcp',
+      src: 'any',
+      dst_port: '8443',
+      fwd: '10.20.0.50',
+      fwd_port: '443',
+      pfwd_interface: 'wan',
+      destination_ip: 'any',
+      log: false,
+    };
+    return gatewayOf(site) ? [recorder] : [];
+  },
+);
 
 export const aclRulesOf = slot('acl-rules', (site: Site, random): Entity[] => {
   const networkIds = networksOf(site).flatMap((lan) => (lan.vlanId === 20 ? lan.id : []));

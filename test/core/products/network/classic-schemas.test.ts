@@ -19,7 +19,11 @@ describe('the classic schemas', () => {
   it.each([
     ['networkconf', { vlan: 5000 }, 'vlan must be a whole number of 2 to 4018'],
     ['networkconf', { dhcpd_dns_1: '9.9.9.9.9' }, 'dhcpd_dns_1 must be an IPv4 address'],
-    ['usergroup', { qos_rate_max_up: 1 }, 'qos_rate_max_up must be a whole number of -1, or 2 to 100000'],
+    [
+      'usergroup',
+      { qos_rate_max_up: 1 },
+      'qos_rate_max_up must be a whole number of -1, or 2 to 100000',
+    ],
     ['firewallrule', { rule_index: 3000 }, 'rule_index must be a whole number matching'],
     ['portforward', { dst_port: '99999' }, 'dst_port must be ports'],
     ['portforward', { dst_port: `${'1'.repeat(200)}x` }, 'dst_port must be ports'],

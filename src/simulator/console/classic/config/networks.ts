@@ -1,6 +1,12 @@
 // `networkconf`, which holds a site's LANs, WANs and VPNs in one list.
 import {
-  type Entity, type Network, networksOf, vpnServersOf, vpnTunnelsOf, zoneNamed, zonesOf,
+  type Entity,
+  type Network,
+  networksOf,
+  vpnServersOf,
+  vpnTunnelsOf,
+  zoneNamed,
+  zonesOf,
 } from '../../../state/configuration.ts';
 import { legacyId, reading, uplinksOf } from '../../../state/facts.ts';
 import type { Site } from '../../../state/types.ts';
@@ -149,14 +155,17 @@ const wansAndVpns = (site: Site) => [
 const lans = sharedRows({ kind: networks, toRow: lanRow, fromRow: lanFromRow });
 const others = overlaidRows('wans-and-vpns', wansAndVpns);
 
-const isLan = ({ purpose }: Fields) => ['corporate', 'guest', 'vlan-only'].includes(String(purpose));
+const isLan = ({ purpose }: Fields) =>
+  ['corporate', 'guest', 'vlan-only'].includes(String(purpose));
 const storeOf = (row: Fields) => (isLan(row) ? lans : others);
 
 /** Whether an IPv4 address lies in a subnet such as 10.0.20.1/24. */
 export function isInSubnet(address: unknown, subnet: unknown): boolean {
   const [gateway = '', prefix] = String(subnet).split('/');
   const block = (ip: string) =>
-    Math.floor(ip.split('.').reduce((sum, part) => sum * 256 + +part, 0) / 2 ** (32 - Number(prefix)));
+    Math.floor(
+      ip.split('.').reduce((sum, part) => sum * 256 + +part, 0) / 2 ** (32 - Number(prefix)),
+    );
   return block(String(address)) === block(gateway);
 }
 
@@ -176,7 +185,8 @@ export const networkConfs: Collection = {
     if (row.attr_hidden_id === 'LAN' && row.enabled === false) {
       throw refusal('DisablingDefaultNetworkNotAllowed');
     }
-    if (row.dhcpd_enabled && row.dhcp_relay_enabled) throw refusal('DhcpServerAndRelayCannotCoexist');
+    if (row.dhcpd_enabled && row.dhcp_relay_enabled)
+      throw refusal('DhcpServerAndRelayCannotCoexist');
     const range = row.dhcpd_enabled ? [row.dhcpd_start, row.dhcpd_stop].filter(Boolean) : [];
     if (isLan(row) && row.ip_subnet && !range.every((end) => isInSubnet(end, row.ip_subnet))) {
       throw refusal('InvalidDHCPRange');

@@ -17,7 +17,13 @@ const LISTS = [
   ['REGION', 'regions', 'REGION', 'regionFilter', 'regions'],
   ['WEB', 'web_domains', 'DOMAIN', 'domainFilter', 'domains'],
   ['APP', 'app_ids', 'APPLICATION', 'applicationFilter', 'applicationIds'],
-  ['APP_CATEGORY', 'app_category_ids', 'APPLICATION_CATEGORY', 'applicationCategoryFilter', 'applicationCategoryIds'],
+  [
+    'APP_CATEGORY',
+    'app_category_ids',
+    'APPLICATION_CATEGORY',
+    'applicationCategoryFilter',
+    'applicationCategoryIds',
+  ],
 ] as const;
 
 function targetRow(filter: Fields): Fields {
@@ -50,7 +56,10 @@ function sideRow(side: Fields): Fields {
     ...targetRow(filter),
     ...(typeof mac === 'string' && { match_mac: true, mac }),
     port_matching_type: 'ANY',
-    ...(Array.isArray(items) && { port_matching_type: 'SPECIFIC', port: items.map(memberOf).join() }),
+    ...(Array.isArray(items) && {
+      port_matching_type: 'SPECIFIC',
+      port: items.map(memberOf).join(),
+    }),
     ...(list !== undefined && { port_matching_type: 'OBJECT', port_group_id: classicId(list) }),
     match_opposite_ports: matchOpposite ?? false,
   };
@@ -90,7 +99,9 @@ function portsOf(side: Fields, site: Site): Fields | undefined {
     return { ...listFilter(side.port_group_id, site), matchOpposite };
   }
   if (side.port_matching_type !== 'SPECIFIC') return undefined;
-  const items = String(side.port).split(',').map((port) => itemOf(port, 'PORT_NUMBER'));
+  const items = String(side.port)
+    .split(',')
+    .map((port) => itemOf(port, 'PORT_NUMBER'));
   return { type: 'PORTS', matchOpposite, items };
 }
 
@@ -99,7 +110,8 @@ function sideOf(side: Fields, site: Site): Fields {
   const mac = side.match_mac === true && { macAddressFilter: side.mac };
   return defined({
     zoneId: uuidOf(side.zone_id, zonesOf(site)),
-    trafficFilter: (target ?? portFilter) && defined({ type: 'PORT', ...mac, ...target, portFilter }),
+    trafficFilter:
+      (target ?? portFilter) && defined({ type: 'PORT', ...mac, ...target, portFilter }),
   });
 }
 
@@ -181,7 +193,8 @@ function protocolOf(row: Fields): Fields | undefined {
 
 export function policyFromRow(row: Fields, site: Site): Fields {
   const states = { CUSTOM: row.connection_states, RESPOND_ONLY: ['RELATED', 'ESTABLISHED'] };
-  const ipsec = row.match_ip_sec_type === 'MATCH_IP_SEC' ? 'MATCH_ENCRYPTED' : 'MATCH_NOT_ENCRYPTED';
+  const ipsec =
+    row.match_ip_sec_type === 'MATCH_IP_SEC' ? 'MATCH_ENCRYPTED' : 'MATCH_NOT_ENCRYPTED';
   return {
     name: row.name,
     description: row.description,

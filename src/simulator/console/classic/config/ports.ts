@@ -59,7 +59,9 @@ const radio = (name: string, band: string, ht: number) => ({
 /** The part of a device's row that is configuration. */
 export const deviceSettings = (site: Site, device: Device): Fields => ({
   port_overrides: [],
-  ...(device.kind === 'ap' && { radio_table: [radio('wifi0', 'ng', 20), radio('wifi1', 'na', 40)] }),
+  ...(device.kind === 'ap' && {
+    radio_table: [radio('wifi0', 'ng', 20), radio('wifi1', 'na', 40)],
+  }),
   ...deviceSettingsOf(site)[device.id],
 });
 

@@ -48,7 +48,8 @@ function lanNamed({ networkconf_id }: Fields, site: Site) {
 }
 
 function wlanRow(wifi: WifiBroadcast, site: Site) {
-  const { type, passphrase, pmfMode, presharedKeys, fastRoamingEnabled }: Security = wifi.securityConfiguration;
+  const { type, passphrase, pmfMode, presharedKeys, fastRoamingEnabled }: Security =
+    wifi.securityConfiguration;
   const protection = type.endsWith('ENTERPRISE') ? 'wpaeap' : 'wpapsk';
   const filter = objectIn(wifi.clientFilteringPolicy);
   const frequencies = wifi.broadcastingFrequenciesGHz ?? [2.4];
@@ -153,7 +154,6 @@ function securityFromRow(row: Fields, site: Site, old?: WifiBroadcast): Fields {
       }),
   };
 }
-
 
 function requireRadius({ radiusprofile_id: id }: Fields, site: Site): void {
   const profile = radiusProfiles.store.list(site).find(({ _id }) => _id === id);
