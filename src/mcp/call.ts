@@ -16,7 +16,8 @@ import { compact } from './compact.ts';
 import { firstPage, nextPage } from './continuation.ts';
 import { withElicitation } from './elicitation.ts';
 import type { Exchange } from './exchange.ts';
-import { inToolTerms } from './hints.ts';
+import { describeFailure } from './failure.ts';
+import { adviceInToolTerms } from './hints.ts';
 import { approvalMessage } from './approval-message.ts';
 import { openEnvelope, partArguments } from './request.ts';
 import { splitAnswer } from './split-answer.ts';
@@ -57,14 +58,13 @@ async function runCall(
       { ...outcome, result: described },
       fields ?? (revealing ? ['*'] : undefined),
     );
-    const pageable = outcome.tool.server ? splitAnswer(result, host.resultBytes) : result;
+    const pageable = outcome.tool.server
+      ? splitAnswer(result, host.resultBytes)
+      : adviceInToolTerms(result, outcome.tool);
     const page = await firstPage(exchange, outcome.tool.name, pageable, budget);
     return reply(page, { attachments, isError: outcome.exitCode === EXIT.failed });
   } catch (thrown) {
-    const error = toUnifiError(thrown);
-    const schema = error.code === 'invalid_input' && entry && { input_schema: entry.inputSchema };
-    const hint = error.hint && { hint: inToolTerms(error.hint, entry) };
-    const failure = { error: { ...error.toJSON(), ...hint, ...schema } };
+    const failure = { error: describeFailure(toUnifiError(thrown), entry) };
     return reply(await firstPage(exchange, entry?.name ?? params.name, failure), { isError: true });
   }
 }

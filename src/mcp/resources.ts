@@ -18,6 +18,7 @@ import type { JsonObject } from '../core/util/values.ts';
 import { compact } from './compact.ts';
 import { firstPage } from './continuation.ts';
 import type { Exchange } from './exchange.ts';
+import { adviceInToolTerms } from './hints.ts';
 
 const mimeType = 'application/json';
 
@@ -57,7 +58,9 @@ export async function readResource(exchange: Exchange, uri: string): Promise<Rea
       onProgress,
     });
     const { result, budget } = compact(outcome);
-    const text = JSON.stringify(await firstPage(exchange, tool, result, budget));
+    const text = JSON.stringify(
+      await firstPage(exchange, tool, adviceInToolTerms(result, outcome.tool), budget),
+    );
     return { contents: [{ uri, mimeType, text }] };
   } catch (thrown) {
     const error = toUnifiError(thrown);
@@ -65,7 +68,11 @@ export async function readResource(exchange: Exchange, uri: string): Promise<Rea
       error.exitCode === EXIT.failed
         ? ProtocolErrorCode.InternalError
         : ProtocolErrorCode.InvalidParams;
-    throw new ProtocolError(code, [error.message, error.hint].join(' ').trim(), { uri, error });
+    const worded = adviceInToolTerms(error.toJSON(), findEntry(tool));
+    throw new ProtocolError(code, [worded.message, worded.hint].join(' ').trim(), {
+      uri,
+      error: worded,
+    });
   }
 }
 

@@ -68,7 +68,7 @@ export const addUpstream = defineTool({
   async apply(plan, context) {
     return discoverAll(await saveUpstreams(context.runtime, [onlyStep(plan).data]), context);
   },
-  undo: 'Remove it with `unifi upstream remove`.',
+  undo: 'Remove it with `unifi mcp upstream remove`.',
 });
 
 export const importUpstreams = defineTool({
@@ -94,7 +94,7 @@ export const importUpstreams = defineTool({
     const found = await discoverAll(await saveUpstreams(context.runtime, drafts), context);
     return { ...found, disabled, errors: [...errors, ...found.errors] };
   },
-  undo: 'Remove each with `unifi upstream remove`.',
+  undo: 'Remove each with `unifi mcp upstream remove`.',
 });
 
 export const listUpstreams = defineTool({
@@ -141,5 +141,5 @@ export const removeUpstreamTool = defineTool({
     await removeUpstream(runtime, onlyStep(plan).data);
     return { removed: name };
   },
-  undo: 'Its credentials are gone. Add it again with `unifi upstream add`.',
+  undo: 'Its credentials are gone. Add it again with `unifi mcp upstream add`.',
 });
