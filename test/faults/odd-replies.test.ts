@@ -15,6 +15,7 @@ vi.mock('../../src/core/unifi/rate-limits.ts', () => ({ limitsFor: () => [] }));
 /** `undefined` drops the field. The text is at once an unknown state, no number and no date. */
 const ODD_VALUES = [undefined, null, 'NEW_IN_FIRMWARE', '', -1, 1e30, true, [], [null], { odd: 1 }];
 const IDENTITY = /^(_?id|mac|macAddress|name|desc|internalReference)$/;
+const MISPRINTED = /\bundefined\b|\bNaN\b|\[object Object\]|Invalid Date/;
 const ROUNDS = Number(process.env.ODD_ROUNDS ?? 4);
 const SCREEN = { width: 100, colour: false };
 
@@ -86,10 +87,8 @@ async function expectSound(outcome, context) {
   await render(result, view, { format: 'csv', screen: SCREEN });
   const { stdout, notes } = await render(result, view, { format: 'table', screen: SCREEN });
   const shown = [stdout, ...notes, JSON.stringify(result), ...outcome.beside].join('\n');
-  expect(
-    shown.match(/.{0,60}(\bundefined\b|\bNaN\b|\[object Object\]|Invalid Date).{0,20}/)?.[0],
-    context,
-  ).toBeUndefined();
+  const at = shown.search(MISPRINTED);
+  expect(at < 0 ? undefined : shown.slice(Math.max(0, at - 60), at + 40), context).toBeUndefined();
 }
 
 /** The first call that works on sound replies, for each way in. A write is only previewed. */

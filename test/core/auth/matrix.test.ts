@@ -107,14 +107,19 @@ const DOORS = {
   },
 };
 
+/** A third of the combinations, in which each pair of door, mode and role still occurs. */
+function isInSample({ door, mode, role }) {
+  const modes = Object.keys(MODES);
+  return mode === modes[(Object.keys(DOORS).indexOf(door) + ROLES.indexOf(role)) % modes.length];
+}
+
 describe.each(Object.keys(DOORS))('through %s', (door) => {
   describe.each(Object.keys(MODES))('in %s mode', (mode) => {
     const enter = DOORS[door](MODES[mode]);
 
-    test.each(ROLES)(
-      'a %s gets exactly what the role allows',
-      { timeout: 300_000 },
-      async (role) => {
+    for (const role of ROLES) {
+      const options = { timeout: 300_000, tags: isInSample({ door, mode, role }) ? [] : ['stress'] };
+      test(`a ${role} gets exactly what the role allows`, options, async () => {
         const verdicts = tools.map((tool) => [tool.name, expected(tool, { role, mode, door })]);
         const permitted = tools.filter((_, index) => verdicts[index][1] === 'let in');
         const writes = mode === 'forced preview' ? permitted.filter((tool) => tool.mutates) : [];
@@ -145,8 +150,8 @@ describe.each(Object.keys(DOORS))('through %s', (door) => {
           ({ method, path }) => method !== 'GET' && !READS_BY_POST.test(path),
         );
         expect(changing.map(({ method, path }) => `${method} ${path}`)).toEqual([]);
-      },
-    );
+      });
+    }
   });
 });
 
