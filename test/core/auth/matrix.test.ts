@@ -118,7 +118,10 @@ describe.each(Object.keys(DOORS))('through %s', (door) => {
     const enter = DOORS[door](MODES[mode]);
 
     for (const role of ROLES) {
-      const options = { timeout: 300_000, tags: isInSample({ door, mode, role }) ? [] : ['stress'] };
+      const options = {
+        timeout: 300_000,
+        tags: isInSample({ door, mode, role }) ? [] : ['stress'],
+      };
       test(`a ${role} gets exactly what the role allows`, options, async () => {
         const verdicts = tools.map((tool) => [tool.name, expected(tool, { role, mode, door })]);
         const permitted = tools.filter((_, index) => verdicts[index][1] === 'let in');
