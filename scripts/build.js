@@ -46,7 +46,10 @@ async function readCommands() {
 
 async function writeCatalogue(commands) {
   const { describeToolsIn } = await load('describe.js');
-  const files = sources('src/core', '.tools.ts');
+  const files = [
+    ...sources('src/core', '.tools.ts'),
+    ...sources('src/core', '.resource.ts').map((stem) => `${stem}.resource`),
+  ];
   const entries = (await Promise.all(files.map(describeToolsIn))).flat();
   const names = entries.flatMap((entry) => [entry.name, ...entry.aliases]);
   const repeated = names.find((name, index) => names.indexOf(name) !== index);

@@ -1,4 +1,8 @@
 import { toolCommand } from '../../cli/command.ts';
+import { firewallZones } from '../../core/products/network/firewall/zone.resource.ts';
+import { firewallPolicies } from '../../core/products/network/firewall/policy.resource.ts';
+import { trafficLists } from '../../core/products/network/firewall/group.resource.ts';
+import { resourceCommands } from '../resource-commands.ts';
 import { column, enabled, optional, reversible, tally } from '../resource-views.ts';
 
 export const topics = {
@@ -9,111 +13,75 @@ export const topics = {
 };
 
 export default {
-  'firewall zone list': toolCommand({
-    tool: 'list_firewall_zones',
-    examples: [['List the zones', 'firewall zone list --site "Harbour Dental"']],
-    view: {
-      empty: 'No firewall zones.',
-      columns: [
-        'name',
-        column('NETWORKS', 'network_names', { wrap: true }),
-        optional('ORIGIN', 'metadata.origin'),
-      ],
-    },
-  }),
-  'firewall zone get': toolCommand({
-    tool: 'get_firewall_zone',
-    args: ['zone_id'],
-    examples: [['See one', 'firewall zone get Internal --site "Harbour Dental"']],
-  }),
-  'firewall policy list': toolCommand({
-    tool: 'list_firewall_policies',
-    examples: [['List the policies', 'firewall policy list --site "Harbour Dental"']],
-    view: {
-      empty: 'No firewall policies.',
-      columns: [
-        'name',
-        column('ACTION', 'action.type'),
-        column('FROM', 'source_zone'),
-        column('TO', 'destination_zone'),
-        enabled,
-      ],
-    },
-  }),
-  'firewall policy get': toolCommand({
-    tool: 'get_firewall_policy',
-    args: ['policy_id'],
-    examples: [
-      ['See all that one matches', 'firewall policy get "Block guests" --site "Harbour Dental"'],
+  ...resourceCommands(firewallZones, 'firewall zone', {
+    noun: 'zone',
+    columns: [
+      'name',
+      column('NETWORKS', 'network_names', { wrap: true }),
+      optional('ORIGIN', 'metadata.origin'),
     ],
-  }),
-  'firewall group list': toolCommand({
-    tool: 'list_traffic_matching_lists',
-    examples: [['List them', 'firewall group list --site "Harbour Dental"']],
-    view: {
-      empty: 'No traffic matching lists.',
-      columns: ['name', 'type', tally('ITEMS', 'items')],
-    },
-  }),
-  'firewall group get': toolCommand({
-    tool: 'get_traffic_matching_list',
-    args: ['list_id'],
-    examples: [['See what is in one', 'firewall group get "Web ports" --site "Harbour Dental"']],
-  }),
-  'firewall zone create': toolCommand({
-    tool: 'create_firewall_zone',
-    args: ['name'],
-    examples: [
+    list: [['List the zones', 'firewall zone list --site "Harbour Dental"']],
+    get: [['See one', 'firewall zone get Internal --site "Harbour Dental"']],
+    create: [
       [
         'Give a network a zone of its own',
         'firewall zone create Visitors --networks Guest --site "Harbour Dental"',
       ],
     ],
-    view: reversible('Created the zone {name}.'),
-  }),
-  'firewall zone update': toolCommand({
-    tool: 'update_firewall_zone',
-    args: ['zone_id'],
-    examples: [
+    update: [
       ['Set its networks', 'firewall zone update Dmz --networks Office --site "Harbour Dental"'],
     ],
-    view: reversible('Updated the zone {name}.'),
+    delete: [['Delete one that you made', 'firewall zone delete Visitors --site "Harbour Dental"']],
   }),
-  'firewall zone delete': toolCommand({
-    tool: 'delete_firewall_zone',
-    args: ['zone_id'],
-    examples: [
-      ['Delete one that you made', 'firewall zone delete Visitors --site "Harbour Dental"'],
+  ...resourceCommands(firewallPolicies, 'firewall policy', {
+    noun: 'policy',
+    columns: [
+      'name',
+      column('ACTION', 'action.type'),
+      column('FROM', 'source_zone'),
+      column('TO', 'destination_zone'),
+      enabled,
     ],
-    view: reversible('Deleted the zone {name}.'),
-  }),
-  'firewall policy create': toolCommand({
-    tool: 'create_firewall_policy',
-    args: ['name'],
-    examples: [
+    list: [['List the policies', 'firewall policy list --site "Harbour Dental"']],
+    get: [
+      ['See all that one matches', 'firewall policy get "Block guests" --site "Harbour Dental"'],
+    ],
+    create: [
       [
         'Keep guests from SSH',
         'firewall policy create "No SSH" --action block --from Hotspot --to Internal --protocol tcp --ports 22 --site "Harbour Dental"',
       ],
     ],
-    view: reversible('Created the policy {name}.'),
-  }),
-  'firewall policy update': toolCommand({
-    tool: 'update_firewall_policy',
-    args: ['policy_id'],
-    examples: [
+    update: [
       [
         'Turn one off',
         'firewall policy update "Guest printing" --no-enabled --site "Harbour Dental"',
       ],
     ],
-    view: reversible('Updated the policy {name}.'),
+    delete: [['Delete one', 'firewall policy delete "Guest printing" --site "Harbour Dental"']],
   }),
-  'firewall policy delete': toolCommand({
-    tool: 'delete_firewall_policy',
-    args: ['policy_id'],
-    examples: [['Delete one', 'firewall policy delete "Guest printing" --site "Harbour Dental"']],
-    view: reversible('Deleted the policy {name}.'),
+  ...resourceCommands(trafficLists, 'firewall group', {
+    noun: 'list',
+    columns: ['name', 'type', tally('ITEMS', 'items')],
+    list: [['List them', 'firewall group list --site "Harbour Dental"']],
+    get: [['See what is in one', 'firewall group get "Web ports" --site "Harbour Dental"']],
+    create: [
+      [
+        'Make a list of ports',
+        'firewall group create "Mail ports" --ports 25,465,587 --site "Harbour Dental"',
+      ],
+      [
+        'Make one of addresses',
+        'firewall group create Printers --addresses 10.0.9.0/24,10.20.0.9 --site "Harbour Dental"',
+      ],
+    ],
+    update: [
+      [
+        'Set its items',
+        'firewall group update "Web ports" --ports 80,443,8000-8080 --site "Harbour Dental"',
+      ],
+    ],
+    delete: [['Delete one', 'firewall group delete "Web ports" --site "Harbour Dental"']],
   }),
   'firewall policy logging': toolCommand({
     tool: 'set_firewall_policy_logging',
@@ -147,37 +115,5 @@ export default {
       ],
     ],
     view: reversible('Moved {name} to place {position}.'),
-  }),
-  'firewall group create': toolCommand({
-    tool: 'create_traffic_matching_list',
-    args: ['name'],
-    examples: [
-      [
-        'Make a list of ports',
-        'firewall group create "Mail ports" --ports 25,465,587 --site "Harbour Dental"',
-      ],
-      [
-        'Make one of addresses',
-        'firewall group create Printers --addresses 10.0.9.0/24,10.20.0.9 --site "Harbour Dental"',
-      ],
-    ],
-    view: reversible('Created the list {name}.'),
-  }),
-  'firewall group update': toolCommand({
-    tool: 'update_traffic_matching_list',
-    args: ['list_id'],
-    examples: [
-      [
-        'Set its items',
-        'firewall group update "Web ports" --ports 80,443,8000-8080 --site "Harbour Dental"',
-      ],
-    ],
-    view: reversible('Updated the list {name}.'),
-  }),
-  'firewall group delete': toolCommand({
-    tool: 'delete_traffic_matching_list',
-    args: ['list_id'],
-    examples: [['Delete one', 'firewall group delete "Web ports" --site "Harbour Dental"']],
-    view: reversible('Deleted the list {name}.'),
   }),
 };

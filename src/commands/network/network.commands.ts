@@ -1,44 +1,29 @@
 import { toolCommand } from '../../cli/command.ts';
-import { column, enabled, reversible } from '../resource-views.ts';
+import { networks } from '../../core/products/network/networks/network.resource.ts';
+import { resourceCommands } from '../resource-commands.ts';
+import { column, enabled } from '../resource-views.ts';
 
 export const topics = { network: 'Work with LANs and VLANs' };
 
 export default {
-  'network list': toolCommand({
-    tool: 'list_networks',
-    examples: [['List the networks', 'network list --site "Harbour Dental"']],
-    view: {
-      empty: 'No networks.',
-      columns: [
-        'name',
-        column('VLAN', 'vlanId', { align: 'right' }),
-        enabled,
-        column('MANAGED BY', 'management'),
-        'default',
-      ],
-    },
-  }),
-  'network get': toolCommand({
-    tool: 'get_network',
-    args: ['network_id'],
-    examples: [['See its subnet and DHCP settings', 'network get Office --site "Harbour Dental"']],
-  }),
-  'network create': toolCommand({
-    tool: 'create_network',
-    args: ['name'],
-    examples: [
+  ...resourceCommands(networks, 'network', {
+    columns: [
+      'name',
+      column('VLAN', 'vlanId', { align: 'right' }),
+      enabled,
+      column('MANAGED BY', 'management'),
+      'default',
+    ],
+    list: [['List the networks', 'network list --site "Harbour Dental"']],
+    get: [['See its subnet and DHCP settings', 'network get Office --site "Harbour Dental"']],
+    create: [
       [
         'Add one that the gateway routes, with DHCP',
         'network create Cameras --vlan 40 --subnet 10.40.0.1/24 --site "Harbour Dental"',
       ],
       ['Add a VLAN alone', 'network create Voice --vlan 50 --site "Harbour Dental"'],
     ],
-    view: reversible('Created the network {name}.'),
-  }),
-  'network update': toolCommand({
-    tool: 'update_network',
-    args: ['network_id'],
-    examples: [
+    update: [
       [
         'Narrow its leases',
         'network update Office --dhcp-range 10.20.1.1-10.20.1.200 --site "Harbour Dental"',
@@ -48,15 +33,9 @@ export default {
         'network update Office --set mdnsForwardingEnabled=true --site "Harbour Dental"',
       ],
     ],
-    view: reversible('Updated the network {name}.'),
-  }),
-  'network delete': toolCommand({
-    tool: 'delete_network',
-    args: ['network_id'],
-    examples: [
+    delete: [
       ['Delete one that Wi-Fi still uses', 'network delete Guest --force --site "Harbour Dental"'],
     ],
-    view: reversible('Deleted the network {name}.'),
   }),
   'network references': toolCommand({
     tool: 'list_network_references',

@@ -1,13 +1,15 @@
 import * as z from 'zod';
 import { categoryOf } from '../features/discovery/search/category.ts';
+import { enunoAliasesOf } from '../features/enuno/tool-names.ts';
 import { controlsOf, controlsSchema } from '../tool/controls.ts';
 import type { InputSchema, PropertySchema, ToolEntry } from '../tool/entry.ts';
 import { type AnyTool, mutates } from '../tool/tool.ts';
 import { toolsIn } from './built-in-tools.ts';
 
-/** The catalogue's entries for one `*.tools.ts` file. Only the build calls this. */
+/** The catalogue's entries for one file of tools or resources. Only the build calls this. */
 export async function describeToolsIn(file: string): Promise<ToolEntry[]> {
-  return (await toolsIn(file)).map((tool) => describeTool(tool, file));
+  const tools = [...(await toolsIn(file, false)), ...(await toolsIn(file, true))];
+  return tools.map((tool) => describeTool(tool, file));
 }
 
 function describeTool(tool: AnyTool, file: string): ToolEntry {
@@ -17,7 +19,7 @@ function describeTool(tool: AnyTool, file: string): ToolEntry {
     .map(([argument, control]) => [argument, controlsSchema.shape[control]] as const);
   return {
     name: tool.name,
-    aliases: tool.aliases ?? [],
+    aliases: [...(tool.aliases ?? []), ...enunoAliasesOf(tool.name)],
     module: tool.module,
     tier: tool.tier,
     description: tool.description,

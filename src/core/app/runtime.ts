@@ -3,12 +3,14 @@ import { recordUsage } from '../features/discovery/usage/journal.ts';
 import { upstreamTools } from '../features/upstreams/source.ts';
 import { observeCalls } from '../pipeline/index.ts';
 import { Runtime, type RuntimeOptions } from '../platform/runtime.ts';
+import { resourceLoader } from '../resources/registry.ts';
 import { toolSources } from '../tool/sources.ts';
-import { builtInTools } from './built-in-tools.ts';
+import { builtInTools, resourcesIn } from './built-in-tools.ts';
 
 export function createRuntime(options: RuntimeOptions): Runtime {
   const runtime = new Runtime(options);
   runtime.provide(toolSources, [builtInTools, upstreamTools]);
+  runtime.provide(resourceLoader, resourcesIn);
   observeCalls(runtime, recordUsage);
   return runtime;
 }

@@ -1,28 +1,29 @@
 // The part of a classic request that a diff in the Integration API's shape would leave out.
 import { isDeepStrictEqual } from 'node:util';
-import type { FieldChange } from '../tool/diff.ts';
+import { diffFields, type FieldChange, type Sets } from '../tool/diff.ts';
+import { valueAt } from '../util/fields.ts';
 import type { JsonObject } from '../util/values.ts';
-import type { ClassicAdapter } from './resource.ts';
+import type { ClassicAdapter } from './classic-adapter.ts';
+import { setAt } from './edits.ts';
 
-interface ClassicWrite {
-  body: JsonObject;
-  /** The row before the write. Absent for a creation. */
-  stored: JsonObject | undefined;
-  next: JsonObject;
-}
-
-/** A change, named `classic.FIELD`, for each field that is sent and makes no difference to `show`. */
+/**
+ * A change, named `classic.FIELD`, for each field that differs and makes no difference to `show`.
+ * `stored` is absent for a creation.
+ */
 export function classicOnlyChanges(
-  { show }: ClassicAdapter,
-  { body, stored, next }: ClassicWrite,
+  adapter: ClassicAdapter,
+  stored: JsonObject | undefined,
+  next: JsonObject,
+  sets?: Sets,
 ): FieldChange[] {
-  const shown = show(next);
-  return Object.entries(body).flatMap(([key, to]) => {
-    if (to === undefined) return [];
-    const from = stored?.[key];
+  if (!adapter.backEnd.fields) return [];
+  const shown = adapter.show(next);
+  const changes = diffFields(adapter.sendable(stored ?? {}), adapter.sendable(next), '', sets);
+  return changes.flatMap(({ field, from, to }) => {
     // A new row has no old value to try, and an absent switch is shown as its default.
-    const other = !stored && typeof to === 'boolean' ? !to : from;
-    const isShown = !isDeepStrictEqual(show({ ...next, [key]: other }), shown);
-    return isShown ? [] : { field: `classic.${key}`, from: from ?? null, to };
+    const other = !stored && typeof to === 'boolean' ? !to : (valueAt(stored, field) ?? null);
+    const without = setAt(next, field.split('.'), other) as JsonObject;
+    const isShown = !isDeepStrictEqual(adapter.show(without), shown);
+    return isShown ? [] : { field: `classic.${field}`, from, to };
   });
 }

@@ -1,23 +1,20 @@
 // A resource on one console, by whichever API serves it there.
 import { titleOf } from '../fleet/model.ts';
 import { type ApiKind, isRecentEnough, wayFor } from '../tool/needs.ts';
-import { classicSitePath, classicV2Path } from '../unifi/api-router.ts';
 import type { ApiRequest, Page, Window } from '../unifi/api.ts';
 import { object, objects, text } from '../unifi/decode/fields.ts';
 import { pathSegment } from '../unifi/envelope.ts';
 import { badResponse } from '../unifi/failures.ts';
 import { windowOf } from '../unifi/paging.ts';
 import { choose, noId } from '../util/choose.ts';
-import { hasCode, UnifiError } from '../util/errors.ts';
+import { hasCode, orElse, UnifiError } from '../util/errors.ts';
 import { isObject, type JsonObject } from '../util/values.ts';
-import {
-  type ClassicAdapter,
-  nameOf,
-  needsOf,
-  type Place,
-  type Resource,
-  siteOf,
-} from './resource.ts';
+import type { IntegrationBackEnd } from './back-ends.ts';
+import { ClassicAdapter } from './classic-adapter.ts';
+import { type Place, siteOf } from './place.ts';
+import { loadResource } from './registry.ts';
+import { nameOf, type Resource } from './resource.ts';
+import type { Located } from './write-spec.ts';
 
 /** An object is "stored" as its API gives it, and "shown" in the Integration API's shape. */
 export interface Collection {
@@ -39,37 +36,46 @@ export interface Collection {
 /** Enough to name a row in a message. */
 type Source = Pick<Collection, 'resource' | 'place'>;
 
-export interface Located {
-  id: string;
-  stored: JsonObject;
-  shown: JsonObject;
-}
-
 const ID = /^([\da-f]{24}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})$/;
 
-const below = (base: string) => (id?: string) =>
-  id === undefined ? base : `${base}/${pathSegment(id)}`;
-
+/** `named` is a resource, or its plural name. Without a `way`, the Integration API is preferred. */
 export async function openCollection(
-  resource: Resource,
+  named: Resource | string,
   place: Place,
   way?: ApiKind,
 ): Promise<Collection> {
-  way ??= await wayFor(needsOf(resource), place, `reading ${resource.nouns[1]}`);
-  return way === 'classic' && resource.classic
-    ? classicCollection(resource, place, resource.classic)
-    : integrationCollection(resource, place);
+  const resource = typeof named === 'string' ? await loadResource(place.runtime, named) : named;
+  const { integration, classic, needs, nouns } = resource;
+  way ??= await wayFor(needs, place, `reading ${nouns[1]}`);
+  await resource.requires?.(place, way);
+  if (integration && !(way === 'classic' && classic)) {
+    return integrationCollection(resource, place, integration);
+  }
+  if (!classic) throw new Error(`The resource ${resource.names[1]} has no back end.`);
+  return classicCollection(resource, place, new ClassicAdapter(resource, classic));
 }
 
-export async function listOfAll(resource: Resource, place: Place): Promise<JsonObject[]> {
-  return (await (await openCollection(resource, place)).list()).data;
+export async function listOfAll(named: Resource | string, place: Place): Promise<JsonObject[]> {
+  return (await (await openCollection(named, place)).list()).data;
 }
 
-async function integrationCollection(resource: Resource, place: Place): Promise<Collection> {
-  const api = place.api.integration(resource.needs.application);
-  const base = resource.target === 'site' ? await place.api.sitePath(siteOf(place)) : '/v1';
-  const path = below(base + resource.path);
-  const show = resource.decode ?? ((stored) => stored);
+/** Lists another resource by the same API where it can, since each API has ids of its own. */
+export async function listBeside({ place, way }: Pick<Collection, 'place' | 'way'>, name: string) {
+  const resource = await loadResource(place.runtime, name);
+  const sameWay = way === 'classic' && resource.classic ? way : undefined;
+  return (await (await openCollection(resource, place, sameWay)).list()).data;
+}
+
+async function integrationCollection(
+  resource: Resource,
+  place: Place,
+  backEnd: IntegrationBackEnd,
+): Promise<Collection> {
+  const api = place.api.integration(backEnd.application);
+  const root = resource.target === 'site' ? await place.api.sitePath(siteOf(place)) : '/v1';
+  const base = root + backEnd.path;
+  const path = (id?: string) => (id === undefined ? base : `${base}/${pathSegment(id)}`);
+  const show = backEnd.decode ?? ((stored) => stored);
   const collection: Collection = {
     resource,
     place,
@@ -77,7 +83,7 @@ async function integrationCollection(resource: Resource, place: Place): Promise<
     path,
     show,
     async list(window = {}, filter) {
-      if (!resource.list.bare) {
+      if (!backEnd.bare) {
         const page = await api.list(path(), window, { filter });
         return { ...page, data: page.data.map(show) };
       }
@@ -97,36 +103,32 @@ async function integrationCollection(resource: Resource, place: Place): Promise<
   return collection;
 }
 
-async function readsOne({ get }: Resource, { api }: Place): Promise<boolean> {
-  if (get?.since === undefined) return get !== undefined;
-  return isRecentEnough(await api.capabilities(), { integration: get.since });
+async function readsOne({ get, integration }: Resource, { api }: Place): Promise<boolean> {
+  if (integration?.getSince === undefined) return get !== undefined;
+  return isRecentEnough(await api.capabilities(), { integration: integration.getSince });
 }
 
 function classicCollection(resource: Resource, place: Place, adapter: ClassicAdapter): Collection {
   const { classic } = place.api;
-  const site = siteOf(place);
-  const base = adapter.v2 ? classicV2Path(site) : classicSitePath(site);
-  const path = below(base + adapter.path);
-  const rows = async () =>
-    (await (adapter.rows?.(place) ?? classic.rows({ path: path() }))).filter(
-      adapter.only ?? Boolean,
-    );
+  const show = (stored: JsonObject) => adapter.show(stored);
   return {
     resource,
     place,
     way: 'classic',
     adapter,
-    path,
-    show: adapter.show,
-    list: async (window = {}) => windowOf((await rows()).map(adapter.show), window),
+    path: (id) => adapter.path(place, id),
+    show,
+    list: async (window = {}) => windowOf((await adapter.rows(place)).map(show), window),
     async fetch(id) {
-      return withId(await rows(), '_id', id, this);
+      return withId(await adapter.rows(place), '_id', id, this);
     },
-    // A v2 write is answered with its object alone, or with nothing.
-    send: async (request) =>
-      adapter.v2
-        ? object(await classic.request(request))
-        : ((await classic.rows(request))[0] ?? {}),
+    async send(request) {
+      // A v2 write is answered with its object alone, or with nothing.
+      if (adapter.backEnd.v2) return object(await classic.request(request));
+      const [row = {}] = await classic.rows(request);
+      // For the other kinds the reply is the device, or a row whose id is not the one that we use.
+      return resource.kind === 'collection' ? row : {};
+    },
   };
 }
 
@@ -170,6 +172,13 @@ export async function locate(collection: Collection, query: string): Promise<Loc
   throw unaddressable(collection, row);
 }
 
+/** In a classic collection, the object that the Integration API gave. */
+export async function locateAgain(collection: Collection, found: Located): Promise<Located> {
+  const { adapter, resource, place } = collection;
+  const row = adapter && sameObjectIn(await adapter.rows(place), adapter, resource, found);
+  return locate(collection, text(row?._id) ?? nameOf(resource, found.shown));
+}
+
 /** Like `locate`, but turns to the classic API for one that the Integration API lists with no id. */
 export async function locateByEitherApi(
   preferred: Collection,
@@ -180,10 +189,36 @@ export async function locateByEitherApi(
   throw unaddressable(collection, row);
 }
 
-/** The one that a person means, for reading only. With no id in either API, it is its list row. */
-export async function lookUp(collection: Collection, query: string): Promise<JsonObject> {
-  const { located, row } = await searchEitherApi(collection, query);
-  return located?.shown ?? { ...row, id: null };
+/**
+ * The one that a person means, for reading only, with its `classic` fields where that API is open.
+ * With no id in either API, it is its list row.
+ */
+export async function lookUp(preferred: Collection, query: string): Promise<JsonObject> {
+  const { collection, located, row } = await searchEitherApi(preferred, query);
+  if (!located) return { ...row, id: null };
+  if (collection.adapter) return collection.adapter.showWhole(located.stored);
+  const classic = await orElse(classicFieldsOf(collection, located), undefined);
+  return classic ? { ...located.shown, classic } : located.shown;
+}
+
+/** The classic fields of an object that the Integration API gave, and that its shape lacks. */
+export async function classicFieldsOf({ resource, place }: Collection, { id, shown }: Located) {
+  if (!resource.classic?.fields || !(await place.api.capabilities()).classic) return undefined;
+  const adapter = new ClassicAdapter(resource, resource.classic);
+  const row = sameObjectIn(await adapter.rows(place), adapter, resource, { id, shown });
+  return row && object(adapter.showWhole(row).classic);
+}
+
+/** The classic row of an object that the Integration API gave. Only some rows carry its id. */
+function sameObjectIn(
+  rows: JsonObject[],
+  adapter: ClassicAdapter,
+  resource: Resource,
+  { id, shown }: Pick<Located, 'id' | 'shown'>,
+): JsonObject | undefined {
+  const name = nameOf(resource, shown);
+  const named = rows.filter((row) => nameOf(resource, adapter.show(row)) === name);
+  return rows.find((row) => row.external_id === id) ?? (named.length === 1 ? named[0] : undefined);
 }
 
 async function searchEitherApi(collection: Collection, query: string) {
@@ -204,7 +239,7 @@ async function read(collection: Collection, id: string): Promise<Located> {
 
 /** `located` is absent where the row that the person means has no id. */
 async function search(collection: Collection, query: string) {
-  // An id saves listing thousands. One that is refused may yet be a name.
+  // Fetch directly if the query looks like an id. On 400 or 404, search by name.
   const direct = ID.test(query) && (await read(collection, query).catch(unlessUnknown));
   if (direct) return { located: direct, row: direct.shown };
   const row = pick(collection, (await collection.list()).data, query);

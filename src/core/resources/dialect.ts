@@ -9,36 +9,14 @@ import { UnifiError } from '../util/errors.ts';
 import { valueAt } from '../util/fields.ts';
 import { compareVersions } from '../util/identifiers.ts';
 import type { JsonObject } from '../util/values.ts';
-import type { Located } from './collection.ts';
 import { related } from './conform.ts';
 import { type Edit, setAt } from './edits.ts';
-import type { Place } from './resource.ts';
+import type { Place } from './place.ts';
 import { problemsOf, type Release, type Schema, type SchemaProblem } from './schema.ts';
+import type { ApiRules, Located, RequestContext } from './write-spec.ts';
 
-/** What a resource's Integration API does that the newest spec does not say. */
-export interface ApiRules {
+interface DialectRules extends ApiRules {
   olderReleases: Release[];
-  /**
-   * Values by dotted path that the console insists on, where null removes a field. They show in the
-   * diff. It throws rather than overrule what `isAsked` says that the person set.
-   */
-  complete?: (wanted: JsonObject, draft: DraftContext) => JsonObject | Promise<JsonObject>;
-  /** The object without what a console reports and then refuses to be sent. */
-  sendable?: (object: JsonObject) => JsonObject;
-  /** The body as an older release spells it. */
-  encode?: (body: JsonObject, request: RequestContext) => JsonObject | Promise<JsonObject>;
-}
-
-export interface RequestContext {
-  place: Place;
-  /** Absent for a new object. */
-  current?: Located | undefined;
-  /** Whether the console is known to run a version of Network before this one. */
-  isBefore: (version: string) => boolean;
-}
-
-export interface DraftContext extends RequestContext {
-  isAsked: (path: string) => boolean;
 }
 
 interface Target {
@@ -66,7 +44,10 @@ const versionsRead = new WeakMap<ConsoleApi, string | null>();
  * The remembered version may be an hour old. A console that has been upgraded since would be sent a
  * body without its new fields, and would reset them, so an older release is asked once in each call.
  */
-async function versionNow(api: ConsoleApi, { olderReleases }: ApiRules): Promise<string | null> {
+async function versionNow(
+  api: ConsoleApi,
+  { olderReleases }: DialectRules,
+): Promise<string | null> {
   const { networkVersion: known } = await api.capabilities();
   if (!olderReleases.some(({ until }) => known !== null && compareVersions(known, until) < 0)) {
     return known;
@@ -79,15 +60,15 @@ async function versionNow(api: ConsoleApi, { olderReleases }: ApiRules): Promise
 }
 
 export class Dialect {
-  readonly #rules: ApiRules;
+  readonly #rules: DialectRules;
   readonly #target: Target;
   readonly #version: string | null;
 
-  static async of(rules: ApiRules, target: Target): Promise<Dialect> {
+  static async of(rules: DialectRules, target: Target): Promise<Dialect> {
     return new Dialect(rules, target, await versionNow(target.place.api, rules));
   }
 
-  private constructor(rules: ApiRules, target: Target, version: string | null) {
+  private constructor(rules: DialectRules, target: Target, version: string | null) {
     this.#rules = rules;
     this.#target = target;
     this.#version = version;

@@ -13,11 +13,10 @@ import { nameOf } from './resource.ts';
 
 /** The listed objects that have the same key as `stored`. */
 export async function twinsOf(
-  { collection, comparison }: ResourceEditor,
+  { collection }: ResourceEditor,
   stored: JsonObject,
 ): Promise<JsonObject[]> {
-  const { resource } = collection;
-  const keyOf = comparison.key ?? ((shown: JsonObject) => [nameOf(resource, shown)]);
+  const keyOf = collection.resource.key;
   const key = keyOf(collection.show(stored));
   return (await collection.list()).data.filter((row) => isDeepStrictEqual(keyOf(row), key));
 }
@@ -54,7 +53,7 @@ export async function identicalTwin(
 
 /** What the controller filled in is no difference. A restriction that was not asked for is one. */
 function differences(editor: ResourceEditor, stored: JsonObject, next: JsonObject): string[] {
-  const { sets, restrictions = [] } = editor.comparison;
+  const { sets, restrictions = [] } = editor.collection.resource;
   const actual = editor.settings(stored);
   const wanted = { ...editor.settings(next), id: actual.id };
   const isAbsent = (object: JsonObject, path: string) => holds(valueAt(object, path), null);

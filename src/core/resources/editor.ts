@@ -1,26 +1,24 @@
-// Plans the creation, update or deletion of one object, and reads it back afterwards.
+// Plans the creation, update or deletion of one object.
 import { isDeepStrictEqual } from 'node:util';
-import { titleOf } from '../fleet/model.ts';
-import { diffFields, holds } from '../tool/diff.ts';
-import { type ApiKind, describeNeeds } from '../tool/needs.ts';
-import { type Plan, shownRequest } from '../tool/plan.ts';
+import { diffFields } from '../tool/diff.ts';
+import type { ApiKind } from '../tool/needs.ts';
+import { type Plan, shownRequest, type Step } from '../tool/plan.ts';
 import type { ApiRequest } from '../unifi/api.ts';
-import { object } from '../unifi/decode/fields.ts';
-import { listed } from '../util/choose.ts';
-import { invalid, UnifiError } from '../util/errors.ts';
-import { valueAt } from '../util/fields.ts';
+import { invalid } from '../util/errors.ts';
+import { omit } from '../util/objects.ts';
 import type { JsonObject } from '../util/values.ts';
+import { withGoneFieldsCleared } from './classic-clearing.ts';
 import { classicOnlyChanges } from './classic-diff.ts';
-import type { Collection, Located } from './collection.ts';
-import { conform, patchOf, related } from './conform.ts';
+import { type Collection, listBeside } from './collection.ts';
+import { patchOf } from './conform.ts';
 import { Dialect } from './dialect.ts';
-import { edit, hasHidden } from './edits.ts';
-import { namesIn, resolveNames } from './references.ts';
-import { nameOf, operationsOf, type Resource } from './resource.ts';
-import { problemsOf, refuse, type Schema, shapeFor, shapesAt } from './schema.ts';
-import type { Comparison, ObjectChange, WriteSpec } from './write-spec.ts';
+import { type LoadedSpec, objectSchema, operationOf, rowSchema } from './loaded-spec.ts';
+import { namesIn } from './references.ts';
+import { nameOf } from './resource.ts';
+import { problemsOf, refuse, shapesAt, unlistedWarnings } from './schema.ts';
+import type { FollowUp, Located, ObjectChange } from './write-spec.ts';
 
-/** What a step carries from its plan to its request, its read-back and its reversal. */
+/** What a plan carries to its requests, its read-back and its reversal. Each step has the same. */
 export interface Pending {
   way: ApiKind;
   request: ApiRequest;
@@ -30,47 +28,51 @@ export interface Pending {
   next?: JsonObject | undefined;
   /** For a creation, the ids of the objects that already had its key. */
   twinIds?: unknown[];
+  /** From the resource's `remember` hook. */
+  remembered: unknown;
+  followUps: FollowUp[];
+  /** Why a follow-up failed, once they have been applied. */
+  failures: string[];
 }
 
-/** What the controller gives each object, and so are no part of what it was set to. */
-const CLASSIC_IDS = ['_id', 'site_id', 'external_id', 'x_iapp_key'];
+/** What a change is planned for: a tool's input, or the undo of an earlier change. */
+export type Purpose = Pick<ObjectChange, 'input' | 'undo'>;
 
-export const omit = (object: JsonObject, keys: string[]) =>
-  Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
-
-function operationOf(resource: Resource, { update }: WriteSpec, creating: boolean): string {
-  const [operation = ''] =
-    creating || !update
-      ? operationsOf(resource, 'POST')
-      : operationsOf(resource, update.method, '/{id}');
-  return operation;
-}
-
-export function bodyShape(resource: Resource, writing: WriteSpec, creating: boolean) {
-  const { shapes } = writing;
-  if (typeof shapes === 'function') return shapes();
-  return shapeFor(shapes, operationOf(resource, writing, creating));
+/** The step that changes the object itself. Any others are its follow-ups. */
+export function mainStep({ steps: [step] }: Plan<Pending>): Step<Pending> {
+  if (!step) throw new Error('The plan has no steps.');
+  return step;
 }
 
 export class ResourceEditor {
   readonly collection: Collection;
-  readonly #writing: WriteSpec;
+  readonly spec: LoadedSpec;
+  readonly #purpose: Purpose;
 
-  constructor(collection: Collection, writing: WriteSpec) {
+  constructor(collection: Collection, spec: LoadedSpec, purpose: Purpose = { input: {} }) {
     this.collection = collection;
-    this.#writing = writing;
+    this.spec = spec;
+    this.#purpose = purpose;
   }
 
-  get comparison(): Comparison {
-    return this.#writing.comparison ?? {};
+  get patches(): boolean {
+    return this.spec.update?.method === 'PATCH';
   }
 
-  /** The fields that a person can change, in the Integration API's shape. */
+  /** The shown fields that no request sets. */
+  get readOnly(): string[] {
+    const { adapter, resource } = this.collection;
+    const ofRow = adapter && !adapter.backEnd.fields ? adapter.readOnly : [];
+    const key = resource.singleton ? [resource.singleton.key] : [];
+    return ['id', 'metadata', ...(this.spec.readOnly ?? []), ...ofRow, ...key];
+  }
+
+  /** The fields that a person can change, as they are shown. */
   settings(stored: JsonObject): JsonObject {
     const whole = this.collection.show(stored);
-    const shown = this.#writing.apiRules?.sendable?.(whole) ?? whole;
-    if (!this.#patches) return omit(shown, this.#readOnly);
-    const shape = this.#shape(false);
+    const shown = this.spec.apiRules?.sendable?.(whole) ?? whole;
+    if (!this.patches) return omit(shown, this.readOnly);
+    const shape = objectSchema(this.spec, false);
     // What is patched also reports its state, which changes by itself.
     const reported = Object.keys(shown).filter((key) => shapesAt(shape, [key]).length === 0);
     return omit(shown, reported);
@@ -78,178 +80,155 @@ export class ResourceEditor {
 
   /** All that must stay the same for the object to count as unchanged. */
   state(stored: JsonObject): JsonObject {
-    return this.collection.adapter ? omit(stored, CLASSIC_IDS) : this.settings(stored);
-  }
-
-  /** The object, as stored, that a tool's input asks for. */
-  async draft(input: JsonObject, current?: Located): Promise<JsonObject> {
-    const { flags = {}, defaults = {}, references = {}, adjust, check } = this.#writing;
-    const shape = this.#shape(!current);
-    const before = current && this.settings(current.stored);
-    const whole: JsonObject = { ...(input.input as object | undefined) };
-    // What `get` printed can be given back. Elsewhere, a field that cannot be set is a mistake.
-    const isPrinted = current && this.#patches && 'id' in whole;
-    const ignored = isPrinted ? Object.keys(omit(current.shown, Object.keys(before ?? {}))) : [];
-    const given = omit(whole, [
-      ...ignored,
-      // A copy must not take the place of its original.
-      ...(current || !('id' in defaults) ? [] : ['id']),
-      ...this.#readOnly.filter((key) => shapesAt(shape, [key]).length === 0),
-    ]);
-    const edited = edit(before ?? {}, { ...input, input: given }, flags, shape);
-    const hidden = edited.edits.find(([, value]) => hasHidden(value));
-    if (hidden) {
-      throw invalid(
-        `${hidden[0].join('.')} holds a redacted secret in place of the real one.`,
-        'Give the secret itself, or read the original with --show-secrets.',
-      );
-    }
-    const removes = (field: string) =>
-      edited.edits.some(([path, value]) => value === null && path.join('.') === field);
-    const gives = (field: string) => edited.edits.some(([path]) => path.join('.') === field);
-    if (adjust) edited.wanted = adjust({ wanted: edited.wanted, current, gives, removes });
-    const { wanted, filled } = conform({ shape, before, defaults, ...edited });
-    check?.(wanted, before);
-    const named = await resolveNames(wanted, before ?? {}, references, this.collection);
-    if (this.collection.adapter) return this.#asClassic(named, filled, current);
-    return (await this.#dialect(current))?.fit(named, edited.edits, defaults) ?? named;
+    return this.collection.adapter?.state(stored) ?? this.settings(stored);
   }
 
   async planCreate(next: JsonObject, twins: JsonObject[]): Promise<Plan<Pending>> {
-    const body = await this.#encoded(omit(next, this.collection.adapter ? CLASSIC_IDS : []));
-    const request: ApiRequest = { method: 'POST', path: this.collection.path(), body };
+    const { adapter, place } = this.collection;
+    const request: ApiRequest = adapter
+      ? await adapter.creation(next, place)
+      : { method: 'POST', path: this.collection.path(), body: await this.#encoded(next) };
     return this.#plan('Create', { request, next, twinIds: twins.map(({ id }) => id) });
   }
 
   async planUpdate(current: Located, wanted: JsonObject): Promise<Plan<Pending>> {
-    const { unclearable = [] } = this.#writing;
-    const staying = Object.entries(current.stored).filter(([key]) => unclearable.includes(key));
-    const next = { ...Object.fromEntries(staying), ...wanted };
+    const { adapter, resource } = this.collection;
+    const next = adapter?.merges
+      ? withGoneFieldsCleared(adapter, rowSchema(this.spec, current.id), current.stored, wanted)
+      : wanted;
     if (this.#changes(this.state(current.stored), this.state(next)).length === 0) {
-      const name = nameOf(this.collection.resource, current.shown);
-      return { steps: [], unchanged: { id: current.id, name } };
+      return { steps: [], unchanged: { id: current.id, name: nameOf(resource, current.shown) } };
     }
-    const method = this.#patches && !this.collection.adapter ? 'PATCH' : 'PUT';
-    const body = await this.#encoded(this.#updateBody(current.stored, next), current);
-    const path = this.collection.path(current.id);
-    return this.#plan('Update', { request: { method, path, body }, current, next });
+    const request = await this.#updateRequest(current, next);
+    return this.#plan('Update', { request, current, next });
   }
 
   async planDelete(current: Located, force = false): Promise<Plan<Pending>> {
-    const { adapter, place } = this.collection;
-    const request = adapter?.removal?.(current.id, place) ?? {
+    const { adapter, place, resource } = this.collection;
+    if (!resource.integration && resource.builtIn(current.shown)) {
+      throw invalid(
+        `The ${resource.nouns[0]} ${nameOf(resource, current.shown)} is built in, and cannot be deleted.`,
+        'Nothing was changed. Update it instead.',
+      );
+    }
+    const request = adapter?.removal(current.id, place) ?? {
       method: 'DELETE',
       path: this.collection.path(current.id),
-      ...(force && !adapter && { query: { force } }),
+      ...(force && { query: { force } }),
     };
     return this.#plan('Delete', { request, current });
   }
 
-  async #plan(verb: string, pending: Omit<Pending, 'way'>): Promise<Plan<Pending>> {
-    const { resource, place, way } = this.collection;
-    const { current, next, request } = pending;
-    const change: ObjectChange = {
-      before: current?.shown,
-      after: next && this.collection.show(next),
-    };
-    await this.#writing.veto?.(change, place);
+  /** The fields that differ in a classic row, and not in the object as it is shown. */
+  classicChanges(stored: JsonObject | undefined, next: JsonObject) {
+    const { adapter, resource } = this.collection;
+    return adapter ? classicOnlyChanges(adapter, stored, next, resource.sets) : [];
+  }
+
+  async dialect(current?: Located): Promise<Dialect | undefined> {
+    const { adapter, place } = this.collection;
+    const { apiRules, integrationSchemas: { olderReleases } = {} } = this.spec;
+    if (adapter || !olderReleases) return undefined;
+    const [operation, newest] = [
+      operationOf(this.spec, !current),
+      objectSchema(this.spec, !current),
+    ];
+    return Dialect.of({ ...apiRules, olderReleases }, { place, current, operation, newest });
+  }
+
+  async #plan(
+    verb: string,
+    main: Pick<Pending, 'request' | 'current' | 'next' | 'twinIds'>,
+  ): Promise<Plan<Pending>> {
+    const { collection, spec } = this;
+    const { resource, place, way } = collection;
+    const { current, next, request } = main;
+    const change = this.#changeOf(current?.stored, next);
+    await spec.veto?.(change, place);
+    const further = (await spec.followUps?.(change, place)) ?? [];
+    const followUps = further.filter((one) => typeof one !== 'string');
+    const remembered = await spec.remember?.(change, place);
+    const data: Pending = { ...main, way, remembered, followUps, failures: [] };
+
     const name = nameOf(resource, change.before ?? change.after ?? {});
     const state = current && this.state(current.stored);
-    const step = {
+    const diff = next && [
+      ...this.#changes(current ? this.settings(current.stored) : {}, this.settings(next)),
+      ...this.classicChanges(current?.stored, next),
+    ];
+    const step: Step<Pending> = {
       summary: `${verb} ${resource.nouns[0]} ${name}`,
       target: { name },
-      diff: next && this.#diff(request, current?.stored, next),
+      diff,
       request: shownRequest(request),
-      sets: this.comparison.sets,
+      sets: resource.sets,
       precondition: state,
       before: state,
       objectId: current?.id,
-      data: { ...pending, way },
+      // The device's whole list is sent, so changes to any of its items must take turns.
+      ...(resource.embedded && { objects: [String(current?.stored.device_name)] }),
+      data,
     };
-    const { warnings, references = {} } = this.#writing;
-    const names = await namesIn(step.diff ?? [], references, this.collection);
-    const summary = await this.#writing.summary?.(change, place);
-    const preview = summary === undefined ? {} : { summary };
-    return { steps: [step], names, preview, warnings: await warnings?.(change, place) };
+    const laterSteps = followUps.map(({ summary, name, diff }) => {
+      return { summary, target: { name }, diff, objects: [name], data };
+    });
+    const summary = await spec.summary?.(change, place);
+    return {
+      steps: [step, ...laterSteps],
+      names: await namesIn(diff ?? [], collection),
+      preview: summary === undefined ? {} : { summary },
+      risks: await spec.risks?.(change, place),
+      warnings: [
+        ...((await spec.warnings?.(change, place)) ?? []),
+        ...further.filter((one) => typeof one === 'string'),
+        ...this.#unlisted(current, next),
+      ],
+    };
   }
 
-  /** Covers every field that the request changes. */
-  #diff({ body }: ApiRequest, stored: JsonObject | undefined, next: JsonObject) {
+  /** An undo sends only what the controller itself once held, so it gets no such warnings. */
+  #unlisted(current: Located | undefined, next: JsonObject | undefined): string[] {
     const { adapter } = this.collection;
-    return [
-      ...this.#changes(stored ? this.settings(stored) : {}, this.settings(next)),
-      ...(adapter ? classicOnlyChanges(adapter, { body: object(body), stored, next }) : []),
-    ];
+    if (!adapter || !next || this.#purpose.undo) return [];
+    const schema = rowSchema(this.spec, current?.id);
+    return unlistedWarnings(schema, adapter.sendable(next), current?.stored);
+  }
+
+  #changeOf(stored: JsonObject | undefined, next: JsonObject | undefined): ObjectChange {
+    const { collection } = this;
+    const { adapter, resource, way } = collection;
+    const show = (one: JsonObject) => adapter?.showWhole(one) ?? collection.show(one);
+    return {
+      ...this.#purpose,
+      before: stored && show(stored),
+      after: next && show(next),
+      way,
+      list: (name = resource.names[1]) => listBeside(collection, name),
+    };
   }
 
   #changes(before: JsonObject, after: JsonObject) {
-    return diffFields(before, after, '', this.comparison.sets);
+    return diffFields(before, after, '', this.collection.resource.sets);
   }
 
-  #updateBody(stored: JsonObject, next: JsonObject): JsonObject {
-    const { adapter } = this.collection;
-    // A v2 PUT replaces the whole row, and needs its id in it.
-    if (adapter?.v2) return next;
+  async #updateRequest(current: Located, next: JsonObject): Promise<ApiRequest> {
+    const { adapter, place } = this.collection;
     if (adapter) {
-      // A classic PUT merges, so a field that is to go must be given its plain value instead.
-      const plain = adapter.store?.(adapter.show(next));
-      const gone = Object.keys(omit(stored, Object.keys(next)));
-      const all = { ...Object.fromEntries(gone.map((key) => [key, plain?.[key] ?? ''])), ...next };
-      return omit(differing(stored, all), CLASSIC_IDS);
+      const fields = adapter.merges ? differing(current.stored, next) : next;
+      return adapter.update(current.id, fields, place);
     }
-    if (!this.#patches) return this.settings(next);
-    const shape = this.#shape(false);
-    const patch = patchOf(shape, this.settings(stored), this.settings(next));
+    const path = this.collection.path(current.id);
+    if (!this.patches) {
+      return { method: 'PUT', path, body: await this.#encoded(this.settings(next), current) };
+    }
+    const shape = objectSchema(this.spec, false);
+    const patch = patchOf(shape, this.settings(current.stored), this.settings(next));
     refuse(problemsOf(shape, patch).filter(({ value }) => value === null));
-    return patch;
-  }
-
-  /** Translates only what differs, and refuses a field that would be lost in the translation. */
-  async #asClassic(wanted: JsonObject, filled: string[], current?: Located): Promise<JsonObject> {
-    const { adapter, resource, place } = this.collection;
-    const translate = (object: JsonObject) => adapter?.store?.(object) ?? {};
-    const before = current ? this.settings(current.stored) : {};
-    const next = current
-      ? { ...current.stored, ...differing(translate(before), translate(wanted)) }
-      : { ...(await adapter?.starter?.(place)), ...translate(wanted) };
-    const shown = this.collection.show(next);
-    const lost = this.#changes(before, wanted)
-      .filter(({ field }) => !filled.some((path) => related(path, field)))
-      .filter(({ field, to }) => !holds(valueAt(shown, field), to, this.comparison.sets, field))
-      .map(({ field }) => field);
-    if (lost.length === 0) return next;
-    const needs = describeNeeds(resource.needs) || 'a request of its own';
-    throw new UnifiError(
-      'unsupported',
-      `${titleOf(place)}: setting ${listed(lost)} needs ${needs}.`,
-      {
-        hint: 'Only the classic API serves this here. Leave that out, or send it with `unifi api`.',
-      },
-    );
-  }
-
-  async #dialect(current?: Located): Promise<Dialect | undefined> {
-    const { adapter, resource, place } = this.collection;
-    const { apiRules } = this.#writing;
-    if (adapter || !apiRules) return undefined;
-    const operation = operationOf(resource, this.#writing, !current);
-    return Dialect.of(apiRules, { place, current, operation, newest: this.#shape(!current) });
+    return { method: 'PATCH', path, body: patch };
   }
 
   async #encoded(body: JsonObject, current?: Located): Promise<JsonObject> {
-    return (await this.#dialect(current))?.body(body) ?? body;
-  }
-
-  #shape(creating: boolean): Schema {
-    return bodyShape(this.collection.resource, this.#writing, creating);
-  }
-
-  get #patches(): boolean {
-    return this.#writing.update?.method === 'PATCH';
-  }
-
-  get #readOnly(): string[] {
-    return this.#writing.readOnly ?? ['id', 'metadata'];
+    return (await this.dialect(current))?.body(body) ?? body;
   }
 }
 

@@ -3,10 +3,15 @@ import * as z from 'zod';
 import { window } from '../tool/inputs.ts';
 import { wayFor } from '../tool/needs.ts';
 import { defineTool } from '../tool/tool.ts';
+import { windowOf } from '../unifi/paging.ts';
 import { valueAt } from '../util/fields.ts';
 import type { JsonObject } from '../util/values.ts';
-import { lookUp, openCollection } from './collection.ts';
-import { nameOf, needsOf, operationsOf, type Place, type Resource } from './resource.ts';
+import { type Collection, listBeside, lookUp, openCollection } from './collection.ts';
+import { deviceInput, itemId, onDevice } from './embedded.ts';
+import type { Place } from './place.ts';
+import { referenceAt } from './references.ts';
+import { loadResource } from './registry.ts';
+import { nameOf, operationsOf, type Resource } from './resource.ts';
 
 export const filterInput = z
   .string()
@@ -26,8 +31,20 @@ export function reference({ nouns, naming }: Resource) {
     .describe(`The ${nouns[0]}: its ${ways && `${ways} or `}id`);
 }
 
-export function argumentOf({ argument, names }: Resource): string {
-  return argument ?? `${names[0]}_id`;
+/** The inputs that choose one. An embedded item is chosen by its device too. */
+export function choosingInputs(resource: Resource) {
+  return {
+    ...(resource.embedded && { device_id: deviceInput }),
+    [resource.argument]: reference(resource),
+  };
+}
+
+/** What to look for in the collection, given those inputs. */
+export async function queryOf(collection: Collection, input: JsonObject): Promise<string> {
+  const query = String(input[collection.resource.argument]);
+  const { device_id } = input;
+  const isOnDevice = collection.resource.embedded && typeof device_id === 'string';
+  return isOnDevice ? itemId(collection, device_id, query) : query;
 }
 
 export function readTools(resource: Resource) {
@@ -35,64 +52,71 @@ export function readTools(resource: Resource) {
 }
 
 function listTool(resource: Resource) {
-  const { names, nouns, module, target, tags, fields, list } = resource;
+  const { names, nouns, module, target, tags, fields, needs, cacheSeconds } = resource;
+  const filterSince = resource.integration?.filterSince;
   return defineTool({
     name: `list_${names[1]}`,
-    aliases: list.aliases,
     module,
     tier: 'read',
-    description: list.description,
+    description: resource.list.description,
     tags,
     target,
-    needs: needsOf(resource),
+    needs,
     operations: operationsOf(resource, 'GET'),
-    input: { ...window, ...(list.filter && { filter: filterInput }) },
+    input: {
+      ...(resource.embedded && { device_id: deviceInput.optional() }),
+      ...window,
+      ...(filterSince && { filter: filterInput }),
+    },
     fields,
-    cacheSeconds: resource.cacheSeconds,
+    cacheSeconds,
     async run(input, place: Place) {
-      const filter = input.filter as string | undefined;
-      if (filter) await wayFor({ integration: list.filter }, place, `filtering ${nouns[1]}`);
-      const page = await (await openCollection(resource, place)).list(input, filter);
+      const { filter, device_id } = input as { filter?: string; device_id?: string };
+      if (filter) await wayFor({ integration: filterSince }, place, `filtering ${nouns[1]}`);
+      const collection = await openCollection(resource, place);
+      const page = device_id
+        ? windowOf(await onDevice(collection, device_id), input)
+        : await collection.list(input, filter);
       const rows = (await resource.complete?.(page.data, place)) ?? page.data;
-      return { ...page, data: await withNames(rows, resource, place) };
+      return { ...page, data: await withNames(rows, collection) };
     },
   });
 }
 
-function getTool(resource: Resource, { description, aliases }: NonNullable<Resource['get']>) {
-  const { names, module, target, tags } = resource;
-  const argument = argumentOf(resource);
+function getTool(resource: Resource, { description }: NonNullable<Resource['get']>) {
+  const { names, module, target, tags, needs, cacheSeconds } = resource;
   return defineTool({
     name: `get_${names[0]}`,
-    aliases,
     module,
     tier: 'read',
     description,
     tags,
     target,
-    needs: needsOf(resource),
+    needs,
     operations: operationsOf(resource, 'GET', '/{id}'),
-    input: { [argument]: reference(resource) },
-    cacheSeconds: resource.cacheSeconds,
+    input: choosingInputs(resource),
+    cacheSeconds,
     async run(input, place: Place) {
       const collection = await openCollection(resource, place);
-      const shown = await lookUp(collection, String(input[argument]));
+      const shown = await lookUp(collection, await queryOf(collection, input));
       return (await resource.complete?.([shown], place))?.[0] ?? shown;
     },
   });
 }
 
-async function withNames(rows: JsonObject[], { list }: Resource, place: Place) {
-  const known = new Map<Resource, Map<unknown, string>>();
-  for (const [field, [path, other]] of Object.entries(list.named ?? {})) {
-    if (!known.has(other) && rows.some((row) => valueAt(row, path))) {
-      const { data } = await (await openCollection(other, place)).list();
-      known.set(
-        other,
-        new Map(data.filter(({ id }) => id).map((row) => [row.id, nameOf(other, row)])),
-      );
+async function withNames(rows: JsonObject[], collection: Collection) {
+  const { list, references = {} } = collection.resource;
+  const lists = new Map<string, JsonObject[]>();
+  for (const [field, path] of Object.entries(list.named ?? {})) {
+    const to = referenceAt(references, path);
+    if (!to) throw new Error(`${path} is not among the resource's references.`);
+    const other = await loadResource(collection.place.runtime, to.resource);
+    if (!lists.has(to.resource) && rows.some((row) => valueAt(row, path))) {
+      lists.set(to.resource, await listBeside(collection, to.resource));
     }
-    const name = (id: unknown) => known.get(other)?.get(id) ?? null;
+    const known = (lists.get(to.resource) ?? []).filter((row) => row[to.by]);
+    const names = new Map(known.map((row) => [row[to.by], nameOf(other, row)]));
+    const name = (id: unknown) => names.get(id) ?? null;
     rows = rows.map((row) => {
       const ids = valueAt(row, path);
       return { ...row, [field]: Array.isArray(ids) ? ids.map(name) : name(ids) };

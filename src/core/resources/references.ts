@@ -1,76 +1,102 @@
 // Lets a name stand wherever a field wants an id.
 import type { FieldChange } from '../tool/diff.ts';
 import { isObject, type JsonObject } from '../util/values.ts';
-import { type Collection, idIn, openCollection } from './collection.ts';
-import { nameOf, type Resource } from './resource.ts';
+import { type Collection, listBeside, pick, requireId } from './collection.ts';
+import { loadResource } from './registry.ts';
+import { nameOf, type References, type ResourceReference } from './resource.ts';
 
-/** The resource whose ids a field of this name holds, at any depth. */
-export type References = Record<string, Resource>;
+const spelledOut = (reference: ResourceReference) => ({
+  by: 'id',
+  keywords: [] as string[],
+  ...(typeof reference === 'string' ? { resource: reference } : reference),
+});
 
-type Referrer = Pick<Collection, 'place' | 'way'>;
+/** The reference that a dotted path holds, if it holds one. */
+export function referenceAt(references: References, path: string) {
+  const found = Object.entries(references).find(([end]) => `.${path}`.endsWith(`.${end}`));
+  return found && spelledOut(found[1]);
+}
 
-/** Each API has ids of its own, so a classic row refers to other classic rows. */
-async function rowsOf(resource: Resource, { place, way }: Referrer): Promise<JsonObject[]> {
-  const sameWay = way === 'classic' && resource.classic ? way : undefined;
-  return (await (await openCollection(resource, place, sameWay)).list()).data;
+type Reference = ReturnType<typeof spelledOut>;
+
+/** Lists each resource that a collection refers to, once. */
+function listsBeside(collection: Collection) {
+  const load = async (name: string) => ({
+    resource: await loadResource(collection.place.runtime, name),
+    rows: await listBeside(collection, name),
+  });
+  const lists = new Map<string, ReturnType<typeof load>>();
+  return (name: string) => {
+    const list = lists.get(name) ?? load(name);
+    lists.set(name, list);
+    return list;
+  };
 }
 
 /** `wanted` with ids in place of names. What `before` already refers to is not looked up. */
 export async function resolveNames(
   wanted: JsonObject,
   before: JsonObject,
-  references: References,
-  { place, way }: Referrer,
+  collection: Collection,
 ): Promise<JsonObject> {
-  const finders = new Map<Resource, (query: string) => unknown>();
-  const find = async (resource: Resource, query: string) => {
-    if (!finders.has(resource)) {
-      const rows = await rowsOf(resource, { place, way });
-      finders.set(resource, (name) => idIn({ resource, place }, rows, name));
-    }
-    return finders.get(resource)?.(query);
-  };
-
+  const { place, resource: referrer } = collection;
+  const { references = {} } = referrer;
+  const listOf = listsBeside(collection);
   const known = new Set<string>();
   await replaceReferences(before, references, (_, id) => (known.add(id), id));
-  const resolved = await replaceReferences(wanted, references, (resource, text) =>
-    known.has(text) ? text : find(resource, text),
-  );
+  const resolved = await replaceReferences(wanted, references, async (reference, text) => {
+    if (known.has(text)) return text;
+    const { resource, rows } = await listOf(reference.resource);
+    const row = pick({ resource, place }, rows, text);
+    return reference.by === 'id' ? requireId({ resource, place }, row) : row[reference.by];
+  });
   return resolved as JsonObject;
 }
 
+export interface ReferredObject {
+  path: string;
+  id: string;
+  noun: string;
+  /** Undefined where the site has no such object. */
+  name: string | undefined;
+}
+
+/** Every object that `object` refers to. */
+export async function referredBy(object: unknown, collection: Collection) {
+  const listOf = listsBeside(collection);
+  const found: ReferredObject[] = [];
+  await replaceReferences(object, collection.resource.references ?? {}, async (to, id, path) => {
+    const { resource, rows } = await listOf(to.resource);
+    const row = rows.find((one) => one[to.by] === id);
+    found.push({ path, id, noun: resource.nouns[0], name: row && nameOf(resource, row) });
+  });
+  return found;
+}
+
 /** By id, the names of what these changes refer to, for a person to read the plan by. */
-export async function namesIn(
-  diff: FieldChange[],
-  references: References,
-  { place, way }: Referrer,
-) {
-  const mentioned = new Map<Resource, Set<unknown>>();
-  const sides = diff.map(({ field, from, to }) => ({ [field.replace(/.*\./, '')]: [from, to] }));
-  await replaceReferences(sides, references, (resource, id) =>
-    mentioned.set(resource, new Set(mentioned.get(resource)).add(id)),
-  );
-  const names: Record<string, string> = {};
-  for (const [resource, ids] of mentioned) {
-    for (const row of await rowsOf(resource, { place, way }))
-      if (ids.has(row.id)) names[String(row.id)] = nameOf(resource, row);
-  }
-  return names;
+export async function namesIn(diff: FieldChange[], collection: Collection) {
+  const sides = diff.map(({ field, from, to }) => ({ [field]: [from, to] }));
+  const referred = await referredBy(sides, collection);
+  return Object.fromEntries(referred.flatMap(({ id, name }) => (name ? [[id, name]] : [])));
 }
 
 async function replaceReferences(
   value: unknown,
   references: References,
-  replace: (resource: Resource, text: string) => unknown,
-  resource?: Resource,
+  replace: (reference: Reference, text: string, path: string) => unknown,
+  path = '',
 ): Promise<unknown> {
-  if (typeof value === 'string') return resource ? replace(resource, value) : value;
+  if (typeof value === 'string') {
+    const reference = referenceAt(references, path);
+    // The classic API writes "none" as "".
+    const refers = reference && value !== '' && !reference.keywords.includes(value);
+    return refers ? replace(reference, value, path) : value;
+  }
   if (!isObject(value) && !Array.isArray(value)) return value;
   const entries: [string, unknown][] = [];
   for (const [key, inner] of Object.entries(value)) {
-    const named = Object.hasOwn(references, key) ? references[key] : undefined;
-    const kind = isObject(value) ? named : resource;
-    entries.push([key, await replaceReferences(inner, references, replace, kind)]);
+    const below = isObject(value) ? `${path}${path && '.'}${key}` : path;
+    entries.push([key, await replaceReferences(inner, references, replace, below)]);
   }
   return isObject(value) ? Object.fromEntries(entries) : entries.map(([, item]) => item);
 }

@@ -1,14 +1,34 @@
-// A kind of thing on a console, declared once. Its tools are derived from the declaration.
-import type { ConsoleContext, SiteContext } from '../tool/context.ts';
-import type { Needs } from '../tool/needs.ts';
-import type { ApiRequest } from '../unifi/api.ts';
+// A kind of object on a console, declared once. Its tools and commands are derived from that.
+import type { Sets } from '../tool/diff.ts';
+import type { ApiKind, Needs } from '../tool/needs.ts';
 import type { Naming } from '../util/choose.ts';
+import { valueAt } from '../util/fields.ts';
 import type { JsonObject } from '../util/values.ts';
+import type {
+  ClassicBackEnd,
+  EmbeddedKind,
+  IntegrationBackEnd,
+  SingletonKind,
+} from './back-ends.ts';
+import type { Place } from './place.ts';
+import type { WriteSpec } from './write-spec.ts';
 
-/** What a resource's tools are given. There is a site where the resource's target is one. */
-export type Place = ConsoleContext & Partial<Pick<SiteContext, 'site'>>;
+/** Another resource, by its plural name, so that two resources can refer to each other. */
+export type ResourceReference =
+  | string
+  | {
+      resource: string;
+      /** The field of the other object that is stored. By default `id`. */
+      by?: string;
+      /** Values that refer to no object, such as `any`. */
+      keywords?: string[];
+    };
 
-export interface Resource {
+/** By the end of a dotted path, less list positions: `zoneId` also matches `source.zoneId`. */
+export type References = Record<string, ResourceReference>;
+
+/** Objects are described as they are shown: in the Integration API's shape, where it has one. */
+export interface ResourceDefinition {
   /** As in tool names, singular and plural: `get_dns_policy`, `list_dns_policies`. */
   names: [one: string, many: string];
   /** As in sentences. */
@@ -16,76 +36,104 @@ export interface Resource {
   module: string;
   /** A site's resource lies below `/v1/sites/{id}`, and a console's below `/v1`. */
   target: 'site' | 'console';
-  path: string;
-  /** The least version of Network that serves it, or the other application that does. */
-  needs: Omit<Needs, 'classic'>;
   tags: string[];
+
+  integration?: IntegrationBackEnd;
+  classic?: ClassicBackEnd;
+  /** With neither of these two, it is a collection. */
+  singleton?: SingletonKind;
+  embedded?: EmbeddedKind;
+  /** Throws where the site cannot have this resource, so that it never just looks empty. */
+  requires?: (place: Place, way: ApiKind) => Promise<void>;
+
+  /** Its section in configuration files. Absent for what is no configuration, such as clients. */
+  section?: string;
+  /** What identifies one at any site, and no two should share. By default, its name. */
+  key?: (shown: JsonObject) => unknown[];
+  /** Whether the controller made it. By default, whether it has one of the usual markers. */
+  builtIn?: (shown: JsonObject) => boolean;
+  /** The first to match wins, so their order is part of the configuration. */
+  ordered?: boolean;
+  references?: References;
+  /** The dotted paths that hold secrets. */
+  secrets?: string[];
+  sets?: Sets;
+  /**
+   * The dotted paths whose absence is itself a setting, as a policy with no port filter matches
+   * every port. Any other field that a creation leaves out is the controller's to fill in.
+   */
+  restrictions?: string[];
+
+  /** The fields by which people name one. By default, `id` and `name`. */
+  naming?: Omit<Naming, 'kind' | 'where'>;
+  /** What plans and messages call one. By default, the first of its names. */
+  label?: (shown: JsonObject) => string;
+  /** The input that names one. By default its singular name and `_id`. */
+  argument?: string;
   /** The useful fields of a row. */
   fields?: string[];
   /** For how long Redis may answer its reads. */
   cacheSeconds?: number;
-  /** The fields by which people name one. By default, `id` and `name`. */
-  naming?: Omit<Naming, 'kind' | 'where'>;
-  /** The input that names one, such as `policy_id`. */
-  argument?: string;
   list: {
     description: string;
-    aliases?: string[];
-    /** The reply is a bare array, with no pages. */
-    bare?: boolean;
-    /** The least version of Network that takes a `filter`. */
-    filter?: string;
-    /** Fields to add to each row: the names of what the ids at a path stand for. */
-    named?: Record<string, [path: string, resource: Resource]>;
+    /** Fields to add to each row, each with the names of what a reference's path refers to. */
+    named?: Record<string, string>;
   };
   /** Absent where the API cannot read one alone. */
-  get?: {
-    description: string;
-    aliases?: string[];
-    /** Before this version of Network, one is picked from the list. */
-    since?: string;
-  };
-  /** Completes rows of the official API from another source, when they are shown to a caller. */
+  get?: { description: string };
+  /** Completes rows from another source, when they are shown to a caller. */
   complete?: (rows: JsonObject[], place: Place) => Promise<JsonObject[]>;
-  decode?: (row: JsonObject) => JsonObject;
-  classic?: ClassicAdapter;
+  write?: WriteSpec;
 }
 
-/** Translates between the classic API's rows and the Integration API's shapes. */
-export interface ClassicAdapter {
-  /** Below the site's classic path, or with `v2` below its v2 path. */
-  path: string;
-  v2?: boolean;
-  /** Reads the rows, where a GET of the path does not give them all. */
-  rows?: (place: Place) => Promise<JsonObject[]>;
-  /** Picks this resource's rows, where the path lists others too. */
-  only?: (row: JsonObject) => boolean;
-  show: (row: JsonObject) => JsonObject;
-  /** The reverse of `show`. Without it, nothing is created or updated this way. */
-  store?: (object: JsonObject) => JsonObject;
-  /** Fields that a new row must have, and that only the controller can supply. */
-  starter?: (place: Place) => Promise<JsonObject>;
-  /** Where a row is not removed by a DELETE of its own path. */
-  removal?: (id: string, place: Place) => ApiRequest;
+export interface Resource extends ResourceDefinition {
+  kind: 'collection' | 'singleton' | 'embedded';
+  argument: string;
+  /** What reading it needs of a console. */
+  needs: Needs;
+  key: (shown: JsonObject) => unknown[];
+  builtIn: (shown: JsonObject) => boolean;
 }
 
-export function needsOf({ needs, classic }: Resource): Needs {
-  return { ...needs, classic: classic !== undefined };
+/** Export the result from a product's `NAME.resource.ts`, and the build derives its tools. */
+export function defineResource(definition: ResourceDefinition): Resource {
+  const { names, integration, classic, singleton, embedded } = definition;
+  const resource: Resource = {
+    kind: embedded ? 'embedded' : singleton ? 'singleton' : 'collection',
+    argument: `${names[0]}_id`,
+    needs: {
+      ...(integration?.since && { integration: integration.since }),
+      ...(integration?.application && { application: integration.application }),
+      classic: classic !== undefined,
+    },
+    key: (shown) => [nameOf(resource, shown)],
+    builtIn: hasBuiltInMarker,
+    ...(singleton && { naming: { names: [singleton.key] } }),
+    ...(embedded && {
+      naming: { names: [embedded.key, 'name'] },
+      label: (shown) => `${String(shown[embedded.key])} of ${String(shown.device_name)}`,
+    }),
+    ...definition,
+  };
+  return resource;
+}
+
+function hasBuiltInMarker(shown: JsonObject): boolean {
+  const markers = ['default', 'attr_no_delete', 'predefined', 'is_predefined', 'default_zone'];
+  return (
+    (valueAt(shown, 'metadata.origin') ?? 'USER_DEFINED') !== 'USER_DEFINED' ||
+    markers.some((marker) => (shown[marker] ?? valueAt(shown, `classic.${marker}`)) === true)
+  );
 }
 
 /** The operation as the vendor's spec has it. A resource that is only classic has none. */
-export function operationsOf(resource: Resource, method: string, below = ''): string[] {
-  const { needs, target, path } = resource;
+export function operationsOf({ integration, target }: Resource, method: string, below = '') {
   const base = target === 'site' ? '/v1/sites/{id}' : '/v1';
-  return needs.integration || needs.application ? [`${method} ${base}${path}${below}`] : [];
+  return integration ? [`${method} ${base}${integration.path}${below}`] : [];
 }
 
-export function siteOf({ site }: Place): SiteContext['site'] {
-  if (!site) throw new Error('This resource belongs to a site, and the call has none.');
-  return site;
-}
-
-export function nameOf({ naming }: Resource, object: JsonObject): string {
+export function nameOf({ naming, label }: Resource, object: JsonObject): string {
+  if (label) return label(object);
   const fields = [...(naming?.names ?? ['name']), naming?.mac ?? 'id', naming?.id ?? 'id'];
   const name = fields.map((field) => object[field]).find((value) => typeof value === 'string');
   return name ?? '(unnamed)';

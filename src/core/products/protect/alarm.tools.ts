@@ -9,7 +9,7 @@ import { apiPath } from '../../unifi/envelope.ts';
 import { defineAction } from './action.ts';
 import { alarmState, readAlarm } from './alarm.ts';
 import { find, NVR_PATH, onProtect, standingFor } from './api.ts';
-import { armProfiles } from './resources.ts';
+import { armProfiles } from './protect.resource.ts';
 
 const tags = ['burglar alarm', 'intruder', 'security system'];
 

@@ -4,9 +4,9 @@ import { locate, openCollection } from '../../resources/collection.ts';
 import { nameOf, type Resource } from '../../resources/resource.ts';
 import type { ConsoleContext } from '../../tool/context.ts';
 import { badResponse } from '../../unifi/failures.ts';
-import { hasCode, UnifiError } from '../../util/errors.ts';
+import { UnifiError } from '../../util/errors.ts';
 import { isObject, type JsonObject } from '../../util/values.ts';
-import { DEVICES, MODULE, NEEDS } from './resources.ts';
+import { MODULE, NEEDS } from './declaring.ts';
 
 export const NVR_PATH = '/v1/nvrs';
 
@@ -46,18 +46,4 @@ export async function findConnected(resource: Resource, query: string, context: 
   if (device.fields.state !== 'DISCONNECTED') return device;
   const message = `${titleOf(context)}: ${resource.nouns[0]} ${device.name} is disconnected.`;
   throw new UnifiError('unavailable', message, { hint: 'Check its power and its link.' });
-}
-
-/** Devices of every kind. An older Protect has no path for the newer kinds. */
-export async function allDevices(context: ConsoleContext): Promise<JsonObject[]> {
-  const lists = DEVICES.map(async (resource) => {
-    try {
-      const { data } = await (await openCollection(resource, context)).list();
-      return data.map((device): JsonObject => ({ ...device, kind: resource.nouns[0] }));
-    } catch (error) {
-      if (hasCode(error, 'not_found')) return [];
-      throw error;
-    }
-  });
-  return (await Promise.all(lists)).flat();
 }

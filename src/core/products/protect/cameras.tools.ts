@@ -10,7 +10,7 @@ import type { JsonObject } from '../../util/values.ts';
 import { defineAction, post } from './action.ts';
 import { findConnected, onProtect, type ProtectMatch, protectOf, standingFor } from './api.ts';
 import { requirePackageCamera, requirePackageSnapshots } from './package-camera.ts';
-import { cameras } from './resources.ts';
+import { cameras } from './protect.resource.ts';
 
 const HOME_PRESET = -1;
 

@@ -6,7 +6,7 @@ import { invalid } from '../../util/errors.ts';
 import { duration, type JsonObject } from '../../util/values.ts';
 import { defineAction } from './action.ts';
 import { findConnected } from './api.ts';
-import { cameras } from './resources.ts';
+import { cameras } from './protect.resource.ts';
 
 const NAME = 'set_protect_doorbell_message';
 const PRESETS = ['DO_NOT_DISTURB', 'LEAVE_PACKAGE_AT_DOOR'] as const;

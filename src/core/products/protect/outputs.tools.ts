@@ -9,7 +9,7 @@ import { invalid } from '../../util/errors.ts';
 import { duration, type JsonObject } from '../../util/values.ts';
 import { defineAction, type ProtectAction } from './action.ts';
 import { findConnected, type ProtectMatch } from './api.ts';
-import { alarmHubs, relays } from './resources.ts';
+import { alarmHubs, relays } from './protect.resource.ts';
 
 interface Output extends JsonObject {
   id: string;

@@ -1,9 +1,6 @@
-import { readTools } from '../../resources/read-tools.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
-import { allDevices, NVR_PATH, onProtect, readObject, standingFor } from './api.ts';
-import { RESOURCES } from './resources.ts';
-
-export const reads = RESOURCES.flatMap(readTools);
+import { allDevices } from './all-devices.ts';
+import { NVR_PATH, onProtect, readObject, standingFor } from './api.ts';
 
 export const getProtectInfo = defineTool({
   ...onProtect,

@@ -2,12 +2,12 @@
 import * as z from 'zod';
 import type { Tier } from '../../platform/roles.ts';
 import { reference } from '../../resources/read-tools.ts';
-import type { Resource } from '../../resources/resource.ts';
+import { operationsOf, type Resource } from '../../resources/resource.ts';
 import { object } from '../../unifi/decode/fields.ts';
 import { duration, type JsonObject } from '../../util/values.ts';
 import { defineAction, post } from './action.ts';
 import { findConnected } from './api.ts';
-import { sirens, speakers } from './resources.ts';
+import { sirens, speakers } from './protect.resource.ts';
 
 const SIREN_SECONDS = [5, 10, 20, 30];
 
@@ -66,7 +66,7 @@ function soundTest(resource: Resource, tier: Tier, quietest: number) {
   const volume = z.int().min(quietest).max(100).optional();
   return defineAction({
     name: `test_protect_${noun}`,
-    operation: `POST /v1${resource.path}/{id}/test-sound`,
+    operation: operationsOf(resource, 'POST', '/{id}/test-sound').join(),
     tier,
     description: `Play a ${noun}'s test sound.`,
     tags: ['volume', 'check', 'hear'],

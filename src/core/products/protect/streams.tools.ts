@@ -9,7 +9,7 @@ import type { JsonObject } from '../../util/values.ts';
 import { defineAction } from './action.ts';
 import { find, onProtect, type ProtectMatch, readObject, standingFor } from './api.ts';
 import { requirePackageCamera } from './package-camera.ts';
-import { cameras } from './resources.ts';
+import { cameras } from './protect.resource.ts';
 
 const QUALITIES = ['high', 'medium', 'low', 'package'] as const;
 const OPERATION_PATH = '/v1/cameras/{id}/rtsps-stream';

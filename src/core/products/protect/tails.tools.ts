@@ -7,7 +7,8 @@ import { defineTool } from '../../tool/tool.ts';
 import { choose } from '../../util/choose.ts';
 import { UnifiError } from '../../util/errors.ts';
 import { duration, isObject, type JsonObject, timerMs } from '../../util/values.ts';
-import { allDevices, NVR_PATH, onProtect, readObject, standingFor } from './api.ts';
+import { allDevices } from './all-devices.ts';
+import { NVR_PATH, onProtect, readObject, standingFor } from './api.ts';
 import { eventType } from './event-types.ts';
 import { type Message, messagesFrom } from './subscription.ts';
 

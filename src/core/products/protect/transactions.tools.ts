@@ -8,7 +8,7 @@ import { apiPath } from '../../unifi/envelope.ts';
 import type { JsonObject } from '../../util/values.ts';
 import { defineAction } from './action.ts';
 import { find } from './api.ts';
-import { cameras } from './resources.ts';
+import { cameras } from './protect.resource.ts';
 import { protectShapes } from './schemas.generated.ts';
 
 const OPERATION = 'POST /v1/pos/cameras/{id}/transactions';

@@ -3,10 +3,7 @@ import fc from 'fast-check';
 import { BlockList } from 'node:net';
 import { expect, test } from 'vitest';
 import { networkShapes } from '../../../../src/core/products/network/schemas.generated.ts';
-import {
-  parseSubnet,
-  usualDhcpRange,
-} from '../../../../src/core/products/network/writing/addresses.ts';
+import { parseSubnet, usualDhcpRange } from '../../../../src/core/products/network/addresses.ts';
 import { conform } from '../../../../src/core/resources/conform.ts';
 import { edit } from '../../../../src/core/resources/edits.ts';
 import { UnifiError } from '../../../../src/core/util/errors.ts';

@@ -1,6 +1,6 @@
 // Every release of Network, each held to its own spec and to what real consoles refuse.
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { omit } from '../../../../src/core/resources/editor.ts';
+import { omit } from '../../../../src/core/util/objects.ts';
 import { findEntry } from '../../../../src/core/tool/catalogue.ts';
 import { compareVersions } from '../../../../src/core/util/identifiers.ts';
 import {

@@ -1,8 +1,8 @@
 // Wi-Fi passphrases: which of a site's networks can take one, and setting it or putting it back.
 import { hash } from 'node:crypto';
-import { hasPerUserKeys } from '../../../products/network/classic-mappers.ts';
-import { wifiBroadcasts } from '../../../products/network/resources/connectivity.ts';
-import { describeNetworks, joinedNetworks } from '../../../products/network/writing/wifi-safety.ts';
+import { hasPerUserKeys } from '../../../products/network/wifi/classic-fields.ts';
+import { wifiBroadcasts } from '../../../products/network/wifi/wifi.resource.ts';
+import { describeNetworks, joinedNetworks } from '../../../products/network/wifi/safety.ts';
 import { type Collection, openCollection } from '../../../resources/collection.ts';
 import type { SiteContext } from '../../../tool/context.ts';
 import { object, text } from '../../../unifi/decode/fields.ts';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { titleOf } from '../../../fleet/model.ts';
 import { openCollection, pick } from '../../../resources/collection.ts';
 import { filterInput, reference } from '../../../resources/read-tools.ts';
-import { nameOf, operationsOf, type Resource } from '../../../resources/resource.ts';
+import { defineResource, nameOf, operationsOf } from '../../../resources/resource.ts';
 import type { SiteContext } from '../../../tool/context.ts';
 import { follow, waitInputs, waitSeconds } from '../../../tool/follow.ts';
 import { window } from '../../../tool/inputs.ts';
@@ -16,8 +16,8 @@ import { isAdopted } from '../../../unifi/gateway.ts';
 import { windowOf } from '../../../unifi/paging.ts';
 import { listed } from '../../../util/choose.ts';
 import type { JsonObject } from '../../../util/values.ts';
-import { onConsole, onSite } from '../resources/common.ts';
-import { devices } from '../resources/inventory.ts';
+import { onConsole, onSite } from '../modules.ts';
+import { devices } from './device.resource.ts';
 import { labelOf } from '../site.ts';
 import { compact, WAY_BACK } from '../warnings.ts';
 import { dispatch, lockoutWarnings, ordering, survey } from './device-commands.ts';
@@ -29,18 +29,17 @@ const toRemove = { ...needs, integration: '10.1.78' };
 const DEVICES = '/v1/sites/{id}/devices';
 
 /** The Integration API lists them for the whole console, and the classic API for each site. */
-const pendingDevices: Resource = {
+const pendingDevices = defineResource({
   ...onConsole,
   names: ['pending_device', 'pending_devices'],
   nouns: ['pending device', 'pending devices'],
-  path: '/pending-devices',
-  needs: { integration: needs.integration },
+  integration: { path: '/pending-devices', since: needs.integration },
   tags: ['adoption', 'unadopted', 'new hardware', 'discovered'],
   naming: { ...devices.naming, id: 'macAddress', names: ['model'] },
   list: {
     description: 'List the devices that are waiting to be adopted, and that a site can take.',
   },
-};
+});
 
 async function waitingFor(
   context: SiteContext,

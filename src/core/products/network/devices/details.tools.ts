@@ -11,9 +11,11 @@ import { wayFor } from '../../../tool/needs.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
 import { epochTime, number, object, objects } from '../../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../../util/values.ts';
-import { EITHER_API, onConsole, onSite } from '../resources/common.ts';
-import { networks, wifiBroadcasts } from '../resources/connectivity.ts';
-import { clients, devices } from '../resources/inventory.ts';
+import { EITHER_API, onConsole, onSite } from '../modules.ts';
+import { networks } from '../networks/network.resource.ts';
+import { wifiBroadcasts } from '../wifi/wifi.resource.ts';
+import { clients } from '../clients/client.resource.ts';
+import { devices } from './device.resource.ts';
 
 const needs = EITHER_API;
 
@@ -76,17 +78,19 @@ const NAMED = new Map<unknown, Resource>([
   ['CLIENT', clients],
 ]);
 
+const REFERENCES_NEED = { integration: '10' };
+
 export const listNetworkReferences = defineTool({
   ...onSite,
   name: 'list_network_references',
   tier: 'read',
   description: 'List what uses a network, by kind: Wi-Fi networks, devices, clients and routes.',
   tags: ['VLAN', 'in use', 'depends on', 'before deleting'],
-  needs: networks.needs,
+  needs: REFERENCES_NEED,
   operations: operationsOf(networks, 'GET', '/{id}/references'),
   input: { network_id: reference(networks) },
   async run({ network_id }, context) {
-    const way = await wayFor(networks.needs, context, 'listing what uses a network');
+    const way = await wayFor(REFERENCES_NEED, context, 'listing what uses a network');
     const collection = await openCollection(networks, context, way);
     const { id } = await locate(collection, network_id);
     const reply = await collection.send({ path: `${collection.path(id)}/references` });

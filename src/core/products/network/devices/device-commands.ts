@@ -9,8 +9,8 @@ import { integrationDevice } from '../../../unifi/decode/integration.ts';
 import { orElse } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { lockOutWarnings, siteClients } from '../clients/clients.ts';
-import { EITHER_API } from '../resources/common.ts';
-import { devices } from '../resources/inventory.ts';
+import { EITHER_API } from '../modules.ts';
+import { devices } from './device.resource.ts';
 import { type Addressed, chooseAddressed, labelOf, sending } from '../site.ts';
 import { type SiteDevice, siteDevices, withDependants } from './devices.ts';
 

@@ -8,47 +8,60 @@ import {
   pick,
   requireId,
 } from '../../../resources/collection.ts';
-import { setAt } from '../../../resources/edits.ts';
-import { argumentOf, reference } from '../../../resources/read-tools.ts';
-import { nameOf, operationsOf } from '../../../resources/resource.ts';
+import { reference } from '../../../resources/read-tools.ts';
+import { nameOf, operationsOf, type Resource } from '../../../resources/resource.ts';
 import type { SiteContext } from '../../../tool/context.ts';
 import { diffFields } from '../../../tool/diff.ts';
 import { wayFor } from '../../../tool/needs.ts';
 import { onlyStep, type Plan, shownRequest } from '../../../tool/plan.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
-import type { Query } from '../../../unifi/api.ts';
+import type { ApiRequest, Query } from '../../../unifi/api.ts';
 import { object } from '../../../unifi/decode/fields.ts';
 import { listed } from '../../../util/choose.ts';
 import { invalid, UnifiError } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
-import { onSite } from '../resources/common.ts';
-import { firewallZones } from '../resources/security.ts';
-import { ACL_RISK } from '../writing/acl.ts';
-import { gatewayWarnings } from '../writing/firewall.ts';
-import type { OrderEntry, OrderLayout, RuleOrder } from './ordering.ts';
-import { aclLayout, between, entriesOf, namesOf, policyLayout, readOrder } from './ordering.ts';
+import { ACL_RISK, aclRules } from '../acl/acl.resource.ts';
+import { onSite } from '../modules.ts';
+import {
+  aclLayout,
+  between,
+  entriesOf,
+  type Move,
+  moved,
+  namesOf,
+  ORDER_NEEDS,
+  type OrderEntry,
+  type OrderLayout,
+  orderRequest,
+  policyLayout,
+  readOrder,
+  type RuleOrder,
+} from './ordering.ts';
+import { firewallPolicies, gatewayWarnings } from './policy.resource.ts';
+import { firewallZones } from './zone.resource.ts';
 
 interface Ordering extends OrderLayout {
+  resource: Resource;
   warnings: (row: JsonObject, context: SiteContext) => string[] | Promise<string[]>;
 }
 
-const needs = { integration: '10.1.68' };
 const SECTIONS = ['before_system', 'after_system'] as const;
 
 const policyOrdering: Ordering = {
   ...policyLayout,
+  resource: firewallPolicies,
   warnings: (row, context) => gatewayWarnings([row], context),
 };
 
-const aclOrdering: Ordering = { ...aclLayout, warnings: () => [ACL_RISK] };
+const aclOrdering: Ordering = { ...aclLayout, resource: aclRules, warnings: () => [ACL_RISK] };
 
 const backing = ({ resource }: Ordering, method: string) => ({
-  needs,
+  needs: ORDER_NEEDS,
   operations: operationsOf(resource, method, '/ordering'),
 });
 
 async function open({ resource }: Ordering, context: SiteContext): Promise<Collection> {
-  const way = await wayFor(needs, context, `the order of ${resource.nouns[1]}`);
+  const way = await wayFor(ORDER_NEEDS, context, `the order of ${resource.nouns[1]}`);
   return openCollection(resource, context, way);
 }
 
@@ -69,10 +82,7 @@ async function listOrder(ordering: Ordering, collection: Collection, query: Quer
 
 /** A new order must list every one of the user's, and one with no id cannot be listed. */
 function requireEveryId(ordering: Ordering, entries: OrderEntry[], name: string): void {
-  const missing = namesOf(
-    ordering,
-    entries.filter(({ id }) => id === null),
-  );
+  const missing = namesOf(entries.filter(({ id }) => id === null));
   if (missing.length === 0) return;
   const [one, many] = ordering.resource.nouns;
   throw new UnifiError(
@@ -113,35 +123,10 @@ export const getPolicyOrder = defineTool({
   },
 });
 
-/** Where one is to go. `before` and `after` are ids by the time that it is moved. */
-interface Move {
-  before?: string | undefined;
-  after?: string | undefined;
-  first?: boolean | undefined;
-  last?: boolean | undefined;
-  section?: string | undefined;
-}
-
-/** Undefined where it, or its new neighbour, is not in this order. */
-function moved(order: RuleOrder, id: string, { before, after, first, section }: Move) {
-  const neighbour = before ?? after;
-  const sectionOf = (one: string) => Object.keys(order).find((name) => order[name]?.includes(one));
-  const target = section ?? sectionOf(neighbour ?? id);
-  if (!target || !sectionOf(id)) return undefined;
-  if (neighbour === id) return order;
-  const entries = Object.entries(order).map(([name, ids]) => {
-    const others = ids.filter((other) => other !== id);
-    const beside = neighbour && others.indexOf(neighbour) + (after ? 1 : 0);
-    const at = typeof beside === 'number' ? beside : first ? 0 : others.length;
-    return [name, name === target ? others.toSpliced(at, 0, id) : others];
-  });
-  return Object.fromEntries(entries) as RuleOrder;
-}
-
 interface Reordering {
   id: string;
   query: Query;
-  body: unknown;
+  request: ApiRequest;
   before: RuleOrder;
   after: RuleOrder;
 }
@@ -153,10 +138,10 @@ async function planOrder(
   context: SiteContext,
   arrange: (order: RuleOrder, id: string, idOf: (name: string) => string) => RuleOrder | undefined,
 ): Promise<Plan<Reordering>> {
-  const { resource, sections } = ordering;
+  const { resource } = ordering;
   const collection = await open(ordering, context);
   const { data } = await collection.list();
-  const row = pick(collection, data, String(input[argumentOf(resource)]));
+  const row = pick(collection, data, String(input[resource.argument]));
   const [id, name, query] = [
     requireId(collection, row),
     nameOf(resource, row),
@@ -173,18 +158,15 @@ async function planOrder(
   if (diff.length === 0) return { steps: [], unchanged: { id, name } };
   requireEveryId(ordering, entriesOf(ordering, before, data, query), name);
 
-  const body = Object.entries(sections).reduce<unknown>(
-    (whole, [section, at]) => setAt(whole, at.split('.'), after[section]),
-    {},
-  );
+  const request = orderRequest(ordering, collection, query, after);
   const step = {
     summary: `Move ${resource.nouns[0]} ${name}`,
     target: { name },
     diff,
-    request: shownRequest({ method: 'PUT', path: collection.path('ordering'), query, body }),
+    request: shownRequest(request),
     before,
     objects: [`${resource.names[0]} order`],
-    data: { id, query, body, before, after },
+    data: { id, query, request, before, after },
   };
   const ordered = data.filter((one) => Object.values(after).flat().includes(String(one.id)));
   const names = Object.fromEntries(ordered.map((one) => [String(one.id), nameOf(resource, one)]));
@@ -193,7 +175,7 @@ async function planOrder(
 
 function moveTool(ordering: Ordering, description: string, more: z.ZodRawShape = {}) {
   const { resource } = ordering;
-  const [name, argument] = [`move_${resource.names[0]}`, argumentOf(resource)];
+  const [name, argument] = [`move_${resource.names[0]}`, resource.argument];
   const places = {
     before: reference(resource).optional().describe('Put it just ahead of this one'),
     after: reference(resource).optional().describe('Put it just behind this one'),
@@ -225,8 +207,7 @@ function moveTool(ordering: Ordering, description: string, more: z.ZodRawShape =
     async apply(plan, context) {
       const { target, data } = onlyStep(plan);
       const collection = await open(ordering, context);
-      const { query, body } = data;
-      await collection.send({ method: 'PUT', path: collection.path('ordering'), query, body });
+      await collection.send(data.request);
       const position = Object.values(data.after).flat().indexOf(data.id) + 1;
       return { id: data.id, name: target.name, position };
     },

@@ -1,14 +1,21 @@
 // Reading the order of firewall policies and of ACL rules, in which the first to match wins.
 import type { Collection } from '../../../resources/collection.ts';
-import { nameOf, type Resource } from '../../../resources/resource.ts';
-import type { Query } from '../../../unifi/api.ts';
+import { setAt } from '../../../resources/edits.ts';
+import type { Place } from '../../../resources/place.ts';
+import { type ApiKind, isRecentEnough } from '../../../tool/needs.ts';
+import type { ApiRequest, Query } from '../../../unifi/api.ts';
 import { number, object, text } from '../../../unifi/decode/fields.ts';
 import { valueAt } from '../../../util/fields.ts';
 import type { JsonObject } from '../../../util/values.ts';
-import { aclRules, firewallPolicies } from '../resources/security.ts';
+
+export const ORDER_NEEDS = { integration: '10.1.68' };
+
+export const canOrder = async ({ api }: Place, way: ApiKind) =>
+  way === 'integration' && isRecentEnough(await api.capabilities(), ORDER_NEEDS);
 
 export interface OrderLayout {
-  resource: Resource;
+  /** The resource's plural name. */
+  name: string;
   /** Where the vendor's object keeps each part of the order. */
   sections: Record<string, string>;
   /** Picks the order that this one is in, where there are several. */
@@ -32,7 +39,7 @@ export const between = (from: unknown, to: unknown) => ({
 });
 
 export const policyLayout: OrderLayout = {
-  resource: firewallPolicies,
+  name: 'firewall_policies',
   sections: {
     before_system: 'orderedFirewallPolicyIds.beforeSystemDefined',
     after_system: 'orderedFirewallPolicyIds.afterSystemDefined',
@@ -41,7 +48,7 @@ export const policyLayout: OrderLayout = {
 };
 
 export const aclLayout: OrderLayout = {
-  resource: aclRules,
+  name: 'acl_rules',
   sections: { order: 'orderedAclRuleIds' },
   scopeOf: () => ({}),
 };
@@ -73,5 +80,43 @@ export function entriesOf(layout: OrderLayout, order: RuleOrder, rows: JsonObjec
   return [...placed, ...withoutId.map((row): OrderEntry => ({ id: null, section: null, row }))];
 }
 
-export const namesOf = ({ resource }: OrderLayout, entries: OrderEntry[]) =>
-  entries.map(({ row }) => nameOf(resource, row));
+export const namesOf = (entries: OrderEntry[]) =>
+  entries.map(({ row }) => text(row.name) ?? text(row.id) ?? '(unnamed)');
+
+/** Where one is to go. `before` and `after` are ids by the time that it is moved. */
+export interface Move {
+  before?: string | undefined;
+  after?: string | undefined;
+  first?: boolean | undefined;
+  last?: boolean | undefined;
+  section?: string | undefined;
+}
+
+/** Undefined where it, or its new neighbour, is not in this order. */
+export function moved(order: RuleOrder, id: string, { before, after, first, section }: Move) {
+  const neighbour = before ?? after;
+  const sectionOf = (one: string) => Object.keys(order).find((name) => order[name]?.includes(one));
+  const target = section ?? sectionOf(neighbour ?? id);
+  if (!target || !sectionOf(id)) return undefined;
+  if (neighbour === id) return order;
+  const entries = Object.entries(order).map(([name, ids]) => {
+    const others = ids.filter((other) => other !== id);
+    const beside = neighbour && others.indexOf(neighbour) + (after ? 1 : 0);
+    const at = typeof beside === 'number' ? beside : first ? 0 : others.length;
+    return [name, name === target ? others.toSpliced(at, 0, id) : others];
+  });
+  return Object.fromEntries(entries) as RuleOrder;
+}
+
+export function orderRequest(
+  { sections }: OrderLayout,
+  collection: Collection,
+  query: Query,
+  order: RuleOrder,
+): ApiRequest {
+  const body = Object.entries(sections).reduce<unknown>(
+    (whole, [section, at]) => setAt(whole, at.split('.'), order[section]),
+    {},
+  );
+  return { method: 'PUT', path: collection.path('ordering'), query, body };
+}

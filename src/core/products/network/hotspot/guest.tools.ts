@@ -12,8 +12,8 @@ import { object } from '../../../unifi/decode/fields.ts';
 import { UnifiError } from '../../../util/errors.ts';
 import { type JsonObject, withoutBlanks } from '../../../util/values.ts';
 import { dispatch, ordering } from '../devices/device-commands.ts';
-import { onSite } from '../resources/common.ts';
-import { clients } from '../resources/inventory.ts';
+import { onSite } from '../modules.ts';
+import { clients } from '../clients/client.resource.ts';
 import { compact } from '../warnings.ts';
 import { classicLimits, limitInputs, limitsOf, timeLimit } from './guest-limits.ts';
 

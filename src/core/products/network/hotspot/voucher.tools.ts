@@ -8,7 +8,7 @@ import {
 } from '../../../resources/collection.ts';
 import { compare } from '../../../resources/read-back.ts';
 import { filterInput } from '../../../resources/read-tools.ts';
-import { nameOf, needsOf, operationsOf } from '../../../resources/resource.ts';
+import { nameOf, operationsOf } from '../../../resources/resource.ts';
 import type { SiteContext } from '../../../tool/context.ts';
 import { diffFields } from '../../../tool/diff.ts';
 import { wayFor } from '../../../tool/needs.ts';
@@ -21,8 +21,8 @@ import { listed } from '../../../util/choose.ts';
 import { counted } from '../../../util/counted.ts';
 import { invalid, toUnifiError, UnifiError } from '../../../util/errors.ts';
 import { type JsonObject, withoutBlanks } from '../../../util/values.ts';
-import { onSite } from '../resources/common.ts';
-import { vouchers } from '../resources/connectivity.ts';
+import { onSite } from '../modules.ts';
+import { vouchers } from './voucher.resource.ts';
 import { classicLimits, limitInputs, limitsOf, timeLimit } from './guest-limits.ts';
 
 /** As many ids as keep a request's address short. */
@@ -30,7 +30,7 @@ const IDS_PER_REQUEST = 40;
 const DAY_SECONDS = 86_400;
 
 const backing = (method: string) => ({
-  needs: needsOf(vouchers),
+  needs: vouchers.needs,
   operations: operationsOf(vouchers, method),
 });
 
@@ -142,7 +142,12 @@ export const deleteVouchers = defineTool({
     throw invalid('Say which vouchers.', 'Give --expired, --name, --voucher-ids or --filter.');
   },
   async plan({ expired, name, voucher_ids, filter }, context): Promise<Plan<Deleting>> {
-    if (filter) await wayFor({ integration: vouchers.list.filter }, context, 'filtering vouchers');
+    if (filter)
+      await wayFor(
+        { integration: vouchers.integration?.filterSince },
+        context,
+        'filtering vouchers',
+      );
     const collection = await openCollection(vouchers, context);
     const ids = voucher_ids && new Set<unknown>(voucher_ids);
     const doomed = (await collection.list({}, filter)).data

@@ -11,13 +11,12 @@ import { sum } from '../../../unifi/decode/fields.ts';
 import { withClassicRoles } from '../../../unifi/extras.ts';
 import type { DeviceRole } from '../../../unifi/role.ts';
 import { orElse } from '../../../util/errors.ts';
-import { EITHER_API } from '../resources/common.ts';
+import { EITHER_API } from '../modules.ts';
 import { readSiteStatus } from './site-status.ts';
 
 export const listSites = defineTool({
   name: 'list_sites',
   cacheSeconds: 300,
-  aliases: ['list_integration_sites'],
   module: 'sites',
   tier: 'read',
   description: "List a controller's sites, with their ids and labels.",

@@ -1,0 +1,24 @@
+import { siteOf } from '../../../resources/place.ts';
+import { defineResource } from '../../../resources/resource.ts';
+import { classicDevice } from '../../../unifi/decode/classic.ts';
+import { integrationDevice } from '../../../unifi/decode/integration.ts';
+import { withClassicRoles } from '../../../unifi/extras.ts';
+import type { Device } from '../../../unifi/model.ts';
+import { onSite } from '../modules.ts';
+
+export const devices = defineResource({
+  ...onSite,
+  names: ['device', 'devices'],
+  cacheSeconds: 60,
+  nouns: ['device', 'devices'],
+  tags: ['AP', 'switch', 'gateway', 'hardware'],
+  fields: ['id', 'name', 'model', 'state', 'macAddress', 'ipAddress', 'firmwareVersion'],
+  naming: { mac: 'macAddress', ip: 'ipAddress' },
+  integration: { path: '/devices', since: '9', filterSince: '10', decode: integrationDevice },
+  classic: { path: '/stat/device', show: classicDevice },
+  list: {
+    description: "List a site's gateways, switches and access points, with state and firmware.",
+  },
+  get: { description: 'Show one device in detail: its ports, radios, uplink and firmware.' },
+  complete: (rows, place) => withClassicRoles(place.api, siteOf(place), rows as Device[]),
+});

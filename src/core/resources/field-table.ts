@@ -1,0 +1,100 @@
+// A two-way mapping between the Integration API's shape and the classic API's rows.
+import { isDeepStrictEqual } from 'node:util';
+import { boolean, number, text } from '../unifi/decode/fields.ts';
+import { valueAt } from '../util/fields.ts';
+import { isObject, type JsonObject } from '../util/values.ts';
+
+export interface FieldMapping {
+  /** The field's value in a row. Undefined leaves the field out. */
+  show: (row: JsonObject) => unknown;
+  /** Classic values by dotted path. It is called for an absent field too. Undefined ones are dropped. */
+  store?: (value: unknown, object: JsonObject) => JsonObject;
+}
+
+/** By dotted path in the Integration API's shape. */
+export type FieldTable = Record<string, FieldMapping>;
+
+/** A field that differs only in its name. */
+export const renamed = (path: string, decode = (value: unknown) => value): FieldMapping => ({
+  show: (row) => decode(valueAt(row, path)),
+  store: (value) => ({ [path]: value ?? undefined }),
+});
+
+export const textField = (path: string) => renamed(path, text);
+
+export const numberField = (path: string) => renamed(path, number);
+
+/** `whenAbsent` is what a row without the field means. */
+export const switchField = (path: string, whenAbsent = false) =>
+  renamed(path, (value) => boolean(value) ?? whenAbsent);
+
+/** `values` has the classic word for each of ours. Any other word passes as it is, both ways. */
+export function enumField(path: string, values: Record<string, string>): FieldMapping {
+  const pairs = Object.entries(values);
+  return {
+    show(row) {
+      const value = text(valueAt(row, path));
+      return pairs.find(([, theirs]) => theirs === value)?.[0] ?? value;
+    },
+    store: (value) => ({ [path]: pairs.find(([ours]) => ours === value)?.[1] ?? value }),
+  };
+}
+
+/** Mappings that are shown only for some rows, and stored only for some objects. */
+export function when(
+  applies: { row: (row: JsonObject) => boolean; object: (object: JsonObject) => boolean },
+  table: FieldTable,
+): FieldTable {
+  const entries = Object.entries(table).map(([path, { show, store }]): [string, FieldMapping] => [
+    path,
+    {
+      show: (row) => (applies.row(row) ? show(row) : undefined),
+      store: (value, object) => (store && applies.object(object) ? store(value, object) : {}),
+    },
+  ]);
+  return Object.fromEntries(entries);
+}
+
+export function showRow(table: FieldTable, row: JsonObject): JsonObject {
+  const shown: JsonObject = { id: text(row._id) };
+  for (const [path, { show }] of Object.entries(table)) put(shown, path, show(row));
+  return shown;
+}
+
+export function storeObject(table: FieldTable, object: JsonObject): JsonObject {
+  const row: JsonObject = {};
+  for (const [path, { store }] of Object.entries(table)) {
+    const values = store?.(valueAt(object, path), object) ?? {};
+    for (const [classicPath, value] of Object.entries(values)) put(row, classicPath, value);
+  }
+  return row;
+}
+
+/** What `row` has that `mapped` does not. Older controllers give numbers as text, which is the same. */
+export function unmappedPart(row: JsonObject, mapped: JsonObject): JsonObject {
+  const entries = Object.entries(row).flatMap(([key, value]): [string, unknown][] => {
+    const other = mapped[key];
+    if (isObject(value) && isObject(other)) {
+      const inner = unmappedPart(value, other);
+      return Object.keys(inner).length > 0 ? [[key, inner]] : [];
+    }
+    const isSame =
+      isDeepStrictEqual(value, other) || (typeof other === 'number' && value === String(other));
+    return isSame ? [] : [[key, value]];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** The paths come from a table, never from input. */
+function put(object: JsonObject, path: string, value: unknown): void {
+  if (value === undefined) return;
+  const dot = path.indexOf('.');
+  if (dot < 0) {
+    object[path] = value;
+    return;
+  }
+  const key = path.slice(0, dot);
+  const inner = isObject(object[key]) ? { ...object[key] } : {};
+  put(inner, path.slice(dot + 1), value);
+  object[key] = inner;
+}

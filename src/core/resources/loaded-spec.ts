@@ -1,0 +1,60 @@
+// A resource's `write` declaration with its schemas loaded.
+import type { JsonObject } from '../util/values.ts';
+import { operationsOf, type Resource } from './resource.ts';
+import { type Schema, shapeFor } from './schema.ts';
+import type { IntegrationSchemas, WriteSpec } from './write-spec.ts';
+
+export interface LoadedSpec extends WriteSpec {
+  resource: Resource;
+  integrationSchemas: IntegrationSchemas | undefined;
+  classicValidators: Schema | undefined;
+}
+
+const ANY_OBJECT: Schema = { type: 'object' };
+
+export async function loadSpec(resource: Resource, spec: WriteSpec): Promise<LoadedSpec> {
+  const [integrationSchemas, classicValidators] = await Promise.all([
+    spec.schemas?.(),
+    spec.classicSchema?.(),
+  ]);
+  return { ...spec, resource, integrationSchemas, classicValidators };
+}
+
+export function operationOf({ resource, update }: LoadedSpec, creating: boolean): string {
+  const [operation = ''] =
+    creating || !update
+      ? operationsOf(resource, 'POST')
+      : operationsOf(resource, update.method ?? 'PUT', '/{id}');
+  return operation;
+}
+
+/** The validators of a classic row. A singleton's depend on its key, which is its `id`. */
+export function rowSchema({ resource, classicValidators }: LoadedSpec, id?: unknown): Schema {
+  if (!resource.singleton) return classicValidators ?? ANY_OBJECT;
+  const byKey = new Map(Object.entries(classicValidators?.fields ?? {}));
+  return byKey.get(String(id)) ?? ANY_OBJECT;
+}
+
+/** The schema of an object as it is shown, and so as a person edits it. */
+export function objectSchema(spec: LoadedSpec, creating: boolean, id?: unknown): Schema {
+  const { integrationSchemas, resource, required = [] } = spec;
+  if (!integrationSchemas) {
+    const schema = rowSchema(spec, id);
+    return creating ? { ...schema, required: [...(schema.required ?? []), ...required] } : schema;
+  }
+  const schema = shapeFor(integrationSchemas.shapes, operationOf(spec, creating));
+  return resource.classic?.fields ? withField(schema, 'classic', rowSchema(spec)) : schema;
+}
+
+function withField(schema: Schema, name: string, field: Schema): Schema {
+  if (!schema.variants) return { ...schema, fields: { ...schema.fields, [name]: field } };
+  const variants = Object.entries(schema.variants).map(
+    ([tag, variant]) => [tag, withField(variant, name, field)] as const,
+  );
+  return { ...schema, variants: Object.fromEntries(variants) };
+}
+
+/** The `classic` fields that an object carries, and the rest. */
+export function splitClassic({ classic, ...mapped }: JsonObject) {
+  return { mapped, classic: { ...(classic as JsonObject | undefined) } };
+}
