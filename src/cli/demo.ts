@@ -3,6 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRuntime } from '../core/app/runtime.ts';
 import { callTool } from '../core/pipeline/index.ts';
+import { NO_ROUTE } from '../core/platform/http/address.ts';
 import { type Directories, Runtime, type RuntimeOptions } from '../core/platform/runtime.ts';
 import { Settings } from '../core/platform/settings/settings.ts';
 import { hasCode } from '../core/util/errors.ts';
@@ -22,9 +23,6 @@ const REAL_WORLD = [
   'HTTP_PROXY',
 ];
 
-/** A port that nothing listens on, so that no name leads the demo off this machine. */
-const NOWHERE = { host: '127.0.0.1', port: 9 };
-
 export function demoDirectory({ data }: Directories): string {
   return join(data, 'demo');
 }
@@ -40,7 +38,7 @@ export async function demoRuntime(base: RuntimeOptions): Promise<Runtime> {
       UNIFI_WAIT_INTERVAL: '0.4',
     }),
     directories: { config: directory, data: directory, cache: directory },
-    addressOverride: (hostname) => demo.addressOverride(hostname) ?? NOWHERE,
+    addressOverride: (hostname) => demo.addressOverride(hostname) ?? NO_ROUTE,
   };
   const marker = join(directory, 'registered');
   if (!existsSync(marker)) {

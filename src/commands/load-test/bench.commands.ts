@@ -41,7 +41,7 @@ export default {
         multipleNonGreedy: true,
       }),
       body: Flags.string({ description: 'The request body', helpValue: 'TEXT|@FILE|-' }),
-      scenario: file('Weighted requests, as YAML or JSON'),
+      scenario: file('Weighted requests, or a flow that captures values, as YAML or JSON'),
       csv: file("The scenario's variables, in place of the file that it names"),
       openapi: file(`${OPENAPI_HELP}. \`bench scenario\` prints what it would send`),
       baseline: file('An earlier --json result to compare with'),

@@ -7,6 +7,7 @@ import { describeLoad } from '../../core/features/load-test/load.ts';
 import { percent } from '../../core/features/load-test/measurement.ts';
 import type { RunResult } from '../../core/features/load-test/run.ts';
 import { describeSkipped, type Skipped } from '../../core/features/load-test/skipped.ts';
+import { counted } from '../../core/util/counted.ts';
 
 const LABEL_WIDTH = 12;
 const WIDEST_BAR = 48;
@@ -17,7 +18,14 @@ const rate = (value: number) => `${number(value)}/s`;
 const line = (label: string, text: string) => label.padEnd(LABEL_WIDTH) + text;
 
 export function describeRun(result: RunResult, screen: Screen): string {
-  const { alert, statuses, comparison, latency_ms: latency } = result;
+  const {
+    alert,
+    flow,
+    login_renewals: renewals,
+    statuses,
+    comparison,
+    latency_ms: latency,
+  } = result;
   const errors = Object.entries(result.errors).filter(([, count]) => count > 0);
   const tally = (counts: [string, number][]) =>
     counts.map(([name, count]) => `${name}: ${number(count)}`).join(', ');
@@ -30,6 +38,8 @@ export function describeRun(result: RunResult, screen: Screen): string {
       line('Received', `${formatBytes(result.bytes_per_second)}/s`),
       ...(statuses ? [line('Statuses', tally(Object.entries(statuses)))] : []),
       line('Errors', errors.length ? `${percent(result.error_rate)} (${tally(errors)})` : 'none'),
+      ...(flow ? [line('Flows', tally(Object.entries(flow)))] : []),
+      ...(renewals ? [line('Login', `renewed ${counted(renewals, 'time')}`)] : []),
       line('Latency', latency.mean === null ? 'past the timeout' : spread),
     ],
     plot(result, screen),

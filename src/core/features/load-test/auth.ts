@@ -17,11 +17,18 @@ import { valueAt } from '../../util/fields.ts';
 import { withoutLineEnds } from '../../util/values.ts';
 import type { HostRule } from './hosts.ts';
 import type { WrkInput } from './input.ts';
+import { loginLifetime } from './lifetime.ts';
 import { checkHeaders, type HeaderMap, jsonIn, wirePath } from './request.ts';
 import { endpointOf, type LoadTarget, reach } from './target.ts';
 
 /** The headers for a request to a path. */
 export type Credentials = (path: string) => HeaderMap;
+
+export interface LoginSession {
+  headers: HeaderMap;
+  /** In seconds, if the reply says. */
+  lifetime: number | undefined;
+}
 
 const USUAL_TOKEN_FIELDS = ['access_token', 'accessToken', 'token'];
 
@@ -33,7 +40,7 @@ export function describeAuthentication(input: WrkInput): string {
   return input.api_key === undefined ? 'none' : 'an API key';
 }
 
-/** Those that need no request to obtain. */
+/** The credentials that need no request to obtain. */
 export function givenCredentials(input: WrkInput): HeaderMap {
   const { bearer, basic_user, basic_password = '', api_key, api_key_header = 'X-API-Key' } = input;
   const basic = basic_user && Buffer.from(`${basic_user}:${basic_password}`).toString('base64');
@@ -104,7 +111,7 @@ export async function logIn(
   { login_body = '', login_token_field }: WrkInput,
   rule: HostRule,
   context: Context,
-): Promise<HeaderMap> {
+): Promise<LoginSession> {
   const reply = await post(login, login_body, rule, context);
   if (reply.status >= 400) {
     throw new UnifiError('auth', `The login was answered with HTTP ${reply.status}.`, {
@@ -113,12 +120,15 @@ export async function logIn(
     });
   }
   const json = jsonIn(reply.text);
-  const token = (login_token_field ? [login_token_field] : USUAL_TOKEN_FIELDS)
-    .map((field) => valueAt(json, field))
-    .find((value): value is string => typeof value === 'string' && value !== '');
-  const session = sessionHeaders(absorb({ cookies: {}, csrfToken: null }, reply));
-  if (token) return { ...session, Authorization: `Bearer ${token}` };
-  if (session.Cookie && !login_token_field) return session;
+  const field = (login_token_field ? [login_token_field] : USUAL_TOKEN_FIELDS).find((path) => {
+    const value = valueAt(json, path);
+    return typeof value === 'string' && value !== '';
+  });
+  const headers = sessionHeaders(absorb({ cookies: {}, csrfToken: null }, reply));
+  if (field) headers.Authorization = `Bearer ${String(valueAt(json, field))}`;
+  if (field ?? (headers.Cookie && !login_token_field)) {
+    return { headers: checkHeaders(headers), lifetime: loginLifetime(reply, field) };
+  }
   const missing = login_token_field ? `text at ${login_token_field}` : 'token or cookie';
   throw new UnifiError('auth', `The login's reply has no ${missing}.`, {
     hint: 'Name the field that holds the token, such as data.jwt. No load was sent.',

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { jsonObject, pairs, secret } from '../../tool/inputs.ts';
 import { invalid } from '../../util/errors.ts';
 import { duration } from '../../util/values.ts';
+import { MIN_RENEWAL_SECONDS } from './renewal.ts';
 import { headerMap, method } from './request.ts';
 
 const LONGEST_TIMEOUT_SECONDS = 60;
@@ -62,7 +63,9 @@ export const wrkInput = {
   body: secret('The request body', z.string()).optional(),
   body_base64: z.base64().meta({ description: 'A binary body', writeOnly: true }).optional(),
 
-  scenario: secret('The text of a scenario of weighted requests, as YAML or JSON').optional(),
+  scenario: secret(
+    'The text of a scenario of weighted or chained requests, as YAML or JSON',
+  ).optional(),
   scenario_source: sourceOf('scenario'),
   csv: secret("The text of a CSV table whose columns are the scenario's variables").optional(),
   csv_source: sourceOf('CSV'),
@@ -89,6 +92,10 @@ export const wrkInput = {
     .string()
     .optional()
     .describe("Where the token is in the login's reply, such as data.jwt"),
+  login_renew_every: duration
+    .refine((seconds) => seconds >= MIN_RENEWAL_SECONDS, `at least ${MIN_RENEWAL_SECONDS}s`)
+    .optional()
+    .describe('How often to log in again (default: at half the lifetime that the reply states)'),
   fingerprint: z
     .string()
     .optional()
@@ -124,6 +131,7 @@ const DEPENDENT: [Name, ...Name[]][] = [
   ['login_url', 'login_body'],
   ['login_body', 'login_url'],
   ['login_token_field', 'login_url'],
+  ['login_renew_every', 'login_url'],
   ['operations', 'openapi'],
   ['csv', 'scenario'],
   ['vars', 'scenario', 'openapi'],

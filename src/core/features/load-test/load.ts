@@ -47,6 +47,20 @@ export function loadOf(input: WrkInput, settings: Settings): Load {
   };
 }
 
+/** A flow needs a thread for each connection: see `flow-script.ts`. */
+export function flowLoadOf(input: WrkInput, settings: Settings): Load {
+  const { connections, threads = connections } = input;
+  const reason = 'A scenario that captures values runs each connection on its own thread';
+  if (threads !== connections) throw invalid(`${reason}.`, 'Leave threads out.');
+  const most = settings.get(BENCH_MAX_THREADS);
+  if (threads > most) {
+    throw new UnifiError('limit_exceeded', `${reason}, and the limit is ${most} threads.`, {
+      hint: `Ask for ${most} connections or fewer, or have whoever runs unifi raise ${BENCH_MAX_THREADS.name}.`,
+    });
+  }
+  return loadOf({ ...input, threads }, settings);
+}
+
 export function describeLoad({ threads, connections, duration_seconds }: Load): string {
   return `${counted(connections, 'connection')} on ${counted(threads, 'thread')} for ${duration_seconds} s`;
 }

@@ -15,18 +15,24 @@ const HUNG_SHARE = 1 / 3;
 export const rounded = (value: number, places: number) => Number(value.toFixed(places));
 export const percent = (share: number) => `${Number((share * 100).toPrecision(3))}%`;
 
-export function measurementOf(figures: Figures, origin: string, countedStatuses: boolean) {
+export function measurementOf(
+  figures: Figures,
+  origin: string,
+  countedStatuses: boolean,
+  captureErrors?: number,
+) {
   const { requests, bytes, latency, percentiles, statuses } = figures;
   // wrk counts a read error for every healthy reply that ends by closing its connection.
   const errors = {
     ...figures.errors,
     read: Math.max(0, figures.errors.read - closeDelimitedReplies(figures)),
+    ...(captureErrors !== undefined && { capture: captureErrors }),
   };
   const seconds = figures.duration / 1e6;
   const broken = errors.connect + errors.read + errors.write;
   if (requests === 0) throw noReplies(origin, broken, seconds);
   // wrk does not say how many late replies were also refusals, so those count twice.
-  const failed = broken + Math.min(requests, errors.status + errors.timeout);
+  const failed = broken + Math.min(requests, errors.status + errors.timeout + (captureErrors ?? 0));
   // wrk times only the replies that beat the timeout, and gives zeros where there were none.
   const milliseconds = (microseconds: number) =>
     errors.timeout < requests ? rounded(microseconds / 1000, 3) : null;

@@ -7,10 +7,17 @@ import { describeAuthentication, givenCredentials } from './auth.ts';
 import { type Baseline, readBaseline } from './gates.ts';
 import { type HostRule, placeOf, splitUrl } from './hosts.ts';
 import type { WrkInput } from './input.ts';
-import { type Load, loadOf } from './load.ts';
+import { jwtLifetime } from './lifetime.ts';
+import { flowLoadOf, type Load, loadOf } from './load.ts';
 import { type HeaderMap, headerOf, wirePath } from './request.ts';
-import { type LoadTarget, loginTargetOf, openHostRule, targetOf } from './target.ts';
-import { type WeightedRequest, type Workload, workloadOf } from './workload.ts';
+import {
+  checkDemoReaches,
+  type LoadTarget,
+  loginTargetOf,
+  openHostRule,
+  targetOf,
+} from './target.ts';
+import { isFlow, type WeightedRequest, type Workload, workloadOf } from './workload.ts';
 
 export interface LoadTest extends Workload {
   url: string;
@@ -25,12 +32,14 @@ export interface LoadTest extends Workload {
 }
 
 export async function prepareRun(input: WrkInput, context: Context): Promise<LoadTest> {
-  const load = loadOf(input, context.settings);
+  const requested = loadOf(input, context.settings);
   const rule = await openHostRule(context);
   const target = targetOf(input, await context.fleet(), rule);
   const login = input.login_url ? loginTargetOf(input.login_url, target, rule) : undefined;
   if (login) wirePath(login.path);
+  for (const { origin } of login ? [target, login] : [target]) checkDemoReaches(origin, context);
   const workload = await workloadOf(input, target.path, context.settings);
+  const load = isFlow(workload.routes) ? flowLoadOf(input, context.settings) : requested;
   const credentials = givenCredentials(input);
   for (const host of hostHeaders(workload.routes, credentials)) {
     checkHostHeader(host, input, target, rule);
@@ -86,6 +95,9 @@ function warningsOf(run: Omit<LoadTest, 'warnings'>, input: WrkInput): string[] 
     warnings.push(
       'UniFi OS serves /integration under /proxy/network or /proxy/protect. Give the path, such as /proxy/network/integration, as the URL.',
     );
+  }
+  if ((jwtLifetime(input.bearer ?? '') ?? Infinity) < load.duration_seconds) {
+    warnings.push('The bearer token expires before the run ends. Only a login can be renewed.');
   }
   if (load.connections !== input.connections) {
     warnings.push(

@@ -20,7 +20,9 @@ export function planOf(run: LoadTest, input: WrkInput): Plan<LoadTest> {
   const requests = run.routes.map((route) => describeRoute(route, origin));
   const weighted = requests.some(({ weight }) => weight !== requests[0]?.weight);
   const authentication =
-    describeAuthentication(input) + (login ? ` at ${login.origin}${login.path}` : '');
+    describeAuthentication(input) +
+    (login ? ` at ${login.origin}${login.path}` : '') +
+    (input.login_renew_every ? `, renewed every ${input.login_renew_every} s` : '');
   const facts = [
     ['authentication', authentication],
     ...requests.map((request, index) => [`request ${index + 1}`, lineOf(request, weighted)]),
@@ -44,7 +46,7 @@ export function planOf(run: LoadTest, input: WrkInput): Plan<LoadTest> {
   };
 }
 
-function describeRoute({ weight, template, variants }: WeightedRequest, origin: string) {
+function describeRoute({ weight, template, variants, captures }: WeightedRequest, origin: string) {
   const headers = Object.entries(template.headers).map(
     ([name, value]) => [name, HARMLESS_HEADER.test(name) ? value : REDACTED] as const,
   );
@@ -55,6 +57,7 @@ function describeRoute({ weight, template, variants }: WeightedRequest, origin: 
     headers: Object.fromEntries(headers),
     body: describeBody(template.body, variants[0]?.body),
     variants: variants.length,
+    captures: captures.map(({ variable }) => variable.name),
   };
 }
 
@@ -68,12 +71,13 @@ function describeBody(written: unknown, sent: Buffer | undefined): string | null
 }
 
 function lineOf(request: ReturnType<typeof describeRoute>, weighted: boolean): string {
-  const { method, url, weight, variants, headers, body } = request;
+  const { method, url, weight, variants, headers, body, captures } = request;
   const notes = [
     weighted && `weight ${weight}`,
     variants > 1 && counted(variants, 'variant'),
     ...Object.entries(headers).map(([name, value]) => `${name}: ${value}`),
     body !== null && `body ${body}`,
+    captures.length > 0 && `captures ${captures.join(', ')}`,
   ].filter(Boolean);
   return `${method} ${url}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}`;
 }

@@ -1,4 +1,4 @@
-// HTTP requests are written out here, whole, so that wrk and its script only ever copy bytes.
+// HTTP requests are written out here, whole, so that wrk's script copies bytes and builds none.
 import * as z from 'zod';
 import { invalid } from '../../util/errors.ts';
 
@@ -70,14 +70,18 @@ export function wirePath(path: string): string {
   return path.replace(/[^!-~]+/g, percentEncode);
 }
 
-/** The round trip mends half of a surrogate pair, at which `encodeURIComponent` would throw. */
+/** The round trip replaces a lone surrogate, on which `encodeURIComponent` would throw. */
 export const percentEncode = (text: string) => encodeURIComponent(Buffer.from(text).toString());
+
+export function headerLines(headers: HeaderMap): string[] {
+  return Object.entries(checkHeaders(headers)).map(([name, value]) => `${name}: ${value}`);
+}
 
 export function serialise({ method, path, headers, body }: Request): Buffer {
   const sized = body !== undefined || ['POST', 'PUT', 'PATCH'].includes(method);
   const lines = [
     `${method} ${wirePath(path)} HTTP/1.1`,
-    ...Object.entries(checkHeaders(headers)).map(([name, value]) => `${name}: ${value}`),
+    ...headerLines(headers),
     ...(sized ? [`Content-Length: ${body?.length ?? 0}`] : []),
   ];
   return Buffer.concat([Buffer.from(`${lines.join('\r\n')}\r\n\r\n`), body ?? Buffer.alloc(0)]);

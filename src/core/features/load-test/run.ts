@@ -3,6 +3,7 @@ import type { Service } from '../../platform/runtime.ts';
 import type { Context } from '../../tool/context.ts';
 import { UnifiError } from '../../util/errors.ts';
 import { controllerCredentials, type Credentials, logIn } from './auth.ts';
+import { flowResultOf } from './flow-result.ts';
 import { compare, hasGate, judge } from './gates.ts';
 import type { WrkInput } from './input.ts';
 import {
@@ -13,10 +14,12 @@ import {
   stallOf,
 } from './measurement.ts';
 import type { LoadTest } from './prepare.ts';
+import { LoginRenewal, renewalInterval } from './renewal.ts';
 import { mergeHeaders, serialise } from './request.ts';
 import type { WrkJob } from './script.ts';
 import { reach } from './target.ts';
-import { type Figures, requireWrk, runWrk } from './wrk.ts';
+import { isFlow } from './workload.ts';
+import { requireWrk, runWrk } from './wrk.ts';
 
 export type RunResult = Awaited<ReturnType<typeof performRun>>;
 
@@ -38,24 +41,39 @@ export async function performRun(run: LoadTest, input: WrkInput, context: Contex
   }
 }
 
-async function applyLoad(run: LoadTest, input: WrkInput, context: Context): Promise<Figures> {
+async function applyLoad(run: LoadTest, input: WrkInput, context: Context) {
   const { target, load, rule } = run;
   await requireWrk(context);
-  const credentials = await credentialsOf(run, input, context);
+  const { credentials, renewal } = await authenticate(run, input, context);
   const usual = { Host: new URL(target.origin).host, 'User-Agent': 'unifi-fleet wrk' };
-  const routes = run.routes.map(({ weight, variants }) => ({
+  const routes = run.routes.map(({ weight, variants, captures }) => ({
     weight,
+    captures,
     requests: variants.map((request) => {
-      const headers = mergeHeaders(usual, request.headers, credentials(request.path));
-      return serialise({ ...request, headers });
+      const secrets = credentials(request.path);
+      const merged = Object.entries(mergeHeaders(usual, request.headers, secrets));
+      // The script adds the credentials that are renewed.
+      const kept = merged.filter(([name]) => !renewal || !Object.hasOwn(secrets, name));
+      return serialise({ ...request, headers: Object.fromEntries(kept) });
     }),
   }));
   // Last of all, since wrk itself checks no certificate.
-  const place = await reach(target, run.carriesSecrets, rule, context);
-  const job = { ...place, threads: load.threads, inspectReplies: true, routes };
+  const address = await reach(target, run.carriesSecrets, rule, context);
+  const job = {
+    ...address,
+    threads: load.threads,
+    inspectReplies: true,
+    routes,
+    renewedHeaders: renewal && credentials('/'),
+  };
   const inspectReplies =
-    input.count_statuses || hasGate(input) || (await needsInspection(run, job, context));
-  return runWrk(target.origin, load, { ...job, inspectReplies }, context);
+    input.count_statuses ||
+    hasGate(input) ||
+    isFlow(routes) ||
+    renewal !== undefined ||
+    (await needsInspection(run, job, context));
+  const figures = await runWrk(target.origin, load, { ...job, inspectReplies }, context, renewal);
+  return { figures, renewal };
 }
 
 /** Sends one round of the requests, to learn whether wrk alone would miscount their replies. */
@@ -67,24 +85,39 @@ async function needsInspection({ target, load }: LoadTest, job: WrkJob, context:
   return figures.requests < maxReplies || closeDelimitedReplies(figures) > 0;
 }
 
-async function credentialsOf(
-  run: LoadTest,
+async function authenticate(
+  { target: { controller }, routes, login, rule, credentials }: LoadTest,
   input: WrkInput,
   context: Context,
-): Promise<Credentials> {
-  const { controller } = run.target;
-  // A URL that happens to be a controller's borrows nothing from it.
+): Promise<{ credentials: Credentials; renewal?: LoginRenewal }> {
+  // A URL that happens to be a controller's does not get its credentials.
   if (controller && input.controller !== undefined) {
-    const paths = run.routes.flatMap(({ variants }) => variants.map(({ path }) => path));
-    return controllerCredentials(controller, paths, context);
+    const paths = routes.flatMap(({ variants }) => variants.map(({ path }) => path));
+    return { credentials: await controllerCredentials(controller, paths, context) };
   }
-  const headers = run.login ? await logIn(run.login, input, run.rule, context) : run.credentials;
-  return () => headers;
+  if (!login) return { credentials: () => credentials };
+  const logInUntil = (signal: AbortSignal) => logIn(login, input, rule, { ...context, signal });
+  const session = await logInUntil(context.signal);
+  const due = renewalInterval(session, input.login_renew_every) < input.duration;
+  return {
+    credentials: () => session.headers,
+    ...(due && { renewal: new LoginRenewal(session, logInUntil, input.login_renew_every) }),
+  };
 }
 
-function resultOf(figures: Figures, run: LoadTest, input: WrkInput) {
-  const { url, target, load, baseline, skipped } = run;
-  const measurement = measurementOf(figures, target.origin, input.count_statuses);
+function resultOf(
+  { figures, renewal }: Awaited<ReturnType<typeof applyLoad>>,
+  run: LoadTest,
+  input: WrkInput,
+) {
+  const { url, target, load, baseline, skipped, routes } = run;
+  const flow = isFlow(routes) ? flowResultOf(figures.flow, routes) : undefined;
+  const measurement = measurementOf(
+    figures,
+    target.origin,
+    input.count_statuses,
+    flow?.captureErrors,
+  );
   const alert = alertOf(measurement);
   const stall = stallOf(figures, load);
   const gates = judge(measurement, input, baseline, stall);
@@ -93,10 +126,17 @@ function resultOf(figures: Figures, run: LoadTest, input: WrkInput) {
     url,
     ...load,
     ...measurement,
+    ...(flow && { flow: { completed: flow.completed, abandoned: flow.abandoned } }),
+    ...(renewal && { login_renewals: renewal.count }),
     comparison: baseline ? compare(measurement, baseline) : null,
     gates,
     passed: gates.every((gate) => gate.passed),
     skipped,
-    warnings: [...caveatsOf(measurement, load, stall), ...run.warnings],
+    warnings: [
+      ...caveatsOf(measurement, load, stall),
+      ...(flow?.warnings ?? []),
+      ...(renewal?.warnings ?? []),
+      ...run.warnings,
+    ],
   };
 }

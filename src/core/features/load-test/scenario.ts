@@ -1,4 +1,4 @@
-// A scenario: weighted requests whose `{{variables}}` are filled from lists or a table.
+// A scenario: weighted requests whose `{{variables}}` are filled from lists, a table or replies.
 import * as z from 'zod';
 import { anySpelling } from '../../platform/files/columns.ts';
 import { parseDocument } from '../../platform/files/document.ts';
@@ -30,6 +30,26 @@ const headers = z
   .pipe(z.record(z.string(), headerValue.transform(String)));
 const path = z.string().startsWith('/', 'expected a path that begins with /, without a host');
 
+/** `data.items[0].id`, `$.data.items.0.id` and `data.items.0.id` are the same path. */
+const jsonPath = z
+  .string()
+  .transform((text) => text.replace(/\[(\d+)\]/g, '.$1').replace(/^\$?\./, ''))
+  .pipe(z.string().regex(/^[^.[\]*]+(\.[^.[\]*]+)*$/, 'expected a path such as data.items.0.id'));
+
+const captureSource = z
+  .strictObject({
+    json: jsonPath.optional(),
+    header: z.string().min(1).optional(),
+    after: z.string().min(1).optional(),
+    before: z.string().min(1).optional(),
+  })
+  .refine(({ json, header }) => !(json && header), 'give json or header, not both')
+  .refine((source) => Object.keys(source).length > 0, 'give json, header, after or before');
+const capture = z.preprocess(
+  (source) => (typeof source === 'string' ? { json: source } : source),
+  anySpelling(captureSource),
+);
+
 const request = z.strictObject({
   name: z.string().optional(),
   weight: z.int().min(1).max(HEAVIEST).default(1),
@@ -37,6 +57,7 @@ const request = z.strictObject({
   path,
   headers: headers.optional(),
   body: z.unknown().optional(),
+  capture: z.record(z.string(), capture).optional(),
 });
 
 const scenario = z.strictObject({
@@ -51,6 +72,7 @@ const scenario = z.strictObject({
 });
 
 export type Value = z.output<typeof value>;
+export type Capture = z.output<typeof capture>;
 export type Scenario = z.output<typeof scenario>;
 export type ScenarioRequest = z.output<typeof request>;
 
@@ -61,7 +83,7 @@ export function checkScenario(document: unknown, source: string): Scenario {
   if (parsed.success) return parsed.data;
   throw invalid(
     `${source}: ${describeIssues(parsed.error)}.`,
-    'A scenario has `requests`, each with a path and optionally weight, method, headers and body. It may have variables, csv, headers and base_path.',
+    'A scenario has `requests`, each with a path and optionally weight, method, headers, body and capture. It may have variables, csv, headers and base_path.',
   );
 }
 

@@ -1,7 +1,7 @@
 // What a run is aimed at, and the check of it that is made just before wrk starts.
 import { Fleet } from '../../fleet/fleet.ts';
 import type { Controller } from '../../fleet/model.ts';
-import { isLoopback, parseFingerprint } from '../../platform/http/address.ts';
+import { isLoopback, NO_ROUTE, parseFingerprint } from '../../platform/http/address.ts';
 import { inspect } from '../../platform/http/certificate.ts';
 import type { Endpoint } from '../../platform/http/endpoint.ts';
 import { connectFailure, routeTo } from '../../platform/http/route.ts';
@@ -52,6 +52,15 @@ export function loginTargetOf(loginUrl: string, target: LoadTarget, rule: HostRu
   if (loginUrl.startsWith('/')) return { ...target, path: loginUrl };
   const login = targetAt(loginUrl, rule);
   return { ...login, fingerprint: login.origin === target.origin ? target.fingerprint : null };
+}
+
+/** The demo sends every name but its own controllers' to `NO_ROUTE`. Loopback is exempt here. */
+export function checkDemoReaches(origin: string, { runtime }: Context): void {
+  const { host } = placeOf(origin);
+  if (isLoopback(host) || runtime.addressOverride?.(host) !== NO_ROUTE) return;
+  throw new UnifiError('forbidden', `The demo sends nothing off this machine, so not to ${host}.`, {
+    hint: 'Test a loopback address or a demo controller, or run the test outside the demo.',
+  });
 }
 
 function targetAt(url: string | undefined, rule: HostRule) {
@@ -120,7 +129,7 @@ export async function reach(
 ): Promise<HostAndPort> {
   const endpoint = endpointOf(target, carriesSecrets);
   const named = placeOf(target.origin);
-  const overridden = runtime.addressOverride?.(named.host);
+  const overridden = isLoopback(named.host) ? undefined : runtime.addressOverride?.(named.host);
   const route = routeTo(endpoint, { settings, addressOverride: () => overridden ?? named });
   const addresses = await addressesOf(route.host).catch((error: unknown) => {
     throw connectFailure(error, route);
@@ -132,7 +141,7 @@ export async function reach(
     const place = { host, port: route.port };
     try {
       const options = { settings, signal, addressOverride: () => place };
-      (await inspect(endpoint, options, (...way) => openTrusted(endpoint, ...way))).destroy();
+      (await inspect(endpoint, options, (...args) => openTrusted(endpoint, ...args))).destroy();
       return place;
     } catch (error) {
       failure = target.controller ? error : reworded(error);

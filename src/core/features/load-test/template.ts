@@ -2,6 +2,7 @@
 import { invalid } from '../../util/errors.ts';
 import { isSecretField } from '../../util/redact.ts';
 import { isObject } from '../../util/values.ts';
+import { CapturedVariable, type Placement, unquoteJsonMarkers } from './flow.ts';
 import { type HeaderMap, headerOf, percentEncode, type Request } from './request.ts';
 import type { Value } from './scenario.ts';
 
@@ -13,28 +14,31 @@ export interface Template extends Omit<Request, 'body'> {
   body?: unknown;
 }
 
-type Lookup = (name: string) => Value;
+type Lookup = (name: string) => Value | CapturedVariable;
 
 export function placeholderFor(name: string): string | undefined {
   return ONLY_PLACEHOLDER.test(`{{${name}}}`) ? `{{${name}}}` : undefined;
 }
 
-export function variablesIn({ path, headers, body }: Template): string[] {
+export function variablesIn({ path, headers = {}, body }: Partial<Template>): string[] {
   const text = JSON.stringify([path, Object.values(headers), body]);
   return [...new Set(Array.from(text.matchAll(PLACEHOLDER), ([, name = '']) => name))];
 }
 
 export function fill({ method, path, headers, body }: Template, lookup: Lookup): Request {
-  const filled = Object.entries(headers).map(([name, text]) => [name, fillText(text, lookup)]);
+  const filled = Object.entries(headers).map(([name, text]) => [
+    name,
+    fillText(text, lookup, () => (name.toLowerCase() === 'cookie' ? 'cookie' : 'line')),
+  ]);
   return {
     method,
-    path: fillText(path, lookup, inPath),
+    path: fillText(path, lookup, (before) => (before.includes('?') ? 'form' : 'path'), inPath),
     headers: Object.fromEntries(filled) as HeaderMap,
     body: body === undefined ? undefined : Buffer.from(fillBody(body, headers, lookup)),
   };
 }
 
-/** Whoever confirms `DELETE /users/{{id}}` must see which. A query is where a key would be. */
+/** Shows which user `DELETE /users/{{id}}` means. The query stays unfilled: it may hold a key. */
 export function shownPath({ path }: Template, variables: Map<string, Value[]>): string {
   return path.replace(/^[^?]*/, (segments) =>
     segments.replace(PLACEHOLDER, (whole, name: string) => {
@@ -44,8 +48,19 @@ export function shownPath({ path }: Template, variables: Map<string, Value[]>): 
   );
 }
 
-function fillText(text: string, lookup: Lookup, escape = (value: string) => value): string {
-  return text.replace(PLACEHOLDER, (_, name: string) => escape(String(lookup(name))));
+/** `escape` is for a value known now. A captured one is escaped by the script, for its placement. */
+function fillText(
+  text: string,
+  lookup: Lookup,
+  placementAfter: (before: string) => Placement,
+  escape = (value: string) => value,
+): string {
+  return text.replace(PLACEHOLDER, (_, name: string, offset: number) => {
+    const value = lookup(name);
+    return value instanceof CapturedVariable
+      ? value.marker(placementAfter(text.slice(0, offset)))
+      : escape(String(value));
+  });
 }
 
 function inPath(value: string): string {
@@ -54,22 +69,34 @@ function inPath(value: string): string {
 }
 
 function fillBody(body: unknown, headers: HeaderMap, lookup: Lookup): string {
-  if (typeof body !== 'string') return JSON.stringify(fillJson(body, lookup));
+  if (typeof body !== 'string') return unquoteJsonMarkers(JSON.stringify(fillJson(body, lookup)));
   const type = headerOf(headers, 'content-type') ?? '';
-  if (/json/i.test(type))
-    return fillText(body, lookup, (text) => JSON.stringify(text).slice(1, -1));
-  return fillText(body, lookup, /urlencoded/i.test(type) ? percentEncode : undefined);
+  if (/json/i.test(type)) {
+    return fillText(body, lookup, placementInJson, (text) => JSON.stringify(text).slice(1, -1));
+  }
+  if (/urlencoded/i.test(type)) return fillText(body, lookup, () => 'form', percentEncode);
+  // A line break in a multipart body could start another part.
+  const placement = /multipart/i.test(type) ? 'line' : /xml|html/i.test(type) ? 'xml' : 'text';
+  return fillText(body, lookup, () => placement);
+}
+
+/** An odd number of unescaped quotes so far means that a string is open. */
+function placementInJson(before: string): Placement {
+  return before.replace(/\\./g, '').split('"').length % 2 === 0 ? 'string' : 'json';
 }
 
 /** A string that is one variable and nothing else takes that variable's type. */
 function fillJson(value: unknown, lookup: Lookup): unknown {
+  const fillString = (text: string) => fillText(text, lookup, () => 'string');
   if (typeof value === 'string') {
     const name = ONLY_PLACEHOLDER.exec(value)?.[1];
-    return name === undefined ? fillText(value, lookup) : lookup(name);
+    if (name === undefined) return fillString(value);
+    const found = lookup(name);
+    return found instanceof CapturedVariable ? found.marker('json') : found;
   }
   if (Array.isArray(value)) return value.map((item) => fillJson(item, lookup));
   if (!isObject(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, inner]) => [fillText(key, lookup), fillJson(inner, lookup)]),
+    Object.entries(value).map(([key, inner]) => [fillString(key), fillJson(inner, lookup)]),
   );
 }

@@ -3,22 +3,27 @@ import { readRecords } from '../../platform/files/records.ts';
 import { BENCH_MAX_REQUEST_BYTES } from '../../platform/settings/bench.ts';
 import type { Settings } from '../../platform/settings/settings.ts';
 import { hasCode, invalid, UnifiError } from '../../util/errors.ts';
+import { capturesOf, checkNoCapturedRouting, type StepCapture } from './flow.ts';
 import type { WrkInput } from './input.ts';
 import { scenarioFromOpenapi } from './openapi.ts';
 import { type HeaderMap, impliedType, mergeHeaders, type Request, serialise } from './request.ts';
 import { readScenario, type Scenario, type ScenarioRequest, type Value } from './scenario.ts';
 import type { Skipped } from './skipped.ts';
-import { fill, shownPath, type Template, variablesIn } from './template.ts';
+import { fill, placeholderFor, shownPath, type Template, variablesIn } from './template.ts';
 
 const MOST_VARIANTS = 100_000;
 
 export interface WeightedRequest {
   weight: number;
-  /** What a preview shows: the request with its variables by name, bar those that fix its path. */
+  /** What a preview shows: the request with its variables by name, except those that fix its path. */
   template: Template;
   /** One for each value of its variables. They are sent in turn. */
   variants: Request[];
+  captures: StepCapture[];
 }
+
+export const isFlow = (routes: { captures: StepCapture[] }[]) =>
+  routes.some(({ captures }) => captures.length > 0);
 
 export interface Workload {
   routes: WeightedRequest[];
@@ -50,7 +55,12 @@ function singleRoute(input: WrkInput, path: string): WeightedRequest {
   const method = input.method ?? (body ? 'POST' : 'GET');
   const request = { method, path, headers: mergeHeaders(impliedType(body), input.headers), body };
   serialise(request);
-  return { weight: 1, template: { ...request, body: body?.toString() }, variants: [request] };
+  return {
+    weight: 1,
+    template: { ...request, body: body?.toString() },
+    variants: [request],
+    captures: [],
+  };
 }
 
 async function routesOf(scenario: Scenario, input: WrkInput, path: string, settings: Settings) {
@@ -58,33 +68,73 @@ async function routesOf(scenario: Scenario, input: WrkInput, path: string, setti
     throw invalid('The URL of a scenario has no query.', "Put it in each request's path.");
   }
   const base = (path === '/' ? (scenario.base_path ?? '') : path).replace(/\/$/, '');
-  const drafts = scenario.requests.map((request) => {
-    const template = templateOf(request, base, scenario.headers, input.headers);
-    return { weight: request.weight, template, names: variablesIn(template) };
+  const captures = capturesOf(scenario.requests);
+  const captured = new Map(captures.flat().map(({ variable }) => [variable.name, variable]));
+  const pending = new Set(captured.keys());
+  const drafts = scenario.requests.map((request, index) => {
+    const common = headersReady(scenario.headers, pending);
+    const template = templateOf(request, base, common, headersReady(input.headers, pending));
+    const names = variablesIn(template);
+    const early = names.find((name) => pending.has(name));
+    if (early !== undefined) {
+      throw invalid(
+        `Request ${index + 1} uses {{${early}}} before it is captured.`,
+        'Move it below the request that captures the value.',
+      );
+    }
+    for (const name of Object.keys(request.capture ?? {})) pending.delete(name);
+    return { weight: request.weight, template, names: names.filter((name) => !captured.has(name)) };
   });
+  checkCapturedNames([...captured.keys()], { ...scenario.variables, ...input.vars });
   const used = new Set(drafts.flatMap(({ names }) => names));
   const variables = await variablesOf(scenario, used, input, settings);
   const spend = budget(settings);
+  const longest = (names: string[]) =>
+    Math.max(1, ...names.map((name) => variables.get(name)?.length ?? 0));
 
   return drafts.map(({ weight, template, names }, index): WeightedRequest => {
-    const length = Math.max(1, ...names.map((name) => variables.get(name)?.length ?? 0));
-    const variants = Array.from({ length }, (_, turn) => {
+    // In a flow, every request of one pass must take the same row.
+    const length = longest(captured.size > 0 && longest(names) > 1 ? [...used] : names);
+    const variants = Array.from({ length }, (_, row) => {
       try {
-        const request = fill(template, (name) => valueFor(variables.get(name) ?? [], turn));
+        const request = fill(
+          template,
+          (name) => captured.get(name) ?? valueFor(variables.get(name) ?? [], row),
+        );
+        checkNoCapturedRouting(request.headers);
         spend(serialise(request).length);
         return request;
       } catch (error) {
         if (!hasCode(error, 'invalid_input')) throw error;
-        const where = `Request ${index + 1}${length > 1 ? `, with value ${turn + 1}` : ''}`;
+        const where = `Request ${index + 1}${length > 1 ? `, with value ${row + 1}` : ''}`;
         throw new UnifiError(error.code, `${where}: ${error.message}`, { hint: error.hint });
       }
     });
-    return { weight, template: { ...template, path: shownPath(template, variables) }, variants };
+    const shown = { ...template, path: shownPath(template, variables) };
+    return { weight, template: shown, variants, captures: captures[index] ?? [] };
   });
 }
 
 /** Lists advance together, so a table's row stays whole, and a shorter list starts over. */
-const valueFor = (values: Value[], turn: number) => values[turn % values.length] ?? '';
+const valueFor = (values: Value[], row: number) => values[row % values.length] ?? '';
+
+/** A shared header, such as `Authorization: Bearer {{token}}`, waits until its value is captured. */
+function headersReady(headers: HeaderMap | undefined, pending: Set<string>): HeaderMap {
+  const ready = ([name, value]: [string, string]) =>
+    !variablesIn({ headers: { [name]: value } }).some((variable) => pending.has(variable));
+  return Object.fromEntries(Object.entries(headers ?? {}).filter(ready));
+}
+
+function checkCapturedNames(names: string[], given: object): void {
+  for (const name of names) {
+    if (placeholderFor(name) === undefined) {
+      throw invalid(`Cannot capture "${name}".`, 'Name it with letters, digits, _, - and dots.');
+    }
+    if (Object.hasOwn(given, name)) {
+      throw invalid(`{{${name}}} is both captured and given a value.`, 'Rename one of the two.');
+    }
+  }
+}
 
 function templateOf(
   { method, path, headers, body: written }: ScenarioRequest,

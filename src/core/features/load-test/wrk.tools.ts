@@ -12,7 +12,7 @@ export const wrk = defineTool({
   module: 'bench',
   tier: 'destructive',
   description:
-    'Load test an HTTP service with wrk. It sends one request, a weighted scenario or the GETs of an OpenAPI description, with authentication, and returns requests a second, latency percentiles, errors and statuses. The target must be loopback, a local controller or listed in UNIFI_BENCH_ALLOW_HOSTS.',
+    'Load test an HTTP service with wrk. It sends one request, a scenario (weighted, or a flow that captures values from replies) or the GETs of an OpenAPI description, with authentication, and returns requests a second, latency percentiles, errors and statuses. The target must be loopback, a local controller or listed in UNIFI_BENCH_ALLOW_HOSTS.',
   tags: ['benchmark', 'load test', 'stress', 'performance', 'throughput', 'latency', 'rps', 'p99'],
   target: 'none',
   input: wrkInput,

@@ -1,10 +1,11 @@
 // Runs the wrk program: no shell, no secret in its arguments or environment, nothing left behind.
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { Writable } from 'node:stream';
 import * as z from 'zod';
 import { systemCode } from '../../platform/http/route.ts';
 import { WRK_PATH } from '../../platform/settings/bench.ts';
@@ -12,8 +13,18 @@ import type { Context } from '../../tool/context.ts';
 import { UnifiError } from '../../util/errors.ts';
 import { timerMs } from '../../util/values.ts';
 import type { Load } from './load.ts';
+import type { LoginRenewal } from './renewal.ts';
 import { jsonIn } from './request.ts';
-import { encodeJob, INTERIM, RESULT, SCRIPT, STARTED, type WrkJob } from './script.ts';
+import {
+  encodeHeaders,
+  encodeJob,
+  FIRST_UPDATE_FD,
+  INTERIM,
+  RESULT,
+  SCRIPT,
+  STARTED,
+  type WrkJob,
+} from './script.ts';
 
 /** Beyond the run itself: for loading the requests, and for working out the figures. */
 const GRACE_SECONDS = 60;
@@ -34,6 +45,7 @@ const figures = z.object({
   latency: z.object({ mean: z.number(), stdev: z.number(), max: z.number() }),
   percentiles: counts,
   statuses: counts,
+  flow: counts.default({}),
   inspected: z.object({ with_length: z.number(), longest_gap: z.number(), final_gap: z.number() }),
 });
 
@@ -49,6 +61,8 @@ interface Execution {
   directory?: string;
   input?: Buffer;
   onLine?: (line: string) => void;
+  /** Extra pipes to the process, one for each thread, and what to do with them once it runs. */
+  updates?: { pipes: number; onOpen: (pipes: Writable[]) => void } | undefined;
 }
 
 /** Fails where wrk is missing, before anything has been sent. */
@@ -61,6 +75,7 @@ export async function runWrk(
   load: Load,
   job: WrkJob,
   context: Context,
+  renewal?: LoginRenewal,
 ): Promise<Figures> {
   const { duration_seconds: seconds } = load;
   // It is also where wrk runs, since Lua would load a wrk.lua from the working directory.
@@ -69,6 +84,16 @@ export async function runWrk(
   let ticker: NodeJS.Timeout | undefined;
   let report: unknown;
   let interimStatus: string | undefined;
+
+  const ended = new AbortController();
+  const updates = renewal && {
+    pipes: load.threads,
+    onOpen: (pipes: Writable[]) => {
+      void renewal.runUntil(ended.signal, (headers) => {
+        for (const pipe of pipes) pipe.write(encodeHeaders(headers));
+      });
+    },
+  };
 
   const onLine = (line: string) => {
     if (line.startsWith(RESULT)) report = jsonIn(line.slice(RESULT.length));
@@ -95,7 +120,7 @@ export async function runWrk(
       origin,
     ];
     const input = encodeJob(job);
-    const ending = await execute({ args, seconds, directory, input, onLine }, context);
+    const ending = await execute({ args, seconds, directory, input, onLine, updates }, context);
     if (interimStatus !== undefined) throw interimReplyError(origin, interimStatus);
     const { data } = figures.safeParse(report);
     if (data) return job.inspectReplies ? data : { ...data, inspected: undefined };
@@ -104,6 +129,7 @@ export async function runWrk(
       hint: `Check that the target is still up, and that ${WRK_PATH.name} is wrk 4.`,
     });
   } finally {
+    ended.abort();
     clearInterval(ticker);
     removeDirectory();
   }
@@ -119,7 +145,7 @@ function interimReplyError(origin: string, status: string): UnifiError {
 
 /** Settles only once the process is gone, with what it said or how it ended. */
 async function execute(
-  { args, seconds, directory, input, onLine }: Execution,
+  { args, seconds, directory, input, onLine, updates }: Execution,
   { settings, signal }: Context,
 ): Promise<string> {
   signal.throwIfAborted();
@@ -129,7 +155,8 @@ async function execute(
     env: { PATH: settings.variable('PATH'), LD_LIBRARY_PATH: settings.variable('LD_LIBRARY_PATH') },
     signal,
     killSignal: 'SIGKILL',
-  });
+    stdio: Array.from({ length: FIRST_UPDATE_FD + (updates?.pipes ?? 0) }, () => 'pipe' as const),
+  }) as ChildProcessWithoutNullStreams;
   // Not spawn's own timeout, whose timer outlives a program that could not be started.
   const watchdog = setTimeout(() => child.kill('SIGKILL'), timerMs(seconds + GRACE_SECONDS));
   let complaint = '';
@@ -141,6 +168,9 @@ async function execute(
   createInterface(child.stdout).on('line', (line) => onLine?.(line));
   // A program that ends without reading says why on stderr.
   child.stdin.on('error', () => undefined).end(input);
+  const pipes = child.stdio.slice(FIRST_UPDATE_FD) as Writable[];
+  // A renewal can be written just as wrk exits.
+  updates?.onOpen(pipes.map((pipe) => pipe.on('error', () => undefined)));
   const ending = await new Promise<string>((done) => {
     child.on('close', (code, killer) => done(`it ended with ${killer ?? `code ${String(code)}`}`));
   });

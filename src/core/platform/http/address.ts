@@ -78,3 +78,6 @@ export function parseFingerprint(text: string): string {
 export function formatFingerprint(hex: string): string {
   return hex.toUpperCase().replace(/..(?!$)/g, '$&:');
 }
+
+/** A port that nothing listens on. The demo sends unknown names here, to stay on this machine. */
+export const NO_ROUTE = { host: '127.0.0.1', port: 9 };
