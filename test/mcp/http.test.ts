@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { sizedFleet } from '../../src/simulator/index.ts';
 import { Home, startFleet } from '../support/cli.ts';
 import { openCaller } from '../support/in-process.ts';
-import { serveHttp } from '../support/mcp.ts';
+import { ERAS, serveHttp } from '../support/mcp.ts';
 
 const env = { MCP_AUTH_TOKEN: 'first-key, viewer:second-key' };
 const { home } = await startFleet(sizedFleet({ controllers: 2, devices: 2, clients: 300 }));
@@ -173,16 +173,19 @@ test('a full server closes an idle session to make room', async () => {
   expect((await post(small, idle, PING)).status).toBe(404);
 });
 
-test('SIGTERM lets a running call finish, and waits for none that was cancelled', async () => {
-  const slow = await startFleet(sizedFleet({ controllers: 2, hanging: 1 }));
-  const stopping = await serveHttp(slow.home, { env: { ...env, MCP_SHUTDOWN_SECONDS: '1h' } });
-  const mcp = await stopping.connect('first-key');
-  const cancel = new AbortController();
-  const cancelling = { onprogress: () => cancel.abort(), signal: cancel.signal };
-  await expect(mcp.call('fleet_health', { timeout_seconds: 3600 }, cancelling)).rejects.toThrow();
+test.each(ERAS)(
+  'SIGTERM lets a running %s call finish, and waits for none that was cancelled',
+  async (era) => {
+    const slow = await startFleet(sizedFleet({ controllers: 2, hanging: 1 }));
+    const stopping = await serveHttp(slow.home, { env: { ...env, MCP_SHUTDOWN_SECONDS: '1h' } });
+    const mcp = await stopping.connect('first-key', { era });
+    const cancel = new AbortController();
+    const cancelling = { onprogress: () => cancel.abort(), signal: cancel.signal };
+    await expect(mcp.call('fleet_health', { timeout_seconds: 3600 }, cancelling)).rejects.toThrow();
 
-  let signalled = false;
-  const onprogress = () => (signalled ||= stopping.child.kill('SIGTERM'));
-  expect((await mcp.ok('fleet_health', { timeout_seconds: 2 }, { onprogress })).count).toBe(2);
-  expect(await stopping.done).toMatchObject({ code: 0, signal: null });
-});
+    let signalled = false;
+    const onprogress = () => (signalled ||= stopping.child.kill('SIGTERM'));
+    expect((await mcp.ok('fleet_health', { timeout_seconds: 2 }, { onprogress })).count).toBe(2);
+    expect(await stopping.done).toMatchObject({ code: 0, signal: null });
+  },
+);

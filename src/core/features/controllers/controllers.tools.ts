@@ -64,7 +64,7 @@ export const selectController = defineTool({
   async run({ name }, { caller, fleet }) {
     if (!caller.selection) {
       throw invalid(
-        'A stateless server has no session to remember a choice in.',
+        'This request is stateless, so no session can remember the choice.',
         'Pass controller with each call.',
       );
     }
