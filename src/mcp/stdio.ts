@@ -30,7 +30,10 @@ export async function serveStdio(host: Host, stop: AbortSignal): Promise<void> {
   };
   const connection = serve(({ era }) => createServer(host, { era, caller, onReady }), {
     transport,
-    onerror: (error) => runtime.warn(`MCP: ${error.message}`),
+    onerror(error: NodeJS.ErrnoException) {
+      // A client that has closed its end has simply finished.
+      if (error.code !== 'EPIPE') runtime.warn(`MCP: ${error.message}`);
+    },
   });
 
   await new Promise<void>((resolve) => {

@@ -91,6 +91,23 @@ async function changeSeveralSites() {
   await apply('undo_rollout', { rollout_id: id, soak_seconds: 0 });
 }
 
+async function retireWhatIsGone() {
+  const { sim, call } = await openFleet([
+    {
+      name: 'hosted',
+      kind: 'self-hosted',
+      sites: [{ name: 'School', wan: 'dual' }, { name: 'Gym' }],
+    },
+  ]);
+  const apply = recording(call);
+  await call('fleet_health');
+  sim.console('hosted').sites.pop();
+  sim.site('hosted').uplinks.pop();
+  await call('fleet_health');
+  await apply('forget_site', { site_id: 'Gym' });
+  await apply('retire_wan', { controller: 'hosted', site_id: 'School', wan: 'WAN2' });
+}
+
 async function changeTheInstallation() {
   const { sim, home, call, runtime } = await openFleet({
     accounts: [{ name: 'cloud', plainHttp: true, consoles: [{ name: 'far' }] }],
@@ -149,6 +166,7 @@ test.skipIf(skipWithoutServers || (!haveWrk && process.env.CI !== 'true'))(
   async () => {
     await changeTheInstallation();
     await changeSeveralSites();
+    await retireWhatIsGone();
     await changeTheDemoFleet();
     expect(writes.map(({ name }) => name).filter((name) => !shapes.has(name))).toEqual([]);
     await shapes.expectToKeep('write-results.txt');

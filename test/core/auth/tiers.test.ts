@@ -10,6 +10,7 @@ const RISKY_WORDS = new Set(
 
 /** Tools that have a risky word in their name and a tier below destructive, each with its reason. */
 const EXEMPT = {
+  forget_site: 'It drops only cached data of a site that is already gone. History and labels stay.',
   undo: 'It is authorised again as the change that it makes, so undoing a creation needs an admin.',
 };
 
