@@ -114,8 +114,8 @@ export class ObjectLeases {
     });
   }
 
+  /** Safe to repeat, as it is if its transaction was rolled back. */
   async release(writer: Writer): Promise<void> {
-    if (this.#held === 0) return;
     const now = Date.now();
     await writer
       .updateTable('object_leases')

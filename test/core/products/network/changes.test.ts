@@ -117,8 +117,8 @@ describe.each(['keyed', 'hosted'])('a change made by someone else, on %s,', (nam
   });
 
   test('while a person reads the prompt stops it too', async () => {
-    const prompt = async () => (meddle(), true);
-    const asked = on(name, { caller: { prompt } }).read('update_wifi_broadcast', input);
+    const ask = async () => (meddle(), true);
+    const asked = on(name, { caller: { ask } }).read('update_wifi_broadcast', input);
     expect((await refusal(asked)).code).toBe('plan_changed');
     expect(writes()).toEqual([]);
   });

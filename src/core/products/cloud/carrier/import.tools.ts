@@ -58,6 +58,8 @@ export const importCarrierSubscribers = defineTool({
         target: { name: number },
         diff: await namedDiff(directory, current ?? {}, fields),
         before: current,
+        // An import has one lease of its own, in place of one for each of its thousands of rows.
+        objects: [],
         data: entry,
       });
     }
