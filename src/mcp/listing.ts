@@ -157,7 +157,7 @@ function inBrief(entry: ToolEntry): Tool[] {
   const kept = Object.entries(properties).filter(
     ([name]) => lean.optional.includes(name) || required?.includes(name),
   );
-  const inputSchema = { type: 'object' as const, properties: Object.fromEntries(kept), required };
+  const inputSchema = { type: 'object' as const, properties: withoutLengths(kept), required };
   return [
     {
       ...inFull(entry),
@@ -165,6 +165,13 @@ function inBrief(entry: ToolEntry): Tool[] {
       inputSchema: inputSchema as Tool['inputSchema'],
     },
   ];
+}
+
+/** Limits on length are enforced all the same, and a model has no use for them. */
+function withoutLengths(properties: [string, PropertySchema][]) {
+  return Object.fromEntries(
+    properties.map(([name, { minLength, maxLength, ...schema }]) => [name, schema]),
+  );
 }
 
 /** With the arguments that this door adds, and without the formats that only the CLI knows. */

@@ -66,6 +66,12 @@ test('each request gets one reply, even where an id is used again', async () => 
   ]);
 });
 
+test('the default list of tools fits 3,900 bytes with the fields that 2026-07-28 adds', async () => {
+  const [{ result }] = await repliesTo(line('tools/list', envelope('2026-07-28')));
+  expect(result.tools).toHaveLength(5);
+  expect(Buffer.byteLength(JSON.stringify(result))).toBeLessThanOrEqual(3900);
+});
+
 test('the server ends when its input is empty', async () => {
   expect(await repliesTo('')).toEqual([]);
 });
