@@ -6,6 +6,7 @@ import { callTool } from '../core/pipeline/index.ts';
 import { NO_ROUTE } from '../core/platform/http/address.ts';
 import { type Directories, Runtime, type RuntimeOptions } from '../core/platform/runtime.ts';
 import { Settings } from '../core/platform/settings/settings.ts';
+import { storeService } from '../core/platform/store/service.ts';
 import { hasCode } from '../core/util/errors.ts';
 import type { JsonObject } from '../core/util/values.ts';
 import { type Demo, openDemo } from '../simulator/demo.ts';
@@ -63,6 +64,11 @@ async function register(demo: Demo, options: RuntimeOptions): Promise<void> {
         // Another first run got there first.
         if (!hasCode(error, 'conflict')) throw error;
       },
+    );
+    // The user did not make that change, so `undo` should not offer it.
+    const store = await runtime.use(storeService);
+    await store.write((writer) =>
+      writer.deleteFrom('journal').where('tool', '=', 'import_controllers').execute(),
     );
     await call('fleet_health', { fresh: true });
     await (await import('./demo-history.ts')).seedHistory(runtime);
