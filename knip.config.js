@@ -2,12 +2,12 @@
 export default {
   project: ['{bench,bin,scripts,src,test}/**/*.{ts,js,cjs}'],
   entry: [
-    // The build's entry points. It finds commands and tools by their file names.
+    // The build's entry points. It finds commands, tools and resources by their file names.
     'src/cli/main.ts',
     'src/core/app/describe.ts',
     'src/simulator/index.ts',
     'src/commands/**/*.commands.ts',
-    'src/core/**/*.tools.ts',
+    'src/core/**/*.{tools,resource}.ts',
     // The reference pages list every setting that these export.
     'src/core/platform/settings/*.ts',
     // Run by hand, or started by their path.

@@ -1,8 +1,8 @@
 import { beforeAll, expect, it } from 'vitest';
-import { redisService } from '../../../src/core/platform/redis/service.ts';
-import { Home } from '../../support/cli.ts';
-import { openCaller } from '../../support/in-process.ts';
-import { describeWithServers, startServers } from '../../support/servers.ts';
+import { redisService } from '../../../../src/core/platform/redis/service.ts';
+import { Home } from '../../../support/cli.ts';
+import { openCaller } from '../../../support/in-process.ts';
+import { describeWithServers, startServers } from '../../../support/servers.ts';
 
 const PATIENT = { timeout: 60_000 };
 

@@ -2,7 +2,7 @@ import { hostname } from 'node:os';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { Home, startFleet } from '../../support/cli.ts';
 import { openCaller } from '../../support/in-process.ts';
-import { failure, issueTokens, runSql, storedLines, storedRecords } from './support.ts';
+import { failure, issueTokens, runSql, storedLines, storedRecords } from '../audit/support.ts';
 
 const POST = { console_id: 'shop', path: 'api/s/default/cmd/devmgr' };
 const FLEET = {

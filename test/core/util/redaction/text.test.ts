@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isSecretField, redact, REDACTED, secretsIn } from '../../../src/core/util/redact.ts';
-import { redactArguments } from '../../../src/core/util/redaction/arguments.ts';
-import { haveSpecs, readSpec } from '../../support/specs.ts';
+import { isSecretField, redact, REDACTED, secretsIn } from '../../../../src/core/util/redact.ts';
+import { redactArguments } from '../../../../src/core/util/redaction/arguments.ts';
+import { haveSpecs, readSpec } from '../../../support/specs.ts';
 
 const SECRET = 'pl4nted-Marker+0123456789';
 /** `§` stands where the secret is. */

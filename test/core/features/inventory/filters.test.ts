@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { openFleet } from './support.ts';
+import { openFleet } from '../../fleet/support.ts';
 
 it('refuses a value outside a closed set, before asking any controller', async () => {
   const { sim, home, call } = await openFleet({ consoles: [{ name: 'office', offline: 1 }] });
