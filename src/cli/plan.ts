@@ -2,7 +2,7 @@ import { placeTitle } from '../core/fleet/place-title.ts';
 import type { FieldChange } from '../core/tool/diff.ts';
 import type { Preview, PreviewStep } from '../core/tool/plan.ts';
 import { paint } from './render/paint.ts';
-import { describeWaves, isRollout } from './render/rollout-plan.ts';
+import { describeRolloutPlan, isRollout } from './render/rollout-plan.ts';
 import { safe } from './render/safe.ts';
 import type { Screen } from './render/view.ts';
 
@@ -15,7 +15,7 @@ const DETAILED_STEPS = 20;
 export function describePlan(preview: Preview, screen: Screen): string {
   const { changes, warnings, summary } = preview;
   const lines = isRollout(preview)
-    ? describeWaves(preview, screen)
+    ? describeRolloutPlan(preview, screen, (change) => describeChange(change, {}, screen))
     : describeSteps(preview, screen);
   if (changes.length === 0) lines.push('Nothing would change.');
   if (typeof summary === 'string') lines.push(safe(summary));

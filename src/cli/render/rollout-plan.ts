@@ -1,14 +1,66 @@
-// A rollout's plan for a person: each wave, each of its sites, and what is done there in order.
+// A rollout's plan for a person: identical changes together, or for upgrades each wave in order.
 import { titleOfSite } from '../../core/features/rollout/model.ts';
 import type { RolloutPreview } from '../../core/features/rollout/plan.ts';
 import type { Preview } from '../../core/tool/plan.ts';
+import type { FieldChange } from '../../core/tool/diff.ts';
+import { listed } from '../../core/util/choose.ts';
+import { counted } from '../../core/util/counted.ts';
+import { groupBy } from '../../core/util/lists.ts';
 import { paint } from './paint.ts';
 import { safe } from './safe.ts';
 import type { Screen } from './view.ts';
 
 export const isRollout = (preview: Preview): preview is RolloutPreview => 'waves' in preview;
 
-export function describeWaves({ changes, skipped, errors }: RolloutPreview, screen: Screen) {
+/** Sites that are not changed as planned are all named. Past this many, the others are counted. */
+const NAMED_SITES = 6;
+
+export function describeRolloutPlan(
+  preview: RolloutPreview,
+  screen: Screen,
+  describeChange: (change: FieldChange) => string,
+): string[] {
+  const { groups, changes, skipped, errors } = preview;
+  if (!groups) return describeWaves(preview, screen);
+  const bold = (text: string) => paint('bold', safe(text), screen);
+  const section = (heading: string, lines: string[]) =>
+    lines.length > 0 ? [bold(heading), ...lines.map((line) => `    ${safe(line)}`), ''] : [];
+  const titles = (rows: Parameters<typeof titleOfSite>[0]['names'][]) => [
+    ...new Set(rows.map((names) => titleOfSite({ names }))),
+  ];
+  const right = titles(skipped.filter((one) => one.already_right));
+  const others = groupBy(
+    skipped.filter((one) => !one.already_right),
+    ({ name, reason }) => `${name}: ${reason}`,
+  );
+  const canaries = titles(changes.map(({ target }) => target).filter(({ wave }) => wave === 1));
+  return [
+    ...groups.flatMap(({ summary, diff, count, sites }) => [
+      bold(`${counted(count, 'site')}: ${summary}`),
+      ...diff.map((change) => `    ${describeChange(change)}`),
+      paint('dim', safe(`    ${listed(sites, NAMED_SITES)}`), screen),
+      '',
+    ]),
+    ...section(
+      `Already right: ${counted(right.length, 'site')}`,
+      right[0] ? [listed(right, NAMED_SITES)] : [],
+    ),
+    ...section(
+      'Skipped',
+      [...others].flatMap(([why, rows]) => [why, `  ${titles(rows).join(', ')}`]),
+    ),
+    ...section(
+      'Not reached, or cannot take the change',
+      errors.map(({ message, ...names }) => {
+        const site = titleOfSite({ names });
+        return message.includes(site) ? message : `${site}: ${message}`;
+      }),
+    ),
+    ...(canaries[0] ? [safe(`The canary is ${listed(canaries, NAMED_SITES)}.`)] : []),
+  ];
+}
+
+function describeWaves({ changes, skipped, errors }: RolloutPreview, screen: Screen) {
   const entries = [
     ...changes.map(({ summary, target }) => ({
       heading: target.wave === 1 ? 'Wave 1, the canary' : `Wave ${target.wave}`,

@@ -99,7 +99,7 @@ export default {
   'rollout undo': running({
     tool: 'undo_rollout',
     args: ['rollout_id'],
-    examples: [['Put the old passphrases back', 'rollout undo 3f9c2b7e']],
+    examples: [['Put back what a rollout changed', 'rollout undo 3f9c2b7e']],
     view: endingView,
   }),
 };

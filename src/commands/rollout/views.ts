@@ -12,6 +12,7 @@ const LISTED_STEPS = 40;
 const STEP_TONES: Record<StepState, Tone> = {
   verified: 'good',
   failed: 'bad',
+  reverted: 'bad',
   skipped: 'warn',
   underway: 'warn',
   untouched: 'dim',
@@ -32,9 +33,11 @@ export function briefCounts(summary: Summary): string {
 }
 
 function describeCounts({ counts }: Summary): string {
-  const { verified, failed, skipped, untouched, underway } = counts;
+  const { verified, failed, skipped, untouched, underway, reverted } = counts;
   const always = `${verified} verified, ${failed} failed, ${skipped} skipped, ${untouched} untouched`;
-  return underway > 0 ? `${always}, ${underway} under way` : always;
+  return [always, reverted > 0 && `${reverted} put back`, underway > 0 && `${underway} under way`]
+    .filter(Boolean)
+    .join(', ');
 }
 
 export function describeRollout(rollout: Summary & Partial<Pick<Status, 'degraded'>>): string {
@@ -45,7 +48,7 @@ export function describeRollout(rollout: Summary & Partial<Pick<Status, 'degrade
     ...degraded
       .map((site) => `${titleOfSite({ names: site })} is less healthy than before: ${site.detail}.`)
       .filter((words) => !detail?.includes(words)),
-    out && `The new passphrases are in ${out}.`,
+    out && `${out} has the new passphrases, and says which are in force.`,
     backup_manifest && `The backups are listed in ${backup_manifest}.`,
     nextStep(rollout),
   ]
@@ -53,8 +56,10 @@ export function describeRollout(rollout: Summary & Partial<Pick<Status, 'degrade
     .join('\n');
 }
 
-function nextStep({ id, state }: Summary): string | undefined {
+function nextStep({ id, state, at }: Summary): string | undefined {
   const command = (verb: string) => `\`unifi rollout ${verb} ${shortId(id)}\``;
+  if (state === 'queued' && at)
+    return `A worker starts it at ${at}. ${command('abort')} cancels it.`;
   if (state === 'queued') return `The workers run it: see ${command('status')}.`;
   if (state !== 'halted' && state !== 'interrupted') return undefined;
   return `It holds its sites until you run ${command('resume')} or ${command('abort')}.`;

@@ -86,7 +86,10 @@ export async function planCall(
 export function applyPlan(
   { runtime, caller, signal }: CallOrigin,
   { tool, input, target, tier, planId }: PlannedCall,
-  options: Pick<CallRequest, 'parentId' | 'callId' | 'onProgress' | 'onWarnings'> = {},
+  options: Pick<
+    CallRequest,
+    'parentId' | 'callId' | 'onProgress' | 'onWarnings' | 'beforeApply'
+  > = {},
 ): Promise<Outcome> {
   return callTool(
     runtime,

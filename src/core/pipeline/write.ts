@@ -56,6 +56,7 @@ async function confirmAndApply(call: Call, tool: AnyMutatingTool, leases: Object
     }
 
     await call.request.onWarnings?.(preview.warnings);
+    await call.request.beforeApply?.(preview);
     const result = await applyChange(call, change, leases);
     if (result) return withWarnings(result, preview);
     // Another change to one of the objects overlapped this plan, which may therefore be stale.

@@ -59,6 +59,8 @@ export interface CallRequest {
   onProgress?: ((progress: Progress) => void) | undefined;
   /** Takes the warnings of a confirmed plan, before it is applied. They are in the result too. */
   onWarnings?: ((warnings: string[]) => Promise<void>) | undefined;
+  /** Runs once a plan is agreed, before it is journaled or sent. Throwing calls the change off. */
+  beforeApply?: ((preview: Preview) => Promise<void>) | undefined;
   /** Takes the rows of a tool that follows a stream, as they arrive. */
   onRow?: ((row: JsonObject) => void) | undefined;
   /** Saves a file and describes where it went. Without this, files come back inline. */

@@ -1,30 +1,40 @@
 // Acts for whoever is behind a rollout, with the role and labels that they have at each moment.
 import { TokenRefused } from '../../auth/identity.ts';
-import { lowerRole, type Principal, type Scope } from '../../auth/principal.ts';
+import {
+  leastRoleFor,
+  lowerRole,
+  type Principal,
+  roleAllows,
+  type Scope,
+} from '../../auth/principal.ts';
 import { tokenStatus } from '../../auth/tokens.ts';
 import { Fleet } from '../../fleet/fleet.ts';
-import { LOCAL_CONSOLE, type Site, siteIdOf, targetOfSite } from '../../fleet/model.ts';
-import { callTool } from '../../pipeline/index.ts';
-import { type Role } from '../../platform/roles.ts';
+import { type Site, targetOfSite } from '../../fleet/model.ts';
+import { applyPlan, findPlace, type PlannedCall } from '../../pipeline/index.ts';
+import type { Role, Tier } from '../../platform/roles.ts';
 import type { Runtime } from '../../platform/runtime.ts';
 import { storeService } from '../../platform/store/service.ts';
 import type { PlaceKey } from '../../platform/store/tables/history.ts';
 import { refusalOf } from '../../tool/authorise.ts';
-import type { Caller } from '../../tool/caller.ts';
+import type { Caller, CallRequest } from '../../tool/caller.ts';
 import type { Context, SiteContext } from '../../tool/context.ts';
 import { loadTool } from '../../tool/sources.ts';
 import { hasCode, UnifiError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/values.ts';
-import type { Initiator } from './model.ts';
+import type { Initiator, Rollout } from './model.ts';
 
 /** The caller may no longer make the rollout's changes. Nothing has failed, but it must halt. */
 export class Unauthorised extends Error {}
 
-/** Refuses a caller who may start a rollout, but not use a tool that it would call. */
-export async function requireTool(context: Context, name: string): Promise<void> {
+export async function refusalOfTool(context: Context, name: string) {
   const { runtime, principal, settings, caller } = context;
   const { entry } = await loadTool(runtime, name);
-  const refusal = refusalOf(entry, { principal, settings, channel: caller.channel });
+  return refusalOf(entry, { principal, settings, channel: caller.channel });
+}
+
+/** Refuses a caller who may start a rollout, but not use a tool that it would call. */
+export async function requireTool(context: Context, name: string): Promise<void> {
+  const refusal = await refusalOfTool(context, name);
   if (refusal) throw refusal;
 }
 
@@ -43,23 +53,29 @@ export class RolloutCaller {
   readonly #runtime: Runtime;
   readonly #caller: Caller;
   readonly #rolloutId: string;
+  readonly #tier: Tier;
   readonly #signal: AbortSignal;
 
-  constructor(runtime: Runtime, caller: Caller, rolloutId: string, signal: AbortSignal) {
-    const { channel: door, sessionId } = caller;
+  constructor(runtime: Runtime, caller: Caller, { id, terms }: Rollout, signal: AbortSignal) {
+    const { channel, sessionId } = caller;
     this.#runtime = runtime;
-    // The person has answered for the whole, and is not asked again for its parts.
-    this.#caller = { channel: door, sessionId, identify: () => caller.identify() };
-    this.#rolloutId = rolloutId;
+    // The whole was confirmed, so nobody is asked about its parts.
+    this.#caller = { channel, sessionId, identify: () => caller.identify() };
+    this.#rolloutId = id;
+    this.#tier = terms.tier ?? 'destructive';
     this.#signal = signal;
   }
 
-  /** For reading, by a caller who may still use `tool`. */
-  async context(tool: string): Promise<Context> {
+  /** For reading, by a caller whose role still allows the rollout, and who may use `tool`. */
+  async context(tool?: string): Promise<Context> {
     try {
       const context = this.#contextOf(await this.#caller.identify());
-      await requireTool(context, tool);
-      return context;
+      if (tool) await requireTool(context, tool);
+      const { role } = context.principal;
+      if (roleAllows(role, this.#tier)) return context;
+      throw new Unauthorised(
+        `This rollout needs the ${leastRoleFor(this.#tier)} role, and its caller's role is now ${role}.`,
+      );
     } catch (error) {
       if (hasCode(error, 'auth', 'forbidden', 'read_only')) throw new Unauthorised(error.message);
       throw error;
@@ -70,26 +86,19 @@ export class RolloutCaller {
   async at(place: PlaceKey, tool: string): Promise<SiteContext | undefined> {
     const context = await this.context(tool);
     const fleet = await context.fleet();
-    const site = siteFinder(fleet)(place);
-    return site && { ...context, ...targetOfSite(site), api: await fleet.api(site.console) };
+    const site = findPlace(fleet, place)?.site;
+    if (!site?.present || !site.console.present || !site.console.controller.enabled)
+      return undefined;
+    return { ...context, ...targetOfSite(site), api: await fleet.api(site.console) };
   }
 
-  /** One confirmed call through the pipeline, audited under the rollout's id. */
-  async send(tool: string, input: JsonObject, site: Site, callId: string): Promise<JsonObject> {
-    const { id, controller } = site.console;
-    const where = {
-      controller: controller.name,
-      ...(id !== LOCAL_CONSOLE && { console_id: id }),
-      site_id: siteIdOf(site),
-    };
-    const { result } = await callTool(this.#runtime, this.#caller, {
-      tool,
-      arguments: { ...where, ...input, confirm: true },
-      signal: this.#signal,
-      parentId: this.#rolloutId,
-      callId,
-    });
-    return result;
+  /** Applies one call on the engine, journaled and audited as a part of the rollout. */
+  async apply(
+    call: PlannedCall,
+    options?: Pick<CallRequest, 'callId' | 'beforeApply'>,
+  ): Promise<JsonObject> {
+    const origin = { runtime: this.#runtime, caller: this.#caller, signal: this.#signal };
+    return (await applyPlan(origin, call, { ...options, parentId: this.#rolloutId })).result;
   }
 
   #contextOf(principal: Principal): Context {
@@ -113,7 +122,7 @@ export class RolloutCaller {
   }
 }
 
-/** The sponsor, for a process that lacks their token. An issued one is looked up for every call. */
+/** The initiator, for a process that lacks their token. An issued token is looked up on every call. */
 export function callerFor({ principal, door }: Initiator, runtime: Runtime): Caller {
   const [, tokenId] = /^token:(.+)$/.exec(principal.id) ?? [];
   async function identify(): Promise<Principal> {

@@ -2,6 +2,11 @@
 import pLimit from 'p-limit';
 import type { Console } from '../../fleet/model.ts';
 import { SiteMemories } from '../../fleet/site-memories.ts';
+import { pause } from '../../platform/heartbeat.ts';
+import { WAIT_INTERVAL } from '../../platform/settings/wait.ts';
+import { timerMs } from '../../util/values.ts';
+import { restoreByHand } from './failures.ts';
+import type { StepParts } from './steps.ts';
 import { SWEEP_CONCURRENCY } from '../../platform/settings/fleet.ts';
 import type { Context } from '../../tool/context.ts';
 import { toUnifiError } from '../../util/errors.ts';
@@ -12,9 +17,9 @@ import {
   judgeStatus,
 } from '../monitoring/health/judge.ts';
 import { siteFinder } from './caller.ts';
-import type { SiteWork } from './model.ts';
+import { mayBeApplied, type RolloutKind, type SiteWork, storable } from './model.ts';
 
-export interface HealthCheck {
+interface HealthCheck {
   finding: HealthFinding;
   answered: boolean;
 }
@@ -37,10 +42,10 @@ export async function examine(context: Context, sites: SiteWork[]) {
     context,
     [...byConsole.keys()].map(({ controller }) => controller),
   );
-  const checkups = new Map<SiteWork, HealthCheck>();
+  const checks = new Map<SiteWork, HealthCheck>();
   const silent = (wanted: Map<string, SiteWork>, failure: { code: string; message: string }) => {
     const finding = judgeFailure(failure, null);
-    for (const site of wanted.values()) checkups.set(site, { finding, answered: false });
+    for (const site of wanted.values()) checks.set(site, { finding, answered: false });
   };
   await pLimit(context.settings.get(SWEEP_CONCURRENCY)).map(
     byConsole,
@@ -53,8 +58,8 @@ export async function examine(context: Context, sites: SiteWork[]) {
         silent(wanted, NOT_LISTED);
         for (const status of statuses) {
           const site = wanted.get(status.site.shortName);
-          const checkup = { finding: judgeStatus(status, null), answered: !status.failure };
-          if (site) checkups.set(site, checkup);
+          const check = { finding: judgeStatus(status, null), answered: !status.failure };
+          if (site) checks.set(site, check);
         }
       } catch (error) {
         silent(wanted, toUnifiError(error));
@@ -62,7 +67,64 @@ export async function examine(context: Context, sites: SiteWork[]) {
     },
   );
   context.signal.throwIfAborted();
-  return checkups;
+  return checks;
+}
+
+/** One bad reading may be a lost packet, or a device that is slow to report after a restart. */
+const READINGS = 3;
+const FEWEST_CLIENTS_JUDGED = 10;
+
+interface Regression {
+  detail: string;
+  /** False for a loss of clients alone, who may simply have gone home. */
+  reverts: boolean;
+}
+
+/** Null for a site that is no worse than its baseline. Clients count only at `countingClients`. */
+export async function findRegressions(
+  { caller, runtime, rollout, signal }: Omit<StepParts, 'mayStart'>,
+  sites: SiteWork[],
+  countingClients: Set<SiteWork>,
+): Promise<Map<SiteWork, Regression | null>> {
+  const verdicts = new Map<SiteWork, Regression | null>();
+  let doubtful = sites;
+  for (let reading = 0; reading < READINGS && doubtful.length > 0; reading++) {
+    if (reading > 0) await pause(timerMs(runtime.settings.get(WAIT_INTERVAL)), signal);
+    for (const [site, check] of await examine(await caller.context(), doubtful)) {
+      const counts = countingClients.has(site) && !expectsClientsToDrop(rollout.kind, site);
+      const lost = counts ? lostClients(site.baseline, check.finding) : null;
+      // A count that is no longer judged cannot clear what it found earlier.
+      if (!countingClients.has(site) && site.regression?.startsWith(LOST_CLIENTS)) continue;
+      verdicts.set(site, faultAt(site, check) ?? lost);
+    }
+    doubtful = doubtful.filter((site) => verdicts.get(site));
+  }
+  return verdicts;
+}
+
+function faultAt(site: SiteWork, check: HealthCheck): Regression | null {
+  const fault = site.baseline && regressionOf(site.baseline, check);
+  if (!fault) return null;
+  const byHand = check.answered ? '' : restoreByHand(site.steps.filter(mayBeApplied));
+  const detail = byHand ? `It can no longer be reached (${fault.slice(0, 200)}). ${byHand}` : fault;
+  return { detail: storable(detail), reverts: true };
+}
+
+function expectsClientsToDrop(kind: RolloutKind, { steps }: SiteWork): boolean {
+  return (
+    kind === 'rotate-wifi' ||
+    steps.some(({ change: { call, summary } }) =>
+      call ? call.dropsClients : kind === 'undo' && summary !== '',
+    )
+  );
+}
+
+const LOST_CLIENTS = 'It has lost most of its clients';
+
+function lostClients(before: HealthFinding | null, now: HealthFinding): Regression | null {
+  const [had, has] = [before?.clients ?? 0, now.clients];
+  if (had < FEWEST_CLIENTS_JUDGED || has === null || has * 2 >= had) return null;
+  return { detail: `${LOST_CLIENTS}: ${has} of ${had} are left`, reverts: false };
 }
 
 const WAN_STATES: HealthFinding['wan'][] = ['down', 'backup', 'up'];

@@ -4,7 +4,7 @@ import type { Context } from '../../tool/context.ts';
 import { invalid, UnifiError } from '../../util/errors.ts';
 import { parseSeconds } from '../../util/values.ts';
 import type { RolloutOptions } from './model.ts';
-import { isTimeZone, parseWindow } from './window.ts';
+import { isTimeZone, parseStart, parseWindow, SITE_ZONE } from './window.ts';
 
 export const common = { module: 'rollout', tier: 'destructive', impact: 'many-sites' } as const;
 
@@ -41,9 +41,12 @@ export const windowInputs = {
   timezone: z
     .string()
     .trim()
-    .refine(isTimeZone, 'expected a time zone, such as Europe/London or UTC')
+    .refine(
+      (name) => name === SITE_ZONE || isTimeZone(name),
+      `expected a time zone, such as Europe/London or UTC, or "${SITE_ZONE}"`,
+    )
     .optional()
-    .describe("The window's time zone, such as Europe/London"),
+    .describe(`The time zone, such as Europe/London, or "${SITE_ZONE}" for each site's own`),
 };
 
 export const paceInputs = (usualSoakSeconds: number) => ({
@@ -58,27 +61,68 @@ export const paceInputs = (usualSoakSeconds: number) => ({
   }),
   max_failures: maxFailures.default(0).describe('Halt past this many failures'),
   ...windowInputs,
+  at: z
+    .string()
+    .trim()
+    .refine((text) => parseStart(text), 'expected a time, such as 02:00, 2026-03-01T02:00 or 8h')
+    .optional()
+    .describe(
+      'Have the worker start it then: 02:00, 2026-03-01T02:00 or 8h. In UTC without a time zone',
+    ),
 });
 
-type Pace = z.output<z.ZodObject<ReturnType<typeof paceInputs>>>;
+/** For a rollout of planned calls. */
+export const changePaceInputs = {
+  ...paceInputs(30),
+  on_failure: z
+    .enum(['revert', 'halt'])
+    .optional()
+    .describe('Whether a failing site is put back (default: revert, unless that restores access)'),
+};
 
-/** A worker's own time zone may not be its operator's, so none is assumed. */
-export function checkWindow({ window, timezone }: Pick<Pace, 'window' | 'timezone'>): void {
-  if ((window === undefined) === (timezone === undefined)) return;
-  throw invalid(
-    'A window and its time zone go together.',
-    'For example: --window 02:00-04:00 --timezone Europe/London.',
-  );
+export type Pace = z.output<z.ZodObject<ReturnType<typeof paceInputs>>>;
+export type ChangePace = z.output<z.ZodObject<typeof changePaceInputs>>;
+
+/** A worker's own time zone may not be its operator's, so a window assumes none. */
+export function checkTimes({
+  window,
+  timezone,
+  at,
+}: Pick<Pace, 'window' | 'timezone' | 'at'>): void {
+  if (window === undefined ? timezone !== undefined && at === undefined : timezone === undefined) {
+    throw invalid(
+      'A window and its time zone go together.',
+      'For example: --window 02:00-04:00 --timezone Europe/London.',
+    );
+  }
+  if (timezone === SITE_ZONE && window === undefined) {
+    throw invalid(
+      'A rollout starts at one moment, so --at cannot follow the clock of each site.',
+      `Use --window 02:00-04:00 --timezone ${SITE_ZONE}.`,
+    );
+  }
+  if ((startOf({ at, timezone }) ?? Infinity) <= Date.now()) {
+    throw invalid(
+      `${at ?? ''} has passed.`,
+      'Give --at a later time, or leave it out to start now.',
+    );
+  }
 }
 
-export function termsOf(
+function startOf({ at, timezone }: Pick<Pace, 'timezone' | 'at'>): number | undefined {
+  return at === undefined ? undefined : parseStart(at, timezone === SITE_ZONE ? 'UTC' : timezone);
+}
+
+export function optionsOf(
   title: string,
   pace: Pace,
   own: Partial<RolloutOptions> = {},
 ): RolloutOptions {
   const { soak_seconds, max_failures, window = null, timezone = null } = pace;
+  const start = startOf(pace);
+  const scheduled = start !== undefined && { at: new Date(start).toISOString() };
   const usual = { at_once: 1, wait_timeout_seconds: 60 };
-  return { title, soak_seconds, max_failures, window, timezone, ...usual, ...own };
+  return { title, soak_seconds, max_failures, window, timezone, ...usual, ...scheduled, ...own };
 }
 
 export function requireCommandLine({ caller }: Context, argument: string, command: string): void {

@@ -19,7 +19,14 @@ import {
   shortId,
 } from './model.ts';
 import type { RolloutDraft } from './plan.ts';
-import { insertRollout, readRollout, reopenFailures, UNHELD, updateRollout } from './records.ts';
+import {
+  insertRollout,
+  readRollout,
+  reopenFailures,
+  reopenReverted,
+  UNHELD,
+  updateRollout,
+} from './records.ts';
 import { sealSecret } from './secrets.ts';
 import { isActive, type Status, statusOf, summarise, type Summary } from './status.ts';
 import { heldBy } from './store.ts';
@@ -27,50 +34,54 @@ import { heldBy } from './store.ts';
 const POLL_MS = 500;
 
 /** A rollout that is on record, and who is to run it: this process, or with null any worker. */
-export interface Claim {
+interface Claim {
   id: string;
   holder: string | null;
 }
 
-function claimFields({ runtime, settings }: Context) {
-  return redisUrlIn(settings)
+function claimFields({ runtime, settings }: Context, { at }: Pick<RolloutOptions, 'at'>) {
+  return at !== undefined || redisUrlIn(settings)
     ? { state: 'queued' as const, ...UNHELD }
     : heldBy(randomUUID(), runtime);
 }
 
-const sponsorOf = ({ principal, caller }: Context): Initiator => ({
+const initiatorOf = ({ principal, caller }: Context): Initiator => ({
   principal,
   door: caller.channel,
 });
 
-export interface Opening {
-  /** One for each planned step, in order. */
-  secrets?: unknown[];
-  /** Runs first, in the same transaction. */
-  first?: (writer: Writer) => Promise<void>;
-}
-
-/** Stores the rollout and locks its sites, all or nothing. Its id is that of the call. */
-export async function openRollout(context: Context, draft: RolloutDraft, opening: Opening = {}) {
+/**
+ * Stores the rollout and locks its sites, all or nothing. Its id is that of the call. `first` runs
+ * in the same transaction.
+ */
+export async function openRollout(
+  context: Context,
+  draft: RolloutDraft,
+  first?: (writer: Writer) => Promise<void>,
+) {
   const { callId: id, runtime } = context;
   const vault = await runtime.use(vaultService);
-  const secrets = (opening.secrets ?? []).map((secret, number) =>
-    sealSecret(vault, { rollout_id: id, number, holds: 'new' }, secret),
-  );
+  const secrets = draft.sites
+    .flatMap(({ steps }) => steps)
+    .flatMap(({ secret }, number) =>
+      secret === undefined
+        ? []
+        : sealSecret(vault, { rollout_id: id, number, holds: 'new' }, secret),
+    );
   return (await context.store()).write(async (writer): Promise<Claim> => {
     const rollout: Rollout = {
       id,
       kind: draft.kind,
       terms: draft.terms,
-      sponsor: sponsorOf(context),
-      ...claimFields(context),
+      sponsor: initiatorOf(context),
+      ...claimFields(context, draft.terms),
       detail: null,
       aborting: 0,
       waves_passed: 0,
       created_at: Date.now(),
       ended_at: null,
     };
-    await opening.first?.(writer);
+    await first?.(writer);
     await insertRollout(writer, rollout, draft.sites);
     for (const batch of batches(secrets)) {
       await writer.insertInto('rollout_secrets').values(batch).execute();
@@ -102,32 +113,35 @@ export const stillRunning = (id: string) =>
     hint: `Follow it with \`unifi rollout status ${shortId(id)} --watch\`, or abort it.`,
   });
 
-/** Takes a stopped rollout on in the caller's own name, with any changes to its terms. */
+/** Claims a stopped rollout in the caller's own name, with any changes to its options. */
 export async function reopenRollout(
   context: Context,
   id: string,
   changes: Partial<RolloutOptions>,
 ) {
   const store = await context.store();
-  await outlastLease(context, id);
+  await awaitLeaseExpiry(context, id);
   return store.write(async (writer): Promise<Claim> => {
     const rollout = await readRollout(writer, id);
     requireResumable(rollout);
     if (isLive(rollout)) throw stillRunning(id);
-    const fields = claimFields(context);
+    const terms = { ...rollout.terms, ...changes, at: undefined };
+    const fields = claimFields(context, terms);
+    // Raising the limit means going on without the sites that failed.
+    if (terms.max_failures <= rollout.terms.max_failures) await reopenReverted(writer, id);
     await reopenFailures(writer, id);
     await updateRollout(writer, id, {
       ...fields,
       detail: null,
-      terms: JSON.stringify({ ...rollout.terms, ...changes }),
-      sponsor: JSON.stringify(sponsorOf(context)),
+      terms: JSON.stringify(terms),
+      sponsor: JSON.stringify(initiatorOf(context)),
     });
     return { id, holder: fields.holder };
   });
 }
 
-/** A killed process leaves a lease that looks live. One that is renewed is; any other lapses. */
-async function outlastLease(context: Context, id: string): Promise<void> {
+/** Waits for the lease to expire. If it is renewed meanwhile, its owner is alive, so it refuses. */
+async function awaitLeaseExpiry(context: Context, id: string): Promise<void> {
   const { read } = await context.store();
   const first = await readRollout(read, id);
   for (let now = first; isLive(now); now = await readRollout(read, id)) {
@@ -144,7 +158,9 @@ export async function launch(context: Context, { id, holder }: Claim): Promise<S
   const { read } = await context.store();
   const attended = caller.channel === 'cli';
   if (holder === null) {
-    if (attended) await watch(context, id);
+    const { terms } = await readRollout(read, id);
+    if (attended || terms.at) await warnIfNoWorker(context, id);
+    if (attended && !terms.at) await watch(context, id);
   } else {
     const { runRollout } = await import('./run.ts');
     const run = { runtime, id, holder, caller, whenStopped: 'interrupted' } as const;
@@ -154,12 +170,14 @@ export async function launch(context: Context, { id, holder }: Claim): Promise<S
   return attended ? statusOf(read, id) : summarise(read, await readRollout(read, id));
 }
 
+async function warnIfNoWorker({ store, runtime }: Context, id: string): Promise<void> {
+  if ((await liveWorkers(await store())).length > 0) return;
+  runtime.warn(`Rollout ${shortId(id)} waits for a worker. Start \`unifi worker\`.`);
+}
+
 /** Ctrl-C ends the watching, and leaves the rollout to the workers. */
 async function watch(context: Context, id: string): Promise<void> {
   const store = await context.store();
-  if ((await liveWorkers(store)).length === 0) {
-    context.runtime.warn(`Rollout ${shortId(id)} waits for a worker. Start \`unifi worker\`.`);
-  }
   do {
     const rollout = await readRollout(store.read, id);
     const { state, detail, counts } = await summarise(store.read, rollout);

@@ -4,10 +4,15 @@ import { defineTool, listOf } from '../../tool/tool.ts';
 import { counted } from '../../util/counted.ts';
 import { withoutBlanks } from '../../util/values.ts';
 import { requireTool } from './caller.ts';
-import { checkWindow, common, maxFailures, rolloutId, windowInputs } from './inputs.ts';
-import { JOBS } from './jobs/index.ts';
+import { reversalOf } from './change.ts';
+import { checkTimes, common, maxFailures, rolloutId, windowInputs } from './inputs.ts';
+import { updatePassphraseFile } from './passphrase-file.ts';
+import { describeFailure } from './failures.ts';
+import { SITE_ZONE } from './window.ts';
+import { invalid } from '../../util/errors.ts';
+import { jobFor } from './jobs/index.ts';
 import { launch, reopenRollout, requireResumable } from './launch.ts';
-import { failedSteps, hasEnded, isLive, shortId, titleOfSite } from './model.ts';
+import { failuresAt, hasEnded, isLive, shortId } from './model.ts';
 import { endRollout, readRollout, readSites, updateRollout } from './records.ts';
 import {
   exitCodeOf,
@@ -22,7 +27,7 @@ export const listRollouts = defineTool({
   name: 'list_rollouts',
   module: common.module,
   tier: 'read',
-  description: 'List the latest fleet-wide upgrades and passphrase changes, and how far each got.',
+  description: 'List the latest fleet-wide changes and upgrades, and how far each got.',
   tags: ['staged', 'waves', 'history', 'jobs', 'running'],
   target: 'none',
   input: { limit: z.int().positive().default(20).describe('Return at most this many') },
@@ -71,19 +76,27 @@ export const resumeRollout = defineTool({
     max_failures: maxFailures.optional().describe('From now on, halt past this many failures'),
     ...windowInputs,
   },
-  check: checkWindow,
-  async plan({ rollout_id }, context) {
+  check: checkTimes,
+  async plan({ rollout_id, timezone }, context) {
     const rollout = await findRollout(context, rollout_id);
     requireResumable(rollout);
-    await requireTool(context, JOBS[rollout.kind].tool);
     const sites = await readSites((await context.store()).read, rollout.id);
     const left = sites.flatMap(({ steps }) => steps.filter(({ state }) => state === 'pending'));
-    const warnings = sites.flatMap((site) => [
-      ...failedSteps(site).map(
-        ({ change, detail }) => `${change.name} at ${titleOfSite(site)} failed: ${detail ?? ''}`,
-      ),
-      ...(site.regression ? [`${titleOfSite(site)} was less healthy: ${site.regression}.`] : []),
-    ]);
+    const changes = sites.flatMap(({ steps }) => steps.map(({ change }) => change));
+    const planned = changes.filter(({ summary }) => summary);
+    for (const tool of new Set(planned.map((one) => jobFor(rollout.kind, one).toolOf(one)))) {
+      await requireTool(context, tool);
+    }
+    if (timezone === SITE_ZONE && sites.some((site) => site.wave !== null && !site.timezone)) {
+      throw invalid(
+        "This rollout was planned without its sites' time zones.",
+        'Name one zone, or abort it and start another.',
+      );
+    }
+    const warnings = sites.filter(failuresAt).map(describeFailure);
+    if (rollout.state === 'queued' && rollout.terms.at) {
+      warnings.push(`It is due at ${rollout.terms.at}, and this starts it now.`);
+    }
     const name = shortId(rollout.id);
     // The count is no part of the plan's id, since it moves while a rollout is still running.
     warnings.push(`It has ${counted(left.length, 'step')} still to start.`);
@@ -95,7 +108,13 @@ export const resumeRollout = defineTool({
     return launch(context, await reopenRollout(context, onlyStep(plan).data, changes));
   },
   exitCode: exitCodeOf,
-  undo: 'Reverse the whole rollout with `unifi rollout undo`.',
+  undo: {
+    async reverse(plan, context) {
+      const { read } = await context.store();
+      const rollout = await readRollout(read, onlyStep(plan).data);
+      return reversalOf(rollout, await readSites(read, rollout.id));
+    },
+  },
 });
 
 export const abortRollout = defineTool({
@@ -124,14 +143,11 @@ export const abortRollout = defineTool({
       const rollout = await readRollout(writer, id);
       if (isLive(rollout)) await updateRollout(writer, id, { aborting: 1 });
       else if (!hasEnded(rollout))
-        await endRollout(
-          writer,
-          rollout,
-          'aborted',
-          rollout.state === 'halted' ? rollout.detail : null,
-        );
+        await endRollout(writer, id, 'aborted', rollout.state === 'halted' ? rollout.detail : null);
     });
-    return summarise(store.read, await readRollout(store.read, id));
+    const aborted = await readRollout(store.read, id);
+    if (hasEnded(aborted)) await updatePassphraseFile(context.runtime, aborted);
+    return summarise(store.read, aborted);
   },
   undo: 'An aborted rollout cannot be resumed. Reverse it with `unifi rollout undo`.',
 });

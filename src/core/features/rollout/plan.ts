@@ -2,75 +2,101 @@
 import { matchesSite } from '../../fleet/names.ts';
 import type { FailureRow } from '../../fleet/sweep.ts';
 import type { Context } from '../../tool/context.ts';
-import type { Plan, Preview } from '../../tool/plan.ts';
+import type { Plan, Preview, PreviewStep } from '../../tool/plan.ts';
 import { listOf } from '../../tool/tool.ts';
 import { ambiguous, noSuch } from '../../util/choose.ts';
 import { counted } from '../../util/counted.ts';
 import { formatLength } from '../../util/durations.ts';
 import { siteFinder } from './caller.ts';
+import { type ChangeGroup, groupChanges, groupNotes } from './groups.ts';
 import { requireFree } from './locks.ts';
-import { type Kind, type Names, type RolloutOptions, type SitePlan, titleOfSite } from './model.ts';
+import {
+  type Names,
+  type Omission,
+  type RolloutKind,
+  type RolloutOptions,
+  type SitePlan,
+  titleOfSite,
+} from './model.ts';
 import { inWaves } from './waves.ts';
+import { describeWindow } from './window.ts';
 
 /** A whole rollout before it starts. Every step of its plan carries this. */
-export interface RolloutDraft<Data = unknown> {
-  kind: Kind;
+export interface RolloutDraft {
+  kind: RolloutKind;
   terms: RolloutOptions;
-  sites: SitePlan<Data>[];
+  sites: SitePlan[];
 }
 
 export interface RolloutPreview extends Preview {
-  changes: { summary: string; target: Names & { site: string; name: string; wave: number } }[];
-  skipped: (Names & { name: string; reason: string })[];
+  changes: (PreviewStep & { target: Names & { site: string; name: string; wave: number } })[];
+  /** Absent for upgrades, where the order within each site is what matters. */
+  groups?: ChangeGroup[];
+  skipped: (Names & { name: string; reason: string; already_right?: true })[];
   errors: FailureRow[];
 }
 
-export interface Shaping {
+interface WaveOptions {
   canary?: string[] | undefined;
   max_wave: number;
 }
 
-export async function planRollout<Data>(
+export async function planRollout(
   context: Context,
-  { errors = [], ...surveyed }: RolloutDraft<Data> & { errors?: FailureRow[] },
-  { canary = [], max_wave }: Shaping,
-): Promise<Plan<RolloutDraft<Data>>> {
-  const { terms } = surveyed;
+  surveyed: RolloutDraft,
+  { canary = [], max_wave }: WaveOptions,
+): Promise<Plan<RolloutDraft>> {
+  const { kind, terms } = surveyed;
   await requireFree((await context.store()).read, surveyed.sites, terms.undoes);
   const canaries = await namedSites(context, surveyed.sites, canary);
   const sites = inWaves(surveyed.sites, canaries, max_wave);
-  const draft = { ...surveyed, sites };
+  const draft = { kind, terms, sites };
 
   const steps = sites.flatMap(({ names, wave, steps, controller_id, console_id, site }) =>
-    steps.map(({ stage, change: { name, summary, data } }) => ({
+    steps.map(({ stage, identity, change: { name, summary, data, call } }) => ({
       summary,
       target: { ...names, site: names.site ?? '', name, wave },
-      precondition: [controller_id, console_id, site, stage, data],
+      ...(call && call.diff.length > 0 && { diff: call.diff }),
+      precondition: [controller_id, console_id, site, stage, identity ?? data],
       data: draft,
     })),
   );
-  const skipped = sites.flatMap(({ names, skipped }) =>
-    skipped.map((one) => ({ ...names, ...one })),
-  );
+  const { skipped, errors } = omissionsOf(sites);
   const waves = wavesOf(sites);
   const pace = steps.length > 0 && { summary: describePace(terms, waves) };
-  const omissions = sites.flatMap((site) =>
-    site.skipped.map(({ name, reason }) => `Skipped ${name} at ${titleOfSite(site)}. ${reason}`),
-  );
+  const groups = kind !== 'upgrade' && { groups: groupChanges(sites) };
+  const skips = (site: SitePlan) =>
+    site.skipped.filter(isSkip).map(({ name, reason }) => `Skipped ${name}. ${reason}`);
   return {
     steps,
-    warnings: [],
-    preview: { title: terms.title, ...pace, waves, skipped, errors },
-    unchanged: { ...listOf([]), skipped, errors, warnings: omissions },
+    warnings: groupNotes(sites, (site) => site.steps.flatMap(({ warnings = [] }) => warnings)),
+    risks: groupNotes(sites, (site) => site.steps.flatMap(({ risks = [] }) => risks)),
+    preview: { title: terms.title, ...pace, waves, ...groups, skipped, errors },
+    unchanged: { ...listOf([]), skipped, errors, warnings: groupNotes(sites, skips) },
   };
 }
 
-export function draftOf<Data>({ steps: [step] }: Plan<RolloutDraft<Data>>): RolloutDraft<Data> {
+const isSkip = ({ code, alreadyRight }: Omission) => code === undefined && !alreadyRight;
+
+function omissionsOf(sites: SitePlan[]) {
+  const skipped: RolloutPreview['skipped'] = [];
+  const errors: FailureRow[] = [];
+  for (const { names, skipped: omissions } of sites) {
+    for (const { name, reason, code, alreadyRight } of omissions) {
+      const { site, ...console } = names;
+      if (code) errors.push({ ...console, ...(site !== null && { site }), code, message: reason });
+      else skipped.push({ ...names, name, reason, ...(alreadyRight && { already_right: true }) });
+    }
+  }
+  return { skipped, errors };
+}
+
+export function draftOf({ steps: [step] }: Plan<RolloutDraft>): RolloutDraft {
   if (!step) throw new Error('A rollout that is applied has steps.');
   return step.data;
 }
 
-async function namedSites<Data>(context: Context, sites: SitePlan<Data>[], names: string[]) {
+async function namedSites(context: Context, sites: SitePlan[], names: string[]) {
   const changing = sites.filter(({ steps }) => steps.length > 0);
   if (names.length === 0 || changing.length === 0) return [];
   const find = siteFinder(await context.fleet());
@@ -104,13 +130,16 @@ function wavesOf(sites: SitePlan[]) {
 }
 
 function describePace(terms: RolloutOptions, waves: { sites: number }[]): string {
-  const { soak_seconds, max_failures, window, timezone } = terms;
+  const { soak_seconds, max_failures, window, on_failure, at } = terms;
   const sites = waves.reduce((sum, wave) => sum + wave.sites, 0);
   const limit =
     max_failures === 0 ? 'at the first failure' : `past ${counted(max_failures, 'failure')}`;
-  const hours = window ? ` Steps start only in ${window} (${timezone ?? ''}).` : '';
-  return (
-    `${counted(sites, 'site')} in ${counted(waves.length, 'wave')}, ` +
-    `each soaked for ${formatLength(soak_seconds)}. It halts ${limit}.${hours}`
-  );
+  return [
+    `${counted(sites, 'site')} in ${counted(waves.length, 'wave')}, each soaked for ${formatLength(soak_seconds)}.`,
+    `It halts ${limit}${on_failure === 'revert' ? ', and a site that fails is put back' : ''}.`,
+    at && `A worker starts it at ${at}.`,
+    window && `Steps start only in ${describeWindow(terms)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }

@@ -17,10 +17,12 @@ export async function insertRollout(writer: Writer, rollout: Rollout, sites: Sit
     .execute();
   await lockSites(writer, rollout_id, sites);
 
-  const siteRows = sites.map(({ controller_id, console_id, site, names, wave }, number) => {
-    const place = { controller_id, console_id, site, names: JSON.stringify(names) };
-    return { rollout_id, number, ...place, wave, baseline: null, regression: null };
-  });
+  const siteRows = sites.map(
+    ({ controller_id, console_id, site, names, wave, timezone }, number) => {
+      const place = { controller_id, console_id, site, names: JSON.stringify(names) };
+      return { rollout_id, number, ...place, wave, timezone, baseline: null, regression: null };
+    },
+  );
   for (const batch of batches(siteRows)) {
     await writer.insertInto('rollout_sites').values(batch).execute();
   }
@@ -33,21 +35,21 @@ export async function insertRollout(writer: Writer, rollout: Rollout, sites: Sit
   }
 }
 
-type NewStep = Pick<StepRow, 'site_number' | 'stage' | 'change' | 'state' | 'detail'>;
+type NewStep = Pick<StepRow, 'site_number' | 'stage' | 'change' | 'state' | 'detail' | 'plan_id'>;
 
 function plannedSteps({ steps }: SitePlan, site_number: number): NewStep[] {
-  return steps.map(({ stage, change }) => {
-    return { site_number, stage, change: JSON.stringify(change), state: 'pending', detail: null };
+  return steps.map(({ stage, change, planId }) => {
+    const stored = { change: JSON.stringify(change), plan_id: planId ?? null };
+    return { site_number, stage, ...stored, state: 'pending', detail: null };
   });
 }
 
-function omissions({ skipped, unreached, label }: SitePlan, site_number: number): NewStep[] {
-  const omission = (name: string, state: StepRow['state'], reason: string): NewStep => {
+function omissions({ skipped }: SitePlan, site_number: number): NewStep[] {
+  return skipped.map(({ name, reason, code }) => {
     const change = JSON.stringify({ name, summary: '', data: null } satisfies StepChange);
-    return { site_number, stage: 0, change, state, detail: storable(reason) };
-  };
-  if (unreached !== undefined) return [omission(label, 'unreached', unreached)];
-  return skipped.map(({ name, reason }) => omission(name, 'excluded', reason));
+    const state = code ? 'unreached' : 'excluded';
+    return { site_number, stage: 0, change, plan_id: null, state, detail: storable(reason) };
+  });
 }
 
 export function parseRollout(row: RolloutRow): Rollout {
@@ -95,10 +97,10 @@ export function updateRollout(writer: Writer, id: string, fields: Partial<Rollou
 
 export const UNHELD = { holder: null, lease_expires_at: null };
 
-/** Ends it for good, which frees its sites and deletes the secrets that it was to set. */
+/** Ends it for good, which frees its sites and deletes the calls that it was to make. */
 export async function endRollout(
   writer: Writer,
-  { id, kind }: Pick<Rollout, 'id' | 'kind'>,
+  id: string,
   state: 'completed' | 'aborted',
   detail: string | null,
 ): Promise<void> {
@@ -110,6 +112,12 @@ export async function endRollout(
     .where('rollout_id', '=', id)
     .where('state', '=', 'underway')
     .execute();
+  await writer
+    .updateTable('rollout_steps')
+    .set({ state: 'failed', detail: 'It was being put back, and that was never read back.' })
+    .where('rollout_id', '=', id)
+    .where('state', '=', 'reverting')
+    .execute();
   await writer.deleteFrom('rollout_locks').where('rollout_id', '=', id).execute();
   await writer.deleteFrom('mutes').where('owner', 'like', `${id}/%`).execute();
   await writer
@@ -118,10 +126,6 @@ export async function endRollout(
       is.or([is('rollout_id', '=', id).and('expires_at', 'is', null), is('expires_at', '<=', now)]),
     )
     .execute();
-  if (kind === 'upgrade') return;
-  // What `unifi undo` keeps of each step holds the new passphrase as well.
-  const calls = writer.selectFrom('rollout_steps').select('call_id').where('rollout_id', '=', id);
-  await writer.deleteFrom('journal').where('call_id', 'in', calls).execute();
 }
 
 /** A failed step is read again if it may have been sent, and tried again if it was not. */
@@ -136,4 +140,14 @@ export async function reopenFailures(writer: Writer, id: string): Promise<void> 
     .where('sent_at', 'is', null)
     .execute();
   await failed.set({ state: 'underway', ...afresh }).execute();
+}
+
+/** The steps that were put back become due again. */
+export async function reopenReverted(writer: Writer, id: string): Promise<void> {
+  await writer
+    .updateTable('rollout_steps')
+    .set({ state: 'pending', detail: null, ...NOT_SENT })
+    .where('rollout_id', '=', id)
+    .where('state', '=', 'reverted')
+    .execute();
 }

@@ -6,16 +6,17 @@ import type { Runtime } from '../../platform/runtime.ts';
 import { StoreOutage } from '../../platform/store/outage.ts';
 import { storeService } from '../../platform/store/service.ts';
 import type { Caller, Progress } from '../../tool/caller.ts';
-import { messageOf, toUnifiError, UnifiError } from '../../util/errors.ts';
+import { EXIT, messageOf, toUnifiError, UnifiError } from '../../util/errors.ts';
 import { RolloutCaller } from './caller.ts';
-import { JOBS } from './jobs/index.ts';
+import { updatePassphraseFile } from './passphrase-file.ts';
 import { type Rollout, shortId, storable } from './model.ts';
 import { endRollout, readRollout, readSites, UNHELD, updateRollout } from './records.ts';
 import { RolloutRunner } from './runner.ts';
-import { summarise } from './status.ts';
+import { openJournal } from '../../pipeline/index.ts';
+import { exitCodeOf, summarise } from './status.ts';
 import { LeaseLost, leaseMs, RolloutStore } from './store.ts';
 
-/** An abort is noticed at a heartbeat, so they come oftener than the lease needs. */
+/** An abort is noticed at a heartbeat, so they come more often than the lease needs. */
 const LONGEST_BEAT_MS = 2000;
 const REPORT_MS = 250;
 
@@ -31,88 +32,95 @@ export interface RolloutRun {
   onProgress?: (progress: Progress) => void;
 }
 
-/** Rejects only for trouble on this side, such as a full disk. A halt is an ordinary ending. */
+/** Rejects only for a local fault, such as a full disk. A halt is an ordinary ending. */
 export async function runRollout(run: RolloutRun): Promise<void> {
   const { runtime, id, holder, caller, onProgress } = run;
   const store = await runtime.use(storeService);
   // A mute needs its controller's row, which the environment's controller may not have yet.
   await store.flush();
-  const ledger = new RolloutStore(store, id, holder);
+  const rolloutStore = new RolloutStore(store, id, holder);
   const rollout = await readRollout(store.read, id);
   const ended = new AbortController();
   const fail = (error: unknown) => ended.abort(error);
   const signal = AbortSignal.any([run.signal, ended.signal]);
-  const course = new RolloutRunner({
+  const runner = new RolloutRunner({
     runtime,
     rollout,
-    rolloutStore: ledger,
+    rolloutStore,
     signal,
     fail,
     sites: await readSites(store.read, id),
-    job: JOBS[rollout.kind],
-    caller: new RolloutCaller(runtime, caller, id, signal),
+    caller: new RolloutCaller(runtime, caller, rollout, signal),
   });
 
-  const beating = keepLease(runtime, ledger, course, signal).catch(fail);
-  const reporting = onProgress && setInterval(() => onProgress(course.progress), REPORT_MS);
+  const heartbeat = keepLease(runtime, rolloutStore, runner, signal).catch(fail);
+  const reporting = onProgress && setInterval(() => onProgress(runner.progress), REPORT_MS);
   let halt: string | undefined;
-  let trouble: UnifiError | undefined;
+  let fault: UnifiError | undefined;
   try {
-    halt = await course.run();
+    halt = await runner.run();
   } catch (error) {
-    if (!run.signal.aborted) trouble = toUnifiError(error);
+    if (!run.signal.aborted) fault = toUnifiError(error);
   } finally {
     clearInterval(reporting);
     ended.abort();
-    await beating;
+    await heartbeat;
   }
-  if (trouble instanceof LeaseLost) throw trouble;
-  // However brief, an outage is no halt: once the lease lapses, a worker takes the rollout on again.
-  if (trouble && isOutage(trouble)) throw stoppedBy(trouble, id);
+  if (fault instanceof LeaseLost) throw fault;
+  // A database outage does not halt it: once the lease expires, a worker takes the rollout again.
+  if (fault && isOutage(fault)) throw stoppedBy(fault, id);
 
   try {
-    await conclude(run, ledger, rollout, trouble?.message ?? halt);
+    await conclude(run, rolloutStore, rollout, fault?.message ?? halt);
   } catch (error) {
     // The lease will lapse, and the rollout then shows as interrupted.
-    trouble ??= toUnifiError(error);
+    fault ??= toUnifiError(error);
   }
-  if (trouble) throw stoppedBy(trouble, id);
+  if (fault) throw stoppedBy(fault, id);
 }
 
 async function keepLease(
   runtime: Runtime,
-  ledger: RolloutStore,
-  course: RolloutRunner,
+  rolloutStore: RolloutStore,
+  runner: RolloutRunner,
   signal: AbortSignal,
 ) {
   do {
-    await ledger.renew(runtime, course.progress.message).catch((error: unknown) => {
+    await rolloutStore.renew(runtime, runner.progress.message).catch((error: unknown) => {
       if (error instanceof LeaseLost) throw error;
-      runtime.warn(`Rollout ${shortId(ledger.id)} missed a heartbeat. ${messageOf(error)}`);
+      runtime.warn(`Rollout ${shortId(rolloutStore.id)} missed a heartbeat. ${messageOf(error)}`);
     });
   } while (await pause(Math.min(leaseMs(runtime) / 3, LONGEST_BEAT_MS), signal));
 }
 
 async function conclude(
   run: RolloutRun,
-  ledger: RolloutStore,
+  rolloutStore: RolloutStore,
   rollout: Rollout,
   halt: string | undefined,
 ) {
   const { runtime, id, signal, whenStopped } = run;
-  await ledger.write(async (writer) => {
-    if (ledger.aborting) await endRollout(writer, rollout, 'aborted', null);
-    else if (halt === undefined && !signal.aborted)
-      await endRollout(writer, rollout, 'completed', null);
+  await rolloutStore.write(async (writer) => {
+    if (rolloutStore.aborting) await endRollout(writer, id, 'aborted', null);
+    else if (halt === undefined && !signal.aborted) await endRollout(writer, id, 'completed', null);
     else {
       const state = halt === undefined ? whenStopped : 'halted';
       await updateRollout(writer, id, { state, detail: halt ? storable(halt) : null, ...UNHELD });
     }
   });
 
-  // A step's own record says only what was known as its call returned.
-  const { read } = ledger.store;
-  const { state, detail, counts } = await summarise(read, await readRollout(read, id));
+  await updatePassphraseFile(runtime, rollout);
+
+  const { read } = rolloutStore.store;
+  const summary = await summarise(read, await readRollout(read, id));
+  const { state, detail, counts, undoes } = summary;
+  if (undoes && state === 'completed' && exitCodeOf(summary) === EXIT.ok) {
+    // The call that started the undo may be long gone, if a worker or a resume finished it.
+    const { store } = rolloutStore;
+    const journal = await openJournal({ runtime, store: () => Promise.resolve(store) });
+    await store.write((writer) => journal.settle(writer, [{ callId: undoes, undoneBy: id }]));
+  }
+  // A step's own audit record says only what was known as its call returned.
   const log = await runtime.use(auditService);
   await log.append({
     callId: randomUUID(),
@@ -120,7 +128,10 @@ async function conclude(
     eventType: 'system',
     operation: `rollout_${state}`,
     ...rollout.sponsor,
-    result: state === 'halted' || counts.failed + counts.degraded > 0 ? 'error' : 'success',
+    result:
+      state === 'halted' || counts.failed + counts.reverted + counts.degraded > 0
+        ? 'error'
+        : 'success',
     details: { counts, detail },
   });
 }

@@ -1,69 +1,56 @@
-// The course of a rollout: wave after wave of change, soak and check, until it ends or must stop.
+// Runs a rollout's waves: change, soak, check health. It goes on until it ends or must stop.
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { pause } from '../../platform/heartbeat.ts';
 import { SWEEP_CONCURRENCY } from '../../platform/settings/fleet.ts';
-import { WAIT_INTERVAL } from '../../platform/settings/wait.ts';
 import type { Progress } from '../../tool/caller.ts';
 import { listed } from '../../util/choose.ts';
 import { counted } from '../../util/counted.ts';
 import { formatLength } from '../../util/durations.ts';
-import { timerMs } from '../../util/values.ts';
+import { backUpSites } from './backup.ts';
 import { Unauthorised } from './caller.ts';
-import { examine, regressionOf } from './health.ts';
-import {
-  failedSteps,
-  failuresAt,
-  type Rollout,
-  type RolloutStep,
-  type SiteWork,
-  storable,
-  titleOfSite,
-  wasTouched,
-} from './model.ts';
+import { describeHalt } from './failures.ts';
+import { examine, findRegressions } from './health.ts';
+import { failedSteps, failuresAt, type RolloutStep, type SiteWork, wasTouched } from './model.ts';
 import { updateRollout } from './records.ts';
+import { revertSite } from './revert.ts';
 import { type StepParts, Steps } from './steps.ts';
-import { windowTest } from './window.ts';
+import { describeWindow, windowOf } from './window.ts';
 
-/** One bad look may be a lost packet, or a device that is slow to call home after a restart. */
-const LOOKS_AT_HEALTH = 3;
 const TICK_MS = 1000;
 
-export interface RunnerParts extends Omit<StepParts, 'terms' | 'awaitTurn' | 'mayStart'> {
-  rollout: Rollout;
+interface RunnerParts extends Omit<StepParts, 'mayStart'> {
   sites: SiteWork[];
   /** Told of an error that ends the run. It must abort `signal`. */
   fail: (error: unknown) => void;
 }
 
 const isPending = ({ state }: RolloutStep) => state === 'pending';
+const isReverting = ({ steps }: SiteWork) => steps.some(({ state }) => state === 'reverting');
 
-/** A site stops at its first failure, since what comes next is nearer its core. */
+/** A site stops at its first failure, since its later steps depend on the earlier ones. */
 const hasWork = (site: SiteWork) => site.steps.some(isPending) && failuresAt(site) === 0;
 
 export class RolloutRunner {
   readonly #parts: RunnerParts;
   readonly #sites: SiteWork[];
   readonly #steps: Steps;
-  readonly #isOpen: (at: number) => boolean;
-  /** Those with a failure now, or at some time in this run. */
+  readonly #isOpen: (site: SiteWork) => boolean;
+  /** The sites that have a failure, or have had one in this run. */
   readonly #troubled: Set<SiteWork>;
   #refusal: string | undefined;
   #wave = 1;
   #activity: (() => string) | undefined;
 
   constructor(parts: RunnerParts) {
-    const { terms } = parts.rollout;
     setMaxListeners(0, parts.signal);
     this.#parts = parts;
     this.#sites = parts.sites.filter(({ wave }) => wave !== null);
     this.#troubled = new Set(this.#sites.filter(failuresAt));
-    this.#isOpen = terms.window ? windowTest(terms.window, terms.timezone ?? 'UTC') : () => true;
+    this.#isOpen = windowOf(parts.rollout.terms);
     this.#steps = new Steps({
       ...parts,
-      terms,
-      awaitTurn: async (site) => (await this.#awaitWindow()) && failuresAt(site) === 0,
-      mayStart: (site) => !this.#stopping && failuresAt(site) === 0 && this.#isOpen(Date.now()),
+      mayStart: (site) => !this.#stopping && failuresAt(site) === 0 && this.#isOpen(site),
     });
   }
 
@@ -73,8 +60,10 @@ export class RolloutRunner {
       await this.#recoverInFlight();
       for (let wave = 1; wave <= this.#waves && !this.#stopping; wave++) await this.#runWave(wave);
     });
-    this.#parts.signal.throwIfAborted();
-    return this.#refusal ?? (this.#overLimit ? this.#describeFailures() : undefined);
+    const { signal, rollout } = this.#parts;
+    signal.throwIfAborted();
+    if (this.#refusal !== undefined || !this.#overLimit) return this.#refusal;
+    return describeHalt([...this.#troubled], rollout.terms.max_failures);
   }
 
   get progress(): Required<Progress> {
@@ -84,13 +73,9 @@ export class RolloutRunner {
     const underway = planned.filter(({ state }) => state === 'underway');
     const done = planned.length - underway.length - planned.filter(isPending).length;
     const names = [...new Set(underway.map(({ change }) => change.name))];
-    const doing = () => {
-      if (names.length > 0) return `${underway.length} under way (${listed(names, 3)})`;
-      if (this.#isOpen(Date.now())) return 'reading the sites';
-      const { window, timezone } = this.#parts.rollout.terms;
-      return `waiting for ${window ?? ''} (${timezone ?? ''})`;
-    };
-    const message = `Wave ${this.#wave} of ${this.#waves}: ${(this.#activity ?? doing)()}`;
+    const doing =
+      names.length > 0 ? `${underway.length} under way (${listed(names, 3)})` : 'reading the sites';
+    const message = `Wave ${this.#wave} of ${this.#waves}: ${this.#activity?.() ?? doing}`;
     return { done, total: planned.length, message };
   }
 
@@ -98,21 +83,20 @@ export class RolloutRunner {
     return this.#sites.at(-1)?.wave ?? 0;
   }
 
-  get #failures(): number {
-    return [...this.#troubled].reduce((sum, site) => sum + failuresAt(site), 0);
-  }
-
   get #overLimit(): boolean {
-    return this.#failures > this.#parts.rollout.terms.max_failures;
+    const failures = [...this.#troubled].reduce((sum, site) => sum + failuresAt(site), 0);
+    return failures > this.#parts.rollout.terms.max_failures;
   }
 
   /** Nothing more may start. What is under way is still followed, unless the signal has come. */
   get #stopping(): boolean {
-    const { signal, rolloutStore: ledger } = this.#parts;
-    return signal.aborted || ledger.aborting || this.#refusal !== undefined || this.#overLimit;
+    const { signal, rolloutStore } = this.#parts;
+    return (
+      signal.aborted || rolloutStore.aborting || this.#refusal !== undefined || this.#overLimit
+    );
   }
 
-  /** Whatever an earlier run left in doubt is read, before anything at all is sent. */
+  /** Reads whatever an earlier run left in doubt, before anything is sent. */
   async #recoverInFlight(): Promise<void> {
     this.#wave = Math.min(this.#parts.rollout.waves_passed + 1, this.#waves);
     await this.#eachSite(this.#sites, async (site) => {
@@ -121,50 +105,81 @@ export class RolloutRunner {
         underway.map((step) => this.#at(site, () => this.#steps.settle(site, step))),
       );
     });
-    await this.#checkHealth(this.#sites.filter(({ regression }) => regression !== null));
+    await this.#revert(this.#sites.filter((site) => isReverting(site) || failedSteps(site)[0]));
+    const degraded = this.#sites.filter(({ regression }) => regression !== null);
+    await this.#checkHealth(degraded, degraded);
   }
 
   async #runWave(wave: number): Promise<void> {
-    const { rollout, rolloutStore: ledger } = this.#parts;
+    const { rollout, rolloutStore } = this.#parts;
     const sites = this.#sites.filter((site) => site.wave === wave);
     if (wave <= rollout.waves_passed && !sites.some(hasWork)) return;
     this.#wave = wave;
-    if (sites.some(hasWork) && (await this.#awaitWindow())) {
-      await this.#takeBaselines(sites.filter((site) => hasWork(site) && !wasTouched(site)));
-      await this.#eachSite(sites.filter(hasWork), (site) => this.#runSite(site));
-    }
+    for (let due; (due = await this.#awaitWindow(sites)).length > 0;) await this.#runSites(due);
     await this.#soak(sites);
-    // Earlier waves too, since a fault that is slow to show is the likelier for the canary's lead.
-    if (!this.#stopping) await this.#checkHealth(this.#sites.filter(wasTouched));
+    // Earlier waves too, since a fault that is slow to show appears first at the canary.
+    if (!this.#stopping) await this.#checkHealth(this.#sites.filter(wasTouched), sites);
     if (this.#stopping || wave <= rollout.waves_passed) return;
-    await ledger.write((writer) => updateRollout(writer, ledger.id, { waves_passed: wave }));
+    await rolloutStore.write((writer) => updateRollout(writer, rollout.id, { waves_passed: wave }));
+  }
+
+  /** The sites with work whose window is open. None once all are done, or the rollout stops. */
+  async #awaitWindow(sites: SiteWork[]): Promise<SiteWork[]> {
+    const { rollout, signal } = this.#parts;
+    const waiting = sites.filter(hasWork);
+    await this.#doing(
+      () => `waiting for ${describeWindow(rollout.terms)}`,
+      async () => {
+        while (!this.#stopping && waiting[0] && !waiting.some(this.#isOpen))
+          await pause(TICK_MS, signal);
+      },
+    );
+    if (this.#stopping || waiting.length === 0) return [];
+    const open = waiting.filter(this.#isOpen);
+    return open.length > 0 ? open : this.#awaitWindow(sites);
+  }
+
+  async #runSites(sites: SiteWork[]): Promise<void> {
+    const untouched = sites.filter((site) => !wasTouched(site));
+    await this.#takeBaselines(untouched);
+    await this.#backUp(untouched.filter(hasWork));
+    await this.#eachSite(sites.filter(hasWork), (site) => this.#runSite(site));
+    await this.#revert(sites.filter((site) => failedSteps(site).length > 0));
   }
 
   async #runSite(site: SiteWork): Promise<void> {
     const limit = pLimit(this.#parts.rollout.terms.at_once);
     const pending = site.steps.filter(isPending);
     for (const stage of new Set(pending.map((step) => step.stage))) {
-      await limit.map(
-        pending.filter((step) => step.stage === stage),
-        (step) => this.#at(site, () => this.#steps.perform(site, step)),
-      );
+      const steps = pending.filter((step) => step.stage === stage);
+      await limit.map(steps, (step) => this.#at(site, () => this.#steps.perform(site, step)));
+      if (steps.some(isPending)) return;
     }
   }
 
   /** A site whose health is unknown beforehand could not be judged afterwards, so it fails. */
   async #takeBaselines(sites: SiteWork[]): Promise<void> {
-    const { caller: agent, job, rolloutStore: ledger } = this.#parts;
-    for (const [site, { finding, answered }] of await examine(
-      await agent.context(job.tool),
-      sites,
-    )) {
-      const first = site.steps.find(isPending);
+    const { caller, rolloutStore } = this.#parts;
+    for (const [site, { finding, answered }] of await examine(await caller.context(), sites)) {
       if (answered) site.baseline = finding;
-      else if (first) {
-        await this.#at(site, () => this.#steps.end(first, 'failed', finding.detail ?? ''));
-      }
+      else await this.#failBeforeStart(site, finding.detail ?? '');
     }
-    await ledger.saveHealth(sites);
+    await rolloutStore.saveHealth(sites);
+  }
+
+  async #backUp(sites: SiteWork[]): Promise<void> {
+    const folder = this.#parts.rollout.terms.backup;
+    if (folder === undefined || sites.length === 0 || this.#stopping) return;
+    const failures = await this.#doing(
+      () => `backing up ${counted(sites.length, 'site')}`,
+      () => backUpSites(this.#parts, sites, folder),
+    );
+    for (const [site, reason] of failures) await this.#failBeforeStart(site, reason);
+  }
+
+  async #failBeforeStart(site: SiteWork, reason: string): Promise<void> {
+    const first = site.steps.find(isPending);
+    if (first) await this.#at(site, () => this.#steps.end(first, 'failed', reason));
   }
 
   /** Counted from the wave's last change, so time spent interrupted is not spent again. */
@@ -173,38 +188,46 @@ export class RolloutRunner {
     const sent = sites.flatMap(({ steps }) => steps).filter(({ sent_at }) => sent_at !== null);
     const latest = sent.reduce((time, { ended_at }) => Math.max(time, ended_at ?? 0), 0);
     const left = () => latest + rollout.terms.soak_seconds * 1000 - Date.now();
-    this.#activity = () =>
+    const describe = () =>
       `soaking for ${formatLength(Math.ceil(Math.max(0, left()) / 1000))} more`;
-    while (left() > 0 && !this.#stopping) await pause(Math.min(left(), TICK_MS), signal);
-    this.#activity = undefined;
+    await this.#doing(describe, async () => {
+      while (left() > 0 && !this.#stopping) await pause(Math.min(left(), TICK_MS), signal);
+    });
   }
 
-  async #checkHealth(sites: SiteWork[]): Promise<void> {
-    const { caller: agent, job, rolloutStore: ledger, runtime, signal } = this.#parts;
-    this.#activity = () => `checking the health of ${counted(sites.length, 'site')}`;
-    const verdicts = new Map<SiteWork, string | null>();
-    let doubtful = sites;
-    for (let look = 0; look < LOOKS_AT_HEALTH && doubtful.length > 0; look++) {
-      if (look > 0) await pause(timerMs(runtime.settings.get(WAIT_INTERVAL)), signal);
-      for (const [site, checkup] of await examine(await agent.context(job.tool), doubtful)) {
-        const regression = site.baseline && regressionOf(site.baseline, checkup);
-        verdicts.set(site, regression && storable(regression));
-      }
-      doubtful = doubtful.filter((site) => verdicts.get(site));
-    }
-    const changed = [...verdicts].filter(([site, verdict]) => verdict !== site.regression);
-    for (const [site, verdict] of changed) {
-      site.regression = verdict;
+  /** Clients are counted only at `recent` sites, since over hours they come and go by themselves. */
+  async #checkHealth(sites: SiteWork[], recent: SiteWork[]): Promise<void> {
+    const { rolloutStore } = this.#parts;
+    const verdicts = await this.#doing(
+      () => `checking the health of ${counted(sites.length, 'site')}`,
+      () => findRegressions(this.#parts, sites, new Set(recent)),
+    );
+    const changed = [...verdicts].filter(
+      ([site, found]) => (found?.detail ?? null) !== site.regression,
+    );
+    for (const [site, found] of changed) {
+      site.regression = found?.detail ?? null;
       this.#troubled.add(site);
     }
-    if (changed.length > 0) await ledger.saveHealth(changed.map(([site]) => site));
-    this.#activity = undefined;
+    if (changed.length > 0) await rolloutStore.saveHealth(changed.map(([site]) => site));
+    await this.#revert(changed.flatMap(([site, found]) => (found?.reverts ? site : [])));
   }
 
-  /** False if the rollout stops first. */
-  async #awaitWindow(): Promise<boolean> {
-    while (!this.#stopping && !this.#isOpen(Date.now())) await pause(TICK_MS, this.#parts.signal);
-    return !this.#stopping;
+  async #revert(sites: SiteWork[]): Promise<void> {
+    if (this.#parts.rollout.terms.on_failure !== 'revert' || this.#parts.signal.aborted) return;
+    await this.#doing(
+      () => `putting back ${counted(sites.length, 'site')}`,
+      () => this.#eachSite(sites, (site) => this.#at(site, () => revertSite(this.#parts, site))),
+    );
+  }
+
+  async #doing<T>(describe: () => string, work: () => Promise<T>): Promise<T> {
+    this.#activity = describe;
+    try {
+      return await work();
+    } finally {
+      this.#activity = undefined;
+    }
   }
 
   async #eachSite(sites: SiteWork[], work: (site: SiteWork) => Promise<void>): Promise<void> {
@@ -224,16 +247,5 @@ export class RolloutRunner {
       if (error instanceof Unauthorised) this.#refusal ??= error.message;
       else this.#parts.fail(error);
     }
-  }
-
-  #describeFailures(): string {
-    const [first] = [...this.#troubled].filter(failuresAt).map((site) => {
-      const [step] = failedSteps(site);
-      return step
-        ? `${step.change.name} at ${titleOfSite(site)} failed: ${step.detail ?? ''}`
-        : `${titleOfSite(site)} is less healthy than before: ${site.regression ?? ''}.`;
-    });
-    const allowed = this.#parts.rollout.terms.max_failures;
-    return `${counted(this.#failures, 'failure')}, with ${allowed} allowed. ${first ?? ''}`;
   }
 }

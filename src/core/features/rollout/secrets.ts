@@ -1,28 +1,30 @@
-// What a step must keep secret: the value that it sets, and what would reverse it.
+// The encrypted part of a step: its planned call, whose input may hold a secret.
 import type { Reader } from '../../platform/store/store.ts';
 import type { RolloutTables } from '../../platform/store/tables/rollouts.ts';
 import type { Vault } from '../../platform/store/vault.ts';
 
-export type SecretRow = RolloutTables['rollout_secrets'];
-
-export interface Slot {
+interface SecretSlot {
   rollout_id: string;
   /** The step's. */
   number: number;
+  /** Only 0.1.0 wrote `before`, the old passphrase. The journal keeps before-states now. */
   holds: 'new' | 'before';
 }
 
-const idOf = ({ rollout_id, number, holds }: Slot) => `rollout/${rollout_id}/${number}/${holds}`;
+const idOf = ({ rollout_id, number, holds }: SecretSlot) =>
+  `rollout/${rollout_id}/${number}/${holds}`;
 
-/** Without `expires_at`, it is deleted when the rollout ends. */
-export function sealSecret(vault: Vault, slot: Slot, value: unknown, expires_at?: number) {
+/** The row is deleted when the rollout ends. */
+export function sealSecret(
+  vault: Vault,
+  slot: SecretSlot,
+  value: unknown,
+): RolloutTables['rollout_secrets'] {
   const id = idOf(slot);
-  const { rollout_id } = slot;
-  const sealed = vault.seal(value, id);
-  return { id, rollout_id, sealed, expires_at: expires_at ?? null } satisfies SecretRow;
+  return { id, rollout_id: slot.rollout_id, sealed: vault.seal(value, id), expires_at: null };
 }
 
-export async function openSecret(read: Reader, vault: Vault, slot: Slot): Promise<unknown> {
+export async function openSecret(read: Reader, vault: Vault, slot: SecretSlot): Promise<unknown> {
   const row = await read
     .selectFrom('rollout_secrets')
     .selectAll()

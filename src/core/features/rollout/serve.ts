@@ -19,6 +19,8 @@ const POLL_MS = 1000;
 interface Parts {
   runtime: Runtime;
   log: Log;
+  /** For the one worker of an installation without Redis, where commands run their own rollouts. */
+  scheduledOnly?: boolean;
 }
 
 /**
@@ -35,7 +37,7 @@ export async function serveRollouts(parts: Parts, signal: AbortSignal): Promise<
         return;
       }
       const holder = randomUUID();
-      const rollout = await duringOutage(undefined, claimNext(runtime, holder, running));
+      const rollout = await duringOutage(undefined, claimNext(parts, holder, running));
       if (!rollout) continue;
       const done = runClaimed(parts, rollout, holder, signal);
       running.set(
@@ -49,7 +51,11 @@ export async function serveRollouts(parts: Parts, signal: AbortSignal): Promise<
   await Promise.all(running.values());
 }
 
-async function claimNext(runtime: Runtime, holder: string, own: Map<string, unknown>) {
+async function claimNext(
+  { runtime, scheduledOnly }: Parts,
+  holder: string,
+  own: Map<string, unknown>,
+) {
   const next = async (read: Reader) => {
     const rows = await read
       .selectFrom('rollouts')
@@ -62,15 +68,20 @@ async function claimNext(runtime: Runtime, holder: string, own: Map<string, unkn
       )
       .orderBy('created_at')
       .execute();
-    return rows.find(({ id }) => !own.has(id));
+    return rows
+      .map(parseRollout)
+      .find(
+        ({ id, terms: { at } }) =>
+          !own.has(id) && (at ? Date.parse(at) <= Date.now() : !scheduledOnly),
+      );
   };
-  // Nearly every look finds nothing, and learns so without the write lock.
+  // Nearly every poll finds nothing, so the first read takes no write lock.
   const store = await runtime.use(storeService);
   if (!(await next(store.read))) return undefined;
   return store.write(async (writer) => {
-    const row = await next(writer);
-    if (row) await updateRollout(writer, row.id, heldBy(holder, runtime));
-    return row && parseRollout(row);
+    const rollout = await next(writer);
+    if (rollout) await updateRollout(writer, rollout.id, heldBy(holder, runtime));
+    return rollout;
   });
 }
 

@@ -8,7 +8,14 @@ import { siteFinder } from './caller.ts';
 import { isLive, type Rollout, type StepRow } from './model.ts';
 import { parseRollout, readRollout, readSites } from './records.ts';
 
-export const STEP_STATES = ['verified', 'failed', 'skipped', 'untouched', 'underway'] as const;
+export const STEP_STATES = [
+  'verified',
+  'failed',
+  'skipped',
+  'untouched',
+  'underway',
+  'reverted',
+] as const;
 export type StepState = (typeof STEP_STATES)[number];
 
 const SHOWN: Record<StepRow['state'], StepState> = {
@@ -16,6 +23,8 @@ const SHOWN: Record<StepRow['state'], StepState> = {
   underway: 'underway',
   verified: 'verified',
   failed: 'failed',
+  reverting: 'underway',
+  reverted: 'reverted',
   skipped: 'skipped',
   excluded: 'skipped',
   unreached: 'skipped',
@@ -47,14 +56,14 @@ export async function summarise(read: Reader, rollout: Rollout) {
     .where('rollout_id', '=', id)
     .executeTakeFirstOrThrow();
 
-  const counts = { verified: 0, failed: 0, skipped: 0, untouched: 0, underway: 0 };
+  const counts = { verified: 0, failed: 0, skipped: 0, untouched: 0, underway: 0, reverted: 0 };
   const others = { planned: 0, unreached: 0, degraded: Number(sites.degraded) };
   for (const { state, steps } of tallies) {
     counts[SHOWN[state]] += Number(steps);
     if (state !== 'excluded') others[state === 'unreached' ? state : 'planned'] += Number(steps);
   }
   const state = shownState(rollout);
-  const { title, ...settings } = terms;
+  const { title, ...options } = terms;
   return {
     id,
     kind,
@@ -64,7 +73,7 @@ export async function summarise(read: Reader, rollout: Rollout) {
     waves: Number(sites.waves),
     waves_passed,
     counts: { ...counts, ...others },
-    ...settings,
+    ...options,
     run_as: sponsor.principal.name,
     created_at: new Date(created_at).toISOString(),
     ended_at: ended_at === null ? null : new Date(ended_at).toISOString(),
@@ -79,7 +88,7 @@ export async function statusOf(read: Reader, id: string, only?: StepState[]) {
     regression === null ? [] : { ...names, detail: regression },
   );
   const rows = sites.flatMap(({ names, wave, steps }) =>
-    steps.map(({ change: { name, summary }, state, detail, call_id }) => ({
+    steps.map(({ change: { name, summary }, state, detail, call_id, plan_id }) => ({
       wave: summary ? wave : null,
       ...names,
       name,
@@ -87,6 +96,7 @@ export async function statusOf(read: Reader, id: string, only?: StepState[]) {
       state: SHOWN[state],
       detail,
       call_id,
+      plan_id,
     })),
   );
   return {
@@ -96,11 +106,11 @@ export async function statusOf(read: Reader, id: string, only?: StepState[]) {
   };
 }
 
-/** A console that could not be asked is a gap, though none of its steps was ever planned. */
+/** A site that did not answer or cannot take the change makes it partial, though it has no step. */
 export function exitCodeOf(summary: Summary): number {
-  const { verified, planned, failed, degraded, unreached } = summary.counts;
+  const { verified, planned, failed, reverted, degraded, unreached } = summary.counts;
   if (isActive(summary)) return EXIT.ok;
-  if (failed + degraded > 0) return EXIT.failed;
+  if (failed + reverted + degraded > 0) return EXIT.failed;
   const whole = summary.state === 'completed' && verified === planned && unreached === 0;
   return whole ? EXIT.ok : EXIT.partial;
 }

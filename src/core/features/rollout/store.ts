@@ -1,5 +1,5 @@
-// A running rollout's hold on its record. Every write checks the lease in its own transaction, so
-// a process that was stalled and replaced can start nothing more.
+// A running rollout's writes to its record. Each checks the lease in its own transaction, so a
+// process that was stalled and replaced can start nothing more.
 import type { Runtime } from '../../platform/runtime.ts';
 import { ROLLOUT_LEASE } from '../../platform/settings/rollout.ts';
 import type { Store, Writer } from '../../platform/store/store.ts';
@@ -59,7 +59,7 @@ export class RolloutStore {
     );
   }
 
-  /** `also` shares the transaction, and can call the whole off by returning false. */
+  /** `also` runs in the same transaction. If it returns false, the step is not updated. */
   async updateStep(
     step: RolloutStep,
     fields: StepFields,

@@ -5,61 +5,91 @@ import { resolveTarget } from '../../fleet/resolve.ts';
 import type { SweepRequest } from '../../fleet/selection.ts';
 import type { FleetContext, SiteContext } from '../../tool/context.ts';
 import { sweepTargets } from '../../tool/sweep-targets.ts';
-import { invalid, UnifiError } from '../../util/errors.ts';
+import { isGateway } from '../../unifi/gateway.ts';
+import { siteTimeZone } from './site-time-zone.ts';
+import { SITE_ZONE } from './window.ts';
+import { hasCode, invalid, UnifiError } from '../../util/errors.ts';
 import { marksOf } from './locks.ts';
 import { type SitePlan, titleOfSite } from './model.ts';
 
-export interface SiteSurvey<Data> extends Pick<SitePlan<Data>, 'steps' | 'skipped'> {
-  gatewayMac: string | null;
+export interface SiteSurvey extends Pick<SitePlan, 'steps' | 'skipped'> {
+  /** Where the survey has read the site's devices anyway. */
+  gatewayMac?: string | null;
 }
 
-export interface Reach {
+interface Reach {
   all_controllers?: boolean | undefined;
   all_sites?: boolean | undefined;
+  timezone?: string | undefined;
 }
 
-/** The plans come in a stable order, with those of the consoles that did not answer among them. */
-export async function surveySites<Data>(
+/**
+ * Plans each selected site, and gives the plans in a stable order. `survey` gives undefined for a
+ * site that is to be left out unmentioned. If it throws, the site is named as not reached.
+ */
+export async function surveySites(
   context: FleetContext,
   reach: Reach,
-  survey: (place: SiteContext) => Promise<SiteSurvey<Data>>,
-) {
+  survey: (place: SiteContext) => Promise<SiteSurvey | undefined>,
+): Promise<SitePlan[]> {
   const fleet = await context.fleet();
   const request = await explicitSelection(context, reach);
+  const timeZoneOf = reach.timezone === SITE_ZONE ? siteTimeZone() : undefined;
+  // One plan is one caller's, and looking a token up again for each site would only slow it.
+  const caller = { ...context.caller, identify: () => Promise.resolve(context.principal) };
   const { answers, failures, errors } = await sweepTargets(
     context,
     request,
     { target: 'site' },
-    async ({ site }, signal): Promise<SitePlan<Data>> => {
+    async ({ site }, signal): Promise<SitePlan | undefined> => {
       const target = targetOfSite(site as Site);
       const api = await fleet.within({ signal }).api(target.console);
-      const { steps, skipped, gatewayMac } = await survey({ ...context, ...target, signal, api });
-      return { ...blankPlan(target), marks: marksOf(target, gatewayMac), steps, skipped };
+      const place = { ...context, ...target, caller, signal, api };
+      const found = await survey(place);
+      if (!found) return undefined;
+      const { steps, skipped } = found;
+      if (steps.length === 0) return { ...blankPlan(target), skipped };
+      const marks = marksOf(target, found.gatewayMac ?? (await gatewayMacOf(place)));
+      const timezone = (await timeZoneOf?.(place)) ?? null;
+      return { ...blankPlan(target), marks, timezone, steps, skipped };
     },
   );
   context.signal.throwIfAborted();
   if (answers.length === 0 && failures[0]) {
     const { code, message, hint } = failures[0].error;
-    throw new UnifiError(code, `No site could be read. ${message}`, { hint, details: { errors } });
+    throw new UnifiError(
+      code,
+      hasCode(failures[0].error, 'invalid_input', 'unsupported')
+        ? message
+        : `No site could be read. ${message}`,
+      { hint, details: { errors } },
+    );
   }
 
-  const unreached = failures.map(({ target, error }) => {
-    return { ...blankPlan<Data>(target), unreached: error.message };
+  const unreached = failures.map(({ target, error: { code, message } }): SitePlan => {
+    const plan = blankPlan(target);
+    return { ...plan, skipped: [{ name: plan.label, reason: message.slice(0, 500), code }] };
   });
-  const sites = [...answers, ...unreached]
+  return [...answers.flatMap((plan) => plan ?? []), ...unreached]
     .map((site) => ({ site, order: `${titleOfSite(site)}\n${site.console_id}\n${site.site}` }))
     .sort((one, other) => (one.order < other.order ? -1 : 1))
     .map(({ site }) => site);
-  return { sites, errors };
 }
 
-export function blankPlan<Data>(target: Target): SitePlan<Data> {
+/** For the lock, which must also hold against another route to the same site. */
+async function gatewayMacOf({ site, api }: SiteContext): Promise<string | null> {
+  if (site.gatewayMac) return site.gatewayMac;
+  const { data: devices } = await api.devices(site);
+  return devices.find(isGateway)?.macAddress ?? null;
+}
+
+export function blankPlan(target: Target): SitePlan {
   const names = { ...placeOf(target), site: target.site?.name ?? null };
-  const nothing = { marks: [], wave: null, steps: [], skipped: [] };
+  const nothing = { marks: [], wave: null, timezone: null, steps: [], skipped: [] };
   return { ...keyOf(target), names, label: placeName(target), ...nothing };
 }
 
-/** No default and no standing choice of controller ever decides what a rollout touches. */
+/** Neither a default controller nor `controller use` ever decides what a rollout touches. */
 async function explicitSelection(context: FleetContext, reach: Reach): Promise<SweepRequest> {
   const { selection } = context;
   const { controllers = [], console, site, labels = {} } = selection;

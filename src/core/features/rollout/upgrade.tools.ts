@@ -1,29 +1,25 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { LOCAL_CONSOLE } from '../../fleet/model.ts';
-import type { FailureRow } from '../../fleet/sweep.ts';
+import { BACKUP_TOOL } from './backup.ts';
+import { runsAsRollout } from './change.ts';
 import { classicOnly } from '../../products/network/site.ts';
-import type { Context } from '../../tool/context.ts';
 import { defineTool } from '../../tool/tool.ts';
 import { DEVICE_ROLES } from '../../unifi/role.ts';
-import { invalid, UnifiError } from '../../util/errors.ts';
+import { invalid } from '../../util/errors.ts';
 import { parseVersion } from '../../util/identifiers.ts';
 import { duration } from '../../util/values.ts';
 import { modelInput } from '../inventory/versions.ts';
 import { requireTool } from './caller.ts';
 import {
-  checkWindow,
+  checkTimes,
   common,
   paceInputs,
   reachInputs,
   requireCommandLine,
-  termsOf,
+  optionsOf,
 } from './inputs.ts';
-import { surveyUpgrades, upgradeJob } from './jobs/upgrade.ts';
-import { launch, openRollout } from './launch.ts';
-import type { SitePlan } from './model.ts';
-import { draftOf, planRollout } from './plan.ts';
-import { exitCodeOf } from './status.ts';
+import { surveyUpgrades, UPGRADE_TOOL } from './jobs/upgrade.ts';
+import { planRollout } from './plan.ts';
 import { surveySites } from './survey.ts';
 
 export const fleetUpgrade = defineTool({
@@ -65,58 +61,35 @@ export const fleetUpgrade = defineTool({
       .string()
       .min(1)
       .optional()
-      .describe('Command line only: first back up each console into this folder'),
+      .describe('Command line only: back up each console into this folder when its turn comes'),
     ...paceInputs(300),
   },
   check(input) {
-    checkWindow(input);
+    checkTimes(input);
     if (input.kind?.includes('gateway') && !input.include_gateways) {
       throw invalid('Gateways are upgraded only when asked for.', 'Add --include-gateways.');
     }
   },
   async plan(input, context) {
     const { backup, at_once, wait_timeout_seconds } = input;
-    await requireTool(context, upgradeJob.tool);
+    await requireTool(context, UPGRADE_TOOL);
     if (backup !== undefined) {
       requireCommandLine(context, 'backup', 'fleet upgrade --backup DIR');
-      await requireTool(context, 'fleet_backup');
+      await requireTool(context, BACKUP_TOOL);
     }
-    const surveyed = await surveySites(context, input, (place) => surveyUpgrades(place, input));
-    const terms = termsOf('Upgrade firmware', input, { at_once, wait_timeout_seconds });
-    const plan = await planRollout(context, { kind: 'upgrade', terms, ...surveyed }, input);
-    if (backup !== undefined && plan.steps.length > 0) {
-      plan.warnings?.push(`Each console is backed up first, into ${resolve(backup)}.`);
+    const sites = await surveySites(context, input, (place) => surveyUpgrades(place, input));
+    const folder = backup === undefined ? undefined : resolve(backup);
+    const backups = folder && { backup: folder };
+    const terms = optionsOf('Upgrade firmware', input, {
+      at_once,
+      wait_timeout_seconds,
+      ...backups,
+    });
+    const plan = await planRollout(context, { kind: 'upgrade', terms, sites }, input);
+    if (folder && plan.steps.length > 0) {
+      plan.warnings?.push(`Each console is backed up first, when its turn comes, into ${folder}.`);
     }
     return plan;
   },
-  async apply(plan, context, { backup }) {
-    const draft = draftOf(plan);
-    const saved = backup === undefined ? {} : await backUp(context, draft.sites, backup);
-    const terms = { ...draft.terms, ...saved };
-    return launch(context, await openRollout(context, { ...draft, terms }));
-  },
-  exitCode: exitCodeOf,
-  undo: 'A controller installs only the firmware that it offers.',
+  ...runsAsRollout,
 });
-
-/** Whoever asks for a backup first does not want an upgrade without one. */
-async function backUp(context: Context, sites: SitePlan[], dir: string) {
-  const consoles = sites
-    .filter(({ wave }) => wave !== null)
-    .map(({ names: { controller }, console_id }) =>
-      console_id === LOCAL_CONSOLE ? controller : `${controller}/${console_id}`,
-    );
-  const input = { dir, controllers: [...new Set(consoles)], confirm: true };
-  const result = await context.call('fleet_backup', input);
-  const { manifest, errors } = result as { manifest: string; errors: FailureRow[] };
-  const [first] = errors;
-  if (!first) return { backup_manifest: manifest };
-  throw new UnifiError(
-    first.code,
-    `Nothing was upgraded, because a backup failed. ${first.message}`,
-    {
-      hint: 'Mend that, or leave its sites out, and start the rollout again.',
-      details: { errors },
-    },
-  );
-}

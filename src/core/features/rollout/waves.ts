@@ -6,7 +6,7 @@ const GROWTH = 4;
  * Gives each site that has steps a wave, and returns all the sites in the order of work. Without
  * named canaries, the first wave is the site with the least to lose.
  */
-export function inWaves<Site extends SitePlan>(sites: Site[], canaries: Site[], largest: number) {
+export function inWaves(sites: SitePlan[], canaries: SitePlan[], largest: number) {
   const changing = sites.filter(({ steps }) => steps.length > 0);
   const first =
     canaries.length > 0
@@ -20,13 +20,13 @@ export function inWaves<Site extends SitePlan>(sites: Site[], canaries: Site[], 
     waves.push(rest.slice(start, start + size));
   }
   return [
-    ...waves.flatMap((wave, index) => wave.map((site): Site => ({ ...site, wave: index + 1 }))),
+    ...waves.flatMap((wave, index) => wave.map((site): SitePlan => ({ ...site, wave: index + 1 }))),
     ...sites.filter(({ steps }) => steps.length === 0),
   ];
 }
 
 /** A bad release is found on one device, not on all the access points of a site. */
-function withOneStepFirst<Site extends SitePlan>(site: Site): Site {
+function withOneStepFirst(site: SitePlan): SitePlan {
   const steps = site.steps.map((step, index) => (index === 0 ? { ...step, stage: -1 } : step));
   return { ...site, steps };
 }

@@ -5,30 +5,19 @@ import { defineTool } from '../../tool/tool.ts';
 import { noSuch } from '../../util/choose.ts';
 import { invalid } from '../../util/errors.ts';
 import { requireTool } from './caller.ts';
-import {
-  checkWindow,
-  common,
-  paceInputs,
-  reachInputs,
-  requireCommandLine,
-  termsOf,
-} from './inputs.ts';
-import { generatePassphrase, requireNewFile, savePassphrases } from './jobs/passphrase-file.ts';
-import {
-  ALREADY_SET,
-  type NewPassphrase,
-  passphraseJob,
-  PER_USER_KEYS,
-  surveyNetworks,
-} from './jobs/wifi.ts';
+import { planChangeRollout, runsAsRollout } from './change.ts';
+import { changePaceInputs, checkTimes, common, reachInputs, requireCommandLine } from './inputs.ts';
 import { launch, openRollout } from './launch.ts';
 import type { SitePlan } from './model.ts';
-import { draftOf, planRollout } from './plan.ts';
-import { exitCodeOf } from './status.ts';
+import { generatePassphrase, requireNewFile, savePassphrases } from './passphrase-file.ts';
+import { draftOf } from './plan.ts';
 import { surveySites } from './survey.ts';
+import { PER_USER_KEYS, planRotation, UPDATE_WIFI } from './wifi.ts';
+import type { PlannedCall } from '../../pipeline/index.ts';
 
 export const fleetRotateWifi = defineTool({
   ...common,
+  ...runsAsRollout,
   name: 'fleet_rotate_wifi',
   description:
     'Change the passphrase of one Wi-Fi network across many sites, canary first and then in growing waves. ' +
@@ -53,10 +42,10 @@ export const fleetRotateWifi = defineTool({
       .refine((path) => path !== '-', 'passphrases are never printed, so name a file')
       .optional()
       .describe('Command line only: the new private CSV file to save the passphrases in'),
-    ...paceInputs(30),
+    ...changePaceInputs,
   },
   check(input) {
-    checkWindow(input);
+    checkTimes(input);
     if (Boolean(input.generate) === (input.passphrase !== undefined)) {
       throw invalid(
         'Give one passphrase, or have one generated for each site.',
@@ -69,7 +58,7 @@ export const fleetRotateWifi = defineTool({
   },
   async plan(input, context) {
     const { ssid, passphrase } = input;
-    await requireTool(context, passphraseJob.tool);
+    await requireTool(context, UPDATE_WIFI);
     const out = input.out === undefined ? undefined : resolve(input.out);
     if (out !== undefined) {
       requireCommandLine(context, 'out', 'fleet rotate-wifi --out FILE');
@@ -77,59 +66,49 @@ export const fleetRotateWifi = defineTool({
     }
 
     const known = new Set<string>();
-    const surveyed = await surveySites(context, input, async (place) => {
-      const survey = await surveyNetworks(place, ssid, passphrase);
+    const sites = await surveySites(context, input, async (place) => {
+      const survey = await planRotation(place, ssid, passphrase ?? generatePassphrase());
       for (const name of survey.names) known.add(name);
       return survey;
     });
     if (!known.has(ssid)) throw noSuch('Wi-Fi network', ssid, [...known].sort());
-    refuseIfOnlyPerUserKeys(ssid, surveyed.sites);
-    const terms = termsOf(`Change the passphrase of ${ssid}`, input, out ? { out } : {});
-    const plan = await planRollout(context, { kind: 'rotate-wifi', terms, ...surveyed }, input);
+    refuseIfOnlyPerUserKeys(ssid, sites);
+    const plan = await planChangeRollout(context, {
+      kind: 'rotate-wifi',
+      title: `Change the passphrase of ${ssid}`,
+      sites,
+      pace: input,
+      options: out ? { out } : {},
+    });
     if (plan.steps.length > 0) {
       plan.warnings?.push(`Every client of ${ssid} is cut off until it has the new passphrase.`);
     }
     return plan;
   },
-  async apply(plan, context, { ssid, passphrase: shared }) {
+  async apply(plan, context, { ssid }) {
     const draft = draftOf(plan);
     const { out } = draft.terms;
-    const sites = draft.sites
-      .filter(({ steps }) => steps.length > 0)
-      .map((site) => ({ ...site, passphrase: shared ?? generatePassphrase() }));
-    const secrets = sites.flatMap(({ steps, passphrase }) =>
-      steps.map((): NewPassphrase => ({ passphrase })),
-    );
-    const rows = sites.map(({ names, passphrase }) => ({
-      ...names,
-      site: names.qualified_name ?? names.site,
-      ssid,
-      passphrase,
-    }));
+    const rows = draft.sites.flatMap(({ names, steps: [step] }) => {
+      const call = step?.secret as PlannedCall | undefined;
+      return call ? { ...names, ssid, passphrase: String(call.input.passphrase) } : [];
+    });
 
     const discardFile = out ? await savePassphrases(out, rows, context.signal) : undefined;
-    const claim = await openRollout(context, draft, { secrets }).catch(async (error: unknown) => {
+    const claim = await openRollout(context, draft).catch(async (error: unknown) => {
       // None of them will ever be applied.
       await discardFile?.();
       throw error;
     });
     return launch(context, claim);
   },
-  exitCode: exitCodeOf,
-  undo: {
-    reverse: (_, { callId }, { soak_seconds }) => ({
-      tool: 'undo_rollout',
-      input: { rollout_id: callId, soak_seconds },
-    }),
-  },
 });
 
 /** Skipping every network and exiting 0 would read as though the old keys had stopped working. */
 function refuseIfOnlyPerUserKeys(ssid: string, sites: SitePlan[]): void {
-  const reasons = sites.flatMap(({ skipped }) => skipped.map(({ reason }) => reason));
+  const skipped = sites.flatMap((site) => site.skipped);
   const takesPassphrase =
-    reasons.includes(ALREADY_SET) || sites.some(({ steps }) => steps.length > 0);
-  if (takesPassphrase || !reasons.includes(PER_USER_KEYS)) return;
+    skipped.some(({ alreadyRight }) => alreadyRight) || sites.some(({ steps }) => steps.length > 0);
+  if (takesPassphrase || !skipped.some(({ reason }) => reason === PER_USER_KEYS)) return;
   throw invalid(
     `${ssid} has per-user keys, so a new passphrase would not replace what its clients join with.`,
     'Change the keys themselves, with `unifi wifi update --input` or in UniFi Network.',

@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { INTERVALS, JOB_KINDS } from '../../fleet/freshness.ts';
 import { beat, claim, refuseOtherKind } from '../../platform/heartbeat.ts';
 import { WORKER_CONCURRENCY } from '../../platform/settings/worker.ts';
+import { serveRollouts } from '../rollout/serve.ts';
 import type { WorkerDeps } from './deps.ts';
 import { Schedule } from './schedule.ts';
 
@@ -27,6 +28,7 @@ export async function runSole(crew: WorkerDeps, signal: AbortSignal): Promise<vo
   await refuseOtherKind(heartbeat);
   await claim(heartbeat, signal, (holder) => log('info', `Waiting to see if ${holder} is alive.`));
   announce();
+  const rollouts = serveRollouts({ runtime, log, scheduledOnly: true }, stopping);
   const following = follower.follow((names) => {
     for (const schedule of schedules) schedule.cover(names);
   }, stopping);
@@ -34,7 +36,7 @@ export async function runSole(crew: WorkerDeps, signal: AbortSignal): Promise<vo
     await beat(heartbeat, signal, (message) => log('error', message));
   } finally {
     ended.abort();
-    await following;
+    await Promise.all([following, rollouts]);
     await Promise.all(schedules.map((schedule) => schedule.stop()));
   }
 }

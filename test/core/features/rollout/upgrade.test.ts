@@ -227,29 +227,29 @@ describe('it halts, and leaves the rest untouched,', () => {
 });
 
 describe('--backup', () => {
-  it('saves each console that will change, before anything does', async () => {
+  it('saves each console that will change, when its turn comes', async () => {
     const { sim, home, upgrade } = await openFleet(
       everyWay({ outdated: 1, restartMs: 10 }, [{ name: 'current' }]),
     );
     const backup = join(home.directory, 'backups');
-    let saved;
-    upon(sim, isUpgrade, () => (saved = JSON.parse(readFileSync(join(backup, 'manifest.json')))));
+    const saved = () =>
+      JSON.parse(readFileSync(join(backup, 'manifest.json'))).backups.map(
+        ({ controller }) => controller,
+      );
+    const atEachUpgrade = [];
+    sim.transform((_, request) => void (isUpgrade(request) && atEachUpgrade.push(saved().sort())));
     expect(await upgrade({ backup })).toMatchObject({
       exit: 0,
       backup_manifest: join(backup, 'manifest.json'),
     });
-    expect(saved.backups.map(({ controller }) => controller).sort()).toEqual([
-      'cloud',
-      'hosted',
-      'keyed',
-      'login',
-    ]);
+    const all = ['cloud', 'hosted', 'keyed', 'login'];
+    expect(atEachUpgrade).toEqual([['cloud'], all, all, all]);
   });
 });
 
 // A limit on the size of files fails writes as a full disk does, and needs no mount.
 describe('a full disk', () => {
-  it('under the backups means that nothing is upgraded', async () => {
+  it('under the backups halts it before the site that has no backup', async () => {
     const { sim, home, call } = await openFleet(shops(2));
     sim.console('shop-2').backupBytes = 40_000_000;
     const line = [PROGRAM, ...`${UPGRADE} --backup backups`.split(' ')];
@@ -260,9 +260,9 @@ describe('a full disk', () => {
     ]).done;
     expect([code, stderr]).toEqual([
       1,
-      expect.stringContaining('Nothing was upgraded, because a backup failed'),
+      expect.stringContaining('Nothing was upgraded here, because its backup failed'),
     ]);
-    expect([commanded(sim), (await call('list_rollouts')).count]).toEqual([[], 0]);
+    expect([commanded(sim), (await call('rollout_status')).state]).toEqual([lobbyAps(1), 'halted']);
   });
 
   it('under the store stops the rollout, which sends nothing that it cannot record', async () => {

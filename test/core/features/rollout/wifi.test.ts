@@ -20,12 +20,12 @@ import {
 
 const ROTATE = 'fleet rotate-wifi Staff --all-controllers --soak 0';
 
-const savedIn = (path) =>
+const savedIn = (path, column = 4) =>
   readFileSync(path, 'utf8')
     .trim()
     .split('\n')
     .slice(1)
-    .map((line) => line.split(',').at(-1));
+    .map((line) => line.split(',')[column]);
 
 const storeBytes = ({ dataDirectory }) =>
   readdirSync(dataDirectory)
@@ -69,10 +69,26 @@ describe('fleet rotate-wifi', () => {
     outputs.push(await home.json('rollout status'), await home.json('audit search'));
     const everything = JSON.stringify(outputs) + storeBytes(home) + (await sealedText(fleet));
     expect(saved.filter((passphrase) => everything.includes(passphrase))).toEqual([]);
-    expect(query(home, 'select * from journal where parent_id is not null')).toEqual([]);
+    expect(savedIn(path, 5)).toEqual(['yes', 'yes', 'yes']);
 
     expect(await home.fails(`${line} --confirm`)).toMatchObject({ exit: 2 });
     expect([savedIn(path), passphrasesOf(sim)]).toEqual([saved, saved]);
+  });
+
+  it('keeps the file saying which are in force, through a halt, a resume and an undo', async () => {
+    const { sim, home, rotate, resume, apply } = await openFleet(shops(3));
+    const out = join(home.directory, 'staff.csv');
+    let atFirst;
+    upon(sim, isUpdate, () => (atFirst = savedIn(out, 5)));
+    sim.failNext({ target: 'shop-2', method: 'PUT' }, { status: 400 });
+    const rollout = await rotate({ passphrase: undefined, generate: true, out, max_wave: 1 });
+    expect([atFirst, savedIn(out, 5)]).toEqual([Array(3).fill('unknown'), ['yes', 'no', 'no']]);
+
+    await resume(rollout);
+    expect([savedIn(out), savedIn(out, 5)]).toEqual([passphrasesOf(sim), Array(3).fill('yes')]);
+    expect(statSync(out).mode & 0o777).toBe(0o600);
+    await apply('undo', {});
+    expect(savedIn(out, 5)).toEqual(Array(3).fill('no'));
   });
 
   it('takes the passphrase at a hidden prompt', async () => {

@@ -7,7 +7,7 @@ import { describe, expect, test } from 'vitest';
 import {
   requireNewFile,
   savePassphrases,
-} from '../../../../src/core/features/rollout/jobs/passphrase-file.ts';
+} from '../../../../src/core/features/rollout/passphrase-file.ts';
 import { writeWhole } from '../../../../src/core/platform/files/write.ts';
 import { inShell } from '../../../faults/confined.ts';
 import { startFleet } from '../../../support/cli.ts';

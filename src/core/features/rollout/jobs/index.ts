@@ -1,10 +1,10 @@
-import type { Kind } from '../model.ts';
+import type { RolloutKind, StepChange } from '../model.ts';
+import { changeJob } from './change.ts';
 import type { RolloutJob } from './job.ts';
+import { storedPassphraseJob } from './stored-passphrase.ts';
 import { upgradeJob } from './upgrade.ts';
-import { passphraseJob } from './wifi.ts';
 
-export const JOBS: Record<Kind, RolloutJob> = {
-  upgrade: upgradeJob,
-  'rotate-wifi': passphraseJob,
-  undo: passphraseJob,
-};
+export function jobFor(kind: RolloutKind, { call }: StepChange): RolloutJob {
+  if (call) return changeJob;
+  return kind === 'upgrade' ? upgradeJob : storedPassphraseJob;
+}

@@ -1,39 +1,40 @@
-// What the engine needs of a kind of change: how to get one ready, and how to see what came of it.
+// What the runner needs of a kind of step: the call to make, and a way to see what came of it.
+import type { PlannedCall } from '../../../pipeline/index.ts';
 import type { SiteContext } from '../../../tool/context.ts';
-import type { JsonObject } from '../../../util/values.ts';
+import type { UnifiError } from '../../../util/errors.ts';
 import type { MuteRequest } from '../../monitoring/health/mutes.ts';
-import type { StepChange } from '../model.ts';
+import type { RolloutStep, SiteWork, StepChange } from '../model.ts';
 
-export interface Task<Data, Secret> extends StepChange<Data> {
+export interface Task<Data = unknown, Secret = unknown> extends StepChange<Data> {
   /** It can only read. */
   place: SiteContext;
+  site: SiteWork;
+  step: RolloutStep;
   secret: Secret;
 }
 
 export interface Ready {
   status: 'ready';
-  /** The tool's arguments. */
-  input: JsonObject;
-  /** The devices that will be away meanwhile; undefined among them is the whole site. */
+  call: PlannedCall;
+  /** The devices that will be offline meanwhile. An undefined item means the whole site. */
   outage?: MuteRequest['device'][];
-  /** Kept encrypted, for `rollout undo`. */
-  before?: unknown;
 }
 
-/** `blocked` may pass by itself; `obsolete` is a change that no longer applies. */
+/** `blocked` may clear by itself. `obsolete` is a change that no longer applies. */
 export type Readiness = Ready | { status: 'done' | 'blocked' | 'obsolete'; detail: string };
 
 export interface StepObservation {
-  /** `unchanged` shows no trace of the request. */
-  status: 'done' | 'failed' | 'working' | 'unchanged';
+  /** `unchanged` shows no trace of the request. `unknowable` is an action that never leaves one. */
+  status: 'done' | 'failed' | 'working' | 'unchanged' | 'unknowable';
   detail: string;
 }
 
 export interface RolloutJob<Data = unknown, Secret = unknown> {
-  /** The tool that makes each change. */
-  tool: string;
-  /** Reads the target just before the change is sent. */
-  prepare(task: Task<Data, Secret>): Promise<Readiness>;
-  /** Reads it afterwards. */
+  toolOf(change: StepChange): string;
+  /** Runs when the step's turn comes. */
+  prepare(task: Task<Data, Secret>): Readiness | Promise<Readiness>;
+  /** What to do if the call could not be planned as it was. Without an answer, the step fails. */
+  reconsider?(task: Task<Data, Secret>, error: UnifiError): Readiness | undefined;
+  /** Reads the target, where the call itself did not see its change take effect. */
   observe(task: Task<Data, Secret>, secondsSinceSent: number): Promise<StepObservation>;
 }

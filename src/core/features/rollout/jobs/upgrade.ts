@@ -13,21 +13,22 @@ import type { DeviceRole } from '../../../unifi/role.ts';
 import { listed } from '../../../util/choose.ts';
 import { compareVersions, isVersion, parseVersion } from '../../../util/identifiers.ts';
 import { isModel } from '../../inventory/versions.ts';
+import { unplannedCall } from '../call-step.ts';
 import type { SiteSurvey } from '../survey.ts';
 import type { Readiness, RolloutJob, StepObservation } from './job.ts';
 import { Topology } from './topology.ts';
 
-export interface Upgrade {
+interface Upgrade {
   mac: string;
   from: string | null;
   to: string;
-  /** The MACs of what depends on it. A device that is away may not say what it hangs from. */
+  /** The MACs of the devices that depend on it. One that is offline may not report its uplink. */
   behind: string[];
   /** Set where the plan showed this step as a downgrade. */
   downgrade?: true;
 }
 
-export interface UpgradeFilter {
+interface UpgradeFilter {
   model?: string | undefined;
   kind?: DeviceRole[] | undefined;
   firmware_below?: string | undefined;
@@ -48,7 +49,7 @@ export async function surveyUpgrades(place: SiteContext, filter: UpgradeFilter) 
     // The controller's own order is not stable, and the plan's id must be.
     .sort((one, other) => ((one.macAddress ?? '') < (other.macAddress ?? '') ? -1 : 1));
 
-  const skipped: SiteSurvey<Upgrade>['skipped'] = [];
+  const skipped: SiteSurvey['skipped'] = [];
   const wanted: SiteDevice[] = [];
   for (const device of devices.filter((one) => matches(one, filter))) {
     // Nothing is on offer to a device that is offline, however old its firmware.
@@ -76,7 +77,7 @@ export async function surveyUpgrades(place: SiteContext, filter: UpgradeFilter) 
     }),
   );
   const gatewayMac = devices.find(isGateway)?.macAddress ?? null;
-  return { steps, skipped, gatewayMac } satisfies SiteSurvey<Upgrade>;
+  return { steps, skipped, gatewayMac } satisfies SiteSurvey;
 }
 
 function matches(device: SiteDevice, { model, kind, firmware_below }: UpgradeFilter): boolean {
@@ -103,8 +104,10 @@ function obstacle(device: SiteDevice, filter: UpgradeFilter): string | undefined
   return undefined;
 }
 
+export const UPGRADE_TOOL = 'upgrade_device';
+
 export const upgradeJob: RolloutJob<Upgrade> = {
-  tool: 'upgrade_device',
+  toolOf: () => UPGRADE_TOOL,
 
   async prepare({ place, data: { mac, to, behind, downgrade } }): Promise<Readiness> {
     const devices = await siteDevices(place);
@@ -143,7 +146,7 @@ export const upgradeJob: RolloutJob<Upgrade> = {
           macAddress === null ? [] : { mac: macAddress, name },
         );
     const input = { device_id: mac, to_version: to, ...(downgrade && { allow_downgrade: true }) };
-    return { status: 'ready', input, outage };
+    return { status: 'ready', call: unplannedCall(UPGRADE_TOOL, input, place), outage };
   },
 
   async observe({ place, data: { mac, to } }, secondsSinceSent): Promise<StepObservation> {

@@ -15,6 +15,7 @@ import { events } from './0009-events.ts';
 import { siteMemory } from './0010-site-memory.ts';
 import { routes } from './0011-routes.ts';
 import { journal } from './0012-journal.ts';
+import { rolloutPlans } from './0013-rollout-plans.ts';
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-registry': registry,
@@ -29,4 +30,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0010-site-memory': siteMemory,
   '0011-routes': routes,
   '0012-journal': journal,
+  '0013-rollout-plans': rolloutPlans,
 };

@@ -4,10 +4,10 @@ export interface RolloutTables {
   rollouts: {
     /** The id of the call that started it. */
     id: string;
-    kind: 'upgrade' | 'rotate-wifi' | 'undo';
-    /** JSON of `Terms`. */
+    kind: 'change' | 'upgrade' | 'rotate-wifi' | 'undo';
+    /** JSON of `RolloutOptions`. */
     terms: string;
-    /** JSON of `Sponsor`: whoever started it, or last resumed it. */
+    /** JSON of `Initiator`: whoever started it, or last resumed it. */
     sponsor: string;
     state: 'queued' | 'running' | 'interrupted' | 'halted' | 'completed' | 'aborted';
     /** What it is doing, or why it stopped. */
@@ -29,7 +29,9 @@ export interface RolloutTables {
     names: string;
     /** Null where nothing is to change. */
     wave: number | null;
-    /** JSON of `Finding`, from just before its first step. */
+    /** Its own, where the rollout's window follows each site's clock. */
+    timezone: string | null;
+    /** JSON of `HealthFinding`, from just before its first step. */
     baseline: string | null;
     /** How it is less healthy than that. */
     regression: string | null;
@@ -40,12 +42,23 @@ export interface RolloutTables {
     site_number: number;
     /** A site's stages run in order, and the steps of one stage may run together. */
     stage: number;
-    /** JSON of `Change`. */
+    /** JSON of `StepChange`. */
     change: string;
     /** `excluded` and `unreached` were never part of the plan, and are kept to be reported. */
-    state: 'pending' | 'underway' | 'verified' | 'failed' | 'skipped' | 'excluded' | 'unreached';
+    state:
+      | 'pending'
+      | 'underway'
+      | 'verified'
+      | 'failed'
+      | 'skipped'
+      | 'reverting'
+      | 'reverted'
+      | 'excluded'
+      | 'unreached';
     detail: string | null;
     call_id: string | null;
+    /** Null until its turn, for a step that can be planned only then. */
+    plan_id: string | null;
     /** Set before the request leaves, and cleared only if it is known to have had no effect. */
     sent_at: number | null;
     /** 1 once the controller has answered that it took the request. */

@@ -1,0 +1,79 @@
+// Turns planned calls into the steps of a rollout.
+import { hash, randomUUID } from 'node:crypto';
+import type { Target } from '../../fleet/model.ts';
+import { keyOf } from '../../fleet/place-key.ts';
+import type { PlannedCall } from '../../pipeline/index.ts';
+import type { FieldChange } from '../../tool/diff.ts';
+import type { Preview } from '../../tool/plan.ts';
+import { REDACTED } from '../../util/redact.ts';
+import type { JsonObject } from '../../util/values.ts';
+import type { PlannedStep } from './model.ts';
+
+type Shown = Pick<Preview, 'changes' | 'warnings' | 'risks' | 'names'>;
+
+/** What `planCall` returns is one. A call that is planned in its turn has a preview made for it. */
+export interface RolloutCall {
+  call: PlannedCall;
+  preview: Shown;
+  reversible: boolean;
+  revokesAccess?: boolean;
+}
+
+/** The wording of every warning that clients will drop: see "Health" in docs/rollouts.md. */
+const CLIENTS_DROP = /\b(is|are|be) (cut off|disconnected)|\b(loses?|disconnects?) /i;
+
+/** A call with no plan id, which is planned when its turn comes. */
+export function unplannedCall(tool: string, input: JsonObject, target?: Target): PlannedCall {
+  const place = target ? keyOf(target) : null;
+  return { id: randomUUID(), tool, input, target: place, tier: 'destructive', dependsOn: [] };
+}
+
+/** One after another, in the order given. A call with nothing to change is left out. */
+export function stepsOf(calls: RolloutCall[]): PlannedStep[] {
+  return calls.filter(({ preview }) => preview.changes.length > 0).map(stepOf);
+}
+
+function stepOf({ call, preview, reversible, revokesAccess }: RolloutCall, stage: number) {
+  const { changes, warnings, risks, names = {} } = preview;
+  const { id, tool, input, dependsOn, planId } = call;
+  const diff = withNames(
+    changes.flatMap((change) => change.diff ?? []),
+    names,
+  );
+  const dropsClients = warnings.some((warning) => CLIENTS_DROP.test(warning));
+  const shown = planId && hashOfShown(preview);
+  return {
+    stage,
+    change: {
+      name: [...new Set(changes.map(({ target }) => target.name))].join(', '),
+      summary: changes.map(({ summary }) => summary).join('; '),
+      data: null,
+      call: { id, tool, dependsOn, reversible, diff, shown, dropsClients },
+    },
+    secret: call,
+    planId,
+    identity: planId ?? [tool, input],
+    warnings: warnings.filter((warning) => !risks?.includes(warning)),
+    risks,
+    revokesAccess: revokesAccess === true || replacesSecret(diff),
+  } satisfies PlannedStep;
+}
+
+/** Undefined where a change has no diff, since its summary does not say all that it does. */
+export function hashOfShown({ changes, risks = [] }: Shown): string | undefined {
+  if (!changes.every(({ diff }) => diff?.length)) return undefined;
+  const shown = changes.map(({ summary, diff }) => [summary, diff]);
+  return hash('sha256', JSON.stringify([shown, risks]), 'base64url');
+}
+
+/** Ids differ at every site, so only with names can two sites' changes be seen to be the same. */
+function withNames(diff: FieldChange[], names: Record<string, string>): FieldChange[] {
+  const named = (_: string, value: unknown) =>
+    typeof value === 'string' && Object.hasOwn(names, value) ? names[value] : value;
+  return JSON.parse(JSON.stringify(diff, named)) as FieldChange[];
+}
+
+function replacesSecret(diff: FieldChange[]): boolean {
+  const isUpdate = diff.some(({ from }) => from !== undefined && from !== null);
+  return isUpdate && diff.some(({ to }) => JSON.stringify(to ?? null).includes(REDACTED));
+}

@@ -1,0 +1,42 @@
+// Groups what is the same at many sites, so that a plan for a thousand can be read.
+import type { FieldChange } from '../../tool/diff.ts';
+import { listed } from '../../util/choose.ts';
+import { groupBy } from '../../util/lists.ts';
+import { type SitePlan, titleOfSite } from './model.ts';
+
+const NAMED_SITES = 3;
+
+export interface ChangeGroup {
+  summary: string;
+  diff: FieldChange[];
+  count: number;
+  sites: string[];
+}
+
+/** In the order of each site's work, and then the largest first, which leaves the odd ones last. */
+export function groupChanges(sites: SitePlan[]): ChangeGroup[] {
+  const changes = sites.flatMap((site) =>
+    site.steps.map(({ change: { summary, call } }, position) => {
+      return { summary, diff: call?.diff ?? [], position, site: titleOfSite(site) };
+    }),
+  );
+  return [...groupBy(changes, ({ summary, diff }) => JSON.stringify([summary, diff])).values()]
+    .flatMap((same) =>
+      same[0] ? { ...same[0], sites: [...new Set(same.map(({ site }) => site))] } : [],
+    )
+    .sort((one, other) => one.position - other.position || other.sites.length - one.sites.length)
+    .map(({ summary, diff, sites }) => ({ summary, diff, count: sites.length, sites }));
+}
+
+/** Each distinct warning or risk once, with the sites that it is about. */
+export function groupNotes(sites: SitePlan[], notesOf: (site: SitePlan) => string[]): string[] {
+  const notes = sites.flatMap((site) =>
+    [...new Set(notesOf(site))].map((text) => ({ text, site: titleOfSite(site) })),
+  );
+  return [...groupBy(notes, ({ text }) => text)].map(([text, same]) => {
+    return `At ${listed(
+      same.map(({ site }) => site),
+      NAMED_SITES,
+    )}: ${text}`;
+  });
+}
