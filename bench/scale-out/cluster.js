@@ -6,7 +6,7 @@ import pg from 'pg';
 import { startServers } from '../../scripts/servers.js';
 import { onCleanUp, PROGRAM, startFleet } from '../support/harness.js';
 
-export const ADMIN_TOKEN = 'break-glass';
+const ADMIN_TOKEN = 'break-glass';
 export const WEBHOOK_SECRET = 'webhook-secret';
 /** A call that takes longer has hung. */
 const LONGEST_CALL_MS = 30_000;

@@ -1,7 +1,7 @@
 // What each AI client needs in its settings to start this server. None of it is secret.
 import type { JsonObject } from '../core/util/values.ts';
 
-export interface Launch {
+interface Launch {
   command: string;
   args: string[];
   env?: Record<string, string>;

@@ -93,7 +93,7 @@ export async function serveHttp(home: Home, { flags = [], env = {} } = {}) {
   return { ...running, url, connect: (token, options?) => connectHttp(url, token, options) };
 }
 
-export function connectHttp(url: URL, token: string, { elicit = undefined, era = 'legacy' } = {}) {
+function connectHttp(url: URL, token: string, { elicit = undefined, era = 'legacy' } = {}) {
   const requestInit = { headers: { authorization: `Bearer ${token}` } };
   return connect(SDKS[era], new SDKS[era].Http(url, { requestInit }), elicit);
 }

@@ -5,7 +5,7 @@ const REDRAW_MS = 100;
 const BAR_WIDTH = 20;
 const ERASE_LINE = '\r\u001b[K';
 
-export interface ProgressState {
+interface ProgressState {
   done: number;
   total: number;
   message?: string | undefined;

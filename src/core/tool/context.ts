@@ -32,7 +32,7 @@ export interface Context {
   call: (tool: string, input: JsonObject, options?: SubcallOptions) => Promise<JsonObject>;
 }
 
-export interface SubcallOptions {
+interface SubcallOptions {
   signal?: AbortSignal;
   /** What the audit names as the parent, if not this call. */
   parentId?: string;
@@ -45,7 +45,7 @@ interface AimedContext extends Context {
 }
 
 /** The caller may cover only some of the controller's sites. */
-export interface ControllerContext extends AimedContext {
+interface ControllerContext extends AimedContext {
   /** Lists afresh the sites that the caller sees and, with `--label`, asked for. */
   sites: () => Promise<Site[]>;
 }

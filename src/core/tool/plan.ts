@@ -4,7 +4,7 @@ import type { JsonObject } from '../util/values.ts';
 import type { FieldChange, Sets } from './diff.ts';
 
 /** What a step acts on. The pipeline fills in the call's controller, console and site. */
-export interface StepTarget {
+interface StepTarget {
   controller?: string;
   console?: string | null;
   site?: string;

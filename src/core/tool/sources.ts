@@ -6,7 +6,7 @@ import { catalogue } from './catalogue.ts';
 import type { ToolEntry } from './entry.ts';
 import type { AnyTool, LoadedTool } from './tool.ts';
 
-export interface FoundTool {
+interface FoundTool {
   entry: ToolEntry;
   load(): Promise<AnyTool>;
 }

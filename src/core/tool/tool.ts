@@ -116,7 +116,7 @@ export interface Settlement {
 }
 
 export type AnyReadTool = ReadTool<TargetKind, z.ZodRawShape, object>;
-export type AnyWriteTool = WriteTool<TargetKind, z.ZodRawShape, object, unknown>;
+type AnyWriteTool = WriteTool<TargetKind, z.ZodRawShape, object, unknown>;
 export type AnyMutatingTool = AnyWriteTool | ForwardingTool<z.ZodRawShape>;
 export type AnyTool = AnyReadTool | AnyMutatingTool;
 

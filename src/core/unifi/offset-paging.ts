@@ -7,7 +7,7 @@ import type { Page, Window } from './api.ts';
 import { badResponse } from './failures.ts';
 import { inParallel, type Listing, ListingBudget, rowKey, rowsOf } from './paging.ts';
 
-export interface OffsetPage {
+interface OffsetPage {
   rows: unknown;
   total: number | null;
   /** The offset that the reply says it starts at. */

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Bearer } from './gate.ts';
 
-export interface Visit {
+interface Visit {
   request: IncomingMessage;
   response: ServerResponse;
   url: URL;

@@ -30,7 +30,7 @@ export interface Readings<P extends Part> {
 }
 
 export type DeviceRecord = ReturnType<typeof deviceRecords>[number];
-export type ClientRecord = ReturnType<typeof clientRecords>[number];
+type ClientRecord = ReturnType<typeof clientRecords>[number];
 
 export interface StatusRecord extends Pick<
   SiteStatus,

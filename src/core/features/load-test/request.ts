@@ -5,7 +5,7 @@ import { invalid } from '../../util/errors.ts';
 /** Without HEAD: wrk would wait for a body that never comes. */
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
 export const method = z.enum(METHODS);
-export type Method = z.output<typeof method>;
+type Method = z.output<typeof method>;
 
 export const headerMap = z.record(z.string(), z.string());
 export type HeaderMap = z.output<typeof headerMap>;

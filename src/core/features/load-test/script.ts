@@ -13,7 +13,7 @@ export const PERCENTILES = [50, 75, 90, 95, 99, 99.9];
 export const FIRST_UPDATE_FD = 3;
 const UPDATE_POLL_MICROSECONDS = 20_000;
 
-export interface WireRoute {
+interface WireRoute {
   weight: number;
   requests: Buffer[];
   captures: StepCapture[];

@@ -5,7 +5,7 @@ import type { ToolSource } from '../../tool/sources.ts';
 
 const NONE: never[] = [];
 
-export async function hasUpstreams(runtime: Runtime): Promise<boolean> {
+async function hasUpstreams(runtime: Runtime): Promise<boolean> {
   return (await readPreference(runtime, 'upstreams')) !== undefined;
 }
 

@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import * as z from 'zod';
 
 /** The `type` of each event in Protect's API description, then its `smartDetectTypes`. */
-export const EVENT_TYPES = `
+const EVENT_TYPES = `
   ring motion lightMotion smartAudioDetect smartDetectZone smartDetectLine smartDetectLoiterZone
   sensorExtremeValues sensorWaterLeak sensorTamper sensorBatteryLow sensorAlarm sensorVape
   sensorOpened sensorClosed sensorSmokeTest sensorSmokeBatteryLow sensorSmokeNeedsCleaning

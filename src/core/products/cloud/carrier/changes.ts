@@ -22,7 +22,7 @@ export interface SubscriberChange {
 /** Carrier's own 503s mean that nothing was changed. A proxy's 503 promises nothing. */
 const unprocessedCodes = ['write_conflict_retryable', 'host_directory_unavailable'];
 
-export const attach = (hostId: unknown): SubscriberChange => ({
+const attach = (hostId: unknown): SubscriberChange => ({
   method: 'PUT',
   endpoint: '/host',
   body: { hostId },

@@ -19,7 +19,7 @@ export interface Schema {
   variants?: Record<string, number>;
 }
 
-export interface Operation {
+interface Operation {
   query: string[];
   body?: number;
   reply?: number;
