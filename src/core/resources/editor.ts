@@ -36,7 +36,10 @@ export interface Pending {
 }
 
 /** What a change is planned for: a tool's input, or the undo of an earlier change. */
-export type Purpose = Pick<ObjectChange, 'input' | 'undo'>;
+export interface Purpose extends Pick<ObjectChange, 'input' | 'undo'> {
+  /** Beside those that the resource's own hook gives. */
+  followUps?: FollowUp[];
+}
 
 /** The step that changes the object itself. Any others are its follow-ups. */
 export function mainStep({ steps: [step] }: Plan<Pending>): Step<Pending> {
@@ -122,7 +125,9 @@ export class ResourceEditor {
   /** The fields that differ in a classic row, and not in the object as it is shown. */
   classicChanges(stored: JsonObject | undefined, next: JsonObject) {
     const { adapter, resource } = this.collection;
-    return adapter ? classicOnlyChanges(adapter, stored, next, resource.sets) : [];
+    if (!adapter) return [];
+    const listed = this.#changes(stored ? this.settings(stored) : {}, this.settings(next));
+    return classicOnlyChanges(adapter, { stored, next, listed }, resource.sets);
   }
 
   async dialect(current?: Located): Promise<Dialect | undefined> {
@@ -145,7 +150,10 @@ export class ResourceEditor {
     const { current, next, request } = main;
     const change = this.#changeOf(current?.stored, next);
     await spec.veto?.(change, place);
-    const further = (await spec.followUps?.(change, place)) ?? [];
+    const further = [
+      ...(this.#purpose.followUps ?? []),
+      ...((await spec.followUps?.(change, place)) ?? []),
+    ];
     const followUps = further.filter((one) => typeof one !== 'string');
     const remembered = await spec.remember?.(change, place);
     const data: Pending = { ...main, way, remembered, followUps, failures: [] };
@@ -199,7 +207,8 @@ export class ResourceEditor {
     const { adapter, resource, way } = collection;
     const show = (one: JsonObject) => adapter?.showWhole(one) ?? collection.show(one);
     return {
-      ...this.#purpose,
+      input: this.#purpose.input,
+      undo: this.#purpose.undo,
       before: stored && show(stored),
       after: next && show(next),
       way,

@@ -56,7 +56,8 @@ export async function resolveNames(
 export interface ReferredObject {
   path: string;
   id: string;
-  noun: string;
+  /** The plural name of its resource. */
+  resource: string;
   /** Undefined where the site has no such object. */
   name: string | undefined;
 }
@@ -68,7 +69,7 @@ export async function referredBy(object: unknown, collection: Collection) {
   await replaceReferences(object, collection.resource.references ?? {}, async (to, id, path) => {
     const { resource, rows } = await listOf(to.resource);
     const row = rows.find((one) => one[to.by] === id);
-    found.push({ path, id, noun: resource.nouns[0], name: row && nameOf(resource, row) });
+    found.push({ path, id, resource: to.resource, name: row && nameOf(resource, row) });
   });
   return found;
 }

@@ -1,22 +1,25 @@
 // What reverses a change to one object, and the plans that carry those reversals out.
+import { isDeepStrictEqual } from 'node:util';
 import type { ApiKind } from '../tool/needs.ts';
 import type { Plan } from '../tool/plan.ts';
 import { UnifiError } from '../util/errors.ts';
 import { valueAt } from '../util/fields.ts';
-import { withChanges } from '../util/objects.ts';
+import { omit, withChanges } from '../util/objects.ts';
 import type { JsonObject } from '../util/values.ts';
+import { withGoneFieldsCleared } from './classic-clearing.ts';
 import { type Collection, locate } from './collection.ts';
 import { twinsOf } from './duplicates.ts';
 import type { Pending, ResourceEditor } from './editor.ts';
 import { setAt } from './edits.ts';
-import { objectSchema } from './loaded-spec.ts';
+import { objectSchema, rowSchema } from './loaded-spec.ts';
+import { mendReferences } from './lost-references.ts';
 import { fetchIfThere } from './read-back.ts';
-import { referredBy } from './references.ts';
+import type { ReferredObject } from './references.ts';
 import { nameOf } from './resource.ts';
 import { problemsOf, shapesAt } from './schema.ts';
 import type { Located } from './write-spec.ts';
 
-/** Stored in the journal. Records from 0.1.0 have neither `sent` nor `remembered`. */
+/** Stored in the journal. Records from 0.1.0 have only `way`, `stored` and `namesakes`. */
 export interface BeforeState {
   way: ApiKind;
   /** The object in that API's form: as it was or, for a creation, as it was sent. */
@@ -27,6 +30,12 @@ export interface BeforeState {
   namesakes?: unknown[] | undefined;
   /** For a creation, once it is known. */
   id?: string | undefined;
+  /** For a creation or an update, the names of the fields that the object was left with. */
+  fields?: string[];
+  /** For a deletion, the objects that it referred to. */
+  referred?: ReferredObject[];
+  /** For a deletion through the Integration API, the fields that only the classic API showed. */
+  classic?: JsonObject | undefined;
   /** From the resource's `remember` hook. */
   remembered?: unknown;
 }
@@ -69,12 +78,12 @@ export async function planRecreation(
   // The deletion was never applied.
   if (typeof id === 'string' && (await fetchIfThere(collection, id))) return { steps: [] };
   await refuseNamesake(collection, image);
-  await refuseLostReferences(editor, image);
-  const plan = await editor.planCreate(
-    editor.state(image.stored),
-    await twinsOf(editor, image.stored),
-  );
-  return { ...plan, warnings: [...(plan.warnings ?? []), spec.remove?.caveat ?? NEW_ID] };
+  const { stored, warnings } = await mendReferences(editor, image.stored, image.referred ?? []);
+  const plan = await editor.planCreate(editor.state(stored), await twinsOf(editor, stored));
+  return {
+    ...plan,
+    warnings: [...(plan.warnings ?? []), ...warnings, spec.remove?.caveat ?? NEW_ID],
+  };
 }
 
 /** Where the creation's reply never came, the object is found by its key. */
@@ -102,16 +111,28 @@ async function refuseNamesake(collection: Collection, { stored, namesakes = [] }
   });
 }
 
-/** Without what it referred to, a rule could match more traffic than it did, so none is dropped. */
-async function refuseLostReferences(editor: ResourceEditor, { stored }: BeforeState) {
-  const { collection } = editor;
-  const referred = await referredBy(editor.settings(stored), collection);
-  const lost = referred.find(({ name }) => name === undefined);
-  if (!lost) return;
-  const name = nameOf(collection.resource, collection.show(stored));
-  throw new UnifiError(
-    'conflict',
-    `${name} cannot come back, because the ${lost.noun} in its ${lost.path} has been deleted.`,
-    { hint: 'Undo that deletion first (see `unifi undo list`), or create it again by hand.' },
+/**
+ * A classic field cannot be removed, so undoing a later change leaves behind those that it added.
+ * They must not make the object count as changed since, or one undo could never follow another.
+ */
+export function ignoringLeftovers(
+  editor: ResourceEditor,
+  plan: Plan<Pending>,
+  { fields }: BeforeState,
+): Plan<Pending> {
+  const { adapter } = editor.collection;
+  const [step, ...followUps] = plan.steps;
+  const current = step?.data.current;
+  if (!step || !current || !fields || !adapter?.merges) return plan;
+  const now = editor.state(current.stored);
+  const added = Object.keys(omit(now, fields));
+  const schema = rowSchema(editor.spec, current.id);
+  const undone = withGoneFieldsCleared(
+    adapter,
+    schema,
+    current.stored,
+    omit(current.stored, added),
   );
+  const leftovers = added.filter((key) => isDeepStrictEqual(undone[key], now[key]));
+  return { ...plan, steps: [{ ...step, before: omit(now, leftovers) }, ...followUps] };
 }

@@ -4,22 +4,25 @@ import { type ApiKind, type Needs, wayFor } from '../tool/needs.ts';
 import type { Plan } from '../tool/plan.ts';
 import { type AnyTool, defineTool } from '../tool/tool.ts';
 import type { Reversing } from '../tool/undo.ts';
-import { hasCode, invalid, UnifiError } from '../util/errors.ts';
+import { hasCode, invalid, orElse, UnifiError } from '../util/errors.ts';
 import type { JsonObject } from '../util/values.ts';
 import { applyChange, verifyChange } from './apply.ts';
-import { locate, locateAgain, openCollection } from './collection.ts';
+import { classicFieldsOf, locate, locateAgain, openCollection } from './collection.ts';
 import { BeyondRelease } from './dialect.ts';
 import { draft, NeedsClassic } from './draft.ts';
 import { identicalTwin, twinsOf } from './duplicates.ts';
 import { mainStep, type Pending, type Purpose, ResourceEditor } from './editor.ts';
 import { checkEdits, editInputs } from './edits.ts';
+import { restoringClassicFields } from './follow-ups.ts';
 import { type LoadedSpec, loadSpec, objectSchema } from './loaded-spec.ts';
 import type { Place } from './place.ts';
 import { choosingInputs, queryOf } from './read-tools.ts';
+import { referredBy } from './references.ts';
 import { operationsOf, type Resource } from './resource.ts';
 import {
   type BeforeState,
   idsNamed,
+  ignoringLeftovers,
   planRecreation,
   planRemoval,
   planRevert,
@@ -114,7 +117,8 @@ class WriteTools {
         afterApply: (plan, { id }, place) => this.#reverseUpdate(plan, place, String(id)),
         restore: async (input, image: BeforeState, place: Place) => {
           const editor = await this.#openToUndo('update', place, image);
-          return planRevert(editor, await this.#locate(editor, input), image);
+          const plan = await planRevert(editor, await this.#locate(editor, input), image);
+          return ignoringLeftovers(editor, plan, image);
         },
       },
     });
@@ -139,8 +143,10 @@ class WriteTools {
       verify: (plan, place, result) => this.#verify(plan, place, result),
       undo: {
         reverse: (plan, place) => this.#reverseDeletion(plan, place),
-        restore: async (_, image: BeforeState, place: Place) =>
-          planRemoval(await this.#openToUndo('remove', place, image), image),
+        restore: async (_, image: BeforeState, place: Place) => {
+          const editor = await this.#openToUndo('remove', place, image);
+          return ignoringLeftovers(editor, await planRemoval(editor, image), image);
+        },
       },
     });
   }
@@ -186,8 +192,9 @@ class WriteTools {
     return this.#open(verb, place, way, { input });
   }
 
-  #openToUndo(verb: Verb, place: Place, { way, remembered }: BeforeState) {
-    return this.#open(verb, place, way, { input: {}, undo: { remembered } });
+  #openToUndo(verb: Verb, place: Place, { way, stored, classic, remembered }: BeforeState) {
+    const followUps = classic ? [restoringClassicFields(this.#resource, stored, classic)] : [];
+    return this.#open(verb, place, way, { input: {}, undo: { remembered }, followUps });
   }
 
   #reopen(plan: Plan<Pending>, place: Place) {
@@ -243,7 +250,12 @@ class WriteTools {
     const image: BeforeState = { way, stored: next, namesakes: twinIds, remembered, id };
     const input = id ? { [this.#resource.argument]: id } : {};
     const expect = await this.#expected(plan, place, id);
-    return { tool: this.#name('remove'), input, image, expect };
+    return {
+      tool: this.#name('remove'),
+      input,
+      image: { ...image, fields: Object.keys(expect) },
+      expect,
+    };
   }
 
   async #reverseUpdate(plan: Plan<Pending>, place: Place, id?: string): Promise<Reversing> {
@@ -251,15 +263,27 @@ class WriteTools {
     const image: BeforeState = { way, stored: current?.stored ?? {}, sent: next, remembered };
     const input = { [this.#resource.argument]: id ?? current?.id };
     const expect = await this.#expected(plan, place, id);
-    return { tool: this.#name('update'), input, image, expect };
+    return {
+      tool: this.#name('update'),
+      input,
+      image: { ...image, fields: Object.keys(expect) },
+      expect,
+    };
   }
 
   async #reverseDeletion(plan: Plan<Pending>, place: Place): Promise<Reversing> {
     if (!this.#spec.create) return `A deleted ${this.#resource.nouns[0]} cannot be made again.`;
     const { target, data } = mainStep(plan);
     const { way, current, remembered } = data;
-    const namesakes = await idsNamed((await this.#reopen(plan, place)).collection, target.name);
-    const image: BeforeState = { way, stored: current?.stored ?? {}, namesakes, remembered };
+    const stored = current?.stored ?? {};
+    const editor = await this.#reopen(plan, place);
+    const namesakes = await idsNamed(editor.collection, target.name);
+    const referred = await orElse(referredBy(editor.settings(stored), editor.collection), []);
+    const classic =
+      current && way === 'integration'
+        ? await orElse(classicFieldsOf(editor.collection, current), undefined)
+        : undefined;
+    const image: BeforeState = { way, stored, namesakes, referred, classic, remembered };
     return { tool: this.#name('create'), input: {}, image, formerId: current?.id };
   }
 }

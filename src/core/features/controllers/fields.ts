@@ -28,16 +28,3 @@ export const controllerFields = z
   .partial();
 
 export type ControllerFields = z.output<typeof controllerFields>;
-
-/** The same things under the names that enuno/unifi-mcp-server gives them. */
-export const compatibleFields = z
-  .object({
-    api_type: z.enum(['local', 'cloud', 'cloud-v1', 'cloud-ea']).describe('Another name for type'),
-    local_host: text('The host of url'),
-    local_port: z.int().min(1).max(65_535).describe('The port of url'),
-    local_verify_ssl: z.boolean().describe('The opposite of insecure'),
-    cloud_api_url: text('Another name for url, on a cloud account'),
-  })
-  .partial();
-
-export type CompatibleFields = z.output<typeof compatibleFields>;
