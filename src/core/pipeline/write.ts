@@ -34,7 +34,9 @@ async function confirmAndApply(call: Call, tool: AnyMutatingTool, leases: Object
   let agreedId = call.controls.plan_id;
   let answered = false;
   let change: PlannedChange | undefined;
-  for (; ; call.forgetFleet()) {
+  for (;;) {
+    // A second plan must see the registry as it is by then.
+    if (change) call.forgetFleet();
     await leases.beforePlanning();
     change = await makePlan(call, tool, change);
     const { preview } = change;

@@ -5,7 +5,7 @@ import { named, startNetwork } from '../../products/network/support.ts';
 import { networksOf, wifiOf } from '../../../../src/simulator/state/configuration.ts';
 import { MISHAPS, withMishap } from './support.ts';
 
-const SEEDS = Number(process.env.UNDO_SEEDS ?? 2);
+const SEEDS = 3;
 const MOVES = 14;
 
 const fleet = await startNetwork();
@@ -42,6 +42,8 @@ test.each(cases)('on %s, with seed %i', async (controller, seed) => {
   const random = new Random(`undo/${controller}/${seed}`);
   const { site, call } = fleet.on(controller);
   const state = () => structuredClone([networksOf(site), wifiOf(site)]);
+  // The simulator drops an old release's zones at its first request for networks.
+  await call('list_networks', { controller });
   const start = state();
   const story = [];
   async function play(tool, given) {

@@ -27,7 +27,11 @@ async function expectRefused(undoing, code, words) {
 }
 
 test('with no change made, there is nothing to undo', () =>
-  expectRefused(() => tokenCaller(home).call('undo', { confirm: true }), 'not_found', 'no change'));
+  expectRefused(
+    () => tokenCaller(home, {}, 'operator').call('undo', { confirm: true }),
+    'not_found',
+    'no change',
+  ));
 
 test('one undo after another walks back through the changes', async () => {
   const original = structuredClone(staff());
@@ -40,7 +44,9 @@ test('one undo after another walks back through the changes', async () => {
 });
 
 test.each(['keyed', 'hosted'])('the walk follows an object to its new id, on %s', async (name) => {
-  const { site, change, undo } = on(name);
+  const { site, read, change, undo } = on(name);
+  // The simulator drops an old release's zones at its first request for networks.
+  await read('list_networks');
   const original = structuredClone([networksOf(site), wifiOf(site)]);
   await change('create_network', { name: 'Tills', vlan: 60 });
   await change('update_network', { network_id: 'Tills', vlan: 61 });
