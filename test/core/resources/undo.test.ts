@@ -111,6 +111,7 @@ describe.each(['keyed', 'hosted'])('on %s, undo', (name) => {
     const result = await set('5');
     expect(result).toMatchObject(VERIFIED);
     expect((await wifi('Staff')).classic.dtim_na).toBe(5);
+    expect((await planOfUndo(result)).summary).toMatch(/Network: Office$/);
     expect(await undo(result)).toMatchObject(VERIFIED);
     expect((await wifi('Staff')).classic.dtim_na).toBe(2);
   });

@@ -192,7 +192,7 @@ function deleting(
 ): Step<Deleting> {
   const ids = rows.map((row) => requireId(collection, row));
   const query = { filter: `id.in(${ids.join(',')})` };
-  const request: ApiRequest = collection.adapter?.removal?.(ids[0] ?? '', context) ?? {
+  const request: ApiRequest = collection.adapter?.removal(ids[0] ?? '', context) ?? {
     method: 'DELETE',
     path: collection.path(),
     query,

@@ -1,5 +1,5 @@
 // Keeps a Wi-Fi change from weakening a network, or from seeming to secure one when it does not.
-import { listOfAll } from '../../../resources/collection.ts';
+import { listBeside } from '../../../resources/collection.ts';
 import { setAt } from '../../../resources/edits.ts';
 import type { Place } from '../../../resources/place.ts';
 import type { EditedObject } from '../../../resources/write-spec.ts';
@@ -67,7 +67,9 @@ export async function joinedNetworks(wifi: JsonObject, place: Place): Promise<Jo
   const keys = objects(securityOf(wifi).presharedKeys);
   const holders = keys.length > 0 ? keys : [wifi];
   const ids = new Set(holders.map(({ network }) => text(object(network).networkId)));
-  const known = await orElse(listOfAll('networks', place), []);
+  // A change may go through the classic API on a console that has both, and its ids are its own.
+  const way = [...ids].some((id) => /^[\da-f]{24}$/.test(id ?? '')) ? 'classic' : 'integration';
+  const known = await orElse(listBeside({ place, way }, 'networks'), []);
   return [...ids].map((id) => {
     const row = known.find((one) => (id === null ? one.default === true : one.id === id));
     const name = text(row?.name) ?? id ?? 'the default network';
