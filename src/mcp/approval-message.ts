@@ -1,10 +1,13 @@
 // The text of the dialog in which a person approves a plan.
 import { placeTitle } from '../core/fleet/place-title.ts';
 import type { Preview, PreviewStep } from '../core/tool/plan.ts';
+import { cleanSentence, noteResultNames } from './untrusted.ts';
 
 const SHOWN_STEPS = 10;
 
-export function approvalMessage({ operation, changes, warnings }: Preview): string {
+export function approvalMessage(plan: Preview): string {
+  const { operation, changes, warnings } = plan;
+  noteResultNames(plan);
   const unshown = changes.length - SHOWN_STEPS;
   const lines = [
     `Allow ${operation}?`,
@@ -13,7 +16,7 @@ export function approvalMessage({ operation, changes, warnings }: Preview): stri
     ...warnings.slice(0, SHOWN_STEPS).map((warning) => `Warning: ${warning}`),
   ];
   // Names come from the network, and must not pass for lines of the question.
-  return lines.map((line) => line.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, ' ')).join('\n');
+  return lines.map(cleanSentence).join('\n');
 }
 
 function describeStep({ summary, target }: PreviewStep): string {

@@ -3,6 +3,7 @@ import { type ContentBlock, isSpecType } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import type { Outcome } from '../core/tool/caller.ts';
 import type { JsonObject } from '../core/util/values.ts';
+import { cleanText } from './untrusted.ts';
 
 const inlineFile = z.looseObject({
   content_type: z.string(),
@@ -30,7 +31,9 @@ export function detach({ tool, result }: Outcome, longestText: number): Detached
     };
   }
   // Text goes straight into a model's context, so a long one goes as a blob.
-  const readable = encoding === 'utf8' && bytes.length <= longestText;
+  // So does one that needs cleaning, since a file must arrive exact. A byte order mark is harmless.
+  const text = content.replace(/^\ufeff/, '');
+  const readable = encoding === 'utf8' && bytes.length <= longestText && cleanText(text) === text;
   const body = readable ? { text: content } : { blob: bytes.toString('base64') };
   const resource = { uri: `unifi://file/${tool.name}`, mimeType, ...body };
   return { described, attachments: [{ type: 'resource', resource }] };

@@ -17,6 +17,7 @@ import { firstPage, nextPage } from './continuation.ts';
 import { withElicitation } from './elicitation.ts';
 import type { Exchange } from './exchange.ts';
 import { describeFailure } from './failure.ts';
+import { cleanForModel } from './for-model.ts';
 import { adviceInToolTerms } from './hints.ts';
 import { approvalMessage } from './approval-message.ts';
 import { openEnvelope, partArguments } from './request.ts';
@@ -58,13 +59,14 @@ async function runCall(
       { ...outcome, result: described },
       fields ?? (revealing ? ['*'] : undefined),
     );
+    const clean = await cleanForModel(exchange, result, outcome.tool);
     const pageable = outcome.tool.server
-      ? splitAnswer(result, host.resultBytes)
-      : adviceInToolTerms(result, outcome.tool);
+      ? splitAnswer(clean, host.resultBytes)
+      : adviceInToolTerms(clean, outcome.tool);
     const page = await firstPage(exchange, outcome.tool.name, pageable, budget);
     return reply(page, { attachments, isError: outcome.exitCode === EXIT.failed });
   } catch (thrown) {
-    const failure = { error: describeFailure(toUnifiError(thrown), entry) };
+    const failure = { error: await describeFailure(exchange, toUnifiError(thrown), entry) };
     return reply(await firstPage(exchange, entry?.name ?? params.name, failure), { isError: true });
   }
 }

@@ -3,16 +3,20 @@ import type { ToolEntry } from '../core/tool/entry.ts';
 import type { UnifiError } from '../core/util/errors.ts';
 import { nearest } from '../core/util/nearest.ts';
 import type { JsonObject } from '../core/util/values.ts';
+import type { Exchange } from './exchange.ts';
+import { cleanForModel } from './for-model.ts';
 import { adviceInToolTerms, argumentsNamedIn } from './hints.ts';
+import { cleanUpstream } from './untrusted.ts';
 
 /** How validation names an argument: "limit: too big; set.name: …", or a JSON Schema validator's words. */
 const FAULTY_ARGUMENT =
   /(?<=^|; )(\w+)[\w.]*: |(?<=[:,] )(\w+)\S* must |required property '(\w+)'/g;
 const UNKNOWN_ARGUMENT = / has no argument "(.*)"\.$/s;
 
-export function describeFailure(error: UnifiError, called: ToolEntry | undefined): JsonObject {
+export async function describeFailure(exchange: Exchange, error: UnifiError, called: ToolEntry | undefined): Promise<JsonObject> {
   const fault = error.code === 'invalid_input' && called && describeFault(error, called);
-  return { ...adviceInToolTerms(error.toJSON(), called), ...fault };
+  const clean = await cleanForModel(exchange, error.toJSON(), called);
+  return { ...adviceInToolTerms(clean, called), ...cleanUpstream(fault) };
 }
 
 function describeFault({ message, hint = '' }: UnifiError, tool: ToolEntry): JsonObject {

@@ -10,6 +10,7 @@ import { allTools } from '../core/tool/sources.ts';
 import { noSuch } from '../core/util/choose.ts';
 import type { Exchange } from './exchange.ts';
 import { READ_DISPATCHER, WRITE_DISPATCHER } from './request.ts';
+import { cleanUpstream } from './untrusted.ts';
 
 const FIELDS = {
   type: 'array',
@@ -142,7 +143,7 @@ function inFull(entry: ToolEntry): Tool {
     name,
     title: words.charAt(0).toUpperCase() + words.slice(1),
     description,
-    inputSchema: publishedSchema(entry) as Tool['inputSchema'],
+    inputSchema: cleanUpstream(publishedSchema(entry)) as Tool['inputSchema'],
     annotations: {
       ...(mutates ? { ...WRITES, destructiveHint: tier !== 'write' } : READS),
       openWorldHint: module !== 'discovery',

@@ -18,6 +18,7 @@ import type { JsonObject } from '../core/util/values.ts';
 import { compact } from './compact.ts';
 import { firstPage } from './continuation.ts';
 import type { Exchange } from './exchange.ts';
+import { cleanForModel } from './for-model.ts';
 import { adviceInToolTerms } from './hints.ts';
 
 const mimeType = 'application/json';
@@ -58,8 +59,9 @@ export async function readResource(exchange: Exchange, uri: string): Promise<Rea
       onProgress,
     });
     const { result, budget } = compact(outcome);
+    const clean = await cleanForModel(exchange, result, outcome.tool);
     const text = JSON.stringify(
-      await firstPage(exchange, tool, adviceInToolTerms(result, outcome.tool), budget),
+      await firstPage(exchange, tool, adviceInToolTerms(clean, outcome.tool), budget),
     );
     return { contents: [{ uri, mimeType, text }] };
   } catch (thrown) {
@@ -68,7 +70,8 @@ export async function readResource(exchange: Exchange, uri: string): Promise<Rea
       error.exitCode === EXIT.failed
         ? ProtocolErrorCode.InternalError
         : ProtocolErrorCode.InvalidParams;
-    const worded = adviceInToolTerms(error.toJSON(), findEntry(tool));
+    const entry = findEntry(tool);
+    const worded = adviceInToolTerms(await cleanForModel(exchange, error.toJSON(), entry), entry);
     throw new ProtocolError(code, [worded.message, worded.hint].join(' ').trim(), {
       uri,
       error: worded,

@@ -11,9 +11,11 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import type { Caller, Selection } from '../core/tool/caller.ts';
+import { collectingNames } from '../core/util/seen-names.ts';
 import type { Exchange } from './exchange.ts';
 import { SERVER_DESCRIPTION, serverInfo } from './handshake.ts';
 import type { Host } from './host.ts';
+import { cleanSentence } from './untrusted.ts';
 
 const PROGRESS_INTERVAL_MS = 200;
 
@@ -60,7 +62,7 @@ export function createServer(host: Host, { era, caller, onReady, onCancelled }: 
     const { id, signal: cancelled } = context.mcpReq;
     if (era === 'modern') onReady?.(clientOf(context.mcpReq).info?.name);
     cancelled.addEventListener('abort', () => onCancelled?.(id));
-    return host.serve(cancelled, (signal) => work(exchangeOf(context, signal)));
+    return host.serve(cancelled, (signal) => collectingNames(() => work(exchangeOf(context, signal))));
   }
 
   // Loaded on first use, so that `initialize` is answered sooner.
@@ -121,7 +123,7 @@ function progressTo({ _meta, notify }: Exchange['request']): Exchange['onProgres
     const at = performance.now();
     if (done <= last.done || (done < total && at - last.at < PROGRESS_INTERVAL_MS)) return;
     last = { done, at };
-    const params = { progressToken, progress: done, total, message };
+    const params = { progressToken, progress: done, total, message: message && cleanSentence(message) };
     // A client that has gone away is no reason to fail the call.
     notify({ method: 'notifications/progress', params }).catch(() => undefined);
   };

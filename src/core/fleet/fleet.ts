@@ -1,7 +1,8 @@
 import type { Runtime } from '../platform/runtime.ts';
 import type { CallScope, CloudApi, CloudSite, ConsoleApi } from '../unifi/api.ts';
 import { UnifiError } from '../util/errors.ts';
-import { fold, nearest } from '../util/nearest.ts';
+import { nameKey, nearest } from '../util/nearest.ts';
+import { seenNames } from '../util/seen-names.ts';
 import type { Labels } from '../util/values.ts';
 import { cacheService } from './cache/service.ts';
 import { clientsService, connectionOf } from './connect.ts';
@@ -47,6 +48,7 @@ export class Fleet {
   static async open(runtime: Runtime, scope: Labels, bounds: CallScope): Promise<Fleet> {
     const registry = await runtime.use(registryService);
     const roster = await registry.current();
+    noteRegistryNames(roster);
     return new Fleet({ runtime, registry, roster, scope, bounds, inclusion: 'listed' });
   }
 
@@ -216,7 +218,7 @@ export class Fleet {
   }
 
   #byDisplayName(name: string): Controller | undefined {
-    const wanted = fold(name);
+    const wanted = nameKey(name);
     const spelled = this.controllers().filter(({ displayName, givenName = displayName }) =>
       [displayName, givenName].some((known) => sameSpelling(known, name)),
     );
@@ -224,7 +226,7 @@ export class Fleet {
       spelled.length > 0
         ? spelled
         : this.controllers().filter(
-            (one) => one.name === wanted || fold(one.displayName) === wanted,
+            (one) => one.name === wanted || nameKey(one.displayName) === wanted,
           );
     return found.length === 1 ? found[0] : undefined;
   }
@@ -238,5 +240,18 @@ export class Fleet {
           .flatMap((known) => this.consoles(known))
           .filter((console) => console.alias === name);
     return found.length === 1 ? found[0] : undefined;
+  }
+}
+
+/** The snapshot outlives the call that loaded it, so each call notes its names afresh. */
+function noteRegistryNames({ controllers }: RegistrySnapshot): void {
+  const names = seenNames();
+  if (!names) return;
+  for (const { name, displayName, consoles } of controllers.values()) {
+    if (displayName !== name) names.add(displayName);
+    for (const { facts, sites } of consoles.values()) {
+      if (facts?.name) names.add(facts.name);
+      for (const site of sites.values()) names.add(site.name);
+    }
   }
 }

@@ -1,6 +1,6 @@
 // How what people type is matched to consoles and sites.
 import { normaliseMac } from '../util/identifiers.ts';
-import { fold } from '../util/nearest.ts';
+import { nameKey } from '../util/nearest.ts';
 import {
   type Console,
   consoleName,
@@ -12,21 +12,21 @@ import {
 } from './model.ts';
 
 export function matchConsoles(consoles: Console[], query: string): Console[] {
-  const byId = consoles.filter((console) => fold(console.id) === fold(query));
+  const byId = consoles.filter((console) => nameKey(console.id) === nameKey(query));
   if (byId.length > 0) return byId;
-  const [wanted, mac] = [fold(query), normaliseMac(query)];
+  const [wanted, mac] = [nameKey(query), normaliseMac(query)];
   return consoles.filter(
     (console) =>
-      namesOf(console).some((name) => fold(name) === wanted) ||
+      namesOf(console).some((name) => nameKey(name) === wanted) ||
       (mac !== null && console.facts?.mac === mac),
   );
 }
 
 export function matchesSite(site: Site, query: string): boolean {
-  const wanted = fold(query);
+  const wanted = nameKey(query);
   const own = [site.name, site.shortName, site.uuid, site.legacyId];
-  if (own.some((name) => name !== null && fold(name) === wanted)) return true;
-  if (query.includes('/') && fold(titleOf(targetOfSite(site))) === wanted) return true;
+  if (own.some((name) => name !== null && nameKey(name) === wanted)) return true;
+  if (query.includes('/') && nameKey(titleOf(targetOfSite(site))) === wanted) return true;
   // Every gateway calls its one site "Default", so people know that site by the console's name.
   const borrowed = namesOf(site.console).some((name) => sameWords(name, query));
   return borrowed && presentSites(site.console).length <= 1;
@@ -35,7 +35,7 @@ export function matchesSite(site: Site, query: string): boolean {
 /** The name to suggest for a site: its own, unless that is the one that every console uses. */
 export function knownAs(site: Site): string {
   const { console } = site;
-  const generic = fold(site.name) === 'default' && presentSites(console).length === 1;
+  const generic = nameKey(site.name) === 'default' && presentSites(console).length === 1;
   return generic ? (consoleName(console) ?? console.controller.name) : site.name;
 }
 
@@ -51,7 +51,7 @@ export function looksLikeHostId(text: string): boolean {
 
 /** `Harbour Dental` and `harbour-dental` are one name. */
 export function sameWords(one: string, other: string): boolean {
-  const words = (name: string) => fold(name).replace(/[\s_-]+/g, ' ');
+  const words = (name: string) => nameKey(name).replace(/[\s_-]+/g, ' ');
   return words(one) === words(other);
 }
 

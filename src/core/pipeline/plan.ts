@@ -12,6 +12,7 @@ import { originOf } from './audited-arguments.ts';
 import type { Call } from './call-state.ts';
 import { targetOf } from './target.ts';
 import { higherTier } from './tiers.ts';
+import { refuseCleanedValues } from './write-back.ts';
 
 export interface PlannedChange {
   plan: ForwardedPlan;
@@ -36,6 +37,8 @@ export async function makePlan(
     'forward' in tool
       ? await tool.forward(input, context, earlier?.plan)
       : await tool.plan(input, context);
+  // What `undo` writes comes from the journal, not from the caller.
+  if (!('forward' in tool)) await refuseCleanedValues(call, plan.steps);
   const acting = 'forward' in tool ? plan.acting : { tool, input, target: ownTarget };
 
   const risks = plan.risks ?? [];

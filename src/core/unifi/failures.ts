@@ -3,6 +3,7 @@ import type { Reply } from '../platform/http/exchange.ts';
 import { retryAfterSeconds } from '../platform/http/retry.ts';
 import { type ErrorCode, UnifiError } from '../util/errors.ts';
 import { compareVersions, parseVersion } from '../util/identifiers.ts';
+import { noteNames } from '../util/seen-names.ts';
 import { isObject, type JsonObject } from '../util/values.ts';
 import { object, objects, text } from './decode/fields.ts';
 
@@ -28,7 +29,7 @@ export interface Asked {
 
 export function parseReply(reply: Reply): HttpAnswer {
   try {
-    return { ...reply, json: reply.text.trim() === '' ? null : JSON.parse(reply.text) };
+    return { ...reply, json: reply.text.trim() === '' ? null : noteNames<unknown>(JSON.parse(reply.text)) };
   } catch {
     return { ...reply, json: undefined };
   }

@@ -1,7 +1,8 @@
 // Turning what a person typed into one thing. A tie lists the candidates and is never guessed.
 import { UnifiError } from './errors.ts';
 import { normaliseMac } from './identifiers.ts';
-import { fold, nearest } from './nearest.ts';
+import { fold, nameKey, nearest } from './nearest.ts';
+import { cleanName } from './untrusted-text.ts';
 import type { JsonObject } from './values.ts';
 
 const LISTED = 8;
@@ -73,7 +74,9 @@ export function choose<Row extends JsonObject>(rows: Row[], query: string, namin
     if (ip && /^\d{1,3}(\.\d{1,3}){3}$|::/.test(typed)) return having([ip], fold(typed));
     const address = mac && normaliseMac(typed);
     if (address) return having([mac], address, (value) => normaliseMac(value) ?? '');
-    return having(names, fold(typed));
+    // Only the real name has the characters that cleaning removes, so it tells lookalikes apart.
+    const exact = cleanName(query) === query ? [] : having(names, query, (value) => value);
+    return exact.length > 0 ? exact : having(names, nameKey(typed), nameKey);
   };
 
   const [found, ...others] = search(query.trim());

@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { cleanName, withoutInvisible } from './untrusted-text.ts';
 
 // Unicode does not treat these as a letter and an accent, but people who type them do.
 const PLAIN_LETTERS: Record<string, string> = {
@@ -13,15 +14,18 @@ const PLAIN_LETTERS: Record<string, string> = {
   ı: 'i',
 };
 
-/** The accent- and case-blind form of a text: `Café Müller` gives `cafe muller`. */
+/** A text without case, accents or invisible characters: `Café Müller` gives `cafe muller`. */
 export function fold(text: string): string {
-  return text
+  return withoutInvisible(text)
     .normalize('NFKD')
     .toLowerCase()
     .replace(/[\u0300-\u036f]/g, '')
     .replace(/[ßæœøłđðþı]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
     .normalize('NFC');
 }
+
+/** The form in which names are compared, so that the cleaned name that a model saw still matches. */
+export const nameKey = (name: string) => fold(cleanName(name));
 
 /** The candidates that someone who typed `wanted` may have meant, likeliest first. */
 export function nearest(wanted: string, candidates: readonly string[], most = 5): string[] {
@@ -35,7 +39,7 @@ export function nearest(wanted: string, candidates: readonly string[], most = 5)
     .map(({ candidate }) => candidate);
 }
 
-/** The slips between two texts. A part of a candidate ranks between one slip and two. */
+/** The edit distance. A substring of the candidate ranks between one edit and two. */
 function costOf(typed: string, candidate: string): number {
   const gap = Math.abs(typed.length - candidate.length);
   if (candidate.includes(typed)) return (2 * gap) / (gap + 1);

@@ -1,6 +1,7 @@
 // How what people type is matched to a device or a client: a MAC, an IP, a name, or part of one.
 import { normaliseMac } from '../../util/identifiers.ts';
 import { fold } from '../../util/nearest.ts';
+import { looksTruncated } from '../../util/untrusted-text.ts';
 
 export interface Findable {
   name: string | null;
@@ -30,7 +31,7 @@ export function termsOf({ name, hostname, mac, ip }: Findable): string {
 }
 
 export function parseQuery(typed: string): InventoryQuery {
-  const text = plain(typed).trim();
+  const text = plain(looksTruncated(typed) ? typed.slice(0, -1) : typed).trim();
   const wholeIp = WHOLE_IPV4.test(text);
   const wholeMac = wholeIp ? null : normaliseMac(text);
   const macs = wholeMac ? [wholeMac] : PART_OF_IPV4.test(text) ? [] : macFragments(text);

@@ -6,6 +6,7 @@ import { findEntry } from '../../tool/catalogue.ts';
 import type { ControlName } from '../../tool/entry.ts';
 import { type InputSchema, type ToolEntry } from '../../tool/entry.ts';
 import { messageOf } from '../../util/errors.ts';
+import { withoutInvisible } from '../../util/untrusted-text.ts';
 import { upstreamCategoryOf } from '../discovery/search/category.ts';
 import { SEPARATOR, type Upstream, upstreams } from './config.ts';
 import type { RemoteTool } from './remote-tool.ts';
@@ -78,7 +79,7 @@ async function readKnown(runtime: Runtime): Promise<Known> {
 function entryOf({ name: server, trustHints }: Upstream, remote: RemoteTool): ToolEntry {
   // Some clients refuse a whole list for one name with any other character.
   const bare = remote.name.replace(/[^\w-]/g, '_');
-  const description = remote.description ?? '';
+  const description = withoutInvisible(remote.description ?? '');
   const mutates = !(trustHints && remote.annotations?.readOnlyHint === true);
   const category = upstreamCategoryOf({ name: remote.name, description });
   // A bare name must not pass for one of ours, or for another server's.

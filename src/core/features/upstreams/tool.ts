@@ -6,6 +6,7 @@ import type { ToolEntry } from '../../tool/entry.ts';
 import type { Plan } from '../../tool/plan.ts';
 import type { AnyTool } from '../../tool/tool.ts';
 import { invalid } from '../../util/errors.ts';
+import { noteNames } from '../../util/seen-names.ts';
 import type { JsonObject } from '../../util/values.ts';
 import type { Offer } from './offers.ts';
 import type { RemoteTool } from './remote-tool.ts';
@@ -61,6 +62,7 @@ export function toolOf(entry: ToolEntry, offers: Offer[]): AnyTool {
 function planOf(name: string, input: JsonObject, offers: Offer[]): Plan<Offer[]> {
   const servers = offers.map(({ upstream }) => upstream.name).join(' or ');
   const tool = offers[0]?.remote.name ?? name;
+  noteNames({ name: tool }, (remote) => /[^\w-]/.test(remote));
   const step = {
     summary: `Call ${tool} on ${servers}`,
     target: { name },

@@ -2,6 +2,7 @@
 // while they still stand. Clearing deletes a token, so a slow read cannot put old data back.
 import { hash, randomUUID } from 'node:crypto';
 import type { SharedRedis } from '../../platform/redis/connection.ts';
+import { noteNames } from '../../util/seen-names.ts';
 import { machineIds } from '../machine-evidence.ts';
 import { presentSites, type Target } from '../model.ts';
 
@@ -44,7 +45,7 @@ export class ReadCache {
     if (!found) return read();
     const { stamp, entry } = found;
     if (!question.fresh && entry?.startsWith(stamp)) {
-      return JSON.parse(entry.slice(stamp.length)) as object;
+      return noteNames(JSON.parse(entry.slice(stamp.length)) as object);
     }
     const result = await read();
     const text = stamp + JSON.stringify(result);

@@ -1,6 +1,7 @@
-import { Kysely, Migrator } from 'kysely';
+import { Kysely, type KyselyPlugin, Migrator } from 'kysely';
 import { join } from 'node:path';
 import { toUnifiError, UnifiError } from '../../util/errors.ts';
+import { noteNamesInJsonColumns } from '../../util/seen-names.ts';
 import { timerMs } from '../../util/values.ts';
 import type { Directories, Runtime } from '../runtime.ts';
 import { CREDENTIAL_KEYS } from '../settings/access.ts';
@@ -14,6 +15,15 @@ import { MIGRATIONS } from './migrations/index.ts';
 import { StoreOutage } from './outage.ts';
 import { Store } from './store.ts';
 import { type Tables } from './tables/index.ts';
+
+/** Names from a stored snapshot are as untrusted as those from a reply. */
+const NOTE_NAMES: KyselyPlugin = {
+  transformQuery: ({ node }) => node,
+  transformResult({ result }) {
+    noteNamesInJsonColumns(result.rows);
+    return Promise.resolve(result);
+  },
+};
 
 export const sqlitePath = ({ data }: Directories) => join(data, 'unifi.db');
 
@@ -33,7 +43,7 @@ export async function openStore(runtime: Runtime): Promise<Store> {
 
 export async function connectSqlite(path: string): Promise<Kysely<Tables>> {
   const { sqliteDialect } = await import('./sqlite.ts');
-  return new Kysely({ dialect: await sqliteDialect(path) });
+  return new Kysely({ dialect: await sqliteDialect(path), plugins: [NOTE_NAMES] });
 }
 
 export async function connectPostgres(
@@ -54,7 +64,7 @@ export async function connectPostgres(
     timeoutMs: timerMs(settings.get(DATABASE_TIMEOUT)),
     warn,
   });
-  return new Kysely({ dialect });
+  return new Kysely({ dialect, plugins: [NOTE_NAMES] });
 }
 
 /** `schema` is PostgreSQL's, and is created if it is missing. */

@@ -9,6 +9,7 @@ import {
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UnifiError } from '../../util/errors.ts';
+import { noteNames } from '../../util/seen-names.ts';
 import type { Service } from '../runtime.ts';
 import { CREDENTIAL_KEYS } from '../settings/access.ts';
 
@@ -52,7 +53,7 @@ export class Vault {
   }
 
   open(sealed: string, purpose: string): unknown {
-    return JSON.parse(this.#decrypt(sealed, shortDigest(purpose)));
+    return noteNames<unknown>(JSON.parse(this.#decrypt(sealed, shortDigest(purpose))));
   }
 
   /** The same value under the newest key. */
