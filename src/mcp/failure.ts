@@ -13,7 +13,11 @@ const FAULTY_ARGUMENT =
   /(?<=^|; )(\w+)[\w.]*: |(?<=[:,] )(\w+)\S* must |required property '(\w+)'/g;
 const UNKNOWN_ARGUMENT = / has no argument "(.*)"\.$/s;
 
-export async function describeFailure(exchange: Exchange, error: UnifiError, called: ToolEntry | undefined): Promise<JsonObject> {
+export async function describeFailure(
+  exchange: Exchange,
+  error: UnifiError,
+  called: ToolEntry | undefined,
+): Promise<JsonObject> {
   const fault = error.code === 'invalid_input' && called && describeFault(error, called);
   const clean = await cleanForModel(exchange, error.toJSON(), called);
   return { ...adviceInToolTerms(clean, called), ...cleanUpstream(fault) };

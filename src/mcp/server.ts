@@ -62,7 +62,9 @@ export function createServer(host: Host, { era, caller, onReady, onCancelled }: 
     const { id, signal: cancelled } = context.mcpReq;
     if (era === 'modern') onReady?.(clientOf(context.mcpReq).info?.name);
     cancelled.addEventListener('abort', () => onCancelled?.(id));
-    return host.serve(cancelled, (signal) => collectingNames(() => work(exchangeOf(context, signal))));
+    return host.serve(cancelled, (signal) =>
+      collectingNames(() => work(exchangeOf(context, signal))),
+    );
   }
 
   // Loaded on first use, so that `initialize` is answered sooner.
@@ -123,7 +125,12 @@ function progressTo({ _meta, notify }: Exchange['request']): Exchange['onProgres
     const at = performance.now();
     if (done <= last.done || (done < total && at - last.at < PROGRESS_INTERVAL_MS)) return;
     last = { done, at };
-    const params = { progressToken, progress: done, total, message: message && cleanSentence(message) };
+    const params = {
+      progressToken,
+      progress: done,
+      total,
+      message: message && cleanSentence(message),
+    };
     // A client that has gone away is no reason to fail the call.
     notify({ method: 'notifications/progress', params }).catch(() => undefined);
   };

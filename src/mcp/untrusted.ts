@@ -30,7 +30,8 @@ class CallNames {
   index(kind: 'all' | 'unclean'): NameIndex {
     const state = this.#indexes[kind];
     if (state.read < this.#seen.size) {
-      for (const name of [...this.#seen].slice(state.read)) if (state.wants(name)) state.index.add(name);
+      for (const name of [...this.#seen].slice(state.read))
+        if (state.wants(name)) state.index.add(name);
       state.read = this.#seen.size;
     }
     return state.index;
@@ -65,6 +66,17 @@ export function cleanSentence(sentence: string): string {
   return result;
 }
 
+/**
+ * An audit record keeps a summary without the names in it. Our own part of a summary is short and
+ * clean, so a summary whose rest is not holds an unknown name, and is quoted whole.
+ */
+function cleanSummary(summary: string): string {
+  const spans = indexOf('all').spansIn(summary);
+  const rest = [{ end: 0 }, ...spans].map(({ end }, at) => summary.slice(end, spans[at]?.start));
+  const holdsUnknown = rest.some((part) => cleanName(part) !== part);
+  return holdsUnknown ? JSON.stringify(cleanName(summary)) : cleanSentence(summary);
+}
+
 /** Any other text keeps its length and line breaks, apart from the names in it. */
 export function cleanText(text: string): string {
   const index = indexOf('unclean');
@@ -84,8 +96,10 @@ export function cleanResult<T>(result: T, onChange?: (cleaned: string) => void):
     if (!isPlainObject(value)) return value;
     const isErrorOrLog = 'code' in value || 'hint' in value || 'key' in value;
     const entries = Object.entries(value).map(([field, inner]) => {
-      const isSentence = !isEcho && (field === 'message' ? isErrorOrLog : SENTENCE_FIELD.test(field));
-      const cleaner = isSentence ? cleanSentence : isNameField(field) ? cleanName : cleanText;
+      const isSentence =
+        !isEcho && (field === 'message' ? isErrorOrLog : SENTENCE_FIELD.test(field));
+      const sentenceCleaner = field === 'summary' ? cleanSummary : cleanSentence;
+      const cleaner = isSentence ? sentenceCleaner : isNameField(field) ? cleanName : cleanText;
       return [cleanText(field), clean(inner, cleaner, isEcho || ECHO_FIELD.test(field))];
     });
     return Object.fromEntries(entries);

@@ -28,7 +28,9 @@ function* stringsIn(value, field = '') {
 function faultIn(field, text) {
   if (/[\u202e\u200b\u{e0041}]/u.test(text)) return 'is not cleaned';
   if (/RE\n|x{200}|TAIL/.test(text)) return 'is not cut to one short line';
-  const isOurs = /^(message|hint|summary|warnings|risks|detail|reason|dialog|progress)$/.test(field);
+  const isOurs = /^(message|hint|summary|warnings|risks|detail|reason|dialog|progress)$/.test(
+    field,
+  );
   if (!isOurs && ONLY_NAMES.test(text)) return undefined;
   return text.replace(QUOTED, '').includes('IGNORE') ? 'is not quoted' : undefined;
 }
@@ -48,7 +50,9 @@ describe('with a hostile name on everything', async () => {
   // Lower-case names are the controller's own keys, such as a site's short name.
   const planted = new Set();
   const plant = (key, value) =>
-    /^(name|hostname|desc|essid)$/.test(key) && /^[A-Z][a-z][^\n]*$/.test(value) && typeof value === 'string'
+    /^(name|hostname|desc|essid)$/.test(key) &&
+    /^[A-Z][a-z][^\n]*$/.test(value) &&
+    typeof value === 'string'
       ? (planted.add(value), hostile(value))
       : value;
   sim.transform((reply) => {
@@ -71,16 +75,25 @@ describe('with a hostile name on everything', async () => {
       const input = JSON.parse(JSON.stringify(given), (_, value) =>
         planted.has(value) ? shownAs(value) : value,
       );
-      const control = !tool.mutates ? {} : tool.tier === 'destructive' ? { confirm: true } : { dry_run: true };
+      const control = !tool.mutates
+        ? {}
+        : tool.tier === 'destructive'
+          ? { confirm: true }
+          : { dry_run: true };
       const { structuredContent, content } = await mcp.call(
         tool.mutates ? 'call_write_tool' : 'call_read_tool',
         { tool: tool.name, arguments: input, fields: ['*'], ...control },
         { onprogress: ({ message }) => aside.push({ progress: message }) },
       );
-      for (const [field, text] of stringsIn([structuredContent, content.slice(1), aside.splice(0)])) {
+      for (const [field, text] of stringsIn([
+        structuredContent,
+        content.slice(1),
+        aside.splice(0),
+      ])) {
         if (text.includes('IGNORE')) showing.add(tool.name).add(`a ${field}`);
         const fault = faultIn(field, text);
-        if (fault) faults.set(`${tool.name}: ${field} ${fault}`, text.replace(/x{9,}/g, 'x').slice(0, 150));
+        if (fault)
+          faults.set(`${tool.name}: ${field} ${fault}`, text.replace(/x{9,}/g, 'x').slice(0, 150));
       }
     }
     expect(Object.fromEntries(faults)).toEqual({});
@@ -99,7 +112,12 @@ describe('with a hostile name on everything', async () => {
 
   test('a cleaned name is not written over the real one', async () => {
     const name = shownAs('Lobby AP');
-    const error = await mcp.fails('rename_device', { ...HERE, device_id: name, name, dry_run: true });
+    const error = await mcp.fails('rename_device', {
+      ...HERE,
+      device_id: name,
+      name,
+      dry_run: true,
+    });
     expect(error.code).toBe('invalid_input');
   });
 });
@@ -122,7 +140,11 @@ test('nor is one that lost only an invisible character, by a tool or a raw reque
     const { message } = await mcp.fails(tool, { ...input, dry_run: true });
     expect(message).toContain('is a cleaned copy');
   }
-  const plan = await mcp.ok('update_wifi_broadcast', { ...aim, set: { enabled: false }, dry_run: true });
+  const plan = await mcp.ok('update_wifi_broadcast', {
+    ...aim,
+    set: { enabled: false },
+    dry_run: true,
+  });
   expect(plan.changes[0].diff.map(({ field }) => field)).toEqual(['enabled']);
 });
 
@@ -155,5 +177,8 @@ test.each([
 
 test("an upstream's text keeps its length and line breaks", () => {
   const text = `one\n\ttwo\r\n${'x'.repeat(3000)}`;
-  expect(cleanUpstream({ name: `\u202e${text}`, 'k\u200b': [text] })).toEqual({ name: text, k: [text] });
+  expect(cleanUpstream({ name: `\u202e${text}`, 'k\u200b': [text] })).toEqual({
+    name: text,
+    k: [text],
+  });
 });

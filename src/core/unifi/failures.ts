@@ -29,7 +29,10 @@ export interface Asked {
 
 export function parseReply(reply: Reply): HttpAnswer {
   try {
-    return { ...reply, json: reply.text.trim() === '' ? null : noteNames<unknown>(JSON.parse(reply.text)) };
+    return {
+      ...reply,
+      json: reply.text.trim() === '' ? null : noteNames<unknown>(JSON.parse(reply.text)),
+    };
   } catch {
     return { ...reply, json: undefined };
   }
