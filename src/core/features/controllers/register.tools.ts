@@ -7,7 +7,7 @@ import { invalid } from '../../util/errors.ts';
 import { withoutBlanks } from '../../util/values.ts';
 import { describeController } from './describe.ts';
 import { type ControllerDraft, draftController } from './draft.ts';
-import { compatibleFields, unifyFields } from '../enuno/controller-fields.ts';
+import { compatibleFields, unifyFields } from '../../tool/enuno/controller-fields.ts';
 import { type ControllerFields, controllerFields } from './fields.ts';
 import { ControllerNamer } from './naming.ts';
 import { registered } from './registered.ts';

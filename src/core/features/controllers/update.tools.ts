@@ -3,7 +3,7 @@ import { onlyStep, type Step } from '../../tool/plan.ts';
 import { defineTool } from '../../tool/tool.ts';
 import { invalid } from '../../util/errors.ts';
 import { type ControllerDraft, draftController } from './draft.ts';
-import { compatibleFields, unifyFields } from '../enuno/controller-fields.ts';
+import { compatibleFields, unifyFields } from '../../tool/enuno/controller-fields.ts';
 import { controllerFields } from './fields.ts';
 import { registered } from './registered.ts';
 import { saveDrafts } from './save.ts';
