@@ -22,13 +22,13 @@ export interface Verdict {
   first_seq: number;
   /** Whether signatures were checked. */
   keyed: boolean;
-  /** Records that pass only because the key's holder adopted them. */
+  /** Records that verify only because the holder of the key adopted them. */
   adopted: number;
 }
 
 export interface CheckOptions {
   key: ChainKey;
-  /** A hash, kept elsewhere, that the chain must hold. */
+  /** A hash, stored elsewhere, that must appear in the chain. */
   head?: string | undefined;
 }
 
@@ -118,7 +118,7 @@ export class ChainCheck {
   verdict(): Verdict {
     const problems = [...this.#problems];
     if (this.#unvouched) {
-      // Not a sort: after a misplaced record, the numbers run backwards.
+      // Do not sort: after a misplaced record, the sequence numbers run backwards.
       const unsigned = this.#signatureProblem(this.#unvouched);
       const later = problems.findIndex(({ seq }) => seq > unsigned.seq);
       problems.splice(later === -1 ? problems.length : later, 0, unsigned);
@@ -145,8 +145,8 @@ export class ChainCheck {
   }
 
   /**
-   * An ordinary signed record vouches for nothing before it. If it did, the next honest call
-   * would launder a chain that was rewritten without the key.
+   * Only an adoption record validates earlier records. If any signed record did, the next honest
+   * call would make a chain that was rewritten without the key look valid.
    */
   #honourAdoption({ event_type, operation, details }: Partial<AuditRecord>): void {
     if (operation !== ADOPTION || event_type !== 'system') return;

@@ -26,13 +26,13 @@ export interface AuditEvent {
   durationMs?: number;
 }
 
-/** Names are for people; the ids decide whether a limited caller may see the record. */
+/** Names are for display. The ids decide whether a scoped caller may see the record. */
 export interface AuditPlace {
   controller?: string;
   controllerId?: string;
   console?: string | null;
   consoleId?: string;
-  /** The label that people know. */
+  /** The site's display name. */
   site?: string;
   /** The site's short name. */
   siteId?: string;

@@ -24,7 +24,7 @@ export interface OpenedLine<Fields> {
   fields: Partial<Fields>;
   hash: string;
   signed: boolean;
-  /** Signed with this key or, where there is no key, not signed. */
+  /** True if the record is signed with this key or, with no key configured, is unsigned. */
   own: boolean;
 }
 

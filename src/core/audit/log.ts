@@ -44,7 +44,7 @@ async function append(
     .limit(1)
     .executeTakeFirst();
 
-  // A damaged last record stops nothing: verification goes on reporting it.
+  // A damaged last record does not block appending. Verification keeps reporting it.
   const previous = last && openLine(last.record, key);
   const adopting = event.operation === ADOPT_TOOL && event.result === 'attempt';
   if (previous && !previous.own && !adopting) {
@@ -63,7 +63,7 @@ async function append(
     .execute();
 }
 
-/** One shell that forgot the key must not leave records that look like a forgery ever after. */
+/** Appending without the chain's key is refused, since those records would look forged for ever. */
 function otherKey(key: ChainKey): UnifiError {
   const { name } = AUDIT_CHAIN_KEY;
   const state = key === undefined ? 'is not set' : 'holds a different one';

@@ -21,12 +21,12 @@ export async function* pagesOf(
 ): AsyncGenerator<AuditRow[]> {
   let query = read.selectFrom('audit').selectAll().orderBy('seq').limit(PAGE);
   if (span) query = query.where('seq', '<=', span.last);
-  // With no span there is no lower bound, so that a row slipped in before the first is seen.
+  // With no range, omit the lower bound, so that a row inserted before the first record is found.
   let page = await (span ? query.where('seq', '>=', span.first) : query).execute();
   for (let last = page.at(-1); last; last = page.at(-1)) {
     yield page;
     if (page.length < PAGE) return;
-    // SQLite answers synchronously, and would keep a server and Ctrl-C waiting.
+    // Yield to the event loop: SQLite is synchronous, and would block a server and Ctrl-C.
     await breathe(undefined, { signal });
     page = await query.where('seq', '>', last.seq).execute();
   }

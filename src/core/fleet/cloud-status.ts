@@ -1,5 +1,5 @@
-// Site Manager gives neither WAN priorities nor `disabled`. A console is asked for them through the
-// connector, and only where they could change what is said of its site.
+// Site Manager reports neither WAN priorities nor `disabled`. They are read from the console
+// through the connector, but only when they could change the site's status.
 import type { CloudSite, ConsoleApi } from '../unifi/api.ts';
 import {
   dueForRefresh,
@@ -22,14 +22,17 @@ const CONNECTOR_PATIENCE_SECONDS = 5;
 
 type Asker = Pick<SweepSlot, 'fleet' | 'signal' | 'timeoutSeconds'>;
 
-/** Corrects the uplinks and the offline devices in each site's status. Without `asker`, from memory alone. */
+/**
+ * Corrects the uplinks and offline devices in each site's status. Without `asker`, uses stored data
+ * only.
+ */
 export async function completeCloudStatuses(
   asker: Asker | undefined,
   memories: SiteMemories,
   listed: [Site, CloudSite][],
 ): Promise<void> {
   const sites = listed
-    // What the cloud lists for a disconnected console is as old as the disconnection.
+    // The cloud's data for a disconnected console dates from the disconnection.
     .filter(([site]) => site.console.facts?.online !== false)
     .map(([site, { status }]) => {
       const memory = memories.of(site);
@@ -40,11 +43,11 @@ export async function completeCloudStatuses(
   const enabled = ({ status, memory }: Entry) =>
     status.offlineDevices?.filter(({ mac }) => !memory.layout.roles?.byMac[mac ?? '']?.disabled);
 
-  // The order of the lines matters only where there are several, or where it was found to before.
+  // WAN order matters only if the site has several lines, or an earlier check found that it did.
   const wans = dueForRefresh(
     sites.filter(({ status, memory }) => status.uplinks.length > 1 || memory.layout.wans),
   );
-  // The device list has disabled devices as offline, and the counts leave them out.
+  // The device list shows disabled devices as offline, while the counts exclude them.
   const overListed = sites.filter(({ status }) => exceedsCount(status.offlineDevices, status));
   const roles = overListed
     .filter(
@@ -70,7 +73,7 @@ function exceedsCount(named: SiteStatus['offlineDevices'], { devicesOffline }: S
 
 type Refresh = (api: ConsoleApi, site: Site, memory: SiteMemory) => Promise<unknown>;
 
-/** Site Manager's word stands without these answers, so this gives up before the turn would. */
+/** These reads are optional, so they time out before the console's slot does. */
 async function askBriefly(
   { fleet, signal, timeoutSeconds }: Asker,
   questions: (readonly [{ site: Site; memory: SiteMemory }, Refresh])[],

@@ -1,14 +1,14 @@
 // One console can be reached by several routes: directly, through the cloud, or under two accounts.
-// Only routes that the caller may see and has selected are ever compared, so a label or a token's
-// scope can neither lose a site to its twin nor learn of one.
+// Only routes that the caller can see and has selected are compared, so a label or a token's scope
+// never drops a site in favour of a hidden duplicate, and never reveals one.
 import { areDifferentMachines, isSameMachine, lookupKeys } from './machine-evidence.ts';
 import { isListed } from './missing.ts';
 import { type Console, isDirect, type Target } from './model.ts';
 
 /**
- * Keeps each site's items from one route only: a direct one where there is one, else the first by
- * name. A route whose item is `doubtful`, or that no longer lists the site, is used only where
- * every route's is.
+ * Keeps each site's items from one route only: a direct one if there is one, else the first by
+ * name. A route whose item is `doubtful`, or that no longer lists the site, is used only if no
+ * route is better.
  */
 export function withoutDuplicateRoutes<T>(
   items: T[],
@@ -36,7 +36,7 @@ export function withoutDuplicateRoutes<T>(
   });
 }
 
-/** Sorts routes into the machines that they lead to. */
+/** Groups routes by the machine that they lead to. */
 export class DuplicateRoutes {
   readonly #byMark = new Map<string, Console[][]>();
   readonly #machines = new Map<Console, Console[]>();
@@ -53,12 +53,14 @@ export class DuplicateRoutes {
     }
   }
 
-  /** The routes to a console's machine, best first. It need not be one of those given. */
+  /**
+   * The routes to a console's machine, best first. The console need not be one of those grouped.
+   */
   of(console: Console): Console[] {
     return this.#machines.get(console) ?? this.#machineOf(console) ?? [];
   }
 
-  /** The same text for a site, or a console, by whichever route. */
+  /** A key for a site or console that is the same by every route. */
   placeOf(console: Console, shortName = ''): string {
     const [best = console] = this.of(console);
     return `${best.controller.id}\n${best.id}\n${shortName}`;

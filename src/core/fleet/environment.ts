@@ -34,7 +34,7 @@ export function environmentController(settings: Settings): Controller | undefine
   const config = { ...BLANK_CONFIG, displayName: 'default', hasApiKey: true, ...wayIn(settings) };
   const url = addressOf(config, settings);
   const digest = hash('sha256', `${url} ${apiKey}`);
-  // Another key or address is another controller, and inherits nothing that was learned.
+  // A different key or address gives a different id, so nothing stored for the old one is reused.
   const id = `env.${digest.slice(0, 24)}`;
   const identity = { id, name: 'default', revision: id, registered: false };
   return { ...config, ...identity, url, config, secrets: () => ({ apiKey }), consoles: new Map() };

@@ -35,8 +35,8 @@ interface FleetParts {
 }
 
 /**
- * The fleet as one caller sees it. What lies outside the caller's labels is not forbidden but
- * absent, so that no count, suggestion or error gives it away.
+ * The fleet as one caller sees it. Anything outside the caller's labels is treated as absent rather
+ * than forbidden, so that no count, suggestion or error reveals it.
  */
 export class Fleet {
   readonly #parts: FleetParts;
@@ -52,7 +52,7 @@ export class Fleet {
     return new Fleet({ runtime, registry, roster, scope, bounds, inclusion: 'listed' });
   }
 
-  /** The same fleet, with requests under other bounds. */
+  /** The same fleet, with a different signal or write permission for its requests. */
   within(bounds: Partial<CallScope>): Fleet {
     return new Fleet({ ...this.#parts, bounds: { ...this.#parts.bounds, ...bounds } });
   }
@@ -94,14 +94,15 @@ export class Fleet {
     return carries(siteLabels(site), this.#parts.scope);
   }
 
-  /** Whether the caller may do what concerns every site on a console. */
+  /** Whether the caller's scope includes every site on a console. */
   coversConsole(console: Console): boolean {
     return this.#seesConsole(console) && presentSites(console).every((site) => this.sees(site));
   }
 
   coversController(controller: Controller): boolean {
     const consoles = presentConsoles(controller);
-    // An account holds more than its consoles: subscribers, workspaces, and hosts yet to be seen.
+    // An account also holds subscribers, workspaces and hosts not yet listed, so it needs the
+    // labels itself.
     const labelled = controller.type === 'local' || carries(controller.labels, this.#parts.scope);
     return labelled && consoles.every((console) => this.coversConsole(console));
   }
@@ -165,7 +166,7 @@ export class Fleet {
     return this.sites(console);
   }
 
-  /** The same for every console of a cloud account, in requests that grow with pages alone. */
+  /** Refreshes the sites of every console in a cloud account, with one request for each page. */
   async refreshAccount(controller: Controller): Promise<Map<Site, CloudSite>> {
     const cloud = await this.cloud(controller);
     const [hosts, cloudSites] = await Promise.all([cloud.hosts(), cloud.sites()]);
@@ -178,7 +179,7 @@ export class Fleet {
       const listed = byHost.get(console.id) ?? [];
       const identities = listed.map(({ status }) => status.site);
       this.registry.learnSites(console, identities);
-      // What the cloud lists for a disconnected console is as old as the disconnection.
+      // The cloud's data for a disconnected console dates from the disconnection.
       if (console.facts?.online) {
         this.registry.learnGateways(console, gatewayStates(listed.map(({ status }) => status)));
       }
@@ -195,7 +196,7 @@ export class Fleet {
     await (local ? this.refreshSites(local) : this.refreshAccount(controller));
   }
 
-  /** Every write leaves through these, so no tool can forget to clear the cache. */
+  /** Every write goes through this scope, so no tool can forget to invalidate the cache. */
   async #boundsAt(target: Target): Promise<CallScope> {
     const { runtime, bounds } = this.#parts;
     const cache = bounds.mayWrite && (await runtime.use(cacheService));

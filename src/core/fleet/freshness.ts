@@ -30,12 +30,12 @@ export async function answerFromSnapshots(
   return (await duringOutage([], liveWorkers(await context.store()))).length > 0;
 }
 
-/** The fields of a whole answer that came from snapshots. Its rows may be few, or none. */
+/** The top-level fields of a result that came from snapshots. They apply even if it has no rows. */
 export interface SnapshotAge {
   from_snapshots: true;
-  /** Of the oldest snapshot that was read; null where there was none. */
+  /** The age of the oldest snapshot that was read; null if there was none. */
   age_seconds: number | null;
-  /** Whether any of them is. */
+  /** Whether any of the snapshots is stale. */
   stale: boolean;
 }
 
@@ -48,7 +48,7 @@ export function snapshotAge(snapshots: Omit<SnapshotAge, 'from_snapshots'>[]): S
   };
 }
 
-/** How long a snapshot speaks for the present. */
+/** How long a snapshot stays fresh. */
 export function shelfLifeMs(kind: JobKind, settings: Settings): number {
   return Math.round(STALE_AFTER_INTERVALS * settings.get(INTERVALS[kind]) * 1000);
 }

@@ -1,13 +1,15 @@
-// Matches a direct route that shows no MAC, as a self-hosted controller's does not, with its cloud
-// host. A gateway reports to one controller at a time, so where it is online by both routes at once
-// they are one machine. That a gateway is only listed by both proves nothing: a backup does that.
+// Matches a direct route that reports no MAC, such as a self-hosted controller, with its cloud
+// host. A gateway reports to one controller at a time, so if it is online by both routes at once,
+// they are one machine. Being listed by both proves nothing, since a restored backup lists it too.
 import type { SiteStatus } from '../unifi/model.ts';
 import { MINUTE_MS } from '../util/time.ts';
 import { type Console, type HostMatch, isDirect } from './model.ts';
 
-/** Sightings this close together count as simultaneous. */
+/** Observations this close together count as simultaneous. */
 const FRESH_MS = 5 * MINUTE_MS;
-/** The cloud hears of an outage late. Routes that disagree for longer are two machines. */
+/**
+ * The cloud learns of an outage late. Routes that disagree for longer than this are two machines.
+ */
 const LONGEST_DISPUTE_MS = 15 * MINUTE_MS;
 
 /** Whether each gateway is online, by MAC. */
@@ -28,17 +30,20 @@ export function gatewayStates(statuses: SiteStatus[]): GatewayStates {
   return states;
 }
 
-/** False where their MACs decide, and for a self-hosted controller beside a UniFi OS console. */
+/**
+ * False if MACs can identify both, and for a self-hosted controller compared with a UniFi OS
+ * console.
+ */
 export function needsGatewayEvidence(direct: Console, host?: Console): boolean {
   if (direct.machine?.mac) return false;
   return !(direct.capabilities?.platform === 'self-hosted' && host?.facts?.mac);
 }
 
-/** What this process has lately seen of each gateway, by each route. */
+/** The recent state of each gateway, as this process saw it by each route. */
 export class GatewaySightings {
   readonly #byGateway = new Map<string, Map<string, Sighting>>();
 
-  /** Returns the direct routes whose match with a host this changes. */
+  /** Records the states, and returns the direct routes whose host match changed as a result. */
   add(console: Console, states: GatewayStates): Map<Console, HostMatch | null> {
     const now = Date.now();
     const compared = new Map<Console, [boolean, boolean][]>();

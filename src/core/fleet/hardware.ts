@@ -10,17 +10,17 @@ import { NO_EVIDENCE, withBoot } from './machine-evidence.ts';
 import { type Console, type Controller, isDirect, presentSites, type Site } from './model.ts';
 import type { Sweep, SweepSlot } from './sweep.ts';
 
-/** One gateway identifies a whole console, so a console with none is not searched to its end. */
+/** One gateway identifies a whole console, so stop looking for one after this many sites. */
 const SITES_TO_TRY = 3;
 
-/** Nothing here fails a sweep: a route that cannot be identified keeps what was known of it. */
+/** Never fails a sweep: a route that cannot be identified keeps its stored identity. */
 export class Hardware {
   readonly #sweep: Sweep;
-  /** As they were known when the sweep began. */
+  /** The duplicate routes that were known when the sweep began. */
   readonly #twins: DuplicateRoutes;
   readonly #accounts: Controller[];
   readonly #identified = new Set<Console>();
-  /** The gateways that the sweep has read for its own ends. */
+  /** Gateway states that the sweep has already read for other purposes. */
   readonly #gateways = new Map<Console, GatewayStates>();
 
   constructor(sweep: Sweep) {
@@ -47,7 +47,7 @@ export class Hardware {
     this.#note(console, gatewayStates(statuses));
   }
 
-  /** A match decides which route is left out, so one that is about to be used is checked afresh. */
+  /** A match causes a route to be skipped, so it is verified again before it is relied on. */
   async identify({ fleet }: SweepSlot, console: Console): Promise<void> {
     if (!isDirect(console) || this.#identified.has(console)) return;
     this.#identified.add(console);
@@ -58,7 +58,10 @@ export class Hardware {
     this.#report(console);
   }
 
-  /** For a health check, which can spare one request an hour and has read the gateways already. */
+  /**
+   * For health checks, which have already read the gateways and can afford one more request an
+   * hour.
+   */
   async identifyHourly({ fleet }: SweepSlot, console: Console): Promise<void> {
     if (isDue(fleet, console)) await this.readMachine(fleet, console);
     this.#report(console);

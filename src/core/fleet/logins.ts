@@ -32,7 +32,7 @@ export class StoredLogins implements LoginStore {
     try {
       return row && (this.#vault.open(row.sealed, `login ${id}`) as Login);
     } catch {
-      // Sealed under a key that is gone. Logging in again replaces it.
+      // The login was encrypted with a key that is gone. Logging in again replaces it.
       return undefined;
     }
   }
@@ -55,7 +55,7 @@ export class StoredLogins implements LoginStore {
         if (theirs) return theirs;
       }
     } catch (error) {
-      // A store that cannot be written costs only the sharing.
+      // If the store cannot be written, log in anyway. The login is just not shared.
       if (hasCode(error, 'store_error')) return logIn();
       throw error;
     }
@@ -65,7 +65,7 @@ export class StoredLogins implements LoginStore {
       await this.#store.flush();
       return login;
     } finally {
-      // It lapses by itself if this fails.
+      // If releasing fails, the lease expires by itself.
       await releaseLease(this.#store, lease, holder).catch(() => undefined);
     }
   }
@@ -92,7 +92,7 @@ export class StoredLogins implements LoginStore {
         .values({ id, revision, retried_at: pause.retriedAt, ends_at: pause.endsAt, error })
         .execute();
     });
-    // Written at once, since another process may be waiting for its turn to log in.
+    // Flush now, since another process may be waiting for this login.
     return this.#store.flush();
   }
 

@@ -1,11 +1,11 @@
-// Whether two routes lead to one machine, by what each has shown of the running machine.
+// Decides whether two routes lead to one machine, from what each reports about the running machine.
 import { isDeepStrictEqual } from 'node:util';
 import type { Boot } from '../unifi/model.ts';
 import { type Console, isDirect, type MachineEvidence, presentSites } from './model.ts';
 
 /** Uptime is in whole seconds, and its reply takes time to arrive. */
 const START_TOLERANCE_MS = 5000;
-/** A route that is down keeps its match while the other sees this many restarts. */
+/** A route that is down keeps its match through this many restarts seen by the other route. */
 const BOOTS_KEPT = 32;
 
 export const NO_EVIDENCE: MachineEvidence = { mac: null, boots: [], host: null, checkedAt: 0 };
@@ -37,7 +37,7 @@ export function isSameMachine(one: Console, other: Console): boolean {
   );
 }
 
-/** Outweighs any evidence that they are the same. */
+/** Takes precedence over any evidence that the machines are the same. */
 export function areDifferentMachines(one: Console, other: Console): boolean {
   if (!isDirect(one) && !isDirect(other)) return one.id !== other.id;
   const [mac, otherMac] = [macOf(one), macOf(other)];
@@ -45,7 +45,10 @@ export function areDifferentMachines(one: Console, other: Console): boolean {
   return isDirect(one) && isDirect(other) && (bootsDiffer(one, other) || sitesDiffer(one, other));
 }
 
-/** Two start times at one moment are two machines. One after the other may be a restart. */
+/**
+ * Different start times read at the same moment mean two machines. Read at different moments, they
+ * may mean a restart.
+ */
 function bootsDiffer(one: Console, other: Console): boolean {
   const [first, second] = [bootsOf(one).at(-1), bootsOf(other).at(-1)];
   if (!first || !second) return false;

@@ -1,5 +1,5 @@
-// A site or console that drops out of a listing may be deleted, or may be in trouble. It stays in
-// health as missing until someone forgets it, and in history after that.
+// A site or console that disappears from a listing may have been deleted, or may be failing. Health
+// shows it as missing until someone forgets it, and history keeps it after that.
 import type { Writer } from '../platform/store/store.ts';
 import { type Console, presentSites, type Site, type Target } from './model.ts';
 import { saveConsole, saveSite } from './rows.ts';
@@ -25,7 +25,7 @@ export function includedSites(console: Console, inclusion: Inclusion): Site[] {
 
 export function includesConsole(console: Console, inclusion: Inclusion): boolean {
   if (console.present) return true;
-  // One without facts was reached by its id alone, and has never been listed.
+  // A console without facts was reached by its id alone, and has never been listed.
   if (inclusion === 'listed' || console.facts === null) return false;
   return inclusion === 'forgotten' || !isForgotten({ controller: console.controller, console });
 }

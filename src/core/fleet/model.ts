@@ -1,4 +1,5 @@
-// Controller → console → site. These refer to each other, so they never go into a result whole.
+// Controller → console → site. These objects have circular references, so never put one in a
+// result.
 import type { Endpoint } from '../platform/http/endpoint.ts';
 import type { Capabilities, Credential, Platform } from '../unifi/api.ts';
 import type { Boot, Host, SiteIdentity } from '../unifi/model.ts';
@@ -6,7 +7,7 @@ import type { Labels } from '../util/values.ts';
 import { Namesakes } from './namesakes.ts';
 import { placeTitle, qualified } from './place-title.ts';
 
-/** All that is stored of a controller in the clear. */
+/** The part of a controller that is stored unencrypted. */
 export interface ControllerConfig extends Omit<Endpoint, 'url'> {
   displayName: string;
   /** The name as typed when it was registered. 0.1.0 did not store it. */
@@ -28,7 +29,7 @@ export interface Secrets extends Credential {
   proxyPassword?: string;
 }
 
-/** A way in: an address and a credential. */
+/** An address and a credential. */
 export interface Controller extends ControllerConfig {
   id: string;
   name: string;
@@ -54,7 +55,7 @@ export interface HostMatch {
   disputedSince: number | null;
 }
 
-/** What a direct route has shown of the machine that it leads to. */
+/** What a direct route has reported about the machine behind it. */
 export interface MachineEvidence {
   /** The console's own MAC. Where it is known, nothing else is needed. */
   mac: string | null;
@@ -70,7 +71,7 @@ export interface Console {
   /** A name of its own, which `--controller` accepts. */
   alias: string | null;
   ownLabels: Labels;
-  /** What the cloud last said of it. */
+  /** What the cloud last reported about the console. */
   facts: ConsoleFacts | null;
   capabilities: Capabilities | null;
   machine: MachineEvidence | null;
@@ -137,7 +138,7 @@ export function mayRun({ facts }: Console, application: string): boolean {
   return facts?.applications?.includes(application) ?? true;
 }
 
-/** The id by which its own way in knows a site. Any command's `--site` accepts it. */
+/** The site's id in the API that reaches it. Any command's `--site` accepts it. */
 export function siteIdOf(site: Site): string {
   const [first, second] =
     site.console.id === LOCAL_CONSOLE ? [site.uuid, site.legacyId] : [site.legacyId, site.uuid];
@@ -147,7 +148,7 @@ export function siteIdOf(site: Site): string {
 const consoleNamesakes = new Namesakes((console: Console) => consoleName(console) ?? '');
 const siteNamesakes = new Namesakes((site: Site) => site.name);
 
-/** A target in the words that results and plans use. */
+/** A target as the fields that results and plans use. */
 export function placeOf({ controller, console, site }: Target) {
   const names = {
     controller: controller.name,

@@ -1,6 +1,6 @@
 import { groupBy } from '../util/lists.ts';
 
-/** Finds consoles or sites that share a name. An index spares comparing each of thousands with all. */
+/** Finds consoles or sites that share a name, with an index to avoid comparing every pair. */
 export class Namesakes<Item extends { forgotten: boolean }> {
   readonly #nameOf: (item: Item) => string;
   readonly #indexes = new WeakMap<object, { size: number; keysByName: Map<string, string[]> }>();
@@ -17,7 +17,7 @@ export class Namesakes<Item extends { forgotten: boolean }> {
     };
     if (siblings.size <= 1) return false;
     let index = this.#indexes.get(siblings);
-    // Items are added and renamed in place.
+    // Rebuild the index when it is out of date: items are added and renamed in place.
     if (index?.size !== siblings.size || !index.keysByName.get(name)?.includes(key)) {
       index = { size: siblings.size, keysByName: groupBy([...siblings.keys()], nameAt) };
       this.#indexes.set(siblings, index);

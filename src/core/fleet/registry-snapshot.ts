@@ -23,7 +23,7 @@ export interface RegistrySnapshot {
 
 export const DEFAULT_CONTROLLER = 'default_controller';
 
-/** Sealing secrets for this purpose binds them to their controller and its address. */
+/** Encrypting secrets with this purpose binds them to their controller and its address. */
 export function credentialPurpose(id: string, config: ControllerConfig): string {
   return `controller ${id} ${config.url ?? 'cloud'}`;
 }

@@ -20,12 +20,17 @@ import {
 import { loadRoster, readProperty, type RegistrySnapshot } from './registry-snapshot.ts';
 import { saveAnchor, saveConsole, saveProperty, saveSite } from './rows.ts';
 
-/** Changes with every edit, which tells other processes to read the roster again. */
+/** Changes with every edit, which tells other processes to reload the registry. */
 const REVISION = 'registry_revision';
-/** Where workers, which keep the roster for a while, hear of an edit. A call reads the revision. */
+/**
+ * The Redis channel that tells workers, which cache the registry, of an edit. Calls check the
+ * revision instead.
+ */
 export const REGISTRY_CHANGED = 'unifi:registry:v1:changed';
 
-/** The whole roster, whoever is asking. Tools see it through `Fleet`, which applies their scope. */
+/**
+ * The whole registry, unfiltered. Tools see it through `Fleet`, which applies the caller's scope.
+ */
 export class Registry {
   readonly #store: Store;
   readonly #vault: Vault;
@@ -40,7 +45,7 @@ export class Registry {
     this.#runtime = runtime;
   }
 
-  /** As the store has it now or, while the store cannot be reached, as it last had it. */
+  /** The current registry or, while the store is unreachable, the last one loaded. */
   async current(): Promise<RegistrySnapshot> {
     try {
       return (this.#last = await this.#stored());
@@ -52,7 +57,7 @@ export class Registry {
 
   /** One transaction that changes controllers, consoles or sites. */
   async edit<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
-    // What was learned goes first, since the edit may be about it.
+    // Flush pending writes first, since the edit may depend on them.
     await this.#store.flush();
     const result = await this.#store.write(async (writer) => {
       await saveProperty(writer, REVISION, randomUUID());
@@ -64,7 +69,8 @@ export class Registry {
 
   learnCapabilities(console: Console, capabilities: Capabilities): void {
     console.capabilities = capabilities;
-    // Another process can probe for itself, so this is not worth its reading the roster again.
+    // The revision is not bumped: another process can probe for itself, and need not reload the
+    // registry.
     this.#store.writeLater((writer) =>
       saveConsole(writer, console, { capabilities: JSON.stringify(capabilities) }),
     );
@@ -80,19 +86,19 @@ export class Registry {
     console.machine = machine;
     const save = (writer: Writer) =>
       saveConsole(writer, console, { machine: JSON.stringify(machine) });
-    // Only a change is worth other processes' reading the roster again.
+    // Make other processes reload the registry only if something changed.
     if (changed) this.#saveLater([console], save);
     else this.#store.writeLater(save);
   }
 
-  /** Takes what one route says of its gateways just now. */
+  /** Records the gateway states that one route has just reported. */
   learnGateways(console: Console, states: GatewayStates): void {
     for (const [direct, host] of this.#sightings.add(console, states)) {
       this.learnMachine(direct, { ...(direct.machine ?? NO_EVIDENCE), host });
     }
   }
 
-  /** Takes an account's whole list of hosts. */
+  /** Records an account's complete list of hosts. */
   learnHosts(controller: Controller, hosts: Host[]): void {
     const listed = new Set(hosts.map((host) => host.id));
     const changed = [...controller.consoles.values()].filter((c) => c.present && !listed.has(c.id));
@@ -115,7 +121,7 @@ export class Registry {
     );
   }
 
-  /** Takes a console's whole list of sites. */
+  /** Records a console's complete list of sites. */
   learnSites(console: Console, identities: SiteIdentity[]): void {
     for (const identity of identities) this.#learnShortName(console, identity);
     const listed = new Set(identities.map((identity) => identity.shortName));

@@ -14,7 +14,7 @@ export function chooseController(fleet: Fleet, wanted: TargetRequest): Target {
   const holders = holdersOfName(fleet, candidates, wanted);
   if (wanted.selected !== undefined) {
     const selected = fleet.named(wanted.selected);
-    // A read may look past the selection for a name that is plainly elsewhere. A write may not.
+    // A read may use another controller if the name exists only there. A write may not.
     const elsewhere = holders.length === 1 && holders[0] !== selected.controller;
     if (wanted.writing || (fits(selected.controller) && !elsewhere)) {
       return suitable(selected, wanted);
@@ -74,7 +74,10 @@ function holdersOfName(
   });
 }
 
-/** A controller that was never listed may well have the default site, or one named after it. */
+/**
+ * A controller that was never listed probably has the default site, or one named after the
+ * controller.
+ */
 export function likelyHas(controller: Controller, site: string): boolean {
   return DEFAULT_SITE_NAMES.test(site) || sameWords(site, controller.name);
 }

@@ -82,7 +82,7 @@ export class Resolver {
     const known = () => consoles().flatMap((console) => this.#fleet.sites(console));
     const find = () => known().filter((site) => query === undefined || matchesSite(site, query));
 
-    // "The only site" is a guess unless it is still the only one.
+    // Before writing to "the only site", refresh the list to check that it still is.
     if (find().length === 0 || (writing && query === undefined)) {
       await this.#refresh(controller, find().length > 0);
     }
@@ -106,7 +106,7 @@ export class Resolver {
     });
   }
 
-  /** A limited caller's cover is judged on a fresh list, since a site may have been added. */
+  /** Check a scoped caller's coverage against a fresh list, since a site may have been added. */
   async #requireWhole(controller: Controller, covered: () => boolean): Promise<void> {
     if (!this.#fleet.limited) return;
     if (covered()) await this.#refresh(controller, false);

@@ -1,4 +1,4 @@
-// Takes a sweep to every selected console, using the cloud only for what no direct route has given.
+// Runs a sweep on every selected console, using the cloud only for what no direct route returned.
 import pLimit from 'p-limit';
 import type { CloudSite } from '../unifi/api.ts';
 import { hasCode, toUnifiError, UnifiError } from '../util/errors.ts';
@@ -20,13 +20,13 @@ import type { Failure, Sweep, SweepSlot } from './sweep.ts';
 
 const SITES_AT_ONCE = 4;
 
-/** What is wanted of each console, or of each of its sites. It keeps the answers itself. */
+/** The work to do on each console, or on each of its sites. The task collects its own results. */
 export interface SweepTask {
   per: 'console' | 'site';
   cloudOnly?: boolean | undefined;
-  /** Passes over the consoles that are known not to run it. */
+  /** Consoles that are known not to run this application are skipped. */
   application?: string | undefined;
-  /** Takes what an account's own lists tell, which spares asking its consoles. */
+  /** Reads an account's own lists, which can save asking each of its consoles. */
   onAccount?(turn: SweepSlot, controller: Controller, listed: Map<Site, CloudSite>): Promise<void>;
   /** `wanted` is false for the sites that another route has answered for. */
   onConsole(turn: SweepSlot, console: Console, wanted: (site: Site) => boolean): Promise<void>;
@@ -74,7 +74,7 @@ export async function runSweepTask(sweep: Sweep, errand: SweepTask): Promise<voi
   });
 }
 
-/** Drops the failures of routes that would not have been used, had their twins been known. */
+/** Drops the failures of routes that would have been skipped if their duplicates had been known. */
 export function withoutSpareRoutes(
   failures: Failure[],
   selector: Selector,
@@ -83,7 +83,7 @@ export function withoutSpareRoutes(
   if (failures.length === 0) return failures;
   const twins = new DuplicateRoutes(selector.controllers.flatMap((one) => selector.consoles(one)));
   return failures.filter(({ target: { console, site } }) => {
-    // A registered controller that does not answer needs its owner's attention regardless.
+    // Always report a registered controller that does not answer: its owner needs to know.
     if (!console || console.id === LOCAL_CONSOLE) return true;
     const others = twins.of(console).filter((route) => route !== console);
     const places = site ? [site] : placesOn(console, selector, errand);
@@ -116,7 +116,9 @@ export function requireOnline(console: Console): void {
   });
 }
 
-/** Trouble with the console ends its turn; trouble with one site costs that site alone. */
+/**
+ * A console-level failure ends the console's slot. A failure of one site affects only that site.
+ */
 export async function eachSite(
   sweep: Sweep,
   turn: SweepSlot,

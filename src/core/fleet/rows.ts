@@ -1,4 +1,4 @@
-// The statements that write the roster. Each sets only its own columns, so that what one process
+// The statements that write the registry. Each sets only its own columns, so that what one process
 // learns never overwrites what another has just edited.
 import type { Updateable } from 'kysely';
 import type { Writer } from '../platform/store/store.ts';

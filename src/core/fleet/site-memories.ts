@@ -67,7 +67,10 @@ export class SiteMemories {
     return memory;
   }
 
-  /** Asks a console how its sites are, in the light of what is remembered, and remembers the news. */
+  /**
+   * Reads the status of a console's sites, using what is stored about them, and stores what
+   * changed.
+   */
   async status(api: ConsoleApi, console: Console, wanted: (site: SiteIdentity) => boolean) {
     const answer = await api.status(wanted, ({ shortName }) => this.of({ console, shortName }));
     this.save(answer.statuses.map((status) => [console, status]));

@@ -43,7 +43,7 @@ export interface FailureRow {
 
 /** One console's share of a sweep. */
 export interface SweepSlot {
-  /** Its requests end with the turn. */
+  /** Requests through this fleet are aborted when the slot ends. */
   fleet: Fleet;
   signal: AbortSignal;
   timeoutSeconds: number;
@@ -80,8 +80,8 @@ export class Sweep {
   }
 
   /**
-   * Visits every selected controller; `visit` does its asking through `ask`. An interruption or
-   * the deadline ends it early, with what has arrived.
+   * Visits every selected controller; `visit` sends its requests through `ask`. An interruption or
+   * the deadline ends the sweep early, with partial results.
    */
   async run<T>(visit: (controller: Controller) => Promise<T>): Promise<T[]> {
     const { signal, settings, caller } = this.#context;
@@ -108,7 +108,9 @@ export class Sweep {
     }
   }
 
-  /** Runs `work` in its turn. A failure is noted against `target`, and gives undefined. */
+  /**
+   * Runs `work` when a slot is free. On failure, records it against `target` and returns undefined.
+   */
   ask<T>(target: Target, work: (turn: SweepSlot) => Promise<T>): Promise<T | undefined> {
     this.#progress.total += 1;
     return this.#limit(async () => {
@@ -125,7 +127,9 @@ export class Sweep {
     });
   }
 
-  /** Once a named site is found, a controller that was asked only in search of it does not matter. */
+  /**
+   * Once a named site is found, failures of controllers that were only searched for it are dropped.
+   */
   #forgetUnrelatedFailures(): void {
     const searched = this.selector.controllers.length;
     this.selector.narrowToSite();
@@ -152,7 +156,7 @@ export class Sweep {
         work({ fleet, signal, timeoutSeconds: seconds, extend }).then(resolve, reject);
       });
     } catch (error) {
-      // Requests that were running beside the one that failed.
+      // Abort the requests that were running alongside the one that failed.
       turn.abort(error);
       throw error;
     } finally {
@@ -175,7 +179,7 @@ export class Sweep {
   }
 }
 
-/** Failures in the contract's shape, in a stable order. */
+/** Failures in the documented format of `errors`, in a stable order. */
 export function failureRows(failures: Failure[]): FailureRow[] {
   return failures
     .map((failure) => ({ ...failure, title: titleOf(failure.target) }))

@@ -4,7 +4,7 @@ export interface TargetRequest {
   cloudOnly?: boolean;
   writing: boolean;
   controller?: string | undefined;
-  /** The caller's standing choice of controller, where it counts. */
+  /** The controller that the caller has selected, if the selection applies to this call. */
   selected?: string | undefined;
   console?: string | undefined;
   site?: string | undefined;

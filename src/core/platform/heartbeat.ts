@@ -1,16 +1,16 @@
-// A worker says that it is alive by renewing a lease, so a killed one is soon known to be gone.
+// A worker shows that it is alive by renewing a lease, so a killed worker is soon detected.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UnifiError } from '../util/errors.ts';
 import { releaseLease, takeLease } from './store/leases.ts';
 import type { Store } from './store/store.ts';
 
-/** The one lease of a worker that has the whole fleet to itself. */
+/** The lease of a standalone worker, which handles the whole fleet. */
 export const SOLE_WORKER = 'worker/sole';
 
 const LONGEST_BEAT_MS = 5000;
 const POLL_MS = 200;
 
-/** Those alive now: the holders of any lease named `worker/…`. */
+/** The workers that are alive now: the holders of any lease named `worker/…`. */
 export function liveWorkers(store: Store) {
   return store.read
     .selectFrom('leases')
@@ -50,8 +50,8 @@ export async function forgetDeadWorkers(store: Store): Promise<void> {
 }
 
 /**
- * Takes the lease. One that is held is watched: if it is renewed its holder is alive, and if it
- * lapses its holder was killed. So a supervisor can restart a worker at once.
+ * Takes the lease, waiting for a held one to expire. If it is renewed meanwhile, its holder is
+ * alive, so refuse. This lets a supervisor restart a killed worker at once.
  */
 export async function claim(
   { store, name, holder, leaseMs }: Heartbeat,
@@ -73,7 +73,10 @@ export async function claim(
   }
 }
 
-/** Renews a claimed lease until `signal`, then releases it. Rejects if another has taken it. */
+/**
+ * Renews a claimed lease until `signal` aborts, then releases it. Rejects if another process takes
+ * it.
+ */
 export async function beat(
   { store, name, holder, leaseMs }: Heartbeat,
   signal: AbortSignal,
@@ -90,7 +93,7 @@ export async function beat(
       });
     }
   }
-  // It lapses by itself if this fails.
+  // If releasing fails, the lease expires by itself.
   await releaseLease(store, name, holder).catch(() => undefined);
 }
 

@@ -1,4 +1,4 @@
-// Where each API is on each platform, and which credential opens it.
+// The base path of each API on each platform, and which credential it accepts.
 import { isObject, type JsonObject } from '../util/values.ts';
 import type { ApiRequest, Application, Platform } from './api.ts';
 import type { HttpAnswer } from './failures.ts';
@@ -21,7 +21,9 @@ export class ApiRouter {
     return this.link.sendWithKey({ ...call, base });
   }
 
-  /** Any path of an application. A login opens more than a key does, bar the Integration API. */
+  /**
+   * Any path of an application. A login has more access than a key, except to the Integration API.
+   */
   raw(platform: Platform, application: Application, call: LinkCall): Promise<HttpAnswer> {
     const { link } = this;
     const based = { ...call, base: this.#prefix(platform, application) };

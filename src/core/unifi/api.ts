@@ -17,7 +17,10 @@ export interface Credential {
   password?: string;
 }
 
-/** A way in. `revision` changes with anything here, so state kept for it is never stale. */
+/**
+ * An address and a credential. `revision` changes with any field here, so state cached by it is
+ * never stale.
+ */
 export interface Connection extends Endpoint {
   id: string;
   revision: string;
@@ -29,7 +32,7 @@ export interface Connection extends Endpoint {
   credential(): Credential;
 }
 
-/** What a console can do by this way in. Probed once and remembered. */
+/** What a console supports over this connection. Probed once and stored. */
 export interface Capabilities {
   platform: Platform;
   integration: boolean;
@@ -54,7 +57,7 @@ export interface Login {
   csrfToken: string | null;
 }
 
-/** A refused login, whose error answers for further attempts until `endsAt`. */
+/** A refused login. Further attempts fail with its error, without a request, until `endsAt`. */
 export interface LoginPause {
   error: UnifiError;
   endsAt: number;
@@ -78,11 +81,11 @@ export interface LoginStore {
   savePause(connection: Connection, pause: LoginPause): Promise<void>;
 }
 
-/** The bounds of one call. */
+/** The signal and write permission of one call. */
 export interface CallScope {
   /** Aborting ends every request and wait at once, and they reject with the signal's reason. */
   signal: AbortSignal;
-  /** False while reading or planning: a request that changes anything is then a fault. */
+  /** False while reading or planning, when a request that changes anything is a bug. */
   mayWrite: boolean;
   /** Wraps each request that changes something. */
   aroundWrite?: ((send: () => Promise<HttpAnswer>) => Promise<HttpAnswer>) | undefined;
@@ -113,7 +116,10 @@ export interface ApiRequest {
 export interface Download {
   contentType: string | null;
   length: number | null;
-  /** False where only the connection's closing marks the end, so a cut would not show. */
+  /**
+   * False if the end of the body is marked only by closing the connection, so truncation cannot be
+   * detected.
+   */
   framed: boolean;
   /** Errors if the reply is cut off. */
   body: Readable;
@@ -167,7 +173,10 @@ export interface ConsoleApi {
     recall?: (site: SiteIdentity) => SiteMemory,
   ): Promise<{ version: string | null; sites: SiteIdentity[]; statuses: SiteStatus[] }>;
 
-  /** Paths start at `/v1`. Throws `unsupported`, naming what is needed, where there is no way in. */
+  /**
+   * Paths start at `/v1`. Throws `unsupported`, naming what is needed, if this API is not
+   * available.
+   */
   integration(application?: Application): IntegrationApi;
   /** `/v1/sites/{uuid}`, finding the UUID if the site came from another API. */
   sitePath(site: SiteIdentity): Promise<string>;

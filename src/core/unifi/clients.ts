@@ -13,7 +13,7 @@ export interface ClientsOptions extends TransportOptions {
 }
 
 /**
- * Hands out cheap handles, one per call, and holds what they share: connections, limits,
+ * Creates a cheap client for each call, and holds the state that they share: connections, limits,
  * breakers, logins and probes. All of it is bounded, and keyed by the connection's revision.
  */
 export class Clients {

@@ -19,8 +19,9 @@ export function cloudClient(link: Link): CloudApi {
 
   function list(path: string, query: Query = {}, timeoutSeconds?: number): Promise<JsonObject[]> {
     const { title, settings, scope } = link;
-    // An account of thousands has more pages than fit in the time allowed for one console. The
-    // timeout restarts only as often as the largest account needs, so an endless list still meets it.
+    // An account with thousands of hosts has more pages than fit in one console's timeout. Restart
+    // the timeout only as often as the largest account needs, so that an endless list still times
+    // out.
     let restartsLeft = Math.ceil(settings.get(MAX_CLOUD_ROWS) / PAGE_SIZE);
     const onProgress = () => {
       if (restartsLeft-- > 0) TimeLimit.of(scope.signal)?.restart();

@@ -163,7 +163,10 @@ export class ConsoleClient implements ConsoleApi {
     );
   }
 
-  /** A 404 means either no such thing or no Protect, and only the second hides its version too. */
+  /**
+   * A 404 means that either the object or Protect itself is missing. Only in the second case does
+   * the version request fail too.
+   */
   #noticingAbsence(send: Sender): Sender {
     const isMissing = (error: unknown) => hasCode(error, 'not_found');
     const hasNoVersion = () => send({ path: '/v1/meta/info' }).then(() => false, isMissing);

@@ -1,4 +1,4 @@
-// Walks the way to a controller one layer at a time, to find the first that fails.
+// Tests the connection to a controller one layer at a time, to find the first that fails.
 import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
 import { bareHost, formatFingerprint } from '../platform/http/address.ts';
@@ -26,7 +26,7 @@ export interface DiagnosisFinding {
 export interface DiagnoseOptions extends RouteOptions {
   clients: Clients;
   scope: CallScope;
-  /** Given what a console turns out to run, so that later commands need not wait to learn it. */
+  /** Receives the probed capabilities, so that later commands need not probe again. */
   onProbed?: (capabilities: Capabilities) => void;
 }
 
@@ -63,7 +63,7 @@ export async function diagnose(
 }
 
 function failed(error: unknown, { signal }: CallScope): Outcome {
-  // Running out of time is a finding about the check that it happened in.
+  // A timeout is reported as a failure of the check in which it happened.
   if (!(error instanceof UnifiError) || (signal.aborted && error.code !== 'timeout')) throw error;
   return { status: 'failed', detail: error.message, hint: error.hint ?? null, code: error.code };
 }

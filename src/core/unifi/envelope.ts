@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from '../util/values.ts';
 import { object } from './decode/fields.ts';
 import { badResponse } from './failures.ts';
 
-/** What a missing value looks like once it has been made into text. */
+/** What a missing value looks like after conversion to a string. */
 const MISSING = ['', 'null', 'undefined'];
 
 /** An id as one segment of a path. A missing one would address the whole list, or nothing. */

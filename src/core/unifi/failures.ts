@@ -1,4 +1,4 @@
-// What a reply means when it is not the one hoped for. Each sender has an error shape of its own.
+// Turns unsuccessful replies into errors. Each API has its own error format.
 import type { Reply } from '../platform/http/exchange.ts';
 import { retryAfterSeconds } from '../platform/http/retry.ts';
 import { type ErrorCode, UnifiError } from '../util/errors.ts';
@@ -214,8 +214,9 @@ const NOT_RELAYED: Verdict = [
 ];
 
 /**
- * Goes by the status and by what the cloud has listed. The wording is undocumented, and may be an
- * application's own, about some device that is offline or some firmware, in the cloud's envelope.
+ * Classifies by the status and by the cloud's listing, not by the message. Its wording is
+ * undocumented, and the cloud's envelope may hold an application's own error about an offline
+ * device or firmware.
  */
 function judgeConnector(
   { status, json }: HttpAnswer,
@@ -275,7 +276,7 @@ export function failure(
   const [code, meaning, hint] = verdict;
   const hide = (words: string) =>
     asked.secrets.reduce<string>(
-      // Blanking a very short secret would give it away, and garble the rest.
+      // Masking a very short secret would reveal it by context, and garble the rest of the message.
       (rest, secret) => (secret && secret.length > 3 ? rest.replaceAll(secret, '[secret]') : rest),
       words,
     );

@@ -17,7 +17,10 @@ export const REFRESHES_PER_CHECK = 50;
 export const isFresh = (part: { readAt: number } | undefined) =>
   part !== undefined && Date.now() - part.readAt < FRESH_FOR_MS;
 
-/** Whose WAN settings to read now: the unwell first, and then those read longest ago. */
+/**
+ * Chooses the sites whose WAN settings to read now: unhealthy ones first, then those read longest
+ * ago.
+ */
 export function dueForRefresh<Item extends { memory: SiteMemory; unwell: boolean }>(sites: Item[]) {
   const readAt = ({ memory }: Item) => memory.layout.wans?.readAt ?? 0;
   return sites
@@ -61,7 +64,9 @@ export function withRoles(devices: Device[], { layout }: SiteMemory): Device[] {
   });
 }
 
-/** A check stands without these rows. A refusal is not worth asking about again within the hour. */
+/**
+ * These rows are optional for a check. After a refusal, they are not requested again for an hour.
+ */
 async function optionalRows(api: ConsoleApi, site: SiteIdentity, path: string) {
   const call: LinkCall = { path: classicSitePath(site) + path, optional: true };
   try {

@@ -1,4 +1,4 @@
-// One call's line to one console or cloud account: from an API request to HTTP and back.
+// One call's client for one console or cloud account. It turns API requests into HTTP.
 import type { Reply } from '../platform/http/exchange.ts';
 import { TimeLimit } from '../platform/http/time-limit.ts';
 import type { Peer, Transport } from '../platform/http/transport.ts';
@@ -12,7 +12,7 @@ import { consoleOffline, failure, hasVendorCode, parseReply, succeeded } from '.
 import { REQUESTS_AT_ONCE } from './paging.ts';
 import { limitsFor } from './rate-limits.ts';
 
-/** A request with what only the clients themselves ask for. */
+/** A request with the options that only the API clients set. */
 export interface LinkCall extends ApiRequest {
   /** Goes before `path`, and is left out of messages. */
   base?: string;
@@ -20,7 +20,7 @@ export interface LinkCall extends ApiRequest {
   upgrade?: boolean;
   /** Never repeated. */
   once?: boolean;
-  /** The answer can be done without, so it gets one short try. */
+  /** The answer is optional, so the request gets one attempt with a short timeout. */
   optional?: boolean;
 }
 
@@ -166,7 +166,7 @@ export class Link {
   }
 }
 
-/** For a moment after a network is made or deleted, Network may turn any request away like this. */
+/** For a moment after a network is created or deleted, Network may reject any request like this. */
 const isSettling = ({ status, text: body }: Reply) =>
   status === 422 && body.includes('Configured network does not exist');
 
@@ -174,7 +174,7 @@ function effectOf({ effect, method = 'GET' }: LinkCall): NonNullable<LinkCall['e
   return effect ?? (method === 'GET' ? 'read' : 'write');
 }
 
-/** The public face of a sender. */
+/** Wraps a sender as the `JsonApi` that tools use. */
 export function jsonApi(send: Sender) {
   return {
     request: async (call: LinkCall): Promise<unknown> => (await send(call)).json,
@@ -188,7 +188,7 @@ export function jsonApi(send: Sender) {
   };
 }
 
-/** Leaves most of the call's time for the requests that it cannot do without. */
+/** The timeout of an optional request. It leaves most of the call's time for the required ones. */
 function patienceSeconds({ signal }: CallScope): number {
   const share = (TimeLimit.of(signal)?.remainingMs ?? Infinity) / 3 / 1000;
   return Math.max(0.1, Math.min(OPTIONAL_PATIENCE_SECONDS, share));

@@ -1,5 +1,5 @@
-// What tells one running machine from another. A restored backup brings the old controller's site
-// ids, device MACs, names and `anonymous_controller_id` with it, so none of those is read here.
+// Identifies a running machine. A restored backup copies the old controller's site ids, device
+// MACs, names and `anonymous_controller_id`, so none of those is used.
 import { UnifiError } from '../util/errors.ts';
 import { type ApiRouter, classicSitePath } from './api-router.ts';
 import type { Platform } from './api.ts';
@@ -8,7 +8,7 @@ import { succeeded } from './failures.ts';
 import type { Boot, SiteIdentity } from './model.ts';
 import { orError } from './probe.ts';
 
-/** A UniFi OS console gives its own MAC to anyone who asks. */
+/** A UniFi OS console reports its own MAC without authentication. */
 export async function readConsoleMac({ link }: ApiRouter): Promise<string | null> {
   const answer = await orError(link, link.send({ path: '/api/system', optional: true }));
   return answer instanceof UnifiError || !succeeded(answer) ? null : mac(object(answer.json).mac);

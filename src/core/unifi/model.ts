@@ -6,13 +6,13 @@ import type { DeviceRole } from './role.ts';
 export interface SiteIdentity {
   /** The name in classic paths, such as `default`. Unique within a console. */
   shortName: string;
-  /** The label that people know. */
+  /** The site's display name. */
   name: string;
   /** The Integration API's id. It repeats across consoles. */
   uuid: string | null;
   /** Site Manager's `siteId`, or the classic API's `_id`. */
   legacyId: string | null;
-  /** Tells that two routes lead to the same site. */
+  /** Used to detect that two routes lead to the same site. */
   gatewayMac: string | null;
 }
 

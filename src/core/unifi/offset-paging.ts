@@ -24,7 +24,9 @@ interface ReadPage {
   total: number | null;
 }
 
-/** Two pages must share this many neighbouring rows. One alone may have moved in the list. */
+/**
+ * Consecutive pages must share this many adjacent rows. A single row could have moved in the list.
+ */
 const SHARED_ROWS = 2;
 /** The overlap of each further attempt, as a share of a page. Wider absorbs a larger shift. */
 const RETRY_OVERLAPS = [1 / 8, 1 / 4, 1 / 2];
@@ -48,7 +50,8 @@ export async function allByOffset(
     const total = pages.at(-1)?.total ?? null;
     const expected = total === null ? rows.length : Math.min(stop, total) - start;
     const heldStill = rows.length === expected && pages.every((page) => page.total === total);
-    // One more reading usually finds the list at rest. A busy site never is, so a gapless one will do.
+    // A second read usually finds the list unchanged. A busy site's always changes, so any read
+    // without gaps is accepted.
     if (attempt === 0 && pages.length > 1 && !heldStill) continue;
 
     const data = rows.slice(0, window.limit).filter(isObject);

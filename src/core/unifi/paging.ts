@@ -9,7 +9,7 @@ import { object } from './decode/fields.ts';
 import { badResponse } from './failures.ts';
 
 export interface Listing {
-  /** Opens every message: the controller's name. */
+  /** The prefix of every error message: the controller's name. */
   title: string;
   settings: Settings;
   /** The setting that limits its rows, if one does. */
@@ -69,7 +69,7 @@ export function rowsOf(rows: unknown, { title }: Listing): unknown[] {
   throw badResponse(title, 'the reply is not a list');
 }
 
-/** What tells a row from the others in its listing: its id, or failing that all that it holds. */
+/** A row's identity within its listing: its id or, failing that, its whole content. */
 export function rowKey(row: unknown): string {
   const fields = object(row);
   for (const name of KEY_FIELDS) {

@@ -8,10 +8,10 @@ import { badResponse, connectorUnsupported, starting } from './failures.ts';
 import type { Link } from './link.ts';
 
 export const FRESH_FOR_MS = 60 * MINUTE_MS;
-/** What was concluded from a passing fault is looked at again much sooner. */
+/** A result that came from a transient failure is probed again much sooner. */
 const DOUBTFUL_FOR_MS = 60_000;
 
-/** The console answered, and the answer was no. Asking again would change nothing. */
+/** The console answered with a refusal, so retrying would change nothing. */
 function isRefusal({ code, status = 0 }: UnifiError): boolean {
   if (code === 'api_error') return status < 500;
   return ['auth', 'forbidden', 'not_found', 'bad_response', 'unsupported'].includes(code);
@@ -22,7 +22,7 @@ function isWebPage({ code, status }: UnifiError): boolean {
   return code === 'unavailable' && status === 200;
 }
 
-/** The result, or the error if it is the controller's doing and not the caller's abort. */
+/** Returns the result, or the error if the controller caused it. The caller's abort is rethrown. */
 export async function orError<T>(link: Link, attempt: Promise<T>): Promise<T | UnifiError> {
   try {
     return await attempt;
@@ -42,7 +42,8 @@ export async function probe(ways: ApiRouter): Promise<Capabilities> {
   const known = link.hostId === null ? link.connection.platform : 'unifi-os';
   if (!link.apiKey()) return probeClassic(ways, known ?? (await detect(link)) ?? 'unifi-os');
 
-  // Keys nearly always mean UniFi OS, and an answer there saves asking what it is.
+  // An API key nearly always means UniFi OS, and a successful reply there saves detecting the
+  // platform.
   let platform = known ?? 'unifi-os';
   let version = await integrationVersion(ways, platform);
   if (version instanceof UnifiError && !known) {
@@ -57,7 +58,7 @@ export async function probe(ways: ApiRouter): Promise<Capabilities> {
   if (version instanceof UnifiError) return probeWithoutIntegration(ways, platform, version);
 
   const found = { platform, integration: true, networkVersion: version, probedAt: Date.now() };
-  // A login is not spent on finding out: every controller has the classic API for one.
+  // Do not log in just to probe: every controller offers the classic API to a login.
   if (link.hasLogin) return { ...found, classic: true };
   const sites = ways.classicRows(platform, { path: '/api/self/sites', optional: true });
   const outcome = await orError(link, sites);

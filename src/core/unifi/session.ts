@@ -26,9 +26,11 @@ const LOGIN_PATH: Record<Platform, string> = {
   'self-hosted': '/api/login',
 };
 
-/** Of one request, while others running beside it keep rotating the CSRF token. */
+/** The attempts for one request, while concurrent requests keep rotating the CSRF token. */
 const MOST_ATTEMPTS = 5;
-/** How long a refusal stands in for further attempts, which would only bring on a lockout. */
+/**
+ * How long after a refused login further attempts are blocked, since they would cause a lockout.
+ */
 const PAUSE_MS = { auth: 15 * MINUTE_MS, rate_limited: 3 * MINUTE_MS };
 const LONGEST_PAUSE_MS = 60 * MINUTE_MS;
 
@@ -83,7 +85,10 @@ export class Session {
     await this.#store.savePause(connection, this.#pause);
   }
 
-  /** A 403 so soon after a login is about the account's role, which another would not change. */
+  /**
+   * A 403 this soon after a login is caused by the account's role, so logging in again would not
+   * help.
+   */
   #loggedInLately(): boolean {
     return Date.now() - this.#loggedInAt < MINUTE_MS;
   }
@@ -176,8 +181,8 @@ function mayLackCsrfToken(answer: HttpAnswer, { method = 'GET' }: LinkCall): boo
 }
 
 /**
- * UniFi OS 3.1 answers its login limit with 403, as it does a wrong password. A 403 that does not
- * blame a password which has worked before is taken for the limit.
+ * UniFi OS 3.1 answers both its login limit and a wrong password with 403. If the password has
+ * worked before and the reply does not blame it, assume the limit.
  */
 function isLockout(answer: HttpAnswer, hasWorked: boolean): boolean {
   if (answer.status !== 403) return answer.status === 429;
@@ -212,7 +217,7 @@ function loginFailure(answer: HttpAnswer, asked: Asked, hasWorked: boolean): Uni
   return failure(answer, asked);
 }
 
-/** The login with the cookies and CSRF token that an answer brings; any answer may. */
+/** Merges the cookies and CSRF token of a reply into the login. Any reply may rotate them. */
 export function absorb(login: Login, { headers }: Pick<HttpAnswer, 'headers'>): Login {
   const lines = [headers['set-cookie'] ?? []].flat();
   const set = getSetCookies(new Headers(lines.map((line) => ['set-cookie', line])));

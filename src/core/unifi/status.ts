@@ -1,4 +1,4 @@
-// The status of a console's sites, in as few requests as give the whole story.
+// Reads the status of a console's sites in as few requests as possible.
 import { hasCode, UnifiError } from '../util/errors.ts';
 import type { JsonObject } from '../util/values.ts';
 import { type ApiRouter, classicSitePath } from './api-router.ts';
@@ -29,7 +29,7 @@ import { isWanUnwell } from './wan.ts';
 /** Up to this many sites, device lists are read even where the counts say that all is well. */
 const FEW_SITES = 10;
 
-/** Bounds what a wild `totalCount` can cost. */
+/** Limits the memory that an absurd `totalCount` can cost. */
 const MOST_STRAY_ROWS = 1000;
 
 const NOTHING_KNOWN = classicHealth([]);
@@ -139,7 +139,8 @@ async function siteStatus(reader: Reader, check: SiteCheck, trustCounts: boolean
   const devices = allConnected
     ? undefined
     : await orError(reader.ways.link, readDevices(reader, check));
-  // If the list is refused, the counts still tell how the site is, though not which devices.
+  // If the device list is refused, the counts still give the site's status, though not which
+  // devices are offline.
   const countsWillDo = health.devicesOffline !== null && !(devices instanceof UnreadableRows);
   if (devices instanceof UnifiError && (!countsWillDo || isConsoleWide(devices))) throw devices;
 
@@ -160,13 +161,14 @@ async function ownHealth(reader: Reader, site: SiteIdentity): Promise<ClassicHea
   return rows instanceof UnifiError ? NOTHING_KNOWN : classicHealth(rows);
 }
 
-/** The light list or, where that leaves a role or `disabled` in doubt, the full one as well. */
+/** Reads the light device list, and the full one too if a role or `disabled` is still uncertain. */
 async function readDevices(reader: Reader, check: SiteCheck): Promise<Device[]> {
   const { api, capabilities } = reader;
   const { site, health, memory } = check;
   if (!memory || !capabilities.classic) return lightList(reader, site);
 
-  // A key's check has room for one more list: with the WAN settings due, only the full one is read.
+  // A check by API key can afford one more list, so when the WAN settings are due, read only the
+  // full one.
   const expectsDoubt =
     Boolean(health.devicesOffline) || Boolean(health.devicesDisabled) || rolesExpired(memory);
   const fullFirst = capabilities.integration && check.wansDue && expectsDoubt;
@@ -182,7 +184,8 @@ const rolesExpired = ({ layout: { roles } }: SiteMemory) => roles !== undefined 
 
 function rolesInDoubt(devices: Device[], health: ClassicHealth, memory: SiteMemory): boolean {
   if (rolesExpired(memory)) return true;
-  // While the counts show no fault, and add up, a device that was seen to be disabled still is.
+  // While the counts add up and show nothing offline, assume that devices last seen disabled still
+  // are.
   const stored = health.devicesOffline === 0 && memory.layout.roles !== undefined;
   const known = (stored ? withRoles(devices, memory) : devices).filter(isAdopted);
   const enabled = known.filter(({ disabled }) => !disabled);
@@ -199,7 +202,7 @@ function rolesInDoubt(devices: Device[], health: ClassicHealth, memory: SiteMemo
   );
 }
 
-/** A row that is not an object stands for a device of which nothing is known. */
+/** A row that is not an object counts as a device in an unknown state. */
 async function lightList({ api, ways, capabilities }: Reader, site: SiteIdentity) {
   if (!capabilities.integration) {
     const call = { path: `${classicSitePath(site)}/stat/device-basic` };

@@ -17,7 +17,7 @@ export interface WanNetwork {
 export type LineHistory = ReadonlyMap<string, 'worked' | 'retired'>;
 
 const FIRST_PORT = 'WAN';
-/** Past any priority that can be configured. */
+/** Higher than any priority that can be configured. */
 const LAST_RESORT = 10;
 
 export function wanStateOf({
@@ -60,7 +60,7 @@ export function uplinksAmong(
     .sort(inOrder)
     .map((name) => uplinkOf(name, reported.get(name)));
 
-  // A site that is online is so by its only line, however late that line's statistics are.
+  // If the site is online and has one line, that line is up, even if its statistics lag.
   const [only] = lines.length === 1 ? lines : [];
   if (only && wanUp) only.up = true;
   if (!connection) return lines;
@@ -88,12 +88,12 @@ function uplinkOf(name: string, port: WanPort | undefined): Uplink {
   };
 }
 
-/** Without a priority, a port takes its turn by number, as it does on a new gateway. */
+/** Ports without a priority are ordered by number, as on a new gateway. */
 function byFailover(networks: WanNetwork[]) {
   const priorities = new Map(networks.map(({ port, priority }) => [port, priority]));
   const rank = (port: string) => {
     const number = port === FIRST_PORT ? 1 : Number(/^WAN(\d)$/.exec(port)?.[1] ?? LAST_RESORT);
-    // The half puts it after a port that was given the same number as its priority.
+    // Adding 0.5 sorts the port after one whose priority equals this port's number.
     return priorities.get(port) ?? number + 0.5;
   };
   return (one: string, other: string) => rank(one) - rank(other) || one.localeCompare(other);

@@ -1,4 +1,5 @@
-// Turning what a person typed into one thing. A tie lists the candidates and is never guessed.
+// Resolves what a person typed to one object. If several match, the error lists them; none is
+// guessed.
 import { UnifiError } from './errors.ts';
 import { normaliseMac } from './identifiers.ts';
 import { fold, nameKey, nearest } from './nearest.ts';

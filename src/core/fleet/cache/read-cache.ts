@@ -1,5 +1,6 @@
-// An entry is stamped with random tokens that stood in Redis before its read began, and counts only
-// while they still stand. Clearing deletes a token, so a slow read cannot put old data back.
+// Each entry is stamped with the random tokens that Redis held before its read began, and is valid
+// only while they are unchanged. Invalidation deletes a token, so a slow read cannot cache stale
+// data.
 import { hash, randomUUID } from 'node:crypto';
 import type { SharedRedis } from '../../platform/redis/connection.ts';
 import { noteNames } from '../../util/seen-names.ts';
@@ -9,9 +10,9 @@ import { presentSites, type Target } from '../model.ts';
 const PREFIX = 'unifi:v1';
 /** Part of every stamp. */
 const EPOCH = `${PREFIX}:epoch`;
-/** Longer than any entry lives. A token that lapses costs only misses. */
+/** Longer than any entry's lifetime. An expired token only causes cache misses. */
 const TOKEN_SECONDS = 3600;
-/** Stands for a token while a write is under way, and outlasts a process killed during one. */
+/** Replaces a token during a write, and stays in place if the writing process is killed. */
 const WRITING = 'writing';
 const WRITING_SECONDS = 120;
 const LARGEST_ENTRY = 4 * 1024 * 1024;
@@ -19,7 +20,7 @@ const LARGEST_ENTRY = 4 * 1024 * 1024;
 export interface CachedRead {
   target: Target;
   tool: string;
-  /** All else that the answer depends on. */
+  /** Everything else that the result depends on. */
   about: unknown;
   seconds: number;
   /** Asks the controller anyway, and replaces the entry. */
@@ -28,7 +29,7 @@ export interface CachedRead {
 
 export class ReadCache {
   readonly #redis: SharedRedis;
-  /** Some process may have written without being able to say so. */
+  /** Redis was unreachable, so some process may have written without invalidating the cache. */
   #doubtful: boolean;
 
   constructor(redis: SharedRedis) {
@@ -38,7 +39,7 @@ export class ReadCache {
     redis.client.on('ready', () => void this.#settleDoubt());
   }
 
-  /** What `read` gives goes to Redis as it is, so it must hold no secret. */
+  /** The result of `read` is stored in Redis unencrypted, so it must hold no secret. */
   async through(question: CachedRead, read: () => Promise<object>): Promise<object> {
     const key = entryKey(question);
     const found = await this.#lookUp(key, [EPOCH, ...tokenKeys(question.target)]);
@@ -55,13 +56,13 @@ export class ReadCache {
     return result;
   }
 
-  /** Drops every entry of the target's controller, and its console's by any other route. */
+  /** Invalidates the entries of the target's controller, and of its console by any other route. */
   async clear(target: Target): Promise<void> {
     const cleared = await this.#redis.attempt((client) => client.del(tokenKeys(target)));
     if (cleared === undefined) this.#doubtful = true;
   }
 
-  /** Caches nothing of the target while `send` runs, and clears it however that ends. */
+  /** Disables caching for the target while `send` runs, then invalidates it, even on failure. */
   async aroundWrite<T>(target: Target, send: () => Promise<T>): Promise<T> {
     await this.#redis.attempt((client) => {
       const marking = client.pipeline();
@@ -71,7 +72,7 @@ export class ReadCache {
     return send().finally(() => this.clear(target));
   }
 
-  /** Undefined where the cache must be passed by. */
+  /** Returns undefined if the cache must be bypassed. */
   async #lookUp(key: string, tokens: string[]) {
     await this.#settleDoubt();
     if (this.#doubtful) return undefined;
@@ -97,7 +98,10 @@ function entryKey({ target: { controller, console, site }, tool, about }: Cached
   return `${PREFIX}:${controller.id}:${tool}:${digest}`;
 }
 
-/** The controller's token, and the hardware's, which a direct route and a cloud one have in common. */
+/**
+ * The keys of two tokens: the controller's, and the hardware's, which direct and cloud routes
+ * share.
+ */
 function tokenKeys({ controller, console, site }: Target): string[] {
   const sites = site ? [site] : console ? presentSites(console) : [];
   const macs = [

@@ -75,7 +75,10 @@ export function anySpelling<Schema extends z.ZodObject>(schema: Schema) {
   }, schema);
 }
 
-/** One slip, or two in a long word. `Cost` and `Date` are words of their own, not `host` and `name`. */
+/**
+ * Allows one edit, or two in a long word. `Cost` and `Date` are real words, not typos of `host` and
+ * `name`.
+ */
 function isTypo(typed: string, spelling: string): boolean {
   if (Math.abs(typed.length - spelling.length) > 2) return false;
   const slips = distance(typed, spelling);

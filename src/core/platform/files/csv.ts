@@ -79,7 +79,7 @@ interface Start {
   delimiter: string;
 }
 
-/** The header is the line, and its delimiter the one, that names the most known columns. */
+/** Picks the line and delimiter that match the most known columns. */
 function findHeader(text: string, source: string, columns: Columns): Start {
   const lines = text.slice(0, HEADER_SEARCH.characters).split('\n', HEADER_SEARCH.lines);
   const declared = /^"?sep=(.)/i.exec(text)?.[1];
@@ -118,7 +118,10 @@ function roughCells(line: string, delimiter: string): string[] {
     .filter((cell) => /[^\s"]/.test(cell));
 }
 
-/** The parser builds a whole row before it shows one, and millions of cells take gigabytes. */
+/**
+ * Check the width first: the parser builds a whole row in memory, and millions of cells take
+ * gigabytes.
+ */
 function widestRow(text: string, { offset, delimiter }: Start): number {
   let widest = 1;
   let cells = 1;

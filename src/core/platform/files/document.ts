@@ -20,13 +20,13 @@ export async function parseDocument(
   settings: Settings,
 ): Promise<unknown> {
   const content = admit(text, source, settings);
-  // Broken JSON is often valid YAML with another meaning, so it is never given a second try.
+  // Do not retry broken JSON as YAML: it is often valid YAML with another meaning.
   if (formatOf(content, source) === 'json') return readJson(content, source, settings);
   const { readYaml } = await import('./yaml.ts');
   return readYaml(content, source, settings, 'typed').value;
 }
 
-/** The tidied text of an input that is neither too large nor empty. */
+/** Rejects an input that is too large or empty, and returns its normalised text. */
 export function admit(text: string, source: string, settings: Settings): string {
   checkSize(Buffer.byteLength(text), source, settings);
   const content = tidyText(text);

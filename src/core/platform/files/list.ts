@@ -12,7 +12,10 @@ export interface RowLimit {
   refusal: () => UnifiError;
 }
 
-/** Reads the document's list. One past the limit is refused early: parsing millions takes seconds. */
+/**
+ * Reads the document's list. An oversized list is refused early, since parsing millions of items
+ * takes seconds.
+ */
 export async function readList(
   text: string,
   source: string,
@@ -52,7 +55,7 @@ async function yamlItems(text: string, source: string, settings: Settings, limit
   return { items, offsets: document.itemOffsets(key) };
 }
 
-/** The items of the first block list, told by their dashes. */
+/** Counts the items of the first block list by their dashes. */
 function countYamlItems(text: string): number {
   const first = /^( *)- +\S/m.exec(text);
   if (!first) return 0;

@@ -6,10 +6,10 @@ export interface RowProblem {
 }
 
 const MOST_LISTED = 10;
-/** As many as a spreadsheet has. */
+/** The most columns that a spreadsheet can have. */
 export const MOST_COLUMNS = 16_384;
 
-/** One error for all of a file's bad rows, so that they can be mended in one go. */
+/** One error for all of a file's bad rows, so that they can be fixed in one go. */
 export function rowErrors(source: string, problems: readonly RowProblem[]): UnifiError {
   const listed = problems.toSorted((a, b) => a.line - b.line).slice(0, MOST_LISTED);
   const lines = listed.map(({ line, message }) => `  line ${line}: ${message}`);

@@ -6,7 +6,7 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileProblem, UnifiError } from '../../util/errors.ts';
 
-/** The ending of a file that is still being written, or whose writer was killed. */
+/** The suffix of a temporary file that is still being written, or whose writer was killed. */
 export const DRAFT_ENDING = /\.[\da-f]{8}\.part$/;
 
 /** A file that the shell has opened for us, as with `3>> log`. */

@@ -13,7 +13,10 @@ const { EVENT_ID } = yaml;
 const BYTES_PER_VALUE = 8;
 /** The parser keeps some 300 bytes for each entry, so the size limit bounds their number too. */
 const BYTES_PER_ENTRY = 20;
-/** Every entry and document has one of these. Those within quotes count too, which is safe. */
+/**
+ * Every entry and document has one of these characters. Counting those inside quotes only
+ * overestimates.
+ */
 const ENTRY_MARK = /[,[{]|[-?:](?=\s)|^\.{3}/gm;
 
 /** Only what is plainly a number becomes one: `007`, `12e345` and a long run of digits are ids. */
@@ -107,7 +110,9 @@ function checkCommas(text: string, source: string, events: yaml.Event[]): void {
   }
 }
 
-/** A few lines of aliases can stand for gigabytes, so the size limit applies to what they mean. */
+/**
+ * A few lines of aliases can expand to gigabytes, so the size limit applies to the expanded value.
+ */
 function checkExpansion(root: unknown, source: string, settings: Settings): void {
   const expanded = `${source}, with its aliases expanded,`;
   const pending = [root];

@@ -1,4 +1,4 @@
-// Stops calling a console that keeps not answering, so that it costs nothing until it may be back.
+// A circuit breaker: stops calling a console that repeatedly fails to answer, until it may be back.
 import { LRUCache } from 'lru-cache';
 import { UnifiError } from '../../util/errors.ts';
 

@@ -14,7 +14,7 @@ export interface Certificate {
   issuer: string;
   /** An ISO time. */
   validTo: string;
-  /** Whether the system's roots vouch for it under this name, so that it needs no pin. */
+  /** Whether the system's root certificates trust it for this name, so that it needs no pin. */
   trustedBySystem: boolean;
 }
 

@@ -32,14 +32,14 @@ export interface Reply {
 }
 
 export interface Bounds {
-  /** Opens every message. */
+  /** The prefix of every error message. */
   title: string;
   signal: AbortSignal;
   timeoutSeconds: number;
   maxBytes: number;
 }
 
-/** The connection broke, which another attempt may not. */
+/** The connection broke. A retry may succeed. */
 export class Dropped extends UnifiError {
   /** Whether the request may have reached the controller. */
   readonly sent: boolean;
@@ -102,11 +102,11 @@ export async function exchange(pool: Pool, request: HttpRequest, bounds: Bounds)
   }
 }
 
-/** The body as a stream that fails in our words, and that ends the request when abandoned. */
+/** Wraps the body in a stream that fails with a UnifiError, and aborts the request if abandoned. */
 function relay(body: Readable, headers: IncomingHttpHeaders, fail: (error: unknown) => Error) {
   const stream = headers['content-encoding'] === 'gzip' ? createGunzip() : new PassThrough();
   body.on('error', (error) => stream.destroy(fail(error)));
-  // At once, so that a connection with half a reply on it is never lent to the next request.
+  // Close at once, so that a connection with half a reply on it is never reused.
   stream.once('close', () => body.readableEnded || fail(undefined));
   // A failure may come before the caller listens; reading the stream then reports it.
   stream.on('error', () => undefined);

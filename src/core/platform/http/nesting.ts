@@ -1,4 +1,7 @@
-/** No reply of the vendor's comes near this. A far deeper one overflows the stack of its readers. */
+/**
+ * The vendor's replies are never this deep. A much deeper one would overflow the stack of the code
+ * that reads it.
+ */
 export const MAX_REPLY_DEPTH = 100;
 
 const code = (mark: string) => mark.charCodeAt(0);

@@ -43,7 +43,7 @@ export class Line {
   }
 }
 
-// Made once: capturing a stack for every connection of a sweep shows in its profile.
+// Created once, because capturing a stack trace for every connection is measurable in a sweep.
 const CLOSED = new Error('The connection was closed.');
 
 export class Pool {
@@ -69,7 +69,7 @@ export class Pool {
     try {
       return await abortable(turn, signal);
     } catch (error) {
-      // The abort may have come just as a line was handed over.
+      // The abort may have come just as a connection was handed over.
       if (!this.#waiting.delete(waiter)) this.giveBack(await turn);
       throw error;
     }

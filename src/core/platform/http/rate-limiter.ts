@@ -1,15 +1,15 @@
 import { LRUCache } from 'lru-cache';
 
 export interface RateLimit {
-  /** What the allowance belongs to, such as one console. It holds no secret. */
+  /** What the limit applies to, such as one console. It holds no secret. */
   key: string;
   requests: number;
   periodSeconds: number;
 }
 
 /**
- * A peer counts a request when it arrives, which is some time between its leaving and its reply.
- * So a request holds its place from the first until one period after the second.
+ * A server counts a request when it arrives, which is some time between sending and the reply. So a
+ * request counts against the limit from when it is sent until one period after its reply.
  */
 export interface RateLimiter {
   /** Counts the request and gives 0, or counts nothing and gives the milliseconds to wait. */
@@ -48,7 +48,7 @@ export class LocalRateLimiter implements RateLimiter {
     this.count(limit, requestId);
   }
 
-  /** Counts a request whatever the limit says, as when another limiter has let it by. */
+  /** Counts a request regardless of the limit, as when another limiter has allowed it. */
   count({ key, periodSeconds }: RateLimit, requestId: string): void {
     const at = performance.now();
     const sent = this.#sent.get(key) ?? [];

@@ -14,7 +14,9 @@ export interface RetryRules {
 const FIRST_WAIT_MS = 250;
 /** No rate limit is counted over less than a second. */
 const LEAST_THROTTLED_WAIT_MS = 1000;
-/** Of the time that a call has left. The rest is for the attempt that follows. */
+/**
+ * The largest share of a call's remaining time to spend waiting. The rest is for the next attempt.
+ */
 const LONGEST_WAIT_SHARE = 0.8;
 const PASSING_STATUSES = [500, 502, 503, 504];
 
@@ -51,7 +53,7 @@ export class Retries {
       const least = status === 429 ? LEAST_THROTTLED_WAIT_MS : 0;
       return this.#spend(!unprocessed, least + this.#backoff());
     }
-    // The vendor rounds Retry-After down, so coming back on the dot is refused again.
+    // The vendor rounds Retry-After down, so a retry at exactly that time is refused again.
     return this.#spend(!unprocessed, asked * 1000 + 500 + Math.random() * 500);
   }
 
@@ -72,7 +74,7 @@ export class Retries {
     if (this.#made >= this.#settings.get(MAX_RETRIES)) return undefined;
     const seconds = (performance.now() - this.#startedAt + waitMs) / 1000;
     if (seconds > this.#settings.get(RETRY_TOTAL_TIMEOUT)) return undefined;
-    // Timing out in the middle of the wait would report a refusal as silence.
+    // Do not wait past the time limit, or the refusal would be reported as a timeout.
     if (waitMs > (this.#timeLimit?.remainingMs ?? Infinity) * LONGEST_WAIT_SHARE) return undefined;
     this.#made++;
     return waitMs;

@@ -1,4 +1,4 @@
-// From an endpoint to a socket, and what it means when that fails.
+// Opens a socket to an endpoint, and explains connection failures.
 import { once } from 'node:events';
 import net from 'node:net';
 import { messageOf, UnifiError } from '../../util/errors.ts';
@@ -45,7 +45,10 @@ export function routeTo(
   return { secure, hostname, host, port, proxy, description };
 }
 
-/** Node gives each of a name's addresses 250 ms, which a satellite link never makes. */
+/**
+ * Node allows each of a name's addresses 250 ms by default, which is too short for a satellite
+ * link.
+ */
 export const PATIENT_DIALLING = { autoSelectFamilyAttemptTimeout: 1500 };
 
 /** A TCP connection along the route, with nothing sent on it. */
@@ -90,7 +93,7 @@ export function systemCode(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
 }
 
-/** `title` opens the message where the controller has a name. */
+/** `title` is the controller's name, if it has one, and prefixes the message. */
 export function connectFailure(error: unknown, route: HttpRoute, title?: string): UnifiError {
   if (error instanceof UnifiError) return error;
   const [words, usualHint] = CAUSES[systemCode(error)] ?? [messageOf(error).trim(), CHECK_PATH];

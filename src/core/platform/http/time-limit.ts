@@ -1,8 +1,8 @@
 const limits = new WeakMap<AbortSignal, TimeLimit>();
 
 /**
- * The time left before a signal is aborted for slowness. It is found by that signal, so it reaches
- * every request made under it, through any tools in between.
+ * The time left before a signal times out. It is looked up by that signal, so every request made
+ * under the signal can find it, even through nested tools.
  */
 export class TimeLimit {
   readonly #lengthMs: number;
@@ -15,7 +15,7 @@ export class TimeLimit {
     return limits.get(signal);
   }
 
-  /** `outer` is the limit on work that this is a part of, which lasts as long as this does. */
+  /** `outer` is the limit of the enclosing work, which is extended to last as long as this one. */
   constructor(signal: AbortSignal, lengthMs: number, expire: () => void, outer?: TimeLimit) {
     this.#outer = outer;
     this.#lengthMs = lengthMs;
@@ -29,7 +29,7 @@ export class TimeLimit {
     return this.#endsAt - performance.now();
   }
 
-  /** Allows the whole time again, counted from the end of a pause that is not the peer's doing. */
+  /** Restarts the timer, from the end of a pause that the server did not cause. */
   restart(pauseMs = 0): void {
     this.#endsAt = Math.max(this.#endsAt, performance.now() + pauseMs + this.#lengthMs);
     this.#outer?.restart(pauseMs);

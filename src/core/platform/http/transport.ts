@@ -1,5 +1,5 @@
-// The one way out to a controller: breaker, rate limit, pool, retries. It follows no redirect, so
-// a credential reaches only the endpoint that it was given for.
+// Every request to a controller goes through here: breaker, rate limit, pool, retries. Redirects
+// are not followed, so a credential reaches only the endpoint that it was given for.
 import { LRUCache } from 'lru-cache';
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
@@ -35,9 +35,12 @@ export interface SendOptions extends RetryRules {
   limits: RateLimit[];
   /** In place of the usual timeout. */
   timeoutSeconds?: number | undefined;
-  /** For a request that can be done without: a shorter timeout, which the breaker ignores. */
+  /** For an optional request: a shorter timeout, which does not count towards the breaker. */
   patienceSeconds?: number | undefined;
-  /** Tells that a reply came from a go-between that could not reach the peer. */
+  /**
+   * Detects a reply from an intermediary, such as the cloud connector, that could not reach the
+   * peer.
+   */
   absence?: ((reply: Reply) => UnifiError | undefined) | undefined;
 }
 
@@ -65,7 +68,7 @@ export class Transport {
     signal.throwIfAborted();
     this.breakers.admit(peer.breakerKey);
 
-    // A signal of the request's own lets close() end it too.
+    // Each request has its own signal, so that close() can abort it too.
     const own = new AbortController();
     const abort = () => own.abort(signal.reason);
     const forget = () => {

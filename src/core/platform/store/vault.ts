@@ -25,8 +25,8 @@ interface Key {
 }
 
 /**
- * AES-256-GCM for what the store must not hold in the clear. A sealed value is
- * `v1.KEY_ID.PURPOSE_DIGEST.PAYLOAD`, and opens only for the purpose that it was sealed for.
+ * AES-256-GCM for secrets in the store. A sealed value is `v1.KEY_ID.PURPOSE_DIGEST.PAYLOAD`, and
+ * can be decrypted only for the purpose that it was sealed for.
  */
 export class Vault {
   readonly #configured: string[];
@@ -62,7 +62,7 @@ export class Vault {
     return this.#encrypt(this.#decrypt(sealed, purposeDigest), purposeDigest);
   }
 
-  /** A digest that tells nothing of a guessable secret inside `text`. */
+  /** A keyed digest, so that a guessable secret inside `text` cannot be recovered from it. */
   sign(text: string): string {
     return createHmac('sha256', this.#newest().bytes).update(text).digest('hex');
   }
@@ -95,7 +95,10 @@ export class Vault {
     }
   }
 
-  /** The key file still decrypts once a key is configured, so rotation can move away from it. */
+  /**
+   * The key file is still used for decryption after a key is configured, so that keys can be
+   * rotated.
+   */
   #entries(): string[] {
     if (this.#fromFile.length === 0 && existsSync(this.#keyFile)) {
       this.#fromFile = readFileSync(this.#keyFile, 'utf8').split(/\s+/).filter(Boolean);
@@ -142,7 +145,10 @@ function shortDigest(input: string | Buffer): string {
   return hash('sha256', input).slice(0, 12);
 }
 
-/** Linking a finished draft means that simultaneous first starts agree on one whole key. */
+/**
+ * Write a temporary file and hard-link it, so that simultaneous first starts agree on one complete
+ * key.
+ */
 function createKeyFile(path: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${randomBytes(6).toString('hex')}`;

@@ -25,7 +25,7 @@ export function classicHealth(rows: unknown): ClassicHealth {
     'vpn',
   ].map((name) => subsystems.find((row) => row.subsystem === name));
   const withDevices = [wan, lan, wlan];
-  // One subsystem in use that gives no counts would make the sums an understatement.
+  // If any subsystem in use reports no counts, the sums would be too low.
   const counted = withDevices.every(
     (row) =>
       (row.status ?? 'unknown') === 'unknown' ||
@@ -106,7 +106,9 @@ function hasWorked(stats: JsonObject, gatewayUptime: number | null): boolean {
   return !!downtime && gatewayUptime !== null && downtime <= gatewayUptime - START_UP_SECONDS;
 }
 
-/** `uptime` and `downtime` count the present spell; `availability` averages over a day. */
+/**
+ * `uptime` and `downtime` count from the last change of state; `availability` averages over a day.
+ */
 function isLinkUp(stats: JsonObject): boolean | null {
   if (number(stats.uptime)) return true;
   if (number(stats.downtime)) return false;

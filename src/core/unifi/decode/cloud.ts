@@ -88,7 +88,7 @@ function wanPort(name: string, link: JsonObject): WanPort {
 
 function uplink(name: string, link: JsonObject): Uplink {
   const availabilityPercent = number(link.wanUptime);
-  // An average says how the link is now only when it was always up, or never.
+  // An average shows the link's current state only if it is 100% or 0%.
   const always = availabilityPercent === 100 || availabilityPercent === 0;
   return {
     name,

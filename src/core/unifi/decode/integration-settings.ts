@@ -11,7 +11,8 @@ export function integrationWifi(row: JsonObject): JsonObject {
 
 export function integrationNetwork(row: JsonObject): JsonObject {
   const network = withoutPadding(row);
-  // Guarding that trusts no server cannot be written, and is how a console reports none.
+  // A console reports "no DHCP guarding" as guarding with no trusted server, but refuses that in a
+  // write.
   if (isObject(network.dhcpGuarding) && Object.keys(network.dhcpGuarding).length === 0) {
     delete network.dhcpGuarding;
   }

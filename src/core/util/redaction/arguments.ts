@@ -1,5 +1,5 @@
-// Redacts a call's arguments for the audit log. A record cannot be corrected, so where a text only
-// may hold a secret, and where the secret ends is unknown, this hides more than `redact` does.
+// Redacts a call's arguments for the audit log. A record cannot be corrected later, so this hides
+// more than `redact` does: text that might hold a secret, and text where a secret's end is unknown.
 import { isSecretField, redact } from '../redact.ts';
 import { isObject } from '../values.ts';
 import { isJson } from './json-text.ts';
@@ -60,7 +60,7 @@ export function redactArguments<T>(given: T, origin: FieldOrigin): RecordedArgum
       const clean = visit(JSON.parse(text), depth + 1);
       return withheld.length === before ? text : JSON.stringify(clean);
     }
-    // Nothing is known of what an upstream tool's text means, so a mention is reason enough.
+    // The meaning of an upstream tool's text is unknown, so any mention of a secret hides it.
     if (origin === 'foreign' && /\s/.test(text) && MENTION.test(text)) return hide(text, 0);
     if (BASE64.test(text) && encodesSecret(text)) return hide(text, 0);
     const leadIn = LEAD_IN.exec(text);

@@ -1,7 +1,7 @@
 export interface RegistryTables {
   controllers: {
     id: string;
-    /** 0 for the row that only anchors what is learned about the environment's controller. */
+    /** 0 for the placeholder row that owns the stored data of the environment's controller. */
     registered: number;
     name: string;
     revision: string;
@@ -28,7 +28,9 @@ export interface RegistryTables {
     legacy_id: string | null;
     gateway_mac: string | null;
     labels: string;
-    /** 0 once the console stops listing it. The row stays, so its labels outlast a bad reply. */
+    /**
+     * 0 once the console stops listing it. The row stays, so that its labels survive a bad reply.
+     */
     present: number;
   };
   logins: { id: string; revision: string; sealed: string };
