@@ -14,7 +14,7 @@ export interface Selection {
 }
 
 /** `typed` asks for the target's name to be typed, where a plain yes is too easy to give. */
-export type Question = (preview: Preview, how: { typed: boolean }) => Promise<boolean>;
+type Question = (preview: Preview, how: { typed: boolean }) => Promise<boolean>;
 
 export interface Caller {
   channel: Channel;

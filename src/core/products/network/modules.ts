@@ -1,4 +1,4 @@
-export const MODULE = 'integration_api';
+const MODULE = 'integration_api';
 
 export const onSite = { module: MODULE, target: 'site' } as const;
 export const onConsole = { module: MODULE, target: 'console' } as const;

@@ -15,7 +15,7 @@ import { RULES, UNSAVED_SETTINGS } from './validators.generated.ts';
 const KEYS = Object.keys(RULES).flatMap((name) => name.split('setting/').slice(1));
 
 /** What has been written to each key. */
-export const settingsOf = slot<Owner, Record<string, Fields>>('settings', () => ({}));
+const settingsOf = slot<Owner, Record<string, Fields>>('settings', () => ({}));
 
 /** What setting up a site stores, beyond a new controller's values. */
 const SET_UP: Record<string, (site: Site, random: Random) => Fields> = {
