@@ -12,6 +12,7 @@ import type { Place } from './place.ts';
 import { referenceAt } from './references.ts';
 import { loadResource } from './registry.ts';
 import { nameOf, operationsOf, type Resource } from './resource.ts';
+import { textOrNumber } from './text-or-number.ts';
 
 export const filterInput = z
   .string()
@@ -35,7 +36,9 @@ export function reference({ nouns, naming }: Resource) {
 export function choosingInputs(resource: Resource) {
   return {
     ...(resource.embedded && { device_id: deviceInput }),
-    [resource.argument]: reference(resource),
+    [resource.argument]: resource.embedded
+      ? textOrNumber(reference(resource))
+      : reference(resource),
   };
 }
 

@@ -5,8 +5,6 @@ import {
   isAdopted,
   isDown,
   legacyId,
-  livePorts,
-  portNumbers,
   reading,
   seconds,
   uplinksOf,
@@ -18,6 +16,7 @@ import { classic, classicSite, classicV2, rows } from './api.ts';
 import { received } from './config/collection.ts';
 import { configureDevice, deviceSettings } from './config/ports.ts';
 import { uptimeStats } from './health.ts';
+import { portFields, radioFields } from './interfaces.ts';
 
 const STATES: Record<DeviceState, number> = {
   OFFLINE: 0,
@@ -46,12 +45,11 @@ const basicDevice = (device: Device) => ({
 function fullDevice(site: Site, device: Device) {
   const parent = site.devices.find(({ id }) => id === device.uplink?.deviceId);
   const uplink = parent && {
-    type: 'wire',
+    ...(parent.kind === 'ap' ? { type: 'wireless', radio: 'na', port_idx: -1 } : { type: 'wire' }),
     uplink_mac: parent.mac,
     uplink_device_name: parent.name,
     uplink_remote_port: device.uplink?.port,
   };
-  const live = livePorts(site, device);
   return {
     _id: legacyId(device.id),
     site_id: site.legacyId,
@@ -72,15 +70,8 @@ function fullDevice(site: Site, device: Device) {
           last_uplink: uplink,
         }
       : { last_seen: seconds(Date.now()), uptime: seconds(Date.now() - device.startedAt), uplink }),
-    port_table: portNumbers(device).map((port) => ({
-      port_idx: port,
-      name: `Port ${port}`,
-      up: live.has(port),
-      speed: live.has(port) ? 1000 : 0,
-      is_uplink: parent !== undefined && port === device.ports,
-      port_poe: device.kind === 'switch',
-      ...(device.kind === 'switch' && { poe_mode: 'auto', poe_enable: live.has(port) }),
-    })),
+    ...portFields(site, device),
+    ...radioFields(site, device),
     ...deviceSettings(site, device),
     ...(device.kind === 'gateway' && !isDown(device) && wanFields(site)),
   };

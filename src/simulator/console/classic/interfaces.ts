@@ -1,0 +1,75 @@
+// The live state of a device's ports and radios, which follows what is configured on them.
+import { connectedClients, isDown, livePorts, portNumbers, reading } from '../../state/facts.ts';
+import type { Device, Site } from '../../state/types.ts';
+import type { Fields } from '../network/collections.ts';
+import { deviceSettings, portProfiles } from './config/ports.ts';
+import { itemsIn, objectIn } from './config/rows.ts';
+
+const POE_BUDGET_WATTS = 400;
+
+function portRow(site: Site, device: Device, index: number, hasCable: boolean) {
+  const overrides = itemsIn(deviceSettings(site, device).port_overrides).map(objectIn);
+  const own = overrides.find(({ port_idx }) => port_idx === index) ?? {};
+  const profile = portProfiles.store.list(site).find(({ _id }) => _id === own.portconf_id);
+  const { forward = 'all', poe_mode = 'auto' }: Fields = { ...profile, ...own };
+  const up = hasCable && forward !== 'disabled';
+  const powered = site.devices.find(
+    ({ kind, uplink }) => kind === 'ap' && uplink?.deviceId === device.id && uplink.port === index,
+  );
+  const watts = up && powered && poe_mode !== 'off' ? reading(powered.id, 50, 90) / 10 : 0;
+  return {
+    port_idx: index,
+    name: own.name ?? `Port ${index}`,
+    enable: forward !== 'disabled',
+    forward,
+    up,
+    speed: up ? 1000 : 0,
+    full_duplex: up,
+    rx_errors: 0,
+    tx_errors: 0,
+    is_uplink: device.uplink !== null && index === device.ports,
+    port_poe: device.kind === 'switch',
+    ...(device.kind === 'switch' && {
+      poe_mode,
+      poe_enable: up && poe_mode !== 'off',
+      poe_power: watts.toFixed(2),
+    }),
+  };
+}
+
+export function portFields(site: Site, device: Device): Fields {
+  const live = livePorts(site, device);
+  const ports = portNumbers(device).map((index) => portRow(site, device, index, live.has(index)));
+  const used = ports.reduce((total, { poe_power = 0 }) => total + Number(poe_power), 0);
+  return {
+    port_table: ports,
+    ...(device.kind === 'switch' && { total_max_power: POE_BUDGET_WATTS, total_used_power: used }),
+  };
+}
+
+const POWER_DBM: Record<string, number> = { low: 6, medium: 14, high: 22, auto: 22 };
+
+export function radioFields(site: Site, device: Device): Fields {
+  const radios = itemsIn(deviceSettings(site, device).radio_table).map(objectIn);
+  if (radios.length === 0 || isDown(device)) return {};
+  const clients = connectedClients(site).filter(({ uplink }) => uplink?.deviceId === device.id);
+  const radio_table_stats = radios.map(({ name, radio, channel, ht, tx_power, tx_power_mode }) => {
+    const is2g = radio === 'ng';
+    const chosen = is2g ? 1 + 5 * reading(device.id, 0, 2) : 36 + 8 * reading(device.id, 0, 3);
+    const own = clients.filter(({ id }) => (reading(id, 0, 2) === 0) === is2g).length;
+    const [received, sent] = [Math.min(own, 20), Math.min(own + 1, 25)];
+    return {
+      name,
+      radio,
+      state: 'RUN',
+      channel: Number(channel) || chosen,
+      bw: ht,
+      tx_power: POWER_DBM[String(tx_power_mode)] ?? Number(tx_power),
+      num_sta: own,
+      cu_self_rx: received,
+      cu_self_tx: sent,
+      cu_total: received + sent + (is2g ? reading(device.id, 8, 20) : reading(device.id, 1, 5)),
+    };
+  });
+  return { radio_table_stats };
+}
