@@ -42,6 +42,10 @@ function scalarSchema(field, type, patterns) {
   const versions = [field, field['in_9.5'], field['in_10.4']].filter(Boolean);
   const all = (pick) => [...new Set(versions.flatMap((version) => pick(version) ?? []))];
   const sources = all((version) => patternOf(version, patterns));
+  // A name may stand for an id, so an id's pattern says only whether it may be empty.
+  if (field.ref && !field.ref.endsWith('.mac') && sources.length > 0) {
+    return { type, minLength: new RegExp(`^(?:${sources[0]})$`).test('') ? undefined : 1 };
+  }
   const ranges = field.ranges && all((version) => version.ranges);
   const [minLength, maxLength] = field.measured_length ?? [];
   return {

@@ -2,17 +2,71 @@ import { toolCommand } from '../../cli/command.ts';
 import { firewallZones } from '../../core/products/network/firewall/zone.resource.ts';
 import { firewallPolicies } from '../../core/products/network/firewall/policy.resource.ts';
 import { trafficLists } from '../../core/products/network/firewall/group.resource.ts';
+import { firewallRules } from '../../core/products/network/firewall/rule.resource.ts';
+import type { JsonObject } from '../../core/util/values.ts';
 import { resourceCommands } from '../resource-commands.ts';
 import { column, enabled, optional, reversible, tally } from '../resource-views.ts';
 
 export const topics = {
-  firewall: 'Work with the zone-based firewall',
+  firewall: "Work with a site's firewall, zone-based or legacy",
   'firewall zone': 'Work with firewall zones',
   'firewall policy': 'Work with firewall policies',
-  'firewall group': 'Work with the lists of ports and addresses that policies match',
+  'firewall rule': 'Work with the legacy firewall of a site without zones',
+  'firewall group': 'Work with the lists of ports and addresses that policies and rules match',
 };
 
+const GYM = '--site "Quarry Gym"';
+
+/** All that one side of a legacy rule matches, by name. */
+const side = (header: string, prefix: string) => ({
+  header,
+  wrap: true,
+  value: (rule: JsonObject) =>
+    ['network', 'address', 'address_ipv6', 'mac_address', 'groups']
+      .flatMap((field) => rule[`${prefix}_${field}`])
+      .filter(Boolean)
+      .join(', ') || 'any',
+});
+
+const orderColumns = [column('#', 'position', { align: 'right' }), 'name', 'action', enabled, 'section'];
+
 export default {
+  ...resourceCommands(firewallRules, 'firewall rule', {
+    noun: 'rule',
+    columns: [
+      'name',
+      'ruleset',
+      optional('INDEX', 'rule_index'),
+      'action',
+      side('FROM', 'src'),
+      side('TO', 'dst'),
+      optional('PROTOCOL', 'protocol'),
+      column('PORTS', 'dst_port'),
+      enabled,
+    ],
+    list: [['List the rules, in the order that they apply', `firewall rule list ${GYM}`]],
+    get: [['See all that one matches', `firewall rule get "Block guests" ${GYM}`]],
+    create: [
+      [
+        'Let guests reach one server, ahead of the rule that blocks them',
+        `firewall rule create Booking --ruleset LAN_IN --action accept --from Guest --to 10.20.0.9 --protocol tcp --ports 443 --before "Block guests" ${GYM}`,
+      ],
+    ],
+    update: [['Turn one off', `firewall rule update "Guest printing" --no-enabled ${GYM}`]],
+    delete: [['Delete one', `firewall rule delete "Guest printing" ${GYM}`]],
+  }),
+  'firewall rule order': toolCommand({
+    tool: 'get_firewall_rule_order',
+    args: ['ruleset'],
+    examples: [['See which applies first', `firewall rule order LAN_IN ${GYM}`]],
+    view: { empty: 'You have no rules in that ruleset.', columns: orderColumns },
+  }),
+  'firewall rule move': toolCommand({
+    tool: 'move_firewall_rule',
+    args: ['rule_id'],
+    examples: [['Put one first', `firewall rule move "Block guests" --first ${GYM}`]],
+    view: reversible('Moved {name} to place {position}.'),
+  }),
   ...resourceCommands(firewallZones, 'firewall zone', {
     noun: 'zone',
     columns: [
@@ -49,7 +103,7 @@ export default {
     create: [
       [
         'Keep guests from SSH',
-        'firewall policy create "No SSH" --action block --from Hotspot --to Internal --protocol tcp --ports 22 --site "Harbour Dental"',
+        'firewall policy create "No SSH" --action block --from Hotspot --to Internal --protocol tcp --ports 22 --first --site "Harbour Dental"',
       ],
     ],
     update: [
@@ -102,7 +156,7 @@ export default {
     ],
     view: {
       empty: 'You have no policies between those zones.',
-      columns: [column('#', 'position', { align: 'right' }), 'name', 'action', enabled, 'section'],
+      columns: orderColumns,
     },
   }),
   'firewall policy move': toolCommand({

@@ -3,6 +3,7 @@ import type { ApiRequest, Application } from '../unifi/api.ts';
 import type { JsonObject } from '../util/values.ts';
 import type { FieldTable } from './field-table.ts';
 import type { Place } from './place.ts';
+import type { ApiRules } from './write-spec.ts';
 
 export interface IntegrationBackEnd {
   path: string;
@@ -17,6 +18,8 @@ export interface IntegrationBackEnd {
   /** The list is a bare array, with no pages. */
   bare?: boolean;
   decode?: (row: JsonObject) => JsonObject;
+  /** Gives a classic id to each row that is listed with none. Changes to those use that API. */
+  withIds?: (rows: JsonObject[], place: Place) => Promise<JsonObject[]>;
 }
 
 export interface ClassicBackEnd {
@@ -36,6 +39,9 @@ export interface ClassicBackEnd {
   show?: (row: JsonObject) => JsonObject;
   /** More fields to show beside a row's own. List them in `write.readOnly`. */
   derive?: (row: JsonObject) => JsonObject;
+
+  /** Like `apiRules.complete`, for an object on its way to this API. Its references are ids by then. */
+  complete?: ApiRules['complete'];
 
   /** Fields that the controller sets, such as counters. They are never sent or compared. */
   readOnly?: string[];

@@ -38,6 +38,8 @@ type Source = Pick<Collection, 'resource' | 'place'>;
 
 const ID = /^([\da-f]{24}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})$/;
 
+export const isClassicId = (id: unknown) => /^[\da-f]{24}$/.test(String(id));
+
 /** `named` is a resource, or its plural name. Without a `way`, the Integration API is preferred. */
 export async function openCollection(
   named: Resource | string,
@@ -85,14 +87,15 @@ async function integrationCollection(
     async list(window = {}, filter) {
       if (!backEnd.bare) {
         const page = await api.list(path(), window, { filter });
-        return { ...page, data: page.data.map(show) };
+        const rows = page.data.map(show);
+        return { ...page, data: (await backEnd.withIds?.(rows, place)) ?? rows };
       }
       const rows = await api.request({ path: path() });
       if (Array.isArray(rows)) return windowOf(objects(rows).map(show), window);
       throw badResponse(titleOf(place), `the reply to ${path()} is not a list`);
     },
     async fetch(id) {
-      if (!(await readsOne(resource, place)))
+      if ((backEnd.withIds && isClassicId(id)) || !(await readsOne(resource, place)))
         return withId((await collection.list()).data, 'id', id, collection);
       const stored = await api.request({ path: path(id) });
       if (isObject(stored)) return stored;
@@ -218,7 +221,7 @@ function sameObjectIn(
 ): JsonObject | undefined {
   const name = nameOf(resource, shown);
   const named = rows.filter((row) => nameOf(resource, adapter.show(row)) === name);
-  return rows.find((row) => row.external_id === id) ?? (named.length === 1 ? named[0] : undefined);
+  return rows.find((row) => row.external_id === id || row._id === id) ?? (named.length === 1 ? named[0] : undefined);
 }
 
 async function searchEitherApi(collection: Collection, query: string) {

@@ -44,7 +44,13 @@ export async function draft(
 
   const { adapter } = collection;
   if (adapter) {
-    const named = await resolveNames(wanted, before ?? {}, collection);
+    let named = await resolveNames(wanted, before ?? {}, collection);
+    const isAsked = (field: string) => edited.edits.some(([path]) => related(path.join('.'), field));
+    const context = { place: collection.place, current, isAsked, isBefore: () => false };
+    const insisted = await adapter.backEnd.complete?.(named, context);
+    for (const [path, value] of Object.entries(insisted ?? {})) {
+      named = setAt(named, path.split('.'), value) as JsonObject;
+    }
     return asClassicRow(editor, adapter, { before, wanted: named, filled }, current);
   }
   const parts = splitClassic(wanted);

@@ -19,6 +19,12 @@ function boundsOf({ hostIpAddress, prefixLength }: Subnet): [number, number] {
   return [first, first + size - 1];
 }
 
+/** The first and last address, as numbers, of an IPv4 address or subnet. */
+export function addressBounds(text: string): [number, number] {
+  const [hostIpAddress = '', prefix = 32] = text.split('/');
+  return boundsOf({ hostIpAddress, prefixLength: Number(prefix) });
+}
+
 export function contains(subnet: Subnet, address: unknown): boolean {
   if (typeof address !== 'string' || !isIPv4(address)) return false;
   const [first, last] = boundsOf(subnet);

@@ -24,7 +24,10 @@ test.each([null, undefined, '', 'null', 'undefined'])('no path is built from %j'
   expect(() => apiPath`/v1/hosts/${id}`).toThrow('An id is missing');
 });
 
-describe('a policy with no id', () => {
+describe('a policy with no id, where the classic API is closed', () => {
+  const { read, change, site } = on('keyOnly');
+  const withoutId = ({ id }) =>
+    Object.assign(sim.console('keyOnly').faults, { missingIds: [id], keyNotOnClassic: true });
   const printing = named(policiesOf(site), 'Guest printing');
   const policy_id = printing.name;
 

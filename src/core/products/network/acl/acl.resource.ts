@@ -10,8 +10,8 @@ import {
 } from '../../../resources/write-spec.ts';
 import { number, object } from '../../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../../util/values.ts';
-import { keepingPlace, NEW_ID } from '../firewall/former-place.ts';
 import { aclLayout } from '../firewall/ordering.ts';
+import { NEW_ID, placeInputs, placing } from '../firewall/placement.ts';
 import { description, enabled, name, textList } from '../flags.ts';
 import { onSite } from '../modules.ts';
 import { schemas } from '../schemas.ts';
@@ -76,10 +76,11 @@ export const aclRules = defineResource({
     },
     defaults: { type: 'IPV4', enabled: true },
     warnings,
-    ...keepingPlace(aclLayout),
+    ...placing(aclLayout),
     create: {
       description: "Create an access control rule for a site's switches.",
       tags: ['add', 'new'],
+      input: placeInputs,
     },
     update: {
       description: 'Change an ACL rule, or turn it on or off. Other settings are kept.',

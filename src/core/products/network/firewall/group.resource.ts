@@ -1,6 +1,9 @@
+import { listBeside } from '../../../resources/collection.ts';
 import { flag } from '../../../resources/edits.ts';
+import type { Place } from '../../../resources/place.ts';
 import { defineResource, nameOf } from '../../../resources/resource.ts';
 import type { ObjectChange } from '../../../resources/write-spec.ts';
+import { objects } from '../../../unifi/decode/fields.ts';
 import { listed } from '../../../util/choose.ts';
 import { hasCode, invalid, UnifiError } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
@@ -9,7 +12,8 @@ import { classicSchema } from '../classic-schema.ts';
 import { name, textList } from '../flags.ts';
 import { onSite } from '../modules.ts';
 import { schemas } from '../schemas.ts';
-import { groupFields } from './group-classic-fields.ts';
+import { groupFields, memberText } from './group-classic-fields.ts';
+import { requirePorts } from './ports.ts';
 
 export const trafficLists = defineResource({
   ...onSite,
@@ -42,7 +46,7 @@ export const trafficLists = defineResource({
         throw invalid('One list cannot hold both IPv4 and IPv6.', 'Make a list for each.');
       }),
     },
-    veto: refuseDeletingUsedList,
+    veto: (change, place) => (change.after ? refuseBadPorts(change) : refuseDeletingUsedList(change, place)),
     create: {
       description: 'Create a named list of ports or addresses, for firewall policies to match.',
       tags: ['add', 'new'],
@@ -52,19 +56,31 @@ export const trafficLists = defineResource({
   },
 });
 
+function refuseBadPorts({ before, after }: ObjectChange): void {
+  const portsOf = (list?: JsonObject) => objects(list?.items).map(memberText).join();
+  if (after?.type === 'PORTS') requirePorts('Its items', portsOf(after), portsOf(before));
+}
+
 /** The console refuses this only for enabled policies. It would leave disabled ones broken. */
-async function refuseDeletingUsedList({ before, after, list }: ObjectChange): Promise<void> {
-  if (!before || after) return;
-  const users = (await list('firewall_policies').catch(noneIfUnsupported))
-    .filter((policy) => JSON.stringify(policy).includes(JSON.stringify(before.id)))
-    .map((policy) => String(policy.name) + (policy.enabled ? '' : ' (disabled)'));
+async function refuseDeletingUsedList({ before = {}, way }: ObjectChange, place: Place): Promise<void> {
+  // Only the classic API lists every kind of user. It knows the list by another id, and names are unique.
+  const source = { place, way: (await place.api.capabilities()).classic ? 'classic' : way } as const;
+  const lists = source.way === way ? [before] : await listBeside(source, 'traffic_matching_lists');
+  const id = JSON.stringify(lists.find((list) => list.name === before.name)?.id ?? before.id);
+  const users: string[] = [];
+  for (const resource of ['firewall_policies', 'firewall_rules', 'port_forwards']) {
+    const rules = await listBeside(source, resource).catch(noneIfUnsupported);
+    for (const rule of rules.filter((one) => JSON.stringify(one).includes(id))) {
+      users.push(String(rule.name) + (rule.enabled ? '' : ' (disabled)'));
+    }
+  }
   if (users.length === 0) return;
   throw new UnifiError('conflict', `${nameOf(trafficLists, before)} is used by ${listed(users)}.`, {
-    hint: 'Change or delete those policies first.',
+    hint: 'Change or delete those first.',
   });
 }
 
-/** Network 10.0 cannot list policies, and a site without zones has none. */
+/** A site has policies or legacy rules, and the classic API may be closed. */
 function noneIfUnsupported(error: unknown): JsonObject[] {
   if (hasCode(error, 'unsupported')) return [];
   throw error;

@@ -1,9 +1,9 @@
-// The order of firewall policies and of ACL rules, in which the first to match wins.
+// The order of firewall policies, legacy rules and ACL rules, in which the first to match wins.
 import * as z from 'zod';
 import {
   type Collection,
   idIn,
-  listOfAll,
+  listBeside,
   openCollection,
   pick,
   requireId,
@@ -15,34 +15,23 @@ import { diffFields } from '../../../tool/diff.ts';
 import { wayFor } from '../../../tool/needs.ts';
 import { onlyStep, type Plan, shownRequest } from '../../../tool/plan.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
-import type { ApiRequest, Query } from '../../../unifi/api.ts';
+import type { Query } from '../../../unifi/api.ts';
 import { object } from '../../../unifi/decode/fields.ts';
-import { listed } from '../../../util/choose.ts';
 import { invalid, UnifiError } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { ACL_RISK, aclRules } from '../acl/acl.resource.ts';
-import { onSite } from '../modules.ts';
-import {
-  aclLayout,
-  between,
-  entriesOf,
-  type Move,
-  moved,
-  namesOf,
-  ORDER_NEEDS,
-  type OrderEntry,
-  type OrderLayout,
-  orderRequest,
-  policyLayout,
-  readOrder,
-  type RuleOrder,
-} from './ordering.ts';
-import { firewallPolicies, gatewayWarnings } from './policy.resource.ts';
+import { type Move, aclLayout, moved, neighbourId, type OrderLayout, type OrderRequest, readOrder, requireEveryId, type RuleOrder, sendOrder } from './ordering.ts';
+import { between, policyLayout } from './policy-order.ts';
+import { firewallPolicies } from './policy.resource.ts';
+import { type EffectReader, gatewayWarnings, policyEffects, reorderRisks, ruleEffects } from './risks.ts';
+import { ruleLayout } from './rule-order.ts';
+import { firewallRules, rulesetInput } from './rule.resource.ts';
 import { firewallZones } from './zone.resource.ts';
 
 interface Ordering extends OrderLayout {
   resource: Resource;
-  warnings: (row: JsonObject, context: SiteContext) => string[] | Promise<string[]>;
+  /** Absent for ACL rules, any of which may cut off management traffic. */
+  effects?: EffectReader;
 }
 
 const SECTIONS = ['before_system', 'after_system'] as const;
@@ -50,24 +39,27 @@ const SECTIONS = ['before_system', 'after_system'] as const;
 const policyOrdering: Ordering = {
   ...policyLayout,
   resource: firewallPolicies,
-  warnings: (row, context) => gatewayWarnings([row], context),
+  effects: policyEffects,
 };
 
-const aclOrdering: Ordering = { ...aclLayout, resource: aclRules, warnings: () => [ACL_RISK] };
+const ruleOrdering: Ordering = { ...ruleLayout, resource: firewallRules, effects: ruleEffects };
 
-const backing = ({ resource }: Ordering, method: string) => ({
-  needs: ORDER_NEEDS,
+const aclOrdering: Ordering = { ...aclLayout, resource: aclRules };
+
+const backing = ({ resource, needs }: Ordering, method: string) => ({
+  module: resource.module,
+  target: 'site' as const,
+  needs,
   operations: operationsOf(resource, method, '/ordering'),
 });
 
-async function open({ resource }: Ordering, context: SiteContext): Promise<Collection> {
-  const way = await wayFor(ORDER_NEEDS, context, `the order of ${resource.nouns[1]}`);
+async function open({ resource, needs }: Ordering, context: SiteContext): Promise<Collection> {
+  const way = await wayFor(needs, context, `the order of ${resource.nouns[1]}`);
   return openCollection(resource, context, way);
 }
 
 async function listOrder(ordering: Ordering, collection: Collection, query: Query) {
-  const order = await readOrder(ordering, collection, query);
-  const entries = entriesOf(ordering, order, (await collection.list()).data, query);
+  const { order, entries } = await readOrder(ordering, collection, query);
   return listOf(
     entries.map(({ id, section, row: { name = null, enabled = null, action } }, index) => ({
       position: section === null ? null : index + 1,
@@ -80,20 +72,7 @@ async function listOrder(ordering: Ordering, collection: Collection, query: Quer
   );
 }
 
-/** A new order must list every one of the user's, and one with no id cannot be listed. */
-function requireEveryId(ordering: Ordering, entries: OrderEntry[], name: string): void {
-  const missing = namesOf(entries.filter(({ id }) => id === null));
-  if (missing.length === 0) return;
-  const [one, many] = ordering.resource.nouns;
-  throw new UnifiError(
-    'unsupported',
-    `${name} cannot be moved: a new order must list every ${one} by id, and the controller gives none for ${listed(missing)}.`,
-    { hint: `Reorder these ${many} in UniFi Network.` },
-  );
-}
-
 export const getAclOrder = defineTool({
-  ...onSite,
   name: 'get_acl_rule_order',
   tier: 'read',
   description: 'List your ACL rules in the order that switches apply them.',
@@ -104,7 +83,6 @@ export const getAclOrder = defineTool({
 });
 
 export const getPolicyOrder = defineTool({
-  ...onSite,
   name: 'get_firewall_policy_order',
   tier: 'read',
   description:
@@ -117,16 +95,26 @@ export const getPolicyOrder = defineTool({
   },
   async run({ from, to }, context) {
     const policies = await open(policyOrdering, context);
-    const zones = await listOfAll(firewallZones, context);
+    const zones = await listBeside(policies, 'firewall_zones');
     const idOf = (zone: string) => idIn({ resource: firewallZones, place: context }, zones, zone);
     return listOrder(policyOrdering, policies, between(idOf(from), idOf(to)));
   },
 });
 
-interface Reordering {
+export const getRuleOrder = defineTool({
+  name: 'get_firewall_rule_order',
+  tier: 'read',
+  description: 'List the legacy firewall rules of one ruleset, in the order that they apply.',
+  tags: ['priority', 'precedence', 'sequence'],
+  ...backing(ruleOrdering, 'GET'),
+  input: { ruleset: rulesetInput },
+  run: async ({ ruleset }, context) =>
+    listOrder(ruleOrdering, await open(ruleOrdering, context), { ruleset }),
+});
+
+interface Reordering extends OrderRequest {
   id: string;
   query: Query;
-  request: ApiRequest;
   before: RuleOrder;
   after: RuleOrder;
 }
@@ -147,18 +135,18 @@ async function planOrder(
     nameOf(resource, row),
     ordering.scopeOf(row),
   ];
-  const before = await readOrder(ordering, collection, query);
-  const after = arrange(before, id, (other) => idIn(collection, data, other));
+  const { order: before, entries } = await readOrder(ordering, collection, query, data);
+  const after = arrange(before, id, (other) => neighbourId(collection, entries, data, other));
   if (!after) {
     throw new UnifiError('invalid_input', `${name} cannot be moved there.`, {
-      hint: 'Only your own can be moved, and a policy only among those between the same zones.',
+      hint: 'Only your own can be moved, and only among those of the same zones or ruleset.',
     });
   }
   const diff = diffFields(before, after);
   if (diff.length === 0) return { steps: [], unchanged: { id, name } };
-  requireEveryId(ordering, entriesOf(ordering, before, data, query), name);
+  requireEveryId(resource, entries, name);
 
-  const request = orderRequest(ordering, collection, query, after);
+  const { way, request } = await ordering.write(collection, query, after, data);
   const step = {
     summary: `Move ${resource.nouns[0]} ${name}`,
     target: { name },
@@ -166,11 +154,16 @@ async function planOrder(
     request: shownRequest(request),
     before,
     objects: [`${resource.names[0]} order`],
-    data: { id, query, request, before, after },
+    data: { id, query, way, request, before, after },
   };
   const ordered = data.filter((one) => Object.values(after).flat().includes(String(one.id)));
   const names = Object.fromEntries(ordered.map((one) => [String(one.id), nameOf(resource, one)]));
-  return { steps: [step], names, warnings: await ordering.warnings(row, context) };
+  const effectOf = await ordering.effects?.((other = '') => listBeside(collection, other));
+  if (!effectOf) return { steps: [step], names, warnings: [ACL_RISK] };
+  const effects = new Map(ordered.map((one) => [one.id, effectOf(one)]));
+  const inTurn = (order: RuleOrder) => Object.values(order).flat().flatMap((one) => effects.get(one) ?? []);
+  const risks = reorderRisks(inTurn(before), inTurn(after));
+  return { steps: [step], names, risks, warnings: gatewayWarnings([effectOf(row)]) };
 }
 
 function moveTool(ordering: Ordering, description: string, more: z.ZodRawShape = {}) {
@@ -184,7 +177,6 @@ function moveTool(ordering: Ordering, description: string, more: z.ZodRawShape =
   };
 
   return defineTool({
-    ...onSite,
     name,
     tier: 'write',
     description,
@@ -206,15 +198,14 @@ function moveTool(ordering: Ordering, description: string, more: z.ZodRawShape =
       }),
     async apply(plan, context) {
       const { target, data } = onlyStep(plan);
-      const collection = await open(ordering, context);
-      await collection.send(data.request);
+      await sendOrder(context, data);
       const position = Object.values(data.after).flat().indexOf(data.id) + 1;
       return { id: data.id, name: target.name, position };
     },
     async verify(plan, context) {
       const { query, after } = onlyStep(plan).data;
       const actual = await readOrder(ordering, await open(ordering, context), query);
-      const mismatches = diffFields(after, actual).map(({ field, from, to }) => ({
+      const mismatches = diffFields(after, actual.order).map(({ field, from, to }) => ({
         field,
         expected: from,
         actual: to,
@@ -232,16 +223,17 @@ function moveTool(ordering: Ordering, description: string, more: z.ZodRawShape =
   });
 }
 
+const section = z
+  .enum(SECTIONS)
+  .optional()
+  .describe("With first or last: on which side of the console's own");
+
 export const moves = [
   moveTool(aclOrdering, 'Move an ACL rule to another place in the order. The first to match wins.'),
   moveTool(
     policyOrdering,
     'Move a firewall policy among those between the same two zones. The first to match wins.',
-    {
-      section: z
-        .enum(SECTIONS)
-        .optional()
-        .describe("With first or last: on which side of the console's own policies"),
-    },
+    { section },
   ),
+  moveTool(ruleOrdering, 'Move a legacy firewall rule within its ruleset. The first to match wins.', { section }),
 ];

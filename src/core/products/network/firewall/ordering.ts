@@ -1,29 +1,37 @@
-// Reading the order of firewall policies and of ACL rules, in which the first to match wins.
-import type { Collection } from '../../../resources/collection.ts';
+// Reading and changing the order of policies and rules, in which the first to match wins.
+import { type Collection, idIn } from '../../../resources/collection.ts';
 import { setAt } from '../../../resources/edits.ts';
 import type { Place } from '../../../resources/place.ts';
-import { type ApiKind, isRecentEnough } from '../../../tool/needs.ts';
+import type { Resource } from '../../../resources/resource.ts';
+import type { ApiKind, Needs } from '../../../tool/needs.ts';
 import type { ApiRequest, Query } from '../../../unifi/api.ts';
 import { number, object, text } from '../../../unifi/decode/fields.ts';
+import { listed } from '../../../util/choose.ts';
+import { UnifiError } from '../../../util/errors.ts';
 import { valueAt } from '../../../util/fields.ts';
 import type { JsonObject } from '../../../util/values.ts';
 
-export const ORDER_NEEDS = { integration: '10.1.68' };
+/** The first version of Network whose Integration API has orderings. */
+export const ORDER_SINCE = '10.1.68';
 
-export const canOrder = async ({ api }: Place, way: ApiKind) =>
-  way === 'integration' && isRecentEnough(await api.capabilities(), ORDER_NEEDS);
+/** Ids by section. One that has no id, as a policy from the legacy firewall may not, is null. */
+export type RuleOrder = Record<string, (string | null)[]>;
 
+export interface OrderRequest {
+  way: ApiKind;
+  request: ApiRequest;
+}
+
+/** `rows` is the collection's whole list. */
 export interface OrderLayout {
   /** The resource's plural name. */
   name: string;
-  /** Where the vendor's object keeps each part of the order. */
-  sections: Record<string, string>;
+  needs: Needs;
   /** Picks the order that this one is in, where there are several. */
   scopeOf: (row: JsonObject) => Query;
+  read: (collection: Collection, scope: Query, rows: JsonObject[]) => RuleOrder | Promise<RuleOrder>;
+  write: (collection: Collection, scope: Query, order: RuleOrder, rows: JsonObject[]) => OrderRequest | Promise<OrderRequest>;
 }
-
-/** Ids by section. One that has no id, as a policy from the older firewall may not, is null. */
-export type RuleOrder = Record<string, (string | null)[]>;
 
 export interface OrderEntry {
   id: string | null;
@@ -33,55 +41,78 @@ export interface OrderEntry {
   row: JsonObject;
 }
 
-export const between = (from: unknown, to: unknown) => ({
-  sourceFirewallZoneId: text(from) ?? undefined,
-  destinationFirewallZoneId: text(to) ?? undefined,
-});
-
-export const policyLayout: OrderLayout = {
-  name: 'firewall_policies',
-  sections: {
-    before_system: 'orderedFirewallPolicyIds.beforeSystemDefined',
-    after_system: 'orderedFirewallPolicyIds.afterSystemDefined',
+/** An ordering of the Integration API. `sections` says where its object keeps each part. */
+export const integrationOrder = (sections: Record<string, string>): Pick<OrderLayout, 'read' | 'write'> => ({
+  async read(collection, query) {
+    const stored = await collection.send({ path: collection.path('ordering'), query });
+    const entries = Object.entries(sections).map(([name, at]) => {
+      const ids = valueAt(stored, at);
+      return [name, Array.isArray(ids) ? ids.map(text) : []];
+    });
+    return Object.fromEntries(entries) as RuleOrder;
   },
-  scopeOf: (row) => between(object(row.source).zoneId, object(row.destination).zoneId),
-};
+  write(collection, query, order) {
+    const body = Object.entries(sections).reduce<unknown>(
+      (whole, [section, at]) => setAt(whole, at.split('.'), order[section]),
+      {},
+    );
+    const path = collection.path('ordering');
+    return { way: 'integration', request: { method: 'PUT', path, query, body } };
+  },
+});
 
 export const aclLayout: OrderLayout = {
   name: 'acl_rules',
-  sections: { order: 'orderedAclRuleIds' },
+  needs: { integration: ORDER_SINCE },
   scopeOf: () => ({}),
+  ...integrationOrder({ order: 'orderedAclRuleIds' }),
 };
 
-export async function readOrder({ sections }: OrderLayout, collection: Collection, query: Query) {
-  const stored = await collection.send({ path: collection.path('ordering'), query });
-  const entries = Object.entries(sections).map(([name, at]) => {
-    const ids = valueAt(stored, at);
-    return [name, Array.isArray(ids) ? ids.map(text) : []];
-  });
-  return Object.fromEntries(entries) as RuleOrder;
-}
-
-/** The order with each one's row. Rows with no id fill its null places, by their own `index`. */
-export function entriesOf(layout: OrderLayout, order: RuleOrder, rows: JsonObject[], query: Query) {
-  const isInScope = (row: JsonObject) =>
-    Object.entries(layout.scopeOf(row)).every(([name, value]) => query[name] === value);
-  const isUsers = ({ metadata }: JsonObject) =>
-    (object(metadata).origin ?? 'USER_DEFINED') === 'USER_DEFINED';
-  const withoutId = rows
-    .filter((row) => !text(row.id) && isUsers(row) && isInScope(row))
+/** The user's own rules in one scope, by their `index`. */
+export const ownRules = ({ scopeOf }: OrderLayout, rows: JsonObject[], scope: Query) =>
+  rows
+    .filter(({ metadata }) => (object(metadata).origin ?? 'USER_DEFINED') === 'USER_DEFINED')
+    .filter((row) => Object.entries(scopeOf(row)).every(([name, value]) => scope[name] === value))
     .sort((one, other) => (number(one.index) ?? 0) - (number(other.index) ?? 0));
+
+/** The order, and each one's row. Rows with no id fill its null places. */
+export async function readOrder(layout: OrderLayout, collection: Collection, scope: Query, listedRows?: JsonObject[]) {
+  const rows = listedRows ?? (await collection.list()).data;
+  const order = await layout.read(collection, scope, rows);
+  const withoutId = ownRules(layout, rows, scope).filter((row) => !text(row.id));
   const byId = new Map(rows.map((row) => [row.id, row]));
   const placed = Object.entries(order).flatMap(([section, ids]) =>
     ids.map((id): OrderEntry => {
       return { id, section, row: (id === null ? withoutId.shift() : byId.get(id)) ?? {} };
     }),
   );
-  return [...placed, ...withoutId.map((row): OrderEntry => ({ id: null, section: null, row }))];
+  const unplaced = withoutId.map((row): OrderEntry => ({ id: null, section: null, row }));
+  return { order, rows, entries: [...placed, ...unplaced] };
+}
+
+export async function sendOrder({ api }: Place, { way, request }: OrderRequest): Promise<void> {
+  await (way === 'classic' ? api.classic : api.integration()).request(request);
+}
+
+/** A new order must list every one of the user's, and one with no id cannot be listed. */
+export function requireEveryId({ nouns }: Resource, entries: OrderEntry[], name: string): void {
+  const missing = namesOf(entries.filter(({ id }) => id === null));
+  if (missing.length === 0) return;
+  throw new UnifiError(
+    'unsupported',
+    `${name} cannot be moved: a new order must list every ${nouns[0]} by id, and the controller gives none for ${listed(missing)}.`,
+    { hint: `Reorder these ${nouns[1]} in UniFi Network.` },
+  );
 }
 
 export const namesOf = (entries: OrderEntry[]) =>
   entries.map(({ row }) => text(row.name) ?? text(row.id) ?? '(unnamed)');
+
+/** Names repeat from one zone pair or ruleset to the next, so one in the same order is preferred. */
+export function neighbourId(collection: Collection, entries: OrderEntry[], rows: JsonObject[], query: string) {
+  const peers = entries.map(({ row }) => row).filter(({ name }) => name === query);
+  return idIn(collection, peers.length > 0 ? peers : rows, query);
+}
 
 /** Where one is to go. `before` and `after` are ids by the time that it is moved. */
 export interface Move {
@@ -108,15 +139,3 @@ export function moved(order: RuleOrder, id: string, { before, after, first, sect
   return Object.fromEntries(entries) as RuleOrder;
 }
 
-export function orderRequest(
-  { sections }: OrderLayout,
-  collection: Collection,
-  query: Query,
-  order: RuleOrder,
-): ApiRequest {
-  const body = Object.entries(sections).reduce<unknown>(
-    (whole, [section, at]) => setAt(whole, at.split('.'), order[section]),
-    {},
-  );
-  return { method: 'PUT', path: collection.path('ordering'), query, body };
-}

@@ -1,22 +1,30 @@
 import * as z from 'zod';
-import { listOfAll, openCollection } from '../../../resources/collection.ts';
+import { listBeside } from '../../../resources/collection.ts';
 import { flag } from '../../../resources/edits.ts';
-import type { Place } from '../../../resources/place.ts';
 import { defineResource, nameOf } from '../../../resources/resource.ts';
-import { alters, type DraftContext, type ObjectChange } from '../../../resources/write-spec.ts';
-import { object } from '../../../unifi/decode/fields.ts';
+import type { ApiKind } from '../../../tool/needs.ts';
+import type { DraftContext, ObjectChange } from '../../../resources/write-spec.ts';
+import { object, objects, text as textOf } from '../../../unifi/decode/fields.ts';
 import { integrationPolicy, withZoneField } from '../../../unifi/decode/integration-settings.ts';
-import { listed } from '../../../util/choose.ts';
 import { invalid, UnifiError } from '../../../util/errors.ts';
 import { valueAt } from '../../../util/fields.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { portItem } from '../addresses.ts';
+import { classicSchema } from '../classic-schema.ts';
 import { description, enabled, name, text, textList, yesNo } from '../flags.ts';
 import { onSite } from '../modules.ts';
 import { schemas } from '../schemas.ts';
-import { compact, WAY_BACK } from '../warnings.ts';
-import { keepingPlace, NEW_ID } from './former-place.ts';
-import { entriesOf, namesOf, policyLayout, readOrder } from './ordering.ts';
+import { withClassicIds } from './classic-ids.ts';
+import { requireZones } from './firewall-kind.ts';
+import { memberText } from './group-classic-fields.ts';
+import { NEW_ID, placeInputs, placing } from './placement.ts';
+import { policyFields } from './policy-classic-fields.ts';
+import { policyLayout } from './policy-order.ts';
+import { requirePorts } from './ports.ts';
+import { judgedBy, policyEffects } from './risks.ts';
+import { policyMatch } from './shadowing.ts';
+
+const PROTOCOL_NAME = 'ipProtocolScope.protocolFilter.protocol.name';
 
 const named = (protocol: string) => ({
   type: 'NAMED_PROTOCOL',
@@ -45,7 +53,23 @@ export const firewallPolicies = defineResource({
     since: '10.1.68',
     filterSince: '10.1.68',
     decode: integrationPolicy,
+    withIds: withClassicIds,
   },
+  classic: {
+    path: '/firewall-policies',
+    v2: true,
+    fields: policyFields,
+    readOnly: ['index', 'hits', 'last_hit'],
+    // The Integration API takes a protocol's name in either case. A row is shown in upper case.
+    async complete(policy, draft) {
+      const protocol = textOf(valueAt(policy, PROTOCOL_NAME))?.toUpperCase();
+      return {
+        ...(protocol && { [PROTOCOL_NAME]: protocol }),
+        ...(await returnTraffic(policy, draft, 'classic')),
+      };
+    },
+  },
+  requires: requireZones,
   section: 'firewall_policies',
   key: (one) => [valueAt(one, 'source.zoneId'), valueAt(one, 'destination.zoneId'), one.name],
   ordered: true,
@@ -75,8 +99,9 @@ export const firewallPolicies = defineResource({
   get: { description: 'Show one firewall policy, with all that it matches.' },
   write: {
     schemas,
+    classicSchema: () => classicSchema('firewall_policy'),
     apiRules: {
-      complete: returnTraffic,
+      complete: (policy, draft) => returnTraffic(policy, draft, 'integration'),
       encode: (policy, { isBefore }) =>
         isBefore('10.1.78') ? withZoneField(policy, 'zoneId', 'firewallZoneId') : policy,
     },
@@ -111,14 +136,14 @@ export const firewallPolicies = defineResource({
       'action.allowReturnTraffic': true,
       'ipProtocolScope.ipVersion': 'IPV4_AND_IPV6',
     },
-    veto: refuseDerivedPolicy,
-    summary: describeNewPolicyPlace,
-    warnings: policyWarnings,
-    ...keepingPlace(policyLayout),
+    veto: refuseBadPolicy,
+    ...judgedBy(policyEffects),
+    ...placing(policyLayout, { matchOf: policyMatch }),
     create: {
       description:
         'Create a firewall policy that allows or blocks traffic from one zone to another.',
       tags: ['add', 'new', 'open port'],
+      input: placeInputs,
     },
     update: {
       description: 'Change a firewall policy, or turn it on or off. Other settings are kept.',
@@ -129,12 +154,12 @@ export const firewallPolicies = defineResource({
       {
         schemas,
         flags: { enabled: flag(logging, 'loggingEnabled') },
-        veto: refuseDerivedPolicy,
+        veto: refuseBadPolicy,
         update: {
           method: 'PATCH',
           name: 'set_firewall_policy_logging',
           description:
-            "Turn a firewall policy's logging on or off, sending nothing else of the policy.",
+            "Turn a firewall policy's logging on or off, and change nothing else of it.",
           tags: ['syslog'],
         },
       },
@@ -142,67 +167,39 @@ export const firewallPolicies = defineResource({
   },
 });
 
-function refuseDerivedPolicy({ before }: ObjectChange): void {
-  if (!before || object(before.metadata).origin !== 'DERIVED') return;
-  throw new UnifiError(
-    'unsupported',
-    `${nameOf(firewallPolicies, before)} is a derived policy, which cannot be changed or deleted.`,
-    { hint: 'Change what it comes from: another policy, a port forward or a network.' },
-  );
+function refuseBadPolicy({ before, after, way }: ObjectChange): void {
+  const origin = valueAt(before, 'metadata.origin');
+  if (before && (origin === 'DERIVED' || (origin === 'SYSTEM_DEFINED' && way === 'classic'))) {
+    const [kind, hint] =
+      origin === 'DERIVED'
+        ? ['derived', 'Change what it comes from: another policy, a port forward or a network.']
+        : ['built-in', 'Create a policy of your own between the same zones, which applies first.'];
+    throw new UnifiError(
+      'unsupported',
+      `${nameOf(firewallPolicies, before)} is a ${kind} policy, which cannot be changed or deleted.`,
+      { hint },
+    );
+  }
+  for (const side of ['source', 'destination']) {
+    const portsOf = (policy?: JsonObject) =>
+      objects(valueAt(policy, `${side}.trafficFilter.portFilter.items`)).map(memberText).join();
+    requirePorts(`The ${side} ports`, portsOf(after), portsOf(before));
+    const raw = `classic.${side}.port`;
+    requirePorts(raw, valueAt(after, raw), valueAt(before, raw));
+  }
 }
 
-/** A new policy goes last, so it has no effect on what an earlier one matches. */
-async function describeNewPolicyPlace(
-  { before, after, undo }: ObjectChange,
-  place: Place,
-): Promise<string | undefined> {
-  if (before || !after || undo?.remembered) return undefined;
-  const policies = await openCollection(firewallPolicies, place);
-  const query = policyLayout.scopeOf(after);
-  const order = await readOrder(policyLayout, policies, query);
-  const earlier = entriesOf(policyLayout, order, (await policies.list()).data, query).filter(
-    ({ section, row }) => section !== 'after_system' && row.enabled !== false,
-  );
-  if (earlier.length === 0) return undefined;
-  return `It goes after these, and the first to match wins: ${listed(namesOf(earlier))}.`;
-}
-
-/** The gateway lets replies in from the internet by itself, and refuses to be told to. */
-async function returnTraffic(policy: JsonObject, { place, isAsked }: DraftContext) {
+/** The gateway refuses to be told to let in replies from the internet, or replies to ICMP. */
+async function returnTraffic(policy: JsonObject, { place, isAsked }: DraftContext, way: ApiKind) {
   const field = 'action.allowReturnTraffic';
   if (valueAt(policy, field) !== true) return {};
-  const zones = await listOfAll('firewall_zones', place);
-  const destination = zones.find(({ id }) => id === valueAt(policy, 'destination.zoneId'));
-  if (destination?.name !== 'External') return {};
+  const zones = await listBeside({ place, way }, 'firewall_zones');
+  const destination = zones.find(({ id }) => id === object(policy.destination).zoneId);
+  const isIcmp = /^icmp/i.test(String(valueAt(policy, PROTOCOL_NAME)));
+  if (destination?.name !== 'External' && !isIcmp) return {};
   if (!isAsked(field)) return { [field]: false };
   throw invalid(
-    `${field} cannot be true towards the External zone.`,
-    'Nothing was changed. Leave it out: replies from the internet are let in without it.',
-  );
-}
-
-/** Warns where traffic to or from the gateway itself may be stopped that was not before. */
-async function policyWarnings(change: ObjectChange, place: Place): Promise<string[]> {
-  const effect = ['enabled', 'action', 'source', 'destination', 'ipProtocolScope', 'schedule'];
-  if (!alters(change, ...effect, 'connectionStateFilter', 'ipsecFilter')) return [];
-  const { before, after } = change;
-  const allows = (policy: JsonObject) => object(policy.action).type === 'ALLOW';
-  const narrowing = [
-    ...(before?.enabled === true && allows(before) ? [before] : []),
-    ...(after?.enabled === true && !allows(after) ? [after] : []),
-  ];
-  return gatewayWarnings(narrowing, place);
-}
-
-export async function gatewayWarnings(policies: JsonObject[], place: Place): Promise<string[]> {
-  if (policies.length === 0) return [];
-  const gateway = (await listOfAll('firewall_zones', place)).find(
-    (zone) => zone.name === 'Gateway',
-  );
-  const ends = policies.flatMap(({ source, destination }) => [source, destination]);
-  return compact(
-    gateway !== undefined &&
-      ends.some((end) => object(end).zoneId === gateway.id) &&
-      `It governs the gateway's own traffic, ${WAY_BACK}`,
+    `${field} cannot be true ${isIcmp ? 'for ICMP' : 'towards the External zone'}.`,
+    `Nothing was changed. Leave it out${isIcmp ? '' : ': replies from the internet are let in without it'}.`,
   );
 }

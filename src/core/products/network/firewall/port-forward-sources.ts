@@ -1,12 +1,22 @@
 // Who may use a port forward. Its `src` limits nothing unless `src_limiting_enabled` is set too.
 import type { EditedObject } from '../../../resources/write-spec.ts';
 import type { JsonObject } from '../../../util/values.ts';
+import { addressBounds } from '../addresses.ts';
 
 const byGroup = (forward: JsonObject) => forward.src_limiting_type === 'firewall_group';
 
 export function isLimited(forward: JsonObject): boolean {
   const source = byGroup(forward) ? forward.src_firewall_group_id : forward.src;
   return forward.src_limiting_enabled === true && Boolean(source) && source !== 'any';
+}
+
+/** "All but" some addresses, or a source as wide as a /7, is no real limit. */
+export function isOpenToAll(forward: JsonObject): boolean {
+  if (forward.enabled === false) return false;
+  if (!isLimited(forward)) return true;
+  if (byGroup(forward)) return false;
+  const [first = '', last = first] = String(forward.src).split('-');
+  return first.startsWith('!') || addressBounds(last)[1] - addressBounds(first)[0] >= 2 ** 24;
 }
 
 /** `any`, the addresses, or `group ID`. */

@@ -5,44 +5,23 @@ import { flag } from '../../../resources/edits.ts';
 import type { Place } from '../../../resources/place.ts';
 import { defineResource, nameOf } from '../../../resources/resource.ts';
 import type { Schema } from '../../../resources/schema.ts';
-import type { ObjectChange } from '../../../resources/write-spec.ts';
+import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
 import { text } from '../../../unifi/decode/fields.ts';
 import { invalid } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
+import { classicSchema } from '../classic-schema.ts';
 import { onSite } from '../site.ts';
-import { allowedFrom, isLimited, withLimitingFields } from './port-forward-sources.ts';
+import { WAY_BACK } from '../warnings.ts';
+import { allowedFrom, isLimited, isOpenToAll, withLimitingFields } from './port-forward-sources.ts';
+import { portRanges } from './ports.ts';
 
 const PROTOCOLS = ['tcp_udp', 'tcp', 'udp'] as const;
 
-const shape: Schema = {
-  type: 'object',
-  required: ['name', 'enabled', 'proto', 'src', 'dst_port', 'fwd', 'fwd_port', 'pfwd_interface'],
-  fields: {
-    name: { type: 'string', minLength: 1, maxLength: 128 },
-    enabled: { type: 'boolean' },
-    proto: { type: 'string', values: [...PROTOCOLS] },
-    src: { type: 'string', minLength: 1 },
-    src_limiting_enabled: { type: 'boolean' },
-    src_limiting_type: { type: 'string', values: ['ip', 'firewall_group'] },
-    src_firewall_group_id: { type: 'string' },
-    dst_port: { type: 'string' },
-    fwd: { type: 'string' },
-    fwd_port: { type: 'string' },
-    pfwd_interface: { type: 'string', pattern: '^(wan[2-9]?|both|all)$' },
-    destination_ip: { type: 'string' },
-    log: { type: 'boolean' },
-  },
-};
-
-/** The ranges in `443`, `5000-5010` or `80,443`; none if any part is not one. */
-function portRanges(ports: unknown): [first: number, last: number][] {
-  const ranges = (text(ports) ?? '').split(',').map((part): [number, number] => {
-    const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(part) ?? [];
-    return [Number(first), Number(last)];
-  });
-  return ranges.every(([first, last]) => first >= 1 && first <= last && last <= 65_535)
-    ? ranges
-    : [];
+/** `check` gives better advice on these fields than the controller's patterns would. */
+async function schema(): Promise<Schema> {
+  const validators = await classicSchema('portforward');
+  const checked = Object.keys(FORMATS).map((field) => [field, { type: 'string' }] as const);
+  return { ...validators, fields: { ...validators.fields, ...Object.fromEntries(checked) } };
 }
 
 const overlap = (one: unknown, other: unknown) =>
@@ -95,12 +74,16 @@ function compete(one: JsonObject, other: JsonObject): boolean {
 
 const isOpen = (forward?: JsonObject) => forward?.enabled === true && !isLimited(forward);
 
+function risks(change: ObjectChange): string[] {
+  const { before, after } = change;
+  const isRedirected = alters(change, 'fwd', 'fwd_port', 'dst_port', 'proto', 'pfwd_interface');
+  if (!after || !isOpenToAll(after) || (before && isOpenToAll(before) && !isRedirected)) return [];
+  const host = `${String(after.fwd)}:${String(after.fwd_port)}`;
+  return [`Anyone on the internet will be able to reach ${host}. Limit that with --from.`];
+}
+
 async function warnings({ before, after, list }: ObjectChange, place: Place): Promise<string[]> {
   const found: string[] = [];
-  if (after && isOpen(after) && !isOpen(before)) {
-    const host = `${String(after.fwd)}:${String(after.fwd_port)}`;
-    found.push(`Anyone on the internet will be able to reach ${host}. Limit that with --from.`);
-  }
   if (after && isOpen(after) && isOpen(before) && text(after.src) && after.src !== 'any') {
     found.push('It is open to anyone, since its source is not enforced. Enforce it with --from.');
   }
@@ -114,7 +97,7 @@ async function warnings({ before, after, list }: ObjectChange, place: Place): Pr
   const wayIn = new URL(place.controller.url).port || '443';
   const onWayIn = [before, after].some((one) => one?.enabled && overlap(one.dst_port, wayIn));
   if (onWayIn && place.controller.type === 'local') {
-    found.push(`The controller is reached on port ${wayIn}, so this may cut off the way back in.`);
+    found.push(`The controller is reached on port ${wayIn}, ${WAY_BACK}`);
   }
   return found;
 }
@@ -137,7 +120,8 @@ export const portForwards = defineResource({
   list: { description: 'List the ports that a gateway forwards from the internet to a host.' },
   get: { description: 'Show one port forward.' },
   write: {
-    classicSchema: () => Promise.resolve(shape),
+    classicSchema: schema,
+    required: ['name', 'enabled', 'proto', 'src', 'dst_port', 'fwd', 'fwd_port', 'pfwd_interface'],
     readOnly: ['allowed_from'],
     defaults: { enabled: true, proto: 'tcp_udp', src: 'any', pfwd_interface: 'wan' },
     flags: {
@@ -160,6 +144,7 @@ export const portForwards = defineResource({
     },
     adjust: withLimitingFields,
     check,
+    risks,
     warnings,
     create: { description: 'Forward a port from the internet to a host on the site.' },
     update: { description: 'Change a port forward, or turn it on or off.' },

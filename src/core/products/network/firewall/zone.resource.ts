@@ -1,12 +1,15 @@
 import { flag } from '../../../resources/edits.ts';
+import { renamed, textField } from '../../../resources/field-table.ts';
 import { defineResource } from '../../../resources/resource.ts';
 import type { ObjectChange } from '../../../resources/write-spec.ts';
 import { texts } from '../../../unifi/decode/fields.ts';
 import { invalid } from '../../../util/errors.ts';
+import { classicSchema } from '../classic-schema.ts';
 import { name, textList } from '../flags.ts';
 import { onSite } from '../modules.ts';
 import { schemas } from '../schemas.ts';
 import { compact, WAY_BACK } from '../warnings.ts';
+import { requireZones } from './firewall-kind.ts';
 import { formerZones, movesIn, returnToFormerZones } from './former-zones.ts';
 
 /** A zone's `networkIds` is reported to lag by about 300 ms. */
@@ -19,9 +22,23 @@ export const firewallZones = defineResource({
   tags: ['zone-based', 'DMZ', 'segmentation'],
   argument: 'zone_id',
   integration: { path: '/firewall/zones', since: '10', filterSince: '10' },
+  classic: {
+    path: '/firewall/zone',
+    v2: true,
+    accepts: ['name', 'network_ids'],
+    readOnly: ['cloud_template'],
+    fields: {
+      name: textField('name'),
+      networkIds: renamed('network_ids', texts),
+      'metadata.origin': {
+        show: (row) => (row.default_zone === true ? 'SYSTEM_DEFINED' : 'USER_DEFINED'),
+      },
+    },
+  },
+  requires: requireZones,
   section: 'firewall_zones',
   references: { networkIds: 'networks' },
-  sets: ['networkIds'],
+  sets: ['networkIds', 'network_ids'],
   list: {
     description: "List a site's firewall zones and the networks in each.",
     named: { network_names: 'networkIds' },
@@ -29,9 +46,10 @@ export const firewallZones = defineResource({
   get: { description: 'Show one firewall zone.' },
   write: {
     schemas,
+    classicSchema: () => classicSchema('firewall_zone'),
     flags: { name, networks: flag(textList('All the networks in it: names or ids'), 'networkIds') },
     defaults: { networkIds: [] },
-    veto: refuseLeavingInternal,
+    veto: refuseImpossible,
     warnings: zoneWarnings,
     remember: formerZones,
     followUps: returnToFormerZones,
@@ -43,6 +61,16 @@ export const firewallZones = defineResource({
     remove: { description: 'Delete a custom firewall zone.', tags: ['remove'] },
   },
 });
+
+function refuseImpossible(change: ObjectChange): void {
+  refuseLeavingInternal(change);
+  const { before, after } = change;
+  if (!before || after || !firewallZones.builtIn(before)) return;
+  throw invalid(
+    `The zone ${String(before.name)} is built in, and cannot be deleted.`,
+    'Nothing was changed. Move its networks to other zones instead.',
+  );
+}
 
 /** A network that leaves its zone falls back to Internal, so it cannot just leave Internal. */
 function refuseLeavingInternal({ before, after, undo }: ObjectChange): void {
