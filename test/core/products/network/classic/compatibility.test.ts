@@ -35,9 +35,12 @@ it.each([
   'says which lists work on %s, and the rest name what they need',
   async (controller, promised) => {
     fleet.sim.console('old').faults.keyNotOnClassic = true;
+    // A site has one firewall or the other, and `hosted` has the legacy one.
+    const otherFirewall =
+      controller === 'hosted' ? ['list_firewall_policies', 'list_firewall_zones'] : ['list_firewall_rules'];
     const [expected, found] = [{}, {}];
     for (const { name, needs } of lists) {
-      expected[name] = promised(needs) ? 'works' : 'unsupported';
+      expected[name] = promised(needs) && !otherFirewall.includes(name) ? 'works' : 'unsupported';
       found[name] = await fleet.call(name, { controller }).then(
         () => 'works',
         ({ code, hint, message }) => (code === 'unsupported' && hint ? code : message),

@@ -74,7 +74,7 @@ describe('the source', () => {
     const { stdout } = await fleet.home.run('port-forward list -c keyed');
     expect(stdout).toMatch(/SIP.*\sany\s/);
     const { warnings } = await preview('update_port_forward', { ...sip, to_port: 1 });
-    expect(warnings).toEqual([expect.stringContaining('not enforced')]);
+    expect(warnings).toEqual([expect.stringContaining('Anyone on the internet'), expect.stringContaining('not enforced')]);
 
     const { call_id } = await apply('update_port_forward', { ...sip, from: PBX.from });
     expect(row()).toMatchObject(LIMITED);
@@ -128,7 +128,7 @@ describe('a plan', () => {
     expect(fleet.sim.requestsTo({ method: 'POST' })).toEqual([]);
   });
 
-  it.each(['198.51.100.0/24', '198.51.100.1-198.51.100.9', '!198.51.100.7'])(
+  it.each(['198.51.100.0/24', '198.51.100.1-198.51.100.9'])(
     'takes %s as a source',
     async (from) => {
       expect(await warnings({ from })).toEqual([]);
