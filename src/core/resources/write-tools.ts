@@ -7,7 +7,7 @@ import type { Reversing } from '../tool/undo.ts';
 import { hasCode, invalid, orElse, UnifiError } from '../util/errors.ts';
 import type { JsonObject } from '../util/values.ts';
 import { applyChange, verifyChange } from './apply.ts';
-import { classicFieldsOf, locate, locateAgain, openCollection } from './collection.ts';
+import { classicFieldsOf, isClassicId, locate, locateAgain, openCollection } from './collection.ts';
 import { BeyondRelease } from './dialect.ts';
 import { draft, NeedsClassic } from './draft.ts';
 import { identicalTwin, twinsOf } from './duplicates.ts';
@@ -27,6 +27,7 @@ import {
   planRemoval,
   planRevert,
 } from './reversals.ts';
+import type { Located } from './write-spec.ts';
 
 type Verb = 'create' | 'update' | 'remove';
 
@@ -103,8 +104,7 @@ class WriteTools {
         checkEdits(input, flags, objectSchema(this.#spec, false, input[argument]));
       },
       plan: async (input, place: Place) => {
-        const first = await this.#openFor('update', place, input);
-        const found = await this.#locate(first, input);
+        const [first, found] = await this.#find('update', place, input);
         return this.#orClassic(first, input, async (editor) => {
           const current = editor === first ? found : await locateAgain(editor.collection, found);
           return editor.planUpdate(current, await draft(editor, input, current));
@@ -132,8 +132,8 @@ class WriteTools {
       ...this.#common('remove', 'DELETE'),
       input: { ...choosingInputs(this.#resource), ...(forcible && { force }), ...more },
       plan: async (input: JsonObject, place: Place) => {
-        const editor = await this.#openFor('remove', place, input);
-        return editor.planDelete(await this.#locate(editor, input), input.force === true);
+        const [editor, found] = await this.#find('remove', place, input);
+        return editor.planDelete(found, input.force === true);
       },
       apply: (plan, place: Place, input: JsonObject) =>
         this.#apply(plan, place).catch((error: unknown) => {
@@ -185,11 +185,15 @@ class WriteTools {
     );
   }
 
-  /** An object that the classic API made is known by its classic id, which only that API takes. */
-  async #openFor(verb: Verb, place: Place, input: JsonObject) {
-    const isClassicId = /^[\da-f]{24}$/.test(String(input[this.#resource.argument]));
-    const way = isClassicId && (await this.#classicCan(verb, place)) ? 'classic' : undefined;
-    return this.#open(verb, place, way, { input });
+  /** The object that the input names, and an editor for the API that takes its id. */
+  async #find(verb: Verb, place: Place, input: JsonObject): Promise<[ResourceEditor, Located]> {
+    const { argument } = this.#resource;
+    const byClassicId = isClassicId(input[argument]) && (await this.#classicCan(verb, place));
+    const editor = await this.#open(verb, place, byClassicId ? 'classic' : undefined, { input });
+    const found = await this.#locate(editor, input);
+    const needsClassic = !editor.collection.adapter && !byClassicId && isClassicId(found.id);
+    if (!needsClassic || !this.#resource.integration?.withIds) return [editor, found];
+    return this.#find(verb, place, { ...input, [argument]: found.id });
   }
 
   #openToUndo(verb: Verb, place: Place, { way, stored, classic, remembered }: BeforeState) {
