@@ -5,7 +5,9 @@ import { haveSpecs, watchReplies } from '../../../support/specs.ts';
 import { CLASSIC, OFFICIAL, refusal, startNetwork } from './support.ts';
 
 const { sim, on, writes } = await startNetwork();
-const entries = await backedEntries(({ file }) => /\bnetwork\//.test(file));
+const entries = await backedEntries(({ file }) => /\bnetwork\//.test(file)).then((all) =>
+  all.filter(({ needs }) => needs?.integration !== undefined),
+);
 
 const policy = { policy_id: 'Block guests' };
 const record = { policy_id: 'nas.office.example' };
@@ -113,7 +115,10 @@ describe.skipIf(!haveSpecs).each(OFFICIAL)('on %s', (name) => {
 
 describe.each(CLASSIC)('on %s', (name) => {
   test.each(inTurn)('$name works by the classic API, or says what it needs', async (entry) => {
-    await (entry.needs.classic ? expectDone : expectRefused)(name, entry);
+    // `hosted` has the legacy firewall.
+    if (name === 'hosted' && /_firewall_/.test(entry.name)) {
+      expect((await refusal(run(name, entry))).hint).toContain('unifi firewall rule');
+    } else await (entry.needs.classic ? expectDone : expectRefused)(name, entry);
     expect(sim.requestsTo({ path: '/integration/' })).toEqual([]);
   });
 });

@@ -103,7 +103,8 @@ describe.each(VERSIONS)('on Network %s', (version) => {
     const badReplies = haveSpecs ? watchReplies(sim) : [];
     const failures = [];
     for (const { entry, input } of examples) {
-      const { change } = fresh(version);
+      const { change, site } = fresh(version);
+      if (entry.name.endsWith('firewall_rule')) withoutZones(site);
       // The docs go on to use a network that they have made.
       if (entry.name !== 'create_network' && JSON.stringify(input).includes('Cameras')) {
         await change('create_network', { name: 'Cameras', vlan: 40, subnet: '10.40.0.1/24' });
