@@ -7,7 +7,9 @@ import { readSpec } from './specs.ts';
 export async function backedEntries(test) {
   const entries = catalogue().filter(test);
   const files = [...new Set(entries.map(({ file }) => file))];
-  const tools = (await Promise.all(files.flatMap((file) => [toolsIn(file, false), toolsIn(file, true)]))).flat();
+  const tools = (
+    await Promise.all(files.flatMap((file) => [toolsIn(file, false), toolsIn(file, true)]))
+  ).flat();
   return entries.map((entry) => {
     const { needs, operations = [] } = tools.find(({ name }) => name === entry.name);
     return { ...entry, needs, operations };

@@ -28,7 +28,13 @@ const side = (header: string, prefix: string) => ({
       .join(', ') || 'any',
 });
 
-const orderColumns = [column('#', 'position', { align: 'right' }), 'name', 'action', enabled, 'section'];
+const orderColumns = [
+  column('#', 'position', { align: 'right' }),
+  'name',
+  'action',
+  enabled,
+  'section',
+];
 
 export default {
   ...resourceCommands(firewallRules, 'firewall rule', {

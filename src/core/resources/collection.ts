@@ -221,7 +221,10 @@ function sameObjectIn(
 ): JsonObject | undefined {
   const name = nameOf(resource, shown);
   const named = rows.filter((row) => nameOf(resource, adapter.show(row)) === name);
-  return rows.find((row) => row.external_id === id || row._id === id) ?? (named.length === 1 ? named[0] : undefined);
+  return (
+    rows.find((row) => row.external_id === id || row._id === id) ??
+    (named.length === 1 ? named[0] : undefined)
+  );
 }
 
 async function searchEitherApi(collection: Collection, query: string) {

@@ -45,7 +45,8 @@ export async function draft(
   const { adapter } = collection;
   if (adapter) {
     let named = await resolveNames(wanted, before ?? {}, collection);
-    const isAsked = (field: string) => edited.edits.some(([path]) => related(path.join('.'), field));
+    const isAsked = (field: string) =>
+      edited.edits.some(([path]) => related(path.join('.'), field));
     const context = { place: collection.place, current, isAsked, isBefore: () => false };
     const insisted = await adapter.backEnd.complete?.(named, context);
     for (const [path, value] of Object.entries(insisted ?? {})) {

@@ -88,6 +88,7 @@ type Verdict = [code: ErrorCode, meaning: string, hint: string];
 const READ_FIRST = 'The change may have been made. Read the current state before trying again.';
 const CHECK_TARGET = 'Check the id or name. If it is right, this version may lack the feature.';
 const NOT_FOUND: Verdict = ['not_found', 'not found', CHECK_TARGET];
+const IN_USE: Verdict = ['api_error', 'it is in use', 'Move or delete what uses it first.'];
 const NO_METRICS: Verdict = [
   'unsupported',
   'the cloud has no ISP metrics for this account',
@@ -112,7 +113,16 @@ const CLASSIC_VERDICTS = new Map<string | null, Verdict>([
   ['api.err.NoPermission', NO_PERMISSION],
   ['api.err.UnknownDevice', ['not_found', 'no such device', 'See `unifi device list`.']],
   ['api.err.UnknownStation', ['not_found', 'no such client', 'See `unifi client list`.']],
-  ['api.err.ObjectReferredBy', ['api_error', 'it is in use', 'Move or delete what uses it first.']],
+  ['api.err.ObjectReferredBy', IN_USE],
+  ['api.err.ResourceReferredBy', IN_USE],
+  [
+    'api.err.FirewallRuleIndexOutOfRange',
+    [
+      'api_error',
+      'the rule index is out of range',
+      'Controllers count from 2000 or from 20000. Give the other with --set rule_index=NUMBER.',
+    ],
+  ],
   [
     'api.firewall.zone-based-firewall-not-configured',
     [

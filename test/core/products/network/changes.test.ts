@@ -219,7 +219,7 @@ describe('a refusal', () => {
 
   test('by the classic API to delete what is in use says so', async () => {
     const error = await refusal(on('hosted').change('delete_network', { network_id: 'Guest' }));
-    expect(error.message).toMatch(/it is in use .*api.err.ObjectReferredBy/);
+    expect(error.message).toMatch(/it is in use .*api.err.ResourceReferredBy/);
   });
 
   test('to delete what is in use names --force, whose plan shows it', async () => {

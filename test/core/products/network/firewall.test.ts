@@ -108,7 +108,8 @@ describe('through the v2 API', () => {
 
   test('a zone takes a network from another, and undo gives it back', async () => {
     const zoneOfGuest = async () =>
-      (await read('list_firewall_zones')).data.find((zone) => zone.network_names.includes('Guest')).name;
+      (await read('list_firewall_zones')).data.find((zone) => zone.network_names.includes('Guest'))
+        .name;
     const made = await change('create_firewall_zone', { name: 'IoT', networks: ['Guest'] });
     expect([made, await zoneOfGuest()]).toMatchObject([VERIFIED, 'IoT']);
     await undo(made);
@@ -129,10 +130,13 @@ describe('through the v2 API', () => {
     expect(named(policiesOf(site), 'Block guests')).toEqual({ ...before, loggingEnabled: true });
   });
 
-  test.each(['Allow all traffic', 'Guest printing (Return)'])('%s is refused', async (policy_id) => {
-    const error = await refusal(change('delete_firewall_policy', { policy_id }));
-    expect([error.code, writes()]).toEqual(['unsupported', []]);
-  });
+  test.each(['Allow all traffic', 'Guest printing (Return)'])(
+    '%s is refused',
+    async (policy_id) => {
+      const error = await refusal(change('delete_firewall_policy', { policy_id }));
+      expect([error.code, writes()]).toEqual(['unsupported', []]);
+    },
+  );
 
   const addresses = { type: 'IP_ADDRESSES', items: [{ type: 'SUBNET', value: '10.9.0.0/24' }] };
   const traffic = (filter) => ({ 'destination.trafficFilter': filter });
@@ -147,7 +151,8 @@ describe('through the v2 API', () => {
     const made = await change('create_firewall_policy', input);
     const expected = await on('keyed').preview('create_firewall_policy', input);
     const { id, metadata, ...stored } = named(policiesOf(site), 'Same');
-    const zoneless = (policy) => JSON.parse(JSON.stringify(policy, (key, value) => (key === 'zoneId' ? '' : value)));
+    const zoneless = (policy) =>
+      JSON.parse(JSON.stringify(policy, (key, value) => (key === 'zoneId' ? '' : value)));
     expect(zoneless(stored)).toEqual(zoneless(expected.changes[0].request.body));
     const [{ body }] = writes();
     expect(storeObject(policyFields, showRow(policyFields, body))).toEqual(body);
@@ -155,7 +160,10 @@ describe('through the v2 API', () => {
   });
 
   test('a filter that it lacks is refused, never dropped', async () => {
-    const set = traffic({ type: 'IPV6_IID', ipv6IidFilter: { ipv6Iid: '::1', matchOpposite: false } });
+    const set = traffic({
+      type: 'IPV6_IID',
+      ipv6IidFilter: { ipv6Iid: '::1', matchOpposite: false },
+    });
     const input = { name: 'IID', action: 'block', ...GUESTS, set };
     expect((await refusal(change('create_firewall_policy', input))).code).toBe('unsupported');
   });
@@ -164,7 +172,8 @@ describe('through the v2 API', () => {
 test('a policy that the Integration API lists with no id is changed and moved through v2', async () => {
   const { read, change, undo, site } = on('shop');
   sim.console('shop').faults.missingIds = [named(policiesOf(site), 'Guest printing').id];
-  const order = async () => (await read('get_firewall_policy_order', GUESTS)).data.map((one) => one.name);
+  const order = async () =>
+    (await read('get_firewall_policy_order', GUESTS)).data.map((one) => one.name);
   const { id } = named((await read('list_firewall_policies')).data, 'Guest printing');
   expect(await read('get_firewall_policy', { policy_id: id })).toMatchObject({ name: SEEDED[0] });
   const results = [
@@ -182,7 +191,11 @@ describe('on a legacy site', () => {
   const { preview, change, undo } = on('hosted');
 
   test('moving an accept from the internet ahead of a drop is risky', async () => {
-    const drop = await change('create_firewall_rule', { name: 'No', ruleset: 'WAN_IN', action: 'drop' });
+    const drop = await change('create_firewall_rule', {
+      name: 'No',
+      ruleset: 'WAN_IN',
+      action: 'drop',
+    });
     const accept = await change('create_firewall_rule', { name: 'Yes', ...KINDS.rule.inbound });
     const { risks } = await preview('move_firewall_rule', { rule_id: 'No', last: true });
     expect(risks).toEqual(['Yes lets traffic in from the internet.']);

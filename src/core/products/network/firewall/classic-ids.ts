@@ -16,11 +16,17 @@ async function keyMaker(collection: Pick<Collection, 'place' | 'way'>) {
 export async function classicPolicyFinder(place: Place) {
   const classic = await openCollection('firewall_policies', place, 'classic');
   const { data } = await classic.list();
-  const [classicKey, keyOf] = [await keyMaker(classic), await keyMaker({ place, way: 'integration' })];
+  const [classicKey, keyOf] = [
+    await keyMaker(classic),
+    await keyMaker({ place, way: 'integration' }),
+  ];
   return (policy: JsonObject): JsonObject | undefined => {
     const key = keyOf(policy);
-    const namesakes = data.filter((other) => other.name === policy.name && classicKey(other) === key);
-    const same = namesakes.length > 1 ? namesakes.filter(({ index }) => index === policy.index) : namesakes;
+    const namesakes = data.filter(
+      (other) => other.name === policy.name && classicKey(other) === key,
+    );
+    const same =
+      namesakes.length > 1 ? namesakes.filter(({ index }) => index === policy.index) : namesakes;
     return same.length === 1 ? same[0] : undefined;
   };
 }
@@ -31,5 +37,7 @@ export async function withClassicIds(policies: JsonObject[], place: Place): Prom
     return policies;
   }
   const find = await classicPolicyFinder(place);
-  return policies.map((policy) => (text(policy.id) ? policy : { ...policy, id: find(policy)?.id ?? null }));
+  return policies.map((policy) =>
+    text(policy.id) ? policy : { ...policy, id: find(policy)?.id ?? null },
+  );
 }

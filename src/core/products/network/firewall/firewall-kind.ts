@@ -18,7 +18,8 @@ function hasZones(place: Place, way: ApiKind): Promise<boolean> {
 async function countZones(place: Place, way: ApiKind): Promise<number> {
   const { api } = place;
   if (way === 'classic') {
-    return (await api.classic.rows({ path: `${classicV2Path(siteOf(place))}/firewall/zone` })).length;
+    return (await api.classic.rows({ path: `${classicV2Path(siteOf(place))}/firewall/zone` }))
+      .length;
   }
   const path = `${await api.sitePath(siteOf(place))}/firewall/zones`;
   return (await api.integration().list(path, { limit: 1 })).data.length;

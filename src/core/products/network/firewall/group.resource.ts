@@ -46,7 +46,8 @@ export const trafficLists = defineResource({
         throw invalid('One list cannot hold both IPv4 and IPv6.', 'Make a list for each.');
       }),
     },
-    veto: (change, place) => (change.after ? refuseBadPorts(change) : refuseDeletingUsedList(change, place)),
+    veto: (change, place) =>
+      change.after ? refuseBadPorts(change) : refuseDeletingUsedList(change, place),
     create: {
       description: 'Create a named list of ports or addresses, for firewall policies to match.',
       tags: ['add', 'new'],
@@ -62,9 +63,15 @@ function refuseBadPorts({ before, after }: ObjectChange): void {
 }
 
 /** The console refuses this only for enabled policies. It would leave disabled ones broken. */
-async function refuseDeletingUsedList({ before = {}, way }: ObjectChange, place: Place): Promise<void> {
+async function refuseDeletingUsedList(
+  { before = {}, way }: ObjectChange,
+  place: Place,
+): Promise<void> {
   // Only the classic API lists every kind of user. It knows the list by another id, and names are unique.
-  const source = { place, way: (await place.api.capabilities()).classic ? 'classic' : way } as const;
+  const source = {
+    place,
+    way: (await place.api.capabilities()).classic ? 'classic' : way,
+  } as const;
   const lists = source.way === way ? [before] : await listBeside(source, 'traffic_matching_lists');
   const id = JSON.stringify(lists.find((list) => list.name === before.name)?.id ?? before.id);
   const users: string[] = [];

@@ -20,10 +20,27 @@ import { object } from '../../../unifi/decode/fields.ts';
 import { invalid, UnifiError } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { ACL_RISK, aclRules } from '../acl/acl.resource.ts';
-import { type Move, aclLayout, moved, neighbourId, type OrderLayout, type OrderRequest, readOrder, requireEveryId, type RuleOrder, sendOrder } from './ordering.ts';
+import {
+  type Move,
+  aclLayout,
+  moved,
+  neighbourId,
+  type OrderLayout,
+  type OrderRequest,
+  readOrder,
+  requireEveryId,
+  type RuleOrder,
+  sendOrder,
+} from './ordering.ts';
 import { between, policyLayout } from './policy-order.ts';
 import { firewallPolicies } from './policy.resource.ts';
-import { type EffectReader, gatewayWarnings, policyEffects, reorderRisks, ruleEffects } from './risks.ts';
+import {
+  type EffectReader,
+  gatewayWarnings,
+  policyEffects,
+  reorderRisks,
+  ruleEffects,
+} from './risks.ts';
 import { ruleLayout } from './rule-order.ts';
 import { firewallRules, rulesetInput } from './rule.resource.ts';
 import { firewallZones } from './zone.resource.ts';
@@ -161,7 +178,10 @@ async function planOrder(
   const effectOf = await ordering.effects?.((other = '') => listBeside(collection, other));
   if (!effectOf) return { steps: [step], names, warnings: [ACL_RISK] };
   const effects = new Map(ordered.map((one) => [one.id, effectOf(one)]));
-  const inTurn = (order: RuleOrder) => Object.values(order).flat().flatMap((one) => effects.get(one) ?? []);
+  const inTurn = (order: RuleOrder) =>
+    Object.values(order)
+      .flat()
+      .flatMap((one) => effects.get(one) ?? []);
   const risks = reorderRisks(inTurn(before), inTurn(after));
   return { steps: [step], names, risks, warnings: gatewayWarnings([effectOf(row)]) };
 }
@@ -235,5 +255,9 @@ export const moves = [
     'Move a firewall policy among those between the same two zones. The first to match wins.',
     { section },
   ),
-  moveTool(ruleOrdering, 'Move a legacy firewall rule within its ruleset. The first to match wins.', { section }),
+  moveTool(
+    ruleOrdering,
+    'Move a legacy firewall rule within its ruleset. The first to match wins.',
+    { section },
+  ),
 ];

@@ -29,8 +29,17 @@ export interface OrderLayout {
   needs: Needs;
   /** Picks the order that this one is in, where there are several. */
   scopeOf: (row: JsonObject) => Query;
-  read: (collection: Collection, scope: Query, rows: JsonObject[]) => RuleOrder | Promise<RuleOrder>;
-  write: (collection: Collection, scope: Query, order: RuleOrder, rows: JsonObject[]) => OrderRequest | Promise<OrderRequest>;
+  read: (
+    collection: Collection,
+    scope: Query,
+    rows: JsonObject[],
+  ) => RuleOrder | Promise<RuleOrder>;
+  write: (
+    collection: Collection,
+    scope: Query,
+    order: RuleOrder,
+    rows: JsonObject[],
+  ) => OrderRequest | Promise<OrderRequest>;
 }
 
 export interface OrderEntry {
@@ -42,7 +51,9 @@ export interface OrderEntry {
 }
 
 /** An ordering of the Integration API. `sections` says where its object keeps each part. */
-export const integrationOrder = (sections: Record<string, string>): Pick<OrderLayout, 'read' | 'write'> => ({
+export const integrationOrder = (
+  sections: Record<string, string>,
+): Pick<OrderLayout, 'read' | 'write'> => ({
   async read(collection, query) {
     const stored = await collection.send({ path: collection.path('ordering'), query });
     const entries = Object.entries(sections).map(([name, at]) => {
@@ -76,7 +87,12 @@ export const ownRules = ({ scopeOf }: OrderLayout, rows: JsonObject[], scope: Qu
     .sort((one, other) => (number(one.index) ?? 0) - (number(other.index) ?? 0));
 
 /** The order, and each one's row. Rows with no id fill its null places. */
-export async function readOrder(layout: OrderLayout, collection: Collection, scope: Query, listedRows?: JsonObject[]) {
+export async function readOrder(
+  layout: OrderLayout,
+  collection: Collection,
+  scope: Query,
+  listedRows?: JsonObject[],
+) {
   const rows = listedRows ?? (await collection.list()).data;
   const order = await layout.read(collection, scope, rows);
   const withoutId = ownRules(layout, rows, scope).filter((row) => !text(row.id));
@@ -109,7 +125,12 @@ export const namesOf = (entries: OrderEntry[]) =>
   entries.map(({ row }) => text(row.name) ?? text(row.id) ?? '(unnamed)');
 
 /** Names repeat from one zone pair or ruleset to the next, so one in the same order is preferred. */
-export function neighbourId(collection: Collection, entries: OrderEntry[], rows: JsonObject[], query: string) {
+export function neighbourId(
+  collection: Collection,
+  entries: OrderEntry[],
+  rows: JsonObject[],
+  query: string,
+) {
   const peers = entries.map(({ row }) => row).filter(({ name }) => name === query);
   return idIn(collection, peers.length > 0 ? peers : rows, query);
 }
@@ -138,4 +159,3 @@ export function moved(order: RuleOrder, id: string, { before, after, first, sect
   });
   return Object.fromEntries(entries) as RuleOrder;
 }
-

@@ -11,7 +11,15 @@ import { listed } from '../../../util/choose.ts';
 import { invalid, UnifiError } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import {
-  type Move, moved, namesOf, neighbourId, type OrderEntry, type OrderLayout, readOrder, requireEveryId, sendOrder,
+  type Move,
+  moved,
+  namesOf,
+  neighbourId,
+  type OrderEntry,
+  type OrderLayout,
+  readOrder,
+  requireEveryId,
+  sendOrder,
 } from './ordering.ts';
 import { covers, type TrafficMatch } from './shadowing.ts';
 
@@ -67,7 +75,9 @@ export function placing(
       const { entries } = await readOrder(layout, collection, layout.scopeOf(before));
       const at = entries.findIndex(({ id }) => id === before.id);
       const section = entries[at]?.section;
-      return section ? { section, successors: entries.slice(at + 1).map(({ id }) => id) } : undefined;
+      return section
+        ? { section, successors: entries.slice(at + 1).map(({ id }) => id) }
+        : undefined;
     },
 
     async summary(change, place) {
@@ -99,7 +109,8 @@ async function planPlacement(
 ): Promise<Placement> {
   const asked = z.object(placeInputs).parse(input);
   const count = Object.values(asked).filter(Boolean).length;
-  if (count > 1) throw invalid('It can have only one place.', 'Give one of --first, --before and --after.');
+  if (count > 1)
+    throw invalid('It can have only one place.', 'Give one of --first, --before and --after.');
   if (count > 0) await wayFor(layout.needs, place, 'choosing the place of a new rule');
   const former = formerPlace.safeParse(undo?.remembered).data;
   if (undo && !former) return { ahead: [], followUps: [GOES_LAST] };
@@ -148,7 +159,10 @@ const withNewRule = (order: Record<string, (string | null)[]>) =>
     Object.entries(order).map(([section, ids], at) => [section, at === 0 ? [...ids, NEW] : ids]),
   );
 
-function formerMove({ section, successors }: z.infer<typeof formerPlace>, entries: OrderEntry[]): Move {
+function formerMove(
+  { section, successors }: z.infer<typeof formerPlace>,
+  entries: OrderEntry[],
+): Move {
   const next = entries.find((entry) => entry.section === section && successors.includes(entry.id));
   return { section, before: next?.id ?? undefined };
 }

@@ -18,7 +18,11 @@ const protocolField: FieldMapping = {
     if (protocol === 'all') return undefined;
     if (protocol === 'tcp_udp') {
       // The Integration API has no such opposite, but hiding it would misstate the policy.
-      return { type: 'PRESET', preset: { name: 'TCP_UDP' }, ...(matchOpposite && { matchOpposite }) };
+      return {
+        type: 'PRESET',
+        preset: { name: 'TCP_UDP' },
+        ...(matchOpposite && { matchOpposite }),
+      };
     }
     if (/^\d+$/.test(protocol)) {
       return { type: 'PROTOCOL_NUMBER', protocolNumber: Number(protocol), matchOpposite };

@@ -13,8 +13,20 @@ const LISTS = [
   ['REGION', 'regions', 'REGION', 'regionFilter', 'regions'],
   ['WEB', 'web_domains', 'DOMAIN', 'domainFilter', 'domains'],
   ['APP', 'app_ids', 'APPLICATION', 'applicationFilter', 'applicationIds'],
-  ['APP_CATEGORY', 'app_category_ids', 'APPLICATION_CATEGORY', 'applicationCategoryFilter', 'applicationCategoryIds'],
-].map(([target, field = '', type, filter = '', list = '']) => ({ target, field, type, filter, list }));
+  [
+    'APP_CATEGORY',
+    'app_category_ids',
+    'APPLICATION_CATEGORY',
+    'applicationCategoryFilter',
+    'applicationCategoryIds',
+  ],
+].map(([target, field = '', type, filter = '', list = '']) => ({
+  target,
+  field,
+  type,
+  filter,
+  list,
+}));
 
 function showTarget(side: JsonObject): JsonObject | undefined {
   const target = text(side.matching_target) ?? 'ANY';
@@ -106,7 +118,11 @@ export const sideField = (name: 'source' | 'destination'): FieldMapping => ({
   store(value) {
     const { zoneId, trafficFilter } = object(value);
     const traffic = object(trafficFilter);
-    const side = { zone_id: zoneId, ...storeTarget(traffic), ...storePorts(object(traffic.portFilter)) };
+    const side = {
+      zone_id: zoneId,
+      ...storeTarget(traffic),
+      ...storePorts(object(traffic.portFilter)),
+    };
     return Object.fromEntries(Object.entries(side).map(([key, one]) => [`${name}.${key}`, one]));
   },
 });

@@ -6,7 +6,13 @@ import { number, object, text } from '../../../unifi/decode/fields.ts';
 import { UnifiError } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { classicPolicyFinder } from './classic-ids.ts';
-import { integrationOrder, ORDER_SINCE, type OrderLayout, ownRules, type RuleOrder } from './ordering.ts';
+import {
+  integrationOrder,
+  ORDER_SINCE,
+  type OrderLayout,
+  ownRules,
+  type RuleOrder,
+} from './ordering.ts';
 
 /** The controller's generated policies start at this index. The user's lie on either side. */
 const GENERATED_FROM = 30_000;
@@ -57,9 +63,13 @@ export const policyLayout: OrderLayout = {
       const row = rows.find((one) => one.id === id);
       const found = row && find(row);
       if (found) return found;
-      throw new UnifiError('conflict', `The v2 API has no one policy that is ${String(row?.name ?? id)}.`, {
-        hint: 'Give each policy between these zones a name of its own, or reorder them in UniFi Network.',
-      });
+      throw new UnifiError(
+        'conflict',
+        `The v2 API has no one policy that is ${String(row?.name ?? id)}.`,
+        {
+          hint: 'Give each policy between these zones a name of its own, or reorder them in UniFi Network.',
+        },
+      );
     };
     const { source, destination } = inV2(ids[0]);
     const body = {

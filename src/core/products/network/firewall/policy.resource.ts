@@ -158,8 +158,7 @@ export const firewallPolicies = defineResource({
         update: {
           method: 'PATCH',
           name: 'set_firewall_policy_logging',
-          description:
-            "Turn a firewall policy's logging on or off, and change nothing else of it.",
+          description: "Turn a firewall policy's logging on or off, and change nothing else of it.",
           tags: ['syslog'],
         },
       },
@@ -182,7 +181,9 @@ function refuseBadPolicy({ before, after, way }: ObjectChange): void {
   }
   for (const side of ['source', 'destination']) {
     const portsOf = (policy?: JsonObject) =>
-      objects(valueAt(policy, `${side}.trafficFilter.portFilter.items`)).map(memberText).join();
+      objects(valueAt(policy, `${side}.trafficFilter.portFilter.items`))
+        .map(memberText)
+        .join();
     requirePorts(`The ${side} ports`, portsOf(after), portsOf(before));
     const raw = `classic.${side}.port`;
     requirePorts(raw, valueAt(after, raw), valueAt(before, raw));

@@ -53,7 +53,11 @@ export const ruleEffects: EffectReader = () =>
 function risksOf({ name, enabled, allows, repliesOnly, fromInternet, toGateway }: RuleEffect) {
   return compact(
     enabled && !allows && toGateway && `${name} blocks traffic to the gateway itself, ${WAY_BACK}`,
-    enabled && allows && fromInternet && !repliesOnly && `${name} lets traffic in from the internet.`,
+    enabled &&
+      allows &&
+      fromInternet &&
+      !repliesOnly &&
+      `${name} lets traffic in from the internet.`,
   );
 }
 
@@ -93,7 +97,10 @@ export function judgedBy(read: EffectReader) {
       ...(before?.enabled && before.allows ? [before] : []),
       ...(after?.enabled && !after.allows ? [after] : []),
     ];
-    return { risks, warnings: risks.length > 0 && !after?.allows ? [] : gatewayWarnings(narrowing) };
+    return {
+      risks,
+      warnings: risks.length > 0 && !after?.allows ? [] : gatewayWarnings(narrowing),
+    };
   }
   return {
     risks: async (change: ObjectChange) => (await judge(change)).risks,

@@ -21,7 +21,13 @@ import { ruleMatch } from './shadowing.ts';
 
 const PATH = '/rest/firewallrule';
 const SIDES = ['src', 'dst'];
-const ACTIONS = { accept: 'accept', drop: 'drop', reject: 'reject', allow: 'accept', block: 'drop' };
+const ACTIONS = {
+  accept: 'accept',
+  drop: 'drop',
+  reject: 'reject',
+  allow: 'accept',
+  block: 'drop',
+};
 
 const RULESETS = ['', 'v6'].flatMap((version) =>
   ['WAN', 'LAN', 'GUEST'].flatMap((side) =>
@@ -86,7 +92,8 @@ export const firewallRules = defineResource({
   sets: 'all',
   restrictions: ['src_port', 'dst_port'],
   list: {
-    description: "List a site's legacy firewall rules in the order that they apply. A site with zones has policies instead.",
+    description:
+      "List a site's legacy firewall rules in the order that they apply. A site with zones has policies instead.",
     named: {
       src_network: 'src_networkconf_id',
       dst_network: 'dst_networkconf_id',
@@ -103,19 +110,27 @@ export const firewallRules = defineResource({
       enabled,
       ruleset: flag(rulesetInput, 'ruleset'),
       action: flag(
-        z.enum(['accept', 'drop', 'reject', 'allow', 'block']).describe('What it does. allow is accept, and block is drop'),
+        z
+          .enum(['accept', 'drop', 'reject', 'allow', 'block'])
+          .describe('What it does. allow is accept, and block is drop'),
         (action) => ({ action: ACTIONS[action] }),
       ),
       from: flag(text('The source: a network, an address, a subnet, or any'), endpoint('src')),
       to: flag(text('The destination, likewise'), endpoint('dst')),
       from_groups: flag(textList('Groups of source addresses or ports'), 'src_firewallgroup_ids'),
-      to_groups: flag(textList('Groups of destination addresses or ports'), 'dst_firewallgroup_ids'),
-      protocol: flag(text('tcp, udp, tcp-udp, icmp, any, or another name or number'), (given, rule) => ({
-        [isIpv6(rule) ? 'protocol_v6' : 'protocol']: given
-          .toLowerCase()
-          .replace(/^tcp-udp$/, 'tcp_udp')
-          .replace(/^any$/, 'all'),
-      })),
+      to_groups: flag(
+        textList('Groups of destination addresses or ports'),
+        'dst_firewallgroup_ids',
+      ),
+      protocol: flag(
+        text('tcp, udp, tcp-udp, icmp, any, or another name or number'),
+        (given, rule) => ({
+          [isIpv6(rule) ? 'protocol_v6' : 'protocol']: given
+            .toLowerCase()
+            .replace(/^tcp-udp$/, 'tcp_udp')
+            .replace(/^any$/, 'all'),
+        }),
+      ),
       ports: flag(textList('The destination ports, such as 22,8000-8080'), (ports) => ({
         dst_port: ports.join(','),
       })),
@@ -140,7 +155,8 @@ export const firewallRules = defineResource({
     ...judgedBy(ruleEffects),
     ...placing(ruleLayout, { matchOf: ruleMatch, keepsOwnPlace: true }),
     create: {
-      description: 'Create a legacy firewall rule that accepts or drops traffic, on a site without zones.',
+      description:
+        'Create a legacy firewall rule that accepts or drops traffic, on a site without zones.',
       tags: ['add', 'new'],
       input: placeInputs,
     },
@@ -160,7 +176,10 @@ function withPortProtocol({ wanted, gives }: EditedObject): JsonObject {
   if (ported.length === 0 || ![field, ...ported].some(gives)) return wanted;
   if (/^(tcp|udp|tcp_udp|6|17)$/.test(protocol)) return wanted;
   if (protocol === 'all' && !gives(field)) return { ...wanted, [field]: 'tcp_udp' };
-  throw invalid(`A rule for the protocol ${protocol} cannot match ports.`, 'Give --protocol tcp, udp or tcp-udp, or no ports.');
+  throw invalid(
+    `A rule for the protocol ${protocol} cannot match ports.`,
+    'Give --protocol tcp, udp or tcp-udp, or no ports.',
+  );
 }
 
 async function refuseBadRule(change: ObjectChange): Promise<void> {
@@ -171,11 +190,16 @@ async function refuseBadRule(change: ObjectChange): Promise<void> {
   }
   if (after.rule_index === undefined || !alters(change, 'ruleset', 'rule_index')) return;
   if (Object.keys(placeInputs).some((place) => input[place])) {
-    throw invalid('It can have only one place.', 'Leave out rule_index, or --first, --before and --after.');
+    throw invalid(
+      'It can have only one place.',
+      'Leave out rule_index, or --first, --before and --after.',
+    );
   }
   const holder = (await list()).find(
     ({ id, ruleset, rule_index }) =>
-      id !== before?.id && ruleset === after.ruleset && textOf(rule_index) === textOf(after.rule_index),
+      id !== before?.id &&
+      ruleset === after.ruleset &&
+      textOf(rule_index) === textOf(after.rule_index),
   );
   if (!holder) return;
   throw invalid(

@@ -80,7 +80,8 @@ export const statesOf = (rule: JsonObject) =>
   ['new', 'established', 'related', 'invalid'].filter((state) => rule[`state_${state}`] === true);
 
 export function ruleMatch(rule: JsonObject, groups: JsonObject[]): TrafficMatch {
-  const listed = (field: string) => (text(rule[field]) ?? '').split(',').filter(Boolean).map(itemOf);
+  const listed = (field: string) =>
+    (text(rule[field]) ?? '').split(',').filter(Boolean).map(itemOf);
   const sides = ['src', 'dst'].flatMap((side) => {
     const grouped = (ofPorts: boolean) =>
       texts(rule[`${side}_firewallgroup_ids`]).flatMap((id) => {
@@ -89,7 +90,11 @@ export function ruleMatch(rule: JsonObject, groups: JsonObject[]): TrafficMatch 
       });
     const network = text(rule[`${side}_networkconf_id`]);
     return Object.entries({
-      addresses: [...listed(`${side}_address`), ...listed(`${side}_address_ipv6`), ...grouped(false)],
+      addresses: [
+        ...listed(`${side}_address`),
+        ...listed(`${side}_address_ipv6`),
+        ...grouped(false),
+      ],
       ports: [...listed(`${side}_port`), ...grouped(true)],
       mac: listed(`${side}_mac_address`),
       network: network ? [`${network} ${text(rule[`${side}_networkconf_type`]) ?? 'NETv4'}`] : [],
@@ -101,7 +106,9 @@ export function ruleMatch(rule: JsonObject, groups: JsonObject[]): TrafficMatch 
   return {
     ...(Object.fromEntries(sides) as TrafficMatch),
     protocols: rule.protocol_match_excepted === true ? [`not ${protocol}`] : protocols,
-    icmpType: orAll(listed(isIpv6 ? 'icmpv6_typename' : 'icmp_typename').filter((one) => one !== 'any')),
+    icmpType: orAll(
+      listed(isIpv6 ? 'icmpv6_typename' : 'icmp_typename').filter((one) => one !== 'any'),
+    ),
     states: orAll(statesOf(rule)),
     ipsec: orAll(listed('ipsec')),
   };

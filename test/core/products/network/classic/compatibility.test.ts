@@ -37,7 +37,9 @@ it.each([
     fleet.sim.console('old').faults.keyNotOnClassic = true;
     // A site has one firewall or the other, and `hosted` has the legacy one.
     const otherFirewall =
-      controller === 'hosted' ? ['list_firewall_policies', 'list_firewall_zones'] : ['list_firewall_rules'];
+      controller === 'hosted'
+        ? ['list_firewall_policies', 'list_firewall_zones']
+        : ['list_firewall_rules'];
     const [expected, found] = [{}, {}];
     for (const { name, needs } of lists) {
       expected[name] = promised(needs) && !otherFirewall.includes(name) ? 'works' : 'unsupported';

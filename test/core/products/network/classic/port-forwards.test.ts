@@ -74,7 +74,10 @@ describe('the source', () => {
     const { stdout } = await fleet.home.run('port-forward list -c keyed');
     expect(stdout).toMatch(/SIP.*\sany\s/);
     const { warnings } = await preview('update_port_forward', { ...sip, to_port: 1 });
-    expect(warnings).toEqual([expect.stringContaining('Anyone on the internet'), expect.stringContaining('not enforced')]);
+    expect(warnings).toEqual([
+      expect.stringContaining('Anyone on the internet'),
+      expect.stringContaining('not enforced'),
+    ]);
 
     const { call_id } = await apply('update_port_forward', { ...sip, from: PBX.from });
     expect(row()).toMatchObject(LIMITED);
