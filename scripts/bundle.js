@@ -61,8 +61,9 @@ async function commonFiles(options) {
 }
 
 /**
- * esbuild makes a chunk for each set of importers, which would cut the common code into some seventy
- * files, and Node's loader charges by the file. When all other code imports all of it, it stays whole.
+ * esbuild makes a chunk for each set of importers, which would split the common code into some
+ * seventy files, and Node's load time grows with each file. Having all other code import all of it
+ * keeps it in one chunk.
  */
 function oneCommonChunk(root, common) {
   const imports = COMMON.map((file) => `import ${JSON.stringify(join(root, file))};`).join('');

@@ -53,7 +53,7 @@ const QUESTIONS = [
   ['list_upstream_routes'],
   ['search_audit_log', { operation: 'update_wifi_broadcast' }],
 ];
-/** These depend on when the question is asked, and through which door. */
+/** These fields depend on when the question is asked, and through which channel. */
 const PASSING = /^(age_seconds|stale|elapsed_seconds|selected)$/;
 
 async function startUpstream(directory) {

@@ -51,7 +51,7 @@ export async function workerKilled(cluster) {
   await untilAllChecked(cluster);
   const connection = new Redis(cluster.redis.url);
   const queue = new Queue('health', { connection, prefix: 'unifi:worker:v1' });
-  // Slow answers leave both workers holding jobs, which only a lapsed lock can move.
+  // Slow replies leave both workers holding jobs, which move only when a lock expires.
   const slowBy = (latencyMs) => {
     for (const name of names) simulator.console(name).faults.latencyMs = latencyMs;
   };

@@ -5,7 +5,7 @@ import { commands, importSource, root, settingsByArea, tools } from './product.j
 
 export const SURFACE_FILE = 'test/promises/surface.txt';
 
-/** A subject's gaining one of these breaks its callers, as its losing any other fact does. */
+/** Adding one of these facts is a breaking change, as is removing any other fact. */
 const isDemand = (fact) => fact.startsWith('requires:');
 
 export async function currentSurface() {
@@ -90,7 +90,7 @@ export function brokenPromises(released, current) {
   });
 }
 
-/** Records additions. A break is refused, so that generating again cannot hide one. */
+/** Records additions. A breaking change is refused, so that regenerating cannot hide one. */
 export async function surfaceText() {
   const current = await currentSurface();
   const broken = brokenPromises(releasedSurface(), current);

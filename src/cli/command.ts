@@ -64,7 +64,10 @@ function createCommand(spec: ToolCommandSpec): typeof Command {
     static override flags = { ...syntax.flags, ...spec.extraFlags };
     static override strict = spec.rest === undefined;
 
-    /** The pipeline's messages name a tool and its arguments. A person typed a command and flags. */
+    /**
+     * Rewrites a pipeline message, which names a tool and its arguments, to name the command and
+     * its flags.
+     */
     static reword(message: string): string {
       return syntax.reword(message);
     }

@@ -51,7 +51,9 @@ export async function demoRuntime(base: RuntimeOptions): Promise<Runtime> {
   return runtime;
 }
 
-/** Imports the fleet and gives it a past, whatever role or mode the user's own run has. */
+/**
+ * Imports the fleet and seeds its history, regardless of the role or mode of the user's own run.
+ */
 async function register(demo: Demo, options: RuntimeOptions): Promise<void> {
   const runtime = createRuntime({ ...options, settings: new Settings({}) });
   const { signal } = new AbortController();

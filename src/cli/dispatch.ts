@@ -28,7 +28,8 @@ export async function dispatch(argv: string[], project: Project): Promise<void> 
     } else if (wantsHelp) {
       await (await import('./help.ts')).showHelp(argv, config);
     } else {
-      // That plugin offers to run the nearest command in spelling, and Enter accepts.
+      // The not-found plugin offers to run the command with the nearest spelling, and Enter accepts
+      // it.
       const { isHarmlessSlip } = await import('./not-found.ts');
       const offers = isInteractive() && isHarmlessSlip(argv, config);
       await run(argv, offers ? await fullConfig(project, { offers }) : config);

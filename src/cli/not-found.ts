@@ -1,4 +1,4 @@
-// What someone who typed no command of ours may have meant.
+// Suggests commands when the one typed does not exist.
 import type { Config } from '@oclif/core';
 import { distance } from 'fastest-levenshtein';
 import { catalogue } from '../core/tool/catalogue.ts';
@@ -36,7 +36,7 @@ function leadingWords(argv: string[]): string[] {
   return firstFlag < 0 ? argv : argv.slice(0, firstFlag);
 }
 
-/** Walks down the commands, forgiving a slip in each word. What is left over is arguments. */
+/** Matches the words to a command, allowing one typo in each. The remaining words are arguments. */
 function follow(words: string[], commands: string[][]) {
   const path: string[] = [];
   for (const word of words) {
@@ -54,7 +54,7 @@ function follow(words: string[], commands: string[][]) {
   return { path, stuck: path.length === 0 };
 }
 
-/** A word cut short, or with its letters out of order, counts as one slip. */
+/** An abbreviated word, or one with its letters out of order, counts as one typo. */
 function slipsBetween(typed: string, known: string): number {
   const letters = (word: string) => word.split('').sort().join('');
   const alike = (typed.length > 2 && known.startsWith(typed)) || letters(typed) === letters(known);

@@ -27,7 +27,7 @@ export const outputFlags = {
 
 export async function renderOptions(flags: JsonObject, runtime: Runtime): Promise<RenderOptions> {
   const screen = screenOf(process.stdout);
-  // A preference is for its owner's eyes, and must not change what a script parses.
+  // The preferred format applies only on a terminal, so that it cannot change what a script parses.
   const preferred = screen.width === null ? undefined : await readPreference(runtime, 'output');
   const asked = flags.json ? 'json' : (flags.output ?? preferred);
   const format: Format = FORMATS.find((known) => known === asked) ?? 'table';
@@ -71,7 +71,7 @@ export async function printOutcome(
     process.stdout.write(rendered.stdout);
     notes.unshift(...rendered.notes);
     const verification = result.verification as Verification | undefined;
-    // Elsewhere it is part of what was printed, or no news.
+    // In other cases this is already in the output, or is not worth saying.
     const isUntold = forPerson ? (view.text ?? view.columns) : verification?.status === 'mismatch';
     if (isUntold) notes.push(...verificationNotes(verification));
   }
@@ -81,7 +81,7 @@ export async function printOutcome(
   for (const note of notes) await say(demo ? withinDemo(note) : note);
 }
 
-/** A person is not told twice what was printed before the change. */
+/** Removes the warnings that were already printed before the change. */
 function withoutWarnings(result: JsonObject, warned: Set<unknown>): JsonObject {
   const { warnings, ...rest } = result;
   if (warned.size === 0 || !Array.isArray(warnings)) return result;
@@ -89,7 +89,7 @@ function withoutWarnings(result: JsonObject, warned: Set<unknown>): JsonObject {
   return untold.length > 0 ? { ...rest, warnings: untold } : rest;
 }
 
-/** A command that a note suggests would otherwise be aimed at the user's own fleet. */
+/** Adds `--demo` to suggested commands, which would otherwise run against the user's own fleet. */
 function withinDemo(note: string): string {
   return note.replace(/(?<=`)unifi [^`]+(?=`)|(?<=: )unifi [^`\n]+$/gm, '$& --demo');
 }

@@ -74,7 +74,10 @@ export abstract class SessionCommand extends Command {
   }
 }
 
-/** npm passes on a signal that the terminal has sent too, and conf's clean-up raises it again. */
+/**
+ * A signal can arrive twice: npm forwards one that the terminal also sent, and conf's clean-up
+ * raises it again.
+ */
 const ECHO_MS = 1000;
 
 /** The first signal asks the command to stop, and a later one ends it at once. */
@@ -84,7 +87,8 @@ export function interruptSignal(): AbortSignal {
   const stop = () => {
     if (insisting) process.exit(EXIT.interrupted);
     controller.abort(interrupted());
-    // Armed only after a further turn, in which an echo that a busy process has queued is heard.
+    // Wait one more event-loop tick, so that a duplicate signal queued in a busy process is still
+    // ignored.
     setTimeout(() => setImmediate(() => (insisting = true)), ECHO_MS).unref();
   };
   for (const name of ['SIGINT', 'SIGTERM']) process.on(name, stop);

@@ -8,7 +8,7 @@ export interface Measured {
   /** What the widest cell needs. */
   width: number;
   optional: boolean;
-  /** An id is useless when cut, so it is the last to give way. */
+  /** An id is useless when truncated, so its column is the last to shrink. */
   kind: 'prose' | 'text' | 'id';
 }
 

@@ -31,7 +31,8 @@ export async function render<Result, Row>(
     return { stdout: toYaml(selectFields(result, fields)), notes: [] };
   }
 
-  // A view may reshape rows for the eye. Scripts, and whoever names fields, get the result's own.
+  // A view may reshape rows for display. Scripts, and users who choose fields, get the result's own
+  // rows.
   const own = rowsOf(result) ?? (Array.isArray(result) ? (result as unknown[]) : undefined);
   const asViewed = format === 'table' && fields.length === 0;
   const rows = asViewed ? (view.rows?.(result) ?? own) : (own ?? view.rows?.(result));

@@ -51,7 +51,7 @@ declare class RunnableCommand extends SessionCommand {
   run(): Promise<void>;
 }
 
-/** The tool's command, with a way round the store for `--file`. */
+/** The tool's command, except that `--file` runs without opening the store. */
 const verify: CommandFactory = {
   ...verifyStore,
   create() {

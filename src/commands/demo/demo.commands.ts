@@ -72,7 +72,7 @@ class DemoServe extends SessionCommand {
 class DemoReset extends SessionCommand {
   static override summary = 'Undo every change made under --demo, and start over.';
   static override examples = helpExamples([['Start over', 'demo reset']]);
-  // Whoever is trying the demo adds it to every line.
+  // Accepted and ignored, since someone trying the demo adds it to every command.
   static override flags = { demo: demoFlag };
 
   async run(): Promise<void> {

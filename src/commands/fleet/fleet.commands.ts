@@ -70,7 +70,7 @@ function detail({ controller, detail, stale, age_seconds, mutes = [] }: Row) {
   return [own, ...notes.map((note) => `(${note})`)].filter(Boolean).join(' ');
 }
 
-/** The reasons that lie between us and a controller, which `doctor` can explain. */
+/** The reasons that concern our connection to a controller, which `doctor` can explain. */
 const OUR_TROUBLE = ['unreachable', 'auth', 'certificate'];
 
 function summary(result: Result): string {

@@ -17,7 +17,7 @@ export async function writePreference(runtime: Runtime, name: string, value: unk
   else preferences.set(name, value);
 }
 
-/** Of a damaged file it cannot be said, and opening that will report it. */
+/** Returns false for a damaged file, so that opening it reports the damage. */
 function lacks(text: string, name: string): boolean {
   try {
     return !Object.hasOwn(JSON.parse(text) as object, name);

@@ -12,14 +12,17 @@ export interface RuntimeOptions {
   settings: Settings;
   directories: Directories;
   version: string;
-  /** Trouble that fails no call. The core never prints, so the door decides where it goes. */
+  /**
+   * Reports a problem that fails no call. The core never prints, so the adapter decides where it
+   * goes.
+   */
   warn: (message: string) => void;
   /** A server or a worker, which keeps connections open between calls. */
   longLived?: boolean;
   addressOverride?: AddressOverride | undefined;
 }
 
-/** Something that a process has one of, opened on first use: the store, the HTTP pools. */
+/** A singleton that is opened on first use, such as the store or the HTTP pools. */
 export interface Service<T> {
   open(runtime: Runtime): T | Promise<T>;
   close?(instance: T): void | Promise<void>;
@@ -52,7 +55,7 @@ export class Runtime {
     if (!instance) {
       instance = this.#open(service);
       this.#services.set(service, instance);
-      // A failure is not kept, so a server recovers once its cause is mended.
+      // Do not cache a failure, so that a server recovers once its cause is fixed.
       instance.catch(() => this.#services.delete(service));
     }
     return instance;

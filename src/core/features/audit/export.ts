@@ -15,7 +15,7 @@ export interface Excerpt {
   prev_hash: string;
   last_seq: number;
   last_hash: string;
-  /** The store's chain was sound, and adopts these records after the window ends. */
+  /** True if the store's chain verified, and a record after the window adopts these records. */
   adopted: boolean;
 }
 

@@ -42,8 +42,8 @@ export const searchAuditLog = defineTool({
   async run({ limit, cursor, ...filter }, context) {
     const { read } = await context.store();
     const operation = filter.operation && (findEntry(filter.operation)?.name ?? filter.operation);
-    // The gaps between sequence numbers would count other customers' records. So a caller limited
-    // by labels is shown none, and its cursor counts the rows that it has had.
+    // Gaps in the sequence numbers would reveal how many records other customers have. So a caller
+    // limited by labels sees no numbers, and its cursor counts the rows that it has received.
     const limited = hasLabelScope(context.principal.scope);
     const visible = limited ? visibleTo(await context.fleet()) : () => true;
     const before = limited ? undefined : cursor;

@@ -64,7 +64,7 @@ export async function* findRecords(
   for (let before = filter.before ?? Number.MAX_SAFE_INTEGER; ;) {
     const page = await query.where('seq', '<', before).execute();
     for (const { seq, record: line, unfinished } of page) {
-      // One that cannot be parsed is for verification to report.
+      // Skip a record that cannot be parsed. Verification reports it.
       const record = parseLine<AuditRecord>(line);
       if (record && matches(record))
         yield { ...record, seq, ...(unfinished && { unfinished: true }) };
@@ -95,14 +95,15 @@ function candidates(read: Reader, { since, until, result }: Filter, values: stri
   if (result === 'unfinished') query = query.where(unfinished);
   else if (result) query = query.where('result', '=', result);
   for (const value of values) {
-    // Only a sieve, so whatever JSON escapes, a database folds or a slug respells matches all.
+    // Only a prefilter. Characters that JSON escapes, a database folds or a slug changes become
+    // wildcards.
     const pattern = `%"${value.replace(/[^a-z\d.:@]+/g, '%')}%`;
     query = query.where(sql`lower(record)`, 'like', pattern);
   }
   return query;
 }
 
-/** Whether a record is about a site that the caller sees, or a console that is wholly its own. */
+/** Whether a record is about a site in the caller's scope, or a console that is entirely in it. */
 export function visibleTo(fleet: Fleet): (record: AuditMatch) => boolean {
   const controllers = new Map(fleet.controllers().map((controller) => [controller.id, controller]));
   return ({ controller_id = '', console_id = '', site_id }) => {

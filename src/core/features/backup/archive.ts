@@ -16,7 +16,9 @@ import {
 
 export type Origin = Pick<ManifestEntry, 'controller' | 'console' | 'source' | 'network_version'>;
 
-/** A killed run's lock lapses after ten seconds, so the next run waits a little longer than that. */
+/**
+ * A killed run's lock expires after ten seconds, so the next run waits a little longer than that.
+ */
 const LOCK_RETRIES = { retries: 60, minTimeout: 250, maxTimeout: 250 };
 
 /** A backup under this share of an earlier one's size may be of a reset or damaged console. */
@@ -98,7 +100,7 @@ export class Archive {
     try {
       await this.#save();
     } catch (error) {
-      // Unrecorded, it could be neither checked nor pruned.
+      // A backup that is not in the manifest could be neither verified nor pruned, so remove it.
       this.#entries.delete(entry);
       await rm(this.pathOf(entry), { force: true });
       throw error;
@@ -106,7 +108,7 @@ export class Archive {
     return entry;
   }
 
-  /** An intact backup of the same console, beside which `latest` has shrunk sharply. */
+  /** Finds an intact earlier backup of the same console that is much larger than `latest`. */
   async muchLargerThan(latest: ManifestEntry): Promise<ManifestEntry | undefined> {
     // Not only the previous one, or the second small backup in a row would prune the good ones.
     for (const entry of [...this.#entries].reverse()) {
@@ -139,7 +141,7 @@ export class Archive {
     return pruned;
   }
 
-  /** A file that was damaged or replaced is no backup to count on, and not ours to delete. */
+  /** A damaged or replaced file does not count as a backup, and is not deleted either. */
   async #isIntact(entry: ManifestEntry): Promise<boolean> {
     const found = await lstat(this.pathOf(entry)).catch(() => undefined);
     if (!found?.isFile() || found.size !== entry.bytes) return false;
@@ -172,7 +174,10 @@ export class Archive {
   }
 }
 
-/** Makes new names outlast a power cut, before old ones go. Windows cannot, and need not. */
+/**
+ * Syncs the folder, so that new files survive a power cut before old ones are deleted. Windows
+ * cannot do this, and need not.
+ */
 async function syncFolder(folder: string): Promise<void> {
   if (process.platform === 'win32') return;
   const handle = await open(folder);

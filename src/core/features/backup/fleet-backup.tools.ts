@@ -82,7 +82,7 @@ export const fleetBackup = defineTool({
     if (saved.length === 0) throw nothingSaved(failures);
     return { ...listOf(saved), manifest: join(folder, MANIFEST), errors: failureRows(failures) };
   },
-  // A console that is away is a gap, but a disk that is full is a failure.
+  // An unreachable console is a partial result, but a full disk is a failure.
   exitCode: ({ errors }) =>
     errors.some(({ code }) => code === 'file_error') ? EXIT.failed : undefined,
   undo: 'A backup changes no setting.',
@@ -137,7 +137,7 @@ async function backUpAll(jobs: Job[], run: Run, context: FleetContext) {
       return work;
     });
   const saved = await sweep.run(({ id }) => Promise.all((byController.get(id) ?? []).map(ask)));
-  // A turn that is cut short ends at once, and its half-written file has yet to be removed.
+  // An aborted slot returns at once, so wait for its half-written file to be removed.
   await Promise.allSettled(begun);
   return { saved: saved.flat().filter((row) => row !== undefined), failures: sweep.failures };
 }
@@ -197,7 +197,7 @@ function nothingSaved(failures: Failure[]): UnifiError {
     });
   }
   const { message, hint, exitCode } = first.error;
-  // A controller's 404 is no mistake of the caller's.
+  // A controller's 404 is not a usage error by the caller.
   const code = exitCode === EXIT.usage ? 'api_error' : first.error.code;
   const more = others.length > 0 ? ` ${others.length} more failed too; --json lists them.` : '';
   return new UnifiError(code, `No backup was saved. ${message}${more}`, {

@@ -14,7 +14,7 @@ const entry = z.looseObject({
   file: z.string().regex(BACKUP_NAME),
   controller: z.string(),
   console: z.string().nullable(),
-  /** Which console it is of. Names alone would not do, since they can pass to another. */
+  /** Identifies the console. Names are not enough, since a name can move to another console. */
   source: z.string(),
   taken_at: z.string(),
   network_version: z.string().nullable(),

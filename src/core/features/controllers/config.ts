@@ -19,7 +19,7 @@ export function nextConfig(before: ControllerConfig, fields: ControllerFields) {
       url: optional(fields.url, (url) => parseAddress(url)),
       fingerprint: optional(fields.fingerprint, parseFingerprint),
       ca: optional(fields.ca, checkedRoots),
-      // A pin or a CA is asked for in order to be checked.
+      // Giving a pin or a CA turns `insecure` off, since they are meant to be checked.
       insecure: fields.insecure ?? ((fields.fingerprint ?? fields.ca) ? false : undefined),
       proxy: proxy && proxy.address,
       proxyPassword: proxy?.password,

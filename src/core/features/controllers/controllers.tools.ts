@@ -41,7 +41,7 @@ function controllerRow(controller: Controller, fleet: Fleet) {
     ...describeController(name, config, url),
     default: controller === fleet.defaultController,
   };
-  // On a shared controller, these may speak of another customer.
+  // On a shared controller, these fields may reveal another customer.
   const hidden = fleet.limited && !fleet.coversController(controller);
   return hidden ? { ...row, default_site: null, labels: {}, username: null } : row;
 }

@@ -26,7 +26,7 @@ import { invalid, UnifiError } from '../../util/errors.ts';
 import { fold } from '../../util/nearest.ts';
 import type { Labels } from '../../util/values.ts';
 
-/** Leaves room in a slug's 63 characters for a number that tells namesakes apart. */
+/** Leaves room in a slug's 63 characters for a number that separates equal names. */
 const LONGEST_STEM = 56;
 
 export const discoverConsoles = defineTool({
@@ -67,7 +67,7 @@ export const discoverConsoles = defineTool({
         .flatMap((controller) => fleet.consoles(controller))
         .filter(({ id }) => id === LOCAL_CONSOLE),
     );
-    // What a console cannot do is part of the answer. Only an account's silence is a failure.
+    // A console's failure is part of the answer. Only an account that does not answer is an error.
     const problems = new Map(sweep.failures.map(({ target, error }) => [target.console, error]));
     const rows = listed.flat().map((console) => {
       const { facts } = console;

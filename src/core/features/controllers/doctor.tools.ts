@@ -40,7 +40,9 @@ export const diagnoseController = defineTool({
   },
 });
 
-/** People know which site is down before they know whose controller holds it. */
+/**
+ * Accepts a site's name too: people often know which site is down, but not which controller has it.
+ */
 async function patient(fleet: Fleet, name: string | undefined, selected: string | undefined) {
   const wanted = { kind: 'controller', writing: false } as const;
   try {

@@ -1,4 +1,4 @@
-// What can be said about a controller, by a flag, an argument or a row of a file.
+// A controller's settings, as given by a flag, an argument or a row of a file.
 import * as z from 'zod';
 import { pairs, secret } from '../../tool/inputs.ts';
 

@@ -106,7 +106,8 @@ export const importControllers = defineTool({
         if (earlier !== undefined)
           throw new UnifiError('invalid_input', `The name ${slug} is also on line ${earlier}.`);
         lineOfName.set(slug, record.line);
-        // A listing spells out the usual cloud address, which is not thereby a new one.
+        // A listing shows the default cloud address explicitly, which must not count as a change of
+        // address.
         if (existing && fields.url === existing.url) delete fields.url;
         const step = draftController(name, fields, existing, context, slug);
         if (step) steps.push(step);

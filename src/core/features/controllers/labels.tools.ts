@@ -107,7 +107,7 @@ async function readChanges(
   const records = await readRecords(content, options, settings);
   const changes = await pLimit(ROWS_AT_ONCE).map(records, async ({ line, values, extra }) => {
     try {
-      // A header is matched whatever its case, so the label that it names has none.
+      // Headers are case-insensitive, so the label that a header names is lower-cased.
       const named = Object.entries(extra).map(
         ([name, value]) => [name.toLowerCase(), value] as const,
       );

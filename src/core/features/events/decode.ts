@@ -16,7 +16,10 @@ export interface IncomingEvent {
   message: string | null;
   mac: string | null;
   data: JsonObject;
-  /** What a second delivery would repeat and a second occurrence would not, if anything. */
+  /**
+   * Identifies the event: the same for a repeated delivery, different for a new occurrence. May be
+   * absent.
+   */
   identity: unknown;
 }
 
@@ -41,7 +44,10 @@ const moment = z
   )
   .pipe(z.date())
   .transform((date) => date.toISOString());
-/** The vendor's bodies change between releases, so an odd field costs only itself. */
+/**
+ * The vendor's bodies change between releases, so an invalid field is dropped without failing the
+ * event.
+ */
 const maybe = <T>(schema: z.ZodType<T>) => schema.nullable().catch(null);
 const mac = maybe(z.string().transform(normaliseMac));
 

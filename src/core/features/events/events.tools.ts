@@ -9,7 +9,7 @@ import { duration, pastMoment } from '../../util/values.ts';
 import { idAt, scanEvents, type StoredEvent } from './stored.ts';
 
 const POLL_MS = 250;
-/** Where rows cannot be shown as they come, a caller waits for them, and soon gives up. */
+/** A caller that cannot stream rows waits for all of them, and times out soon. */
 const WAIT_SECONDS = { usual: 10, most: 50 };
 
 const common = {
@@ -92,7 +92,7 @@ export const tailEvents = defineTool({
   },
 });
 
-/** A tail outlasts a call's usual moment, so a revoked token or a moved label must reach it. */
+/** A tail runs for a long time, so it must notice a revoked token or a changed label. */
 async function renewed(context: FleetContext): Promise<FleetContext> {
   const { runtime, caller, signal } = context;
   const { scope } = await caller.identify();

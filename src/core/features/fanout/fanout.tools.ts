@@ -129,7 +129,7 @@ function runsByName(answers: Answer[], failures: Failure[]): [string, Run][] {
   for (const answer of answers) memberAt(answer.target).answers.push(answer);
   for (const failure of failures) memberAt(failure.target).failures.push(failure);
 
-  // Consoles often keep their factory name, so namesakes go by their ids.
+  // Consoles often keep their factory name, so those that share a name are shown by id.
   const plainTitle = (target: Target) =>
     placeTitle({ ...placeOf(target), qualified_name: undefined });
   const titles = [...members.values()].map(({ target }) => plainTitle(target)).sort();

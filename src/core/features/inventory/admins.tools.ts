@@ -43,7 +43,7 @@ export const fleetAdmins = defineTool({
           ? [{ ...place, site: null, role: 'super_admin' }]
           : roles.flatMap(({ shortName, role }) => {
               const site = console.sites.get(shortName ?? '');
-              // A role on a site that we cannot list is still a way in.
+              // A role on a site that we cannot list still grants access, so it is shown.
               const shown = site ? sites.includes(site) : !selector.narrowed && !fleet.limited;
               const where = site ? placeOf(targetOfSite(site)) : place;
               return shown ? { ...where, site: site?.name ?? shortName ?? 'unknown', role } : [];

@@ -45,7 +45,7 @@ export const fleetFind = defineTool({
   },
 });
 
-/** Why "not found" may not be the last word. */
+/** Explains why a "not found" may be incomplete. */
 function doubtOf({ errors, of }: Readings<'devices' | 'clients'>): string {
   const unasked = new Set(errors.map(({ controller, console }) => `${controller}/${console}`)).size;
   const stale = of.clients.filter((reading) => reading.stale).length;

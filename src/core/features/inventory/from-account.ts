@@ -43,7 +43,7 @@ async function readStatuses(
 ): Promise<void> {
   const briefly = AbortSignal.any([signal, AbortSignal.timeout(METRICS_PATIENCE_MS)]);
   const cloud = await fleet.within({ signal: briefly }).cloud(controller);
-  // The state of each line stands without its latency and loss.
+  // Latency and loss are optional: each line's state is reported without them.
   const [qualityOf] = await Promise.all([
     latestLineQuality(cloud).catch(() => undefined),
     completeStatuses(),
@@ -57,7 +57,8 @@ async function readStatuses(
 }
 
 async function readDevices(cloud: CloudApi, sites: [Site, CloudSite][], keep: Keep): Promise<void> {
-  // The cloud lists devices by console, so only a shared console itself knows whose they are.
+  // The cloud lists devices by console, so on a console with several sites, only the console knows
+  // each device's site.
   const alone = sites.filter(([site]) => presentSites(site.console).length === 1);
   if (alone.length === 0) return;
   const byHost = new Map<string, Device[]>(alone.map(([site]) => [site.console.id, []]));

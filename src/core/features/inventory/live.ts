@@ -72,7 +72,7 @@ class Survey implements SweepTask {
   onAccount: SweepTask['onAccount'] = (turn, controller, listed) => {
     const { selector } = this.#sweep;
     const consoles = new Set(selector.consoles(controller));
-    // What the cloud lists for a disconnected console is as old as the disconnection.
+    // The cloud's data for a disconnected console dates from the disconnection.
     const sites = [...listed].filter(
       ([site]) =>
         consoles.has(site.console) &&

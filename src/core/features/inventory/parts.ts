@@ -78,7 +78,7 @@ export function clientRecords(clients: Client[], devices: Device[]) {
   }));
 }
 
-/** Only its counts can be believed of a site whose gateway is offline. */
+/** If a site's gateway is offline, only its counts are reliable. */
 export function statusRecord(status: SiteStatus): StatusRecord {
   const { devicesTotal, devicesOffline, clients, gatewayOffline } = status;
   const cutOff = { up: false, active: false, latencyMs: null };

@@ -23,7 +23,7 @@ const PART_OF_IPV4 = /^\.?\d{1,3}(\.\d{1,3})*\.?$/;
 /** Fewer digits would match much of any fleet. */
 const FEWEST_MAC_DIGITS = 4;
 
-/** Tabs and line ends part the terms, and PostgreSQL stores no NUL. */
+/** Tabs and line ends separate the terms, and PostgreSQL cannot store NUL. */
 const plain = (text: string | null | undefined) => fold(text ?? '').replace(/[\s\p{Cc}]+/gu, ' ');
 
 export function termsOf({ name, hostname, mac, ip }: Findable): string {

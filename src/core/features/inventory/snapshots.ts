@@ -64,7 +64,7 @@ async function replace(writer: Writer, sites: [Site, Partial<Parts>][], outcome:
 
 async function markFailed(writer: Writer, { sweep, parts, startedAt }: Outcome): Promise<void> {
   for (const { target, error } of sweep.failures) {
-    // Our own giving up says nothing of the console.
+    // Our own interruption or deadline is not a failure of the console.
     if (hasCode(error, 'interrupted', 'deadline')) continue;
     const { controller, console, site } = target;
     const key = site

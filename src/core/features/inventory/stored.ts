@@ -78,7 +78,7 @@ function selectSnapshots(read: Reader, ids: string[], parts: Part[], needles?: s
     .execute();
 }
 
-/** Each gap once, at the highest level that it covers. */
+/** Reports each missing snapshot once, at the highest level: controller, console or site. */
 function withoutSnapshots(selector: Selector, answered: (site: Site) => boolean): Target[] {
   return selector.controllers.flatMap((controller): Target[] => {
     if (controller.consoles.size === 0) return [{ controller }];

@@ -1,4 +1,4 @@
-// Who runs which version, and who lags.
+// Groups installations by version, and finds those that are behind.
 import * as z from 'zod';
 import { targetOfSite, titleOf } from '../../fleet/model.ts';
 import { modelName } from '../../unifi/model-names.ts';

@@ -43,7 +43,7 @@ export const fleetHealth = defineTool({
   exitCode: (result) => (result.check?.passed === false ? EXIT.checkFailed : undefined),
 });
 
-/** A controller that was never heard from may hold any site, so it answers to a typo too. */
+/** A controller that has never answered may hold any site, so it also matches a mistyped name. */
 async function doubtAboutName(sites: SiteHealth[], context: Contexts['fleet']) {
   const { site: name } = context.selection;
   if (name === undefined) return undefined;
@@ -73,7 +73,7 @@ function toRow({ target, finding, since, muted, mutes, ageSeconds, stale, doubt 
   };
 }
 
-/** What could not be checked fails too, so that monitoring cannot pass blind. */
+/** A site that could not be checked also fails, so that monitoring cannot pass without data. */
 function check(sites: SiteHealth[], threshold: 'degraded' | 'down') {
   const tolerated: Health[] = threshold === 'down' ? ['ok', 'degraded'] : ['ok'];
   const failing = sites.filter(

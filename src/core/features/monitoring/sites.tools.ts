@@ -102,7 +102,7 @@ function comparison(reading: InventoryReading<'status'>) {
   };
 }
 
-/** A site that tells nothing of its lines still has a row, so that it is not taken to be well. */
+/** A site that reports no lines still gets a row, so that it is not assumed to be healthy. */
 function uplinkRows(reading: InventoryReading<'status'>) {
   const { content } = reading;
   const lines = content.uplinks.length > 0 ? content.uplinks : [undefined];

@@ -89,7 +89,7 @@ async function routesTo({ fleet: open, console, site }: SiteContext): Promise<Si
   return [site, ...others.filter((other) => other.console.controller.id !== console.controller.id)];
 }
 
-/** Otherwise a worker's snapshots would show the line until their next turn. */
+/** Otherwise the worker's snapshots would show the line until its next check. */
 async function refreshSnapshots(context: SiteContext, { console, shortName }: Site) {
   const request = {
     controllers: [console.controller.name],

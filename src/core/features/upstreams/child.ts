@@ -82,7 +82,7 @@ export class ChildTransport implements Transport {
   }
 }
 
-/** Returns the way to stop a child and all that it has started: by asking, then by force. */
+/** Returns a function that stops a child and its descendants: first gracefully, then by force. */
 function supervise(child: ChildProcess, pid: number): () => Promise<void> {
   const closed = ended(child);
   const grace = () => Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);

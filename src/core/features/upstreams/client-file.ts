@@ -40,7 +40,7 @@ const fileSchema = anySpelling(
 export interface ClientFile {
   drafts: UpstreamDraft[];
   disabled: string[];
-  /** Entries that cannot be used, which cost the others nothing. */
+  /** Entries that cannot be used. They do not stop the others from being imported. */
   errors: { server: string; code: string; message: string }[];
 }
 

@@ -129,7 +129,7 @@ export class UpstreamConnection {
   async close(): Promise<void> {
     const transport = this.#transport;
     if (transport instanceof StreamableHTTPClientTransport && !this.closed) {
-      // A courtesy: a server that does not hear it lets the session lapse.
+      // Best effort: a server that misses this request lets the session expire.
       await within(GOODBYE_MS, transport.terminateSession()).catch(() => undefined);
     }
     this.closed = true;
@@ -156,7 +156,7 @@ export class UpstreamConnection {
       this.#transport = this.#newTransport();
       this.#client.setVersionNegotiation({ mode: { pin: MODERN_REVISION } });
       await this.#client.connect(this.#transport, options).catch(() => {
-        // It speaks neither, and its first answer is the one that says why.
+        // The server speaks neither protocol, and its first refusal has the useful reason.
         throw refusal;
       });
     }

@@ -13,7 +13,7 @@ export class ServerFailure extends UnifiError {
   }
 }
 
-/** A server answered one call with more than we accept. That says nothing against the server. */
+/** A server's answer was larger than we accept. This does not count as a failure of the server. */
 export class AnswerRefused extends UnifiError {
   constructor(message: string) {
     super('limit_exceeded', message, { hint: 'Ask the tool for less, such as part of a file.' });

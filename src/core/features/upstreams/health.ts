@@ -24,7 +24,10 @@ export function breakerOf({ rested_until }: UpstreamHealth): 'closed' | 'open' |
   return rested_until > Date.now() ? 'open' : 'half_open';
 }
 
-/** Whether a call may go to a server. Of those that find its rest over, one gets the trial. */
+/**
+ * Whether a call may go to a server. When its breaker's pause ends, only one caller gets the trial
+ * call.
+ */
 export async function admit(
   runtime: Runtime,
   { id }: Upstream,

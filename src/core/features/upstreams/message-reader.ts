@@ -8,7 +8,7 @@ import {
 
 const MOST_MEGABYTES = 10;
 const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
-/** A banner or some logging is forgiven. A flood would keep us from all other work. */
+/** A banner or some logging is tolerated. A flood of it would starve all other work. */
 const MOST_STRAY_LINES = 1000;
 const NEWLINE = 0x0a;
 

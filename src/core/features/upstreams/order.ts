@@ -9,9 +9,9 @@ export interface Contender {
   health: Pick<UpstreamHealth, 'weight' | 'latency_ms'>;
 }
 
-/** Multiples of it spread evenly between 0 and 1, so a few turns already follow the weights. */
+/** Multiples of this spread evenly between 0 and 1, so even a few calls follow the weights. */
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
-/** Without an occasional turn, a server that was once slow could never show that it is not. */
+/** Try a slower server now and then, or one that was once slow would never be measured again. */
 const REMEASURE_EVERY = 20;
 
 type Arrange = <Server extends Contender>(servers: Server[], turn: number) => Server[];
@@ -36,7 +36,7 @@ const STRATEGIES: Record<Strategy, Arrange> = {
   },
 };
 
-/** Those that the matching rules name, as they name them, and then the rest by the strategy. */
+/** The servers that the matching rules name, in the rules' order, then the rest by the strategy. */
 export function inOrder<Server extends Contender>(
   servers: Server[],
   {

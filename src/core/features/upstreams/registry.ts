@@ -17,7 +17,10 @@ export interface UpstreamDraft extends Omit<Upstream, 'id'> {
   secrets: UpstreamSecrets;
 }
 
-/** Secrets are filled in now, to be sealed. A launch is only tried, so it stays free of them. */
+/**
+ * Variables in secrets are expanded now, to be encrypted. The launch is only validated, so that it
+ * stores no secret.
+ */
 export function checkDraft(draft: UpstreamDraft, settings: Settings): UpstreamDraft {
   if (draft.name === OWN_SERVER) {
     throw invalid(`"${OWN_SERVER}" stands for unifi's own tools.`, 'Choose another name.');

@@ -79,7 +79,8 @@ async function candidates({ tool, offers }: Dispatch, context: Context): Promise
   );
   const rules = await routes.read(context.runtime);
   const strategy = context.settings.get(GATEWAY_STRATEGY);
-  // Left in, a resting server would hand all its turns to its neighbour.
+  // Servers with an open breaker are left out of the rotation, or their whole share would go to the
+  // next server.
   const resting = all.filter(({ health }) => breakerOf(health) === 'open');
   const awake = all.filter((candidate) => !resting.includes(candidate));
   return [...inOrder(awake, { tool, rules, strategy, turn }), ...resting];

@@ -4,7 +4,10 @@ import { $ZodError } from 'zod/v4/core';
 import { type ErrorCode, hasCode, messageOf } from '../../util/errors.ts';
 import { isObject } from '../../util/values.ts';
 
-/** Statuses with which a server turns a request away unread, such as for a lapsed session. */
+/**
+ * Statuses with which a server rejects a request without processing it, such as for an expired
+ * session.
+ */
 const TURNED_AWAY = [400, 401, 403, 404, 405, 429];
 const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
 

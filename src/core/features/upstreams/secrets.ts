@@ -1,4 +1,4 @@
-// Keeps what a server is given, and what it gives back, out of sight.
+// Redacts the secrets that a server is given, wherever they appear in its launch or its output.
 import { isSecretField, redact, REDACTED, secretsIn } from '../../util/redact.ts';
 import { isPlainValue, secrecyOf } from '../../util/redaction/names.ts';
 import type { Launch, UpstreamSecrets } from './config.ts';

@@ -1,4 +1,4 @@
-// Dresses an upstream tool as one of ours, so that the pipeline treats it no differently.
+// Wraps an upstream tool as one of ours, so that the pipeline treats both alike.
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
 import { mayUse } from '../../tool/authorise.ts';
 import type { Context } from '../../tool/context.ts';
@@ -20,7 +20,10 @@ export function toolOf(entry: ToolEntry, offers: Offer[]): AnyTool {
   const { name, module, tier, description, tags, mutates } = entry;
   const problemsWith = (input: JsonObject) => offers.map(({ remote }) => judgeOf(remote)(input));
 
-  /** A bare name leads only where this caller could go by the full one, with these arguments. */
+  /**
+   * A bare name routes only to servers that this caller may use, and whose schema accepts the
+   * arguments.
+   */
   const open = (input: JsonObject, { principal, caller, settings }: Context) => {
     const problems = problemsWith(input);
     return offers

@@ -39,7 +39,7 @@ export class Consumer {
       ...QUEUE_OPTIONS,
       connection,
       concurrency,
-      // A killed worker's lock lapses, and two looks for such jobs pass, all within one lease.
+      // A killed worker's lock expires, and two checks for stalled jobs run, all within one lease.
       lockDuration: Math.ceil((leaseMs * 2) / 3),
       stalledInterval: Math.ceil(leaseMs / 6),
       maxStalledCount: Number.MAX_SAFE_INTEGER,

@@ -2,7 +2,7 @@ import type { Heartbeat } from '../../platform/heartbeat.ts';
 import type { RegistryFollower } from './follow.ts';
 import type { JobParts, Jobs } from './jobs.ts';
 
-/** What both kinds of worker work with. */
+/** The dependencies of both kinds of worker. */
 export interface WorkerDeps extends JobParts {
   jobs: Jobs;
   follower: RegistryFollower;

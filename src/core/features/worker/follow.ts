@@ -19,7 +19,7 @@ export class RegistryFollower {
     this.#refreshMs = timerMs(parts.runtime.settings.get(REGISTRY_REFRESH));
   }
 
-  /** Looks now, and not at the next interval. */
+  /** Reads the registry now, without waiting for the next interval. */
   readonly changed = (): void => {
     this.#jobs.forgetRoster();
     this.#wake.abort();

@@ -63,7 +63,7 @@ export class Jobs {
     });
   }
 
-  /** A controller's trouble is stored or logged. False for one that is gone or disabled. */
+  /** A controller's failure is stored or logged. Returns false if it is removed or disabled. */
   async run({ kind, controller: name }: WorkerJob, signal: AbortSignal): Promise<boolean> {
     const view = await this.#view();
     const controller = view.fleet.findController(name);
@@ -77,7 +77,7 @@ export class Jobs {
   async #health(context: Context, { name }: Controller): Promise<void> {
     const observations = await checkHealth(context, { controllers: [name] });
     this.#unrecorded.push(observations);
-    // Writers take turns, so checks that end during one commit share the next one's statements.
+    // Writes are serialised, so checks that end during one commit are batched into the next.
     const recorded = this.#recording.then(() => this.#record(context));
     this.#recording = recorded.catch(() => undefined);
     await recorded;
@@ -124,7 +124,10 @@ export class Jobs {
     });
   }
 
-  /** Jobs share the roster for a while: reading it takes time in proportion to the whole fleet. */
+  /**
+   * Jobs share one view of the registry for a while, since loading it takes time in proportion to
+   * the fleet.
+   */
   #view(): Promise<View> {
     const { runtime, caller } = this.#parts;
     if (!this.#shared || Date.now() >= this.#shared.until) {

@@ -12,16 +12,16 @@ export interface ScheduleOptions {
   concurrency: number;
   /** It must not reject. */
   run: (name: string) => Promise<void>;
-  /** Told, once an interval at most, that jobs wait longer than an interval for their turn. */
+  /** Called, at most once an interval, when jobs wait longer than an interval to start. */
   onBehind: () => void;
 }
 
-/** Where in its interval a controller's turn falls, from 0 up to 1. The same on every machine. */
+/** Where in its interval a controller's job runs, from 0 up to 1. The same on every machine. */
 function phaseOf(name: string): number {
   return createHash('sha256').update(name).digest().readUInt32BE() / 2 ** 32;
 }
 
-/** The milliseconds until each controller's first turn. */
+/** The milliseconds until each controller's first run. */
 export function firstDelays(names: string[], intervalSeconds: number): [string, number][] {
   const spread = Math.min(intervalSeconds, names.length * SPREAD_SECONDS_EACH);
   return names.map((name) => [name, timerMs(phaseOf(name) * spread)]);

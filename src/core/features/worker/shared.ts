@@ -42,8 +42,8 @@ export async function runShared(crew: WorkerDeps, redis: SharedRedis, signal: Ab
 }
 
 /**
- * Works until `signal`, or until Redis goes away. It may come back empty and give a running job to
- * another worker, so nothing carries over: not a job, and not the claim to be alive.
+ * Works until `signal` aborts or Redis goes down. Redis may come back empty and give a running job
+ * to another worker, so neither jobs nor the heartbeat carry over.
  */
 async function workShift(
   crew: WorkerDeps,

@@ -20,7 +20,8 @@ import { runSole } from './standalone.ts';
 export async function runWorker(parts: JobParts, signal: AbortSignal): Promise<void> {
   const { runtime, log } = parts;
   const { settings } = runtime;
-  // What is wrong with a setting or the registry must stop the start, not fail every job.
+  // Read these now, so that a bad setting or registry stops the start rather than failing every
+  // job.
   for (const setting of [DOWN_AFTER, HISTORY_DAYS, WORKER_CONCURRENCY]) settings.get(setting);
   const pace = `Health every ${settings.get(INTERVALS.health)} s, inventory every ${settings.get(INTERVALS.sync)} s.`;
   const jobs = new Jobs(parts);

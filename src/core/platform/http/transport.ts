@@ -142,7 +142,7 @@ export class Transport {
     for (const limit of limits) {
       let waitMs;
       while ((waitMs = await this.#limiter.take(limit, requestId)) > 0) {
-        // This wait is our own, and must not make the console look silent.
+        // Time spent in our own rate limiter must not count towards the console's timeout.
         timeLimit?.restart(waitMs);
         await sleep(timerMs(waitMs / 1000), signal);
       }

@@ -1,4 +1,4 @@
-// The TLS handshake, and the decision whether to believe the other end.
+// The TLS handshake, and the check of the server's certificate.
 import { LRUCache } from 'lru-cache';
 import { isIP, type Socket } from 'node:net';
 import tls from 'node:tls';
@@ -26,7 +26,7 @@ function contextFor(roots: Roots): tls.SecureContext {
   return context;
 }
 
-/** Completes a handshake with any certificate; `authorized` says what the roots make of it. */
+/** Completes a handshake with any certificate. `authorized` says whether the roots trust it. */
 export async function handshake(route: HttpRoute, roots: Roots, signal: AbortSignal) {
   const socket = tls.connect({
     ...(route.proxy && { socket: await openTunnel(route.proxy, route, signal) }),
@@ -41,7 +41,10 @@ export async function handshake(route: HttpRoute, roots: Roots, signal: AbortSig
   return ready(socket, 'secureConnect', signal);
 }
 
-/** A socket that is safe to write a credential to. No session is resumed, so none goes unchecked. */
+/**
+ * Opens a socket that is safe to send a credential on. TLS sessions are not resumed, so every
+ * certificate is checked.
+ */
 export async function openTrusted(
   endpoint: Endpoint & { name: string },
   route: HttpRoute,

@@ -18,7 +18,7 @@ export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
   }
 }
 
-/** Work that callers who overlap do once between them, such as a login. */
+/** Deduplicates concurrent work, such as a login: overlapping callers share one run. */
 export class SharedWork<T> {
   #running: { result: Promise<T>; signal: AbortSignal } | undefined;
 

@@ -47,7 +47,7 @@ export async function openWebSocket(
 function answerTo(socket: WebSocket, bounds: Bounds): Promise<Reply> {
   return new Promise((resolve, reject) => {
     socket.on('error', reject);
-    // At once, since the first message may have come with the upgrade.
+    // Listen at once, since the first message may have arrived with the upgrade.
     socket.once('open', () =>
       resolve({ status: 101, headers: {}, text: '', stream: messagesOf(socket, bounds) }),
     );
@@ -65,7 +65,7 @@ async function* upTo(most: number, body: AsyncIterable<Buffer>) {
   }
 }
 
-/** A link that has died looks like one on which nothing happens, so pings tell them apart. */
+/** A dead connection looks the same as an idle one, so send pings to detect it. */
 function messagesOf(socket: WebSocket, { title, signal, timeoutSeconds }: Bounds): Readable {
   const stream = createWebSocketStream(socket, { readableObjectMode: true });
   let answered = true;

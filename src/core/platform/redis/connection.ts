@@ -1,4 +1,4 @@
-// Redis only makes things faster or fairer, so nothing here throws or waits long when it is away.
+// Redis is only an optimisation, so nothing here throws or waits long during an outage.
 import { Redis, type RedisOptions } from 'ioredis';
 import { once } from 'node:events';
 import { messageOf } from '../../util/errors.ts';
@@ -9,7 +9,7 @@ const PATIENCE_MS = 1000;
 const RECONNECT_MS = 250;
 
 export class SharedRedis {
-  /** Its commands fail at once during an outage. `attempt` turns that into an answer. */
+  /** Commands fail at once during an outage. `attempt` turns that failure into undefined. */
   readonly client: Redis;
   readonly address: string;
   readonly #runtime: Runtime;
@@ -25,7 +25,8 @@ export class SharedRedis {
       autoResendUnfulfilledCommands: false,
       commandTimeout: PATIENCE_MS,
       connectTimeout: 2 * PATIENCE_MS,
-      // A server that has gone silent is dropped, so that later commands do not each wait for it.
+      // Drop the connection to an unresponsive server, so that later commands do not each wait for
+      // it.
       socketTimeout: 2 * PATIENCE_MS,
       disconnectTimeout: 0,
       retryStrategy: () => RECONNECT_MS,
@@ -47,7 +48,7 @@ export class SharedRedis {
     return this.client.status === 'ready';
   }
 
-  /** What `work` gives, or undefined if Redis is away or refuses. An outage is one warning. */
+  /** The result of `work`, or undefined if Redis is down or refuses. Warns once for each outage. */
   async attempt<T>(work: (client: Redis) => Promise<T>): Promise<T | undefined> {
     if (!this.connected) return undefined;
     try {
@@ -66,7 +67,10 @@ export class SharedRedis {
     await this.attempt((client) => client.publish(channel, text));
   }
 
-  /** Hears a channel, across outages, until the process ends. What is sent during one is missed. */
+  /**
+   * Subscribes until the process ends, reconnecting after outages. Messages sent during an outage
+   * are lost.
+   */
   async subscribe(channel: string, listener: (text: string) => void): Promise<void> {
     const client = this.another({ autoResubscribe: false });
     const listen = () => client.subscribe(channel).catch(() => undefined);

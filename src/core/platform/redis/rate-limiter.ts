@@ -1,4 +1,5 @@
-// One sliding window for every process, by Redis's clock. A fixed one would let twice the limit by.
+// One sliding window shared by all processes, on Redis's clock. A fixed window would allow bursts
+// of twice the limit.
 import { LocalRateLimiter, type RateLimit, type RateLimiter } from '../http/rate-limiter.ts';
 import type { SharedRedis } from './connection.ts';
 
@@ -25,14 +26,15 @@ export class SharedRateLimiter implements RateLimiter {
   readonly #local: LocalRateLimiter;
   #lastOutage = -Infinity;
 
-  /** While Redis is away, each of `replicas` processes takes an equal share. */
+  /** While Redis is down, each of `replicas` processes takes an equal share of the limit. */
   constructor(redis: SharedRedis, replicas: number) {
     this.#redis = redis;
     this.#local = new LocalRateLimiter(replicas);
   }
 
   async take(limit: RateLimit, requestId: string): Promise<number> {
-    // Redis knows nothing of what was sent without it, so the share holds for one more window.
+    // Redis did not count the requests sent during its outage, so keep to the local share for one
+    // more window.
     const recovering = performance.now() - this.#lastOutage < windowMsOf(limit);
     const ownWait = recovering ? this.#local.take(limit, requestId) : 0;
     if (ownWait > 0) return ownWait;

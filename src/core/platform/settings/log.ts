@@ -6,7 +6,7 @@ export const LOG_LEVEL = setting(
   z
     .string()
     .toLowerCase()
-    // The bare name is shared with other programs, whose words for a level vary.
+    // The unprefixed variable is shared with other programs, which name their levels differently.
     .transform((level) => {
       if (level.startsWith('warn')) return 'warn';
       return ['error', 'critical', 'fatal'].includes(level) ? 'error' : 'info';

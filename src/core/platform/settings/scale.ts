@@ -77,7 +77,10 @@ export const CACHE_ENABLED = setting(
 
 type Address = Setting<string | undefined>;
 
-/** A CI job often has another program's bare name, which must not capture this one. */
+/**
+ * A CI job often sets the unprefixed variable for another program, and that must not redirect this
+ * one.
+ */
 const addressIn = (settings: Settings, own: Address, bare: Address) =>
   settings.get(own) ?? (settings.isSet(CREDENTIAL_KEYS) ? settings.get(bare) : undefined);
 

@@ -1,4 +1,4 @@
-// Whole copies of a SQLite store, made and put back while other processes use it.
+// Backs up and restores a whole SQLite store while other processes are using it.
 import { type Kysely, sql } from 'kysely';
 import Libsql from 'libsql';
 import { constants, copyFileSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
@@ -38,7 +38,10 @@ export function copyStoreTo(path: string, { directories }: Runtime): void {
   }
 }
 
-/** Opens a checked copy of a backup, brought up to today's schema. The file is left as it is. */
+/**
+ * Opens a verified copy of a backup, migrated to the current schema. The backup file is not
+ * changed.
+ */
 export function withBackup<T>(
   file: string,
   runtime: Runtime,
@@ -76,7 +79,7 @@ function notABackup(file: string, why: string): UnifiError {
   return invalid(`${file} cannot be restored: ${why}.`, 'Name a file from `unifi store backup`.');
 }
 
-/** Whether the store's audit log carries on from the backup's, which is then its beginning. */
+/** Whether the backup's audit log is a prefix of the store's. */
 export async function continuesAudit(store: Reader, backup: Reader): Promise<boolean> {
   const newest = backup.selectFrom('audit').selectAll().orderBy('seq', 'desc').limit(1);
   const last = await newest.executeTakeFirst();
@@ -85,7 +88,7 @@ export async function continuesAudit(store: Reader, backup: Reader): Promise<boo
   return (await same.executeTakeFirst())?.record === last.record;
 }
 
-/** Going back in time must not erase the audit log's later records. */
+/** Restoring an older backup must not erase the audit log's later records. */
 export async function replaceContents(writer: Writer, backup: Reader, signal: AbortSignal) {
   const auditKept = await continuesAudit(writer, backup);
   const tables = (await tablesOf(backup)).filter((table) => table !== 'audit' || !auditKept);

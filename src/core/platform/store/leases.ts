@@ -1,6 +1,8 @@
 import type { Store } from './store.ts';
 
-/** Takes or renews a named lock that lapses by itself, so a killed holder blocks nobody for long. */
+/**
+ * Takes or renews a named lock that expires by itself, so a killed holder blocks nobody for long.
+ */
 export function takeLease(
   store: Store,
   name: string,

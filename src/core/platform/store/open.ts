@@ -69,7 +69,7 @@ export async function connectPostgres(
 
 /** `schema` is PostgreSQL's, and is created if it is missing. */
 export async function migrate(database: Kysely<Tables>, schema?: string): Promise<void> {
-  // Nearly every start finds the schema current, and learns so without the write lock.
+  // The schema is nearly always current, so check that before taking the write lock.
   const applied = await appliedMigrations(database);
   if (applied.some((name) => !(name in MIGRATIONS))) {
     throw new UnifiError('store_error', 'The store was written by a newer version of unifi.', {

@@ -1,4 +1,4 @@
-// Connections to PostgreSQL that fail in plain words, and quickly once the server is known to be away.
+// A PostgreSQL pool with readable errors, which fails fast once the server is known to be down.
 import type { PostgresPool, PostgresPoolClient } from 'kysely';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
@@ -151,7 +151,8 @@ function openPool(connectionString: string, options: PostgresOptions): pg.Pool {
     allowExitOnIdle: true,
     types,
   });
-  // Unheard, a dropped connection would end the process. Its next statement reports it.
+  // Without a listener, a dropped connection would crash the process. Its next statement reports
+  // the error.
   pool.on('error', () => undefined);
   pool.on('connect', (client) => client.on('error', () => undefined));
   return pool;

@@ -1,5 +1,5 @@
-// `sslmode` as psql means it. The driver alone checks the certificate in every mode, sends in the
-// clear when there is none, and never falls back.
+// Implements `sslmode` as psql does. The driver alone checks the certificate in every mode,
+// connects unencrypted when no mode is given, and never falls back.
 import pg from 'pg';
 import { messageOf } from '../../util/errors.ts';
 import { hostIn } from '../server-urls.ts';
@@ -33,7 +33,7 @@ const lacksTls = (error: unknown) => messageOf(error).includes('does not support
 export const turnsDownTls = (error: unknown) =>
   lacksTls(error) || (error instanceof pg.DatabaseError && error.code === '28000');
 
-/** Where the URL and not an outage is why the driver failed, the reason and what to do. */
+/** If the driver failed because of the URL and not an outage, returns the reason and a hint. */
 export function misconfiguration(error: unknown): [reason: string, hint: string] | undefined {
   const message = messageOf(error).trim();
   if (lacksTls(error)) {

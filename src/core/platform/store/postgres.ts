@@ -18,7 +18,8 @@ export function postgresDialect(options: PostgresOptions): Dialect {
 
   class LockingDriver extends PostgresDriver {
     override async beginTransaction(connection: Connection): Promise<void> {
-      // A stricter level would take its snapshot before the wait for the lock, and fork the chain.
+      // A stricter isolation level would take its snapshot before waiting for the lock, and fork
+      // the audit chain.
       await super.beginTransaction(connection, { isolationLevel: 'read committed' });
       const lock = CompiledQuery.raw('select pg_advisory_xact_lock(hashtext($1))', [schema]);
       await connection.executeQuery(lock).catch(async (error: unknown) => {

@@ -1,5 +1,5 @@
-// Moves everything sealed to the newest key. Tables are found by their `sealed` column, so a new
-// one cannot be forgotten. A table's first column is its key.
+// Re-encrypts every sealed value with the newest key. Tables are found by their `sealed` column, so
+// a new one cannot be forgotten. A table's first column is its key.
 import type { Kysely } from 'kysely';
 import { listed } from '../../util/choose.ts';
 import { hasCode, UnifiError } from '../../util/errors.ts';
@@ -20,9 +20,9 @@ export interface KeyRotation {
   rotated: number;
   /** Whatever else was sealed, such as logins. */
   others_rotated: number;
-  /** Under a lost key. Logging in again replaces them. */
+  /** Logins encrypted with a lost key. Logging in again replaces them. */
   logins_dropped: number;
-  /** Under a lost key, and left in case that key turns up. */
+  /** Other values encrypted with a lost key. They are kept in case that key is found. */
   unreadable: number;
 }
 

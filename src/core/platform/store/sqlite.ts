@@ -109,12 +109,15 @@ class SqliteFile implements SqliteDatabase {
     this.#database.close();
   }
 
-  /** libsql's close leaves every write in the journal, which whoever copies the file would miss. */
+  /**
+   * libsql's close leaves the writes in the WAL file, so a copy of the database file alone would
+   * lack them.
+   */
   #checkpoint(): void {
     try {
       this.#database.exec('pragma busy_timeout = 0; pragma wal_checkpoint(truncate)');
     } catch {
-      // As on a full disk. The journal still holds it all.
+      // The checkpoint can fail, as on a full disk. The WAL file still holds every write.
     }
   }
 

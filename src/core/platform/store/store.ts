@@ -28,15 +28,16 @@ export class Store {
 
   /** One transaction, which excludes all other writers. */
   write<T>(work: Work<T>): Promise<T> {
-    // They queue here, so that waiting for the lock takes none of the readers' connections.
+    // Writers queue in this process, so that waiting for the lock uses none of the readers'
+    // connections.
     const written = this.#lastWrite.then(() => this.#database.transaction().execute(work));
     this.#lastWrite = written.catch(() => undefined);
     return written;
   }
 
   /**
-   * For what can be learned again, such as a probe's result. Many share one transaction, and a
-   * failure is a warning, never a failed call.
+   * For data that can be fetched again, such as a probe's result. Writes are batched into one
+   * transaction, and a failure is a warning, never a failed call.
    */
   writeLater(work: Work<unknown>): void {
     this.#waiting.push(work);
@@ -47,7 +48,7 @@ export class Store {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     if (this.#waiting.length > 0) {
-      // Taken when its turn comes, so that all who flush during one commit share the next.
+      // The batch is taken when this flush starts, so all flushes during one commit share the next.
       this.#flushed = this.#flushed.then(() => this.#writeBatch(this.#waiting.splice(0)));
     }
     return this.#flushed;
@@ -70,11 +71,11 @@ export class Store {
         }
       });
     } catch (error) {
-      // A controller removed meanwhile costs only what was learned about it.
+      // If a controller was removed meanwhile, lose only its own writes and not the whole batch.
       if (/foreign key/i.test(messageOf(error)) && done < batch.length) {
         await this.#writeBatch(batch.toSpliced(done, 1));
       } else if (!(error instanceof StoreOutage)) {
-        // An outage has had its one warning.
+        // An outage has already been reported once.
         this.#warn(`Could not save what this run learned. ${messageOf(error)}`);
       }
     }

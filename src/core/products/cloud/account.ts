@@ -23,7 +23,9 @@ export async function getRows({ cloud, controller }: AccountContext, path: strin
   return rowsIn(await cloud.request({ path }), controller.name);
 }
 
-/** The id that a person means. A UUID is taken at its word, since a key may be unable to list. */
+/**
+ * Resolves a name to an id. A UUID is accepted unchecked, since the key may not be allowed to list.
+ */
 export async function idOf(
   query: string,
   list: () => Promise<JsonObject[]>,
@@ -35,7 +37,7 @@ export async function idOf(
   return id;
 }
 
-/** For a read that a tool can do without. Being told that there is no such thing still fails. */
+/** For an optional read. A "not found" error is still thrown. */
 export async function ifReadable<T>(
   reading: Promise<T>,
   warnings: string[] = [],

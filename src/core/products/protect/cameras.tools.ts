@@ -168,7 +168,8 @@ export const createProtectTalkback = defineAction({
     "Open a session for sending sound to a camera's speaker. Its address is a secret, so ask for secrets to be shown.",
   tags: ['two-way audio', 'intercom', 'speak'],
   input: { camera_id },
-  // Whoever has the address can speak, though it holds no token for redaction to find.
+  // Anyone with the URL can speak through the camera, but it holds no token that redaction would
+  // find.
   conceal: (result) => ('url' in result ? { ...result, url: REDACTED } : result),
   async order({ camera_id }, context) {
     const camera = await findConnected(cameras, camera_id, context);

@@ -47,7 +47,7 @@ function check({ state, duration_seconds }: Wish): void {
   throw invalid('A duration goes only with "on".', 'Leave it out to switch the output off.');
 }
 
-/** All of an order but its request. `back` is the call that would switch the same device. */
+/** The action's plan without its request. `back` is the call that would switch the same device. */
 function switching(
   device: ProtectMatch,
   output: Output,

@@ -66,7 +66,10 @@ async function open(path: string, context: ConsoleContext): Promise<Readable> {
   }
 }
 
-/** Undefined while the console is away. Trying again with a refused key could lock it out. */
+/**
+ * Returns undefined while the console is down. A refused key is not retried, since that could lock
+ * it out.
+ */
 async function reopen(path: string, context: ConsoleContext, until: AbortSignal) {
   const fleet = (await context.fleet()).within({ signal: until, mayWrite: false });
   try {

@@ -1,4 +1,4 @@
-// What Protect reports as it happens. The API keeps no history, so there is only listening.
+// Streams Protect's events as they happen. The API keeps no history.
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 import { titleOf } from '../../fleet/model.ts';

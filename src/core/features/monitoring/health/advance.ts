@@ -55,7 +55,7 @@ export function advance(
     return { next: { ...kept, ...doubted, failures, failing_since }, closed: worthKeeping(open) };
   }
 
-  // An outage dates from the first check that failed, not from the one that settled it.
+  // An outage starts at the first failed check, not at the check that confirmed it.
   const began = (silent ? failing_since : null) ?? now;
   const continues = recent && sameState && open?.reason === finding.reason ? open : undefined;
   const next = {
@@ -78,7 +78,10 @@ export function openSpan(snapshot: Snapshot, until = snapshot.checked_at): Healt
   return { started_at: watched_since, ended_at: until, since, health, reason, detail };
 }
 
-/** A lone check covers no time. It is kept only as the last sight of an outage. */
+/**
+ * A span with a single check has no duration. It is kept only if it is the last observation of an
+ * outage.
+ */
 function worthKeeping(span: HealthSpan | undefined, stateEnded = false): HealthSpan | undefined {
   if (!span) return undefined;
   return span.ended_at > span.started_at || (stateEnded && span.health === 'down')

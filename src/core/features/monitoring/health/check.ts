@@ -1,4 +1,4 @@
-// Asks the selected part of the fleet how it is. Silence is an answer too.
+// Checks the health of the selected sites. A controller that does not answer also gives a finding.
 import { completeCloudStatuses } from '../../../fleet/cloud-status.ts';
 import { DuplicateRoutes } from '../../../fleet/duplicate-routes.ts';
 import { Hardware } from '../../../fleet/hardware.ts';
@@ -58,7 +58,10 @@ export async function checkHealth(context: Context, request: SweepRequest): Prom
   return [...answered, ...sweep.failures.flatMap((failure) => silent(selector, failure))];
 }
 
-/** Direct routes that are taken for one machine and yet differ on a site. One may have moved. */
+/**
+ * Direct routes that are assumed to be one machine, but disagree about a site. One may now lead
+ * elsewhere.
+ */
 function disagreeing(observations: Observation[]): Console[] {
   const direct = observations.flatMap(({ target: { site }, finding }) =>
     site && isDirect(site.console) ? { site, health: finding.health } : [],
@@ -154,7 +157,7 @@ async function checkAccount(
     });
   });
   if (observations.length > 0 || selector.narrowed) return observations;
-  // An account may have no sites. That it answered is kept, or its snapshot would be "not checked".
+  // An account may have no sites. Record that it answered, or its snapshot would say "not checked".
   const answered = { ...NOT_CHECKED, health: 'ok' as const, reason: null, detail: null };
   return [{ target: { controller }, finding: answered }];
 }
@@ -170,7 +173,7 @@ async function offlineDevices(
   if (hostIds.length === 0) return byHost;
   const gateways = new Set(troubled.map(({ status }) => status.site.gatewayMac));
   const cloud = await fleet.cloud(controller);
-  // The counts stand without the names, so this gives up before the turn would.
+  // The device names are optional, so this request times out before the slot does.
   const impatient = { timeoutSeconds: timeoutSeconds / 2 };
   const devices = await cloud
     .devices(hostIds.length <= HOSTS_IN_A_QUERY ? hostIds : undefined, impatient)

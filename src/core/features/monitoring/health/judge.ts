@@ -1,4 +1,4 @@
-// From what a site reports, or from its silence, to a state and a reason in words.
+// Derives a site's health state and reason from what it reports, or from its failure to answer.
 import type { SiteStatus, StatusFailure } from '../../../unifi/model.ts';
 import { type WanState, wanStateOf } from '../../../unifi/wan.ts';
 import { listed } from '../../../util/choose.ts';
@@ -10,7 +10,7 @@ export type Health = (typeof HEALTH_STATES)[number];
 
 export interface HealthFinding {
   health: Health;
-  /** A stable word; null when all is well. */
+  /** A stable code; null when the site is healthy. */
   reason: string | null;
   detail: string | null;
   devices_online: number | null;
@@ -86,7 +86,7 @@ function problemsOf(status: SiteStatus): { health: Health; reason: string; words
     const words = `${deadUplinks.join(' and ')} down${backup}`;
     problems.push({ health: 'degraded', reason: 'wan_down', words });
   }
-  // A site that is cut off has no tunnels either, which goes without saying.
+  // A site with no internet has no tunnels either, so that is not reported separately.
   if (tunnels?.up === 0 && tunnels.down > 0 && !gatewayOffline && wanUp !== false) {
     const which =
       tunnels.down === 1
@@ -108,7 +108,7 @@ function problemsOf(status: SiteStatus): { health: Health; reason: string; words
   return problems;
 }
 
-/** Trouble on our side says nothing about the site, so it is unknown rather than down. */
+/** A problem on our side says nothing about the site, so its state is unknown rather than down. */
 const OUR_TROUBLE = new Set([
   'deadline',
   'interrupted',
@@ -125,7 +125,7 @@ export function judgeFailure(
   version: string | null,
 ): HealthFinding {
   const health = unreadable || OUR_TROUBLE.has(code) ? 'unknown' : 'down';
-  // The words are stored and logged, which is before the pipeline would redact them.
+  // Redact here: the detail is stored and logged before the pipeline would redact it.
   const detail = redact({ message }).message.slice(0, LONGEST_DETAIL);
   return { ...NOT_CHECKED, health, reason: REASONS[code] ?? code, detail, version };
 }

@@ -1,4 +1,5 @@
-// What a mute or `site forget` is aimed at. It is usually broken, so it is found without needing its answer.
+// Finds the target of a mute or `site forget`. It is usually down, so this does not need it to
+// answer.
 import { withoutDuplicateRoutes } from '../../../fleet/duplicate-routes.ts';
 import { isForgotten, isListed } from '../../../fleet/missing.ts';
 import { type Target, titleOf } from '../../../fleet/model.ts';

@@ -17,7 +17,9 @@ export interface MuteRequest {
   /** Epoch milliseconds. */
   until: number;
   reason: string;
-  /** A program's name for itself, such as a rollout's id. Its mutes stand beside people's. */
+  /**
+   * The program that set the mute, such as a rollout's id. Its mutes are separate from people's.
+   */
   owner?: string;
 }
 

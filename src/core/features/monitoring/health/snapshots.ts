@@ -21,7 +21,7 @@ export interface Recorded {
   next: Snapshot;
 }
 
-/** A sweep that was cut short did not try these, so it has nothing to say of them. */
+/** A sweep that was cut short never asked these sites, so nothing is recorded for them. */
 const NEVER_ASKED = new Set<string | null>(['interrupted', 'deadline']);
 
 export async function readSnapshots(read: Reader, targets: Target[]) {
@@ -34,7 +34,7 @@ export async function readSnapshots(read: Reader, targets: Target[]) {
   };
 }
 
-/** A store that cannot be written costs a warning, and gives no records. */
+/** If the store cannot be written, this warns and returns no records. */
 export async function recordHealth(
   context: Pick<Context, 'store' | 'settings'>,
   observations: Observation[],

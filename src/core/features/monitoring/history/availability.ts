@@ -2,7 +2,9 @@
 import type { HealthSpan } from '../health/advance.ts';
 import type { Period } from './period.ts';
 
-/** A console that refuses us is running, and says nothing of the site behind it. */
+/**
+ * A console that refuses us is running, so these reasons say nothing about the site's availability.
+ */
 const BLIND = new Set<string | null>(['auth', 'certificate', 'no_sites']);
 
 /** Milliseconds in each state. Together they make the period. */
@@ -58,7 +60,7 @@ export function monitoredPercent(time: AvailabilityTally): number {
   return whole === 0 ? 0 : percent(monitored(time), whole);
 }
 
-/** Takes spans in order of time. A change of reason, or a pause in watching, ends no outage. */
+/** Takes spans in time order. Neither a change of reason nor a gap in monitoring ends an outage. */
 export function outagesIn(spans: HealthSpan[], period: Period): Outage[] {
   const outages = new Map<number, Outage>();
   for (const span of spans) {

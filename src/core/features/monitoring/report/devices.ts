@@ -11,7 +11,10 @@ const inNumericOrder = new Intl.Collator('en', { numeric: true }).compare;
 
 export const allDevices = ({ devices }: Report) => devices.flatMap(({ content }) => content);
 
-/** Health is checked more often than the inventory, so it says which; the inventory adds the model. */
+/**
+ * Health is fresher than the inventory, so it decides which devices are offline. The inventory adds
+ * the model.
+ */
 export function offlineSection(report: Report) {
   const models = new Map(allDevices(report).map(({ mac, model }) => [mac, model]));
   const rows = report.sites.flatMap(({ target, finding }) => {

@@ -10,7 +10,7 @@ import type { Period } from '../history/period.ts';
 import { historyOf } from '../history/read.ts';
 import { readWanDays, type WanDay } from '../history/wan.ts';
 
-/** A chart each for a thousand sites helps nobody, so the least available have them. */
+/** The most charts in a report. The least available sites get them. */
 export const MOST_CHARTS = 48;
 
 export type Report = Awaited<ReturnType<typeof gather>>;

@@ -1,7 +1,10 @@
 export interface EventTables {
   /** What webhooks have told us, for a bounded time. */
   events: {
-    /** Epoch microseconds at arrival, made unique. A count would tell of other customers' events. */
+    /**
+     * Arrival time in epoch microseconds, made unique. A counter would reveal how many events other
+     * customers have.
+     */
     id: number;
     /** The digest that a second delivery would have too, or null where none can be recognised. */
     fingerprint: string | null;

@@ -1,5 +1,7 @@
 export interface GatewayTables {
-  /** What is secret or learned about a server. How to reach it is a preference with this id. */
+  /**
+   * A server's secrets and state. Its address or command is in the preferences, under the same id.
+   */
   upstreams: {
     id: string;
     /** Its variables and headers. */

@@ -13,18 +13,21 @@ export interface HistoryTables {
     since: number;
     checked_at: number;
     watched_since: number | null;
-    /** When the next check is overdue, by the interval of whoever made the last. */
+    /** When the next check is overdue, by the interval of the process that made the last one. */
     stale_at: number;
     /** Why the latest attempt did not replace the finding. */
     doubt: string | null;
     failures: number;
     failing_since: number | null;
   };
-  /** A stretch in which a site was watched and stayed the same. Between spans nobody watched. */
+  /**
+   * A period in which a site was monitored and its state did not change. Gaps between spans were
+   * not monitored.
+   */
   health_spans: PlaceKey & {
     started_at: number;
     ended_at: number;
-    /** When the state began. Spans that share it are parts of one spell. */
+    /** When the state began. Spans with the same value are parts of one unbroken state. */
     since: number;
     health: string;
     reason: string | null;
@@ -44,7 +47,9 @@ export interface HistoryTables {
   mutes: PlaceKey & {
     /** A MAC address, or empty for the whole site. */
     device: string;
-    /** Empty for a person's. A program names itself, so that it lifts only its own. */
+    /**
+     * Empty for a person's mute. A program gives its own name, so that it lifts only its own mutes.
+     */
     owner: string;
     device_name: string | null;
     gateway_mac: string | null;

@@ -49,7 +49,10 @@ export function namedDiff(directory: Directory, current: JsonObject, wanted: Jso
   );
 }
 
-/** After a fault, a timeout or a lost reply, only the subscriber's state says what happened. */
+/**
+ * After a server error, a timeout or a lost reply, only reading the subscriber shows whether the
+ * change was made.
+ */
 function mayHaveWorked(error: unknown): error is UnifiError {
   if (!(error instanceof UnifiError) || error.code === 'interrupted') return false;
   const { status = 500, details } = error;
@@ -98,7 +101,10 @@ async function create(context: AccountContext, body: JsonObject, twins: Set<unkn
   }
 }
 
-/** Creates a subscriber and attaches its host. `twins` are those that had its number before. */
+/**
+ * Creates a subscriber and attaches its host. `duplicates` are the subscribers that already had its
+ * number.
+ */
 export async function enrol(
   context: AccountContext,
   { hostId, ...body }: JsonObject,

@@ -98,7 +98,7 @@ export class Directory {
   async #assignablePlan(query: string, current: JsonObject | undefined): Promise<string> {
     const plans = await orElse(this.plans(), []);
     const active = plans.filter(({ status }) => status !== 'archived');
-    // A plan that was replaced by another of the same name is not what that name now means.
+    // If an archived plan and a current one share a name, the name means the current one.
     const namesakes = plans.filter(({ name }) => name === query);
     const meant =
       namesakes.find(({ id }) => id === current?.planId) ??

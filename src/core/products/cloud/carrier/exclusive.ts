@@ -1,4 +1,4 @@
-// The vendor lets two subscribers share a number, so looking and then creating must take turns.
+// The vendor lets two subscribers share a number, so checking and then creating must hold a lock.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { releaseLease, takeLease } from '../../../platform/store/leases.ts';
 import type { Context } from '../../../tool/context.ts';
@@ -9,7 +9,9 @@ const LEASE = 'carrier-subscribers';
 const LEASE_MS = 10_000;
 const RETRY_MS = 250;
 
-/** Runs `work` in its turn. It must call `checkTurn` before each subscriber that it creates. */
+/**
+ * Runs `work` under the lease. It must call `checkLease` before each subscriber that it creates.
+ */
 export async function exclusively<T>(
   context: Context,
   work: (checkTurn: () => void) => Promise<T>,
@@ -22,7 +24,7 @@ export async function exclusively<T>(
     if (taken) heldUntil = asked + LEASE_MS;
     return taken;
   };
-  // Once the lease has lapsed, another may have created anybody, so it is never taken again.
+  // After the lease expires, another process may have created subscribers, so it is never retaken.
   const held = () => Date.now() < heldUntil;
 
   while (!(await take())) {

@@ -102,7 +102,7 @@ async function applyAll(
   context: AccountContext,
   checkTurn: () => void,
 ) {
-  // The plan was made before this import's turn came, and another may have run meanwhile.
+  // The plan was made before this import took the lease, and another import may have run meanwhile.
   const subscribers = await new Directory(context).subscribers();
   const existing = new Set(subscribers.map((one) => one.subscriberNumber));
   const counts = { created: 0, updated: 0, unchanged: Number(plan.preview?.unchanged) };
@@ -126,7 +126,7 @@ async function applyAll(
     return 'created';
   }
 
-  // No row rejects, so that every request has ended before the turn is given up.
+  // No row rejects, so that every request has ended before the lease is released.
   await inParallel(plan.steps, async ({ data }) => {
     if (stopper) return;
     try {

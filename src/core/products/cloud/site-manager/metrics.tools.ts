@@ -194,7 +194,7 @@ export const compareSitePerformance = defineTool({
     });
     const share = (row: (typeof rows)[number]) =>
       (row.devices_online ?? 0) / Math.max(row.devices_total ?? 0, 1);
-    // A console that has gone silent leaves only its good readings behind.
+    // A console that stopped reporting has only its earlier, healthy readings, so check their age.
     const standing = (row: (typeof rows)[number]) =>
       row.uptime_percentage === null ? 2 : Number(row.status === 'down');
     rows.sort(

@@ -89,7 +89,7 @@ export function healthOf(place: CloudPlace) {
 }
 
 function judge({ host, status }: CloudPlace): [status: string, reason: string | null] {
-  // The counts of a console that has left the cloud are its last words, and may look healthy.
+  // A disconnected console's counts date from before it disconnected, and may look healthy.
   if (host?.online === false) return ['down', 'console_offline'];
   if (status.gatewayOffline) return ['down', 'gateway_offline'];
   if (status.devicesOffline === null) return ['unknown', 'not_reported'];
