@@ -138,7 +138,7 @@ async function startWorkload() {
 
 async function startStdio() {
   const { env, makeCalls } = await startWorkload();
-  const program = startProgram(['mcp', 'serve'], env);
+  const program = startProgram(['mcp', 'serve', '--unattended', 'write'], env);
   const { stdin, stdout } = program.child;
   const replies = new EventEmitter();
   createInterface(stdout).on('line', (line) => {
@@ -159,7 +159,10 @@ async function startStdio() {
 async function startHttp() {
   const { env, unifi, makeCalls } = await startWorkload();
   const issued = await unifi(['token', 'create', 'soak', '--role', 'fleet-admin', '-y', '--json']);
-  const program = startProgram(['mcp', 'serve', '--http', '--port', '0'], env);
+  const program = startProgram(
+    ['mcp', 'serve', '--http', '--port', '0', '--unattended', 'write'],
+    env,
+  );
   const [, url] = await program.says(/Serving MCP at ([^\s"]+).*\n/);
 
   async function session() {

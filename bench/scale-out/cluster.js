@@ -67,7 +67,20 @@ class Process {
 
 class Replica extends Process {
   static async start(env) {
-    const replica = new Replica(['mcp', 'serve', '--http', '--stateless', '--port', '0'], env);
+    const replica = new Replica(
+      [
+        'mcp',
+        'serve',
+        '--http',
+        '--stateless',
+        '--port',
+        '0',
+        '--unattended',
+        'fleet-admin',
+        '--allow-secrets',
+      ],
+      env,
+    );
     const serving = /Serving MCP at ([^\s"]+).*\n/;
     await replica.says(serving);
     replica.url = new URL(serving.exec(replica.log)[1]);

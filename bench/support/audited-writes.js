@@ -19,7 +19,8 @@ const runtime = createRuntime({
   longLived: true,
   warn: console.error,
 });
-const caller = { channel: 'stdio', identify: () => localPrincipal(runtime) };
+const identify = async () => ({ ...(await localPrincipal(runtime)), unattended: 'destructive' });
+const caller = { channel: 'stdio', identify };
 
 const contenders = {
   ours: () =>

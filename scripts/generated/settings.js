@@ -10,7 +10,7 @@ const SECTIONS = {
   'Audit and undo': ['audit', 'undo'],
   Requests: ['http', 'fleet', 'wait', 'backup'],
   Limits: ['limits'],
-  'MCP server': ['mcp'],
+  'MCP server': ['mcp', 'approvals'],
   Events: ['events'],
   Gateway: ['gateway', 'usage'],
   Rollouts: ['rollout'],

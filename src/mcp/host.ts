@@ -5,7 +5,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AuditEvent } from '../core/audit/event.ts';
 import type { Channel } from '../core/auth/principal.ts';
 import type { Runtime } from '../core/platform/runtime.ts';
-import { FORCE_DRY_RUN, READ_ONLY } from '../core/platform/settings/access.ts';
+import {
+  FORCE_DRY_RUN,
+  MCP_ALLOW_SECRETS,
+  MCP_UNATTENDED,
+  READ_ONLY,
+} from '../core/platform/settings/access.ts';
 import { MCP_MAX_RESULT_BYTES, MCP_SHUTDOWN_GRACE } from '../core/platform/settings/mcp.ts';
 import { interrupted, messageOf } from '../core/util/errors.ts';
 import { type JsonObject, timerMs } from '../core/util/values.ts';
@@ -27,7 +32,12 @@ export class Host {
     this.runtime = runtime;
     this.listed = listed;
     this.resultBytes = settings.get(MCP_MAX_RESULT_BYTES);
-    this.#modes = { read_only: settings.get(READ_ONLY), dry_run: settings.get(FORCE_DRY_RUN) };
+    this.#modes = {
+      read_only: settings.get(READ_ONLY),
+      dry_run: settings.get(FORCE_DRY_RUN),
+      unattended: settings.get(MCP_UNATTENDED) ?? null,
+      reveals: settings.get(MCP_ALLOW_SECRETS),
+    };
     this.#graceMs = timerMs(settings.get(MCP_SHUTDOWN_GRACE));
     setMaxListeners(0, this.outOfTime);
   }

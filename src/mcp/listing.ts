@@ -53,7 +53,7 @@ const CALL_WRITE: Tool = {
   name: WRITE_DISPATCHER,
   title: 'Change',
   description:
-    'Run a tool that changes something. Preview with dry_run, show the plan to the user, then repeat with confirm and its plan_id.',
+    'Run a tool that changes something. Preview with dry_run, then repeat with confirm and its plan_id for the user to approve.',
   inputSchema: {
     type: 'object',
     properties: {

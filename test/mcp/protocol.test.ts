@@ -12,7 +12,9 @@ const { sim, home } = await startFleet({
 });
 const { call } = openCaller(home);
 const env = { MCP_AUTH_TOKEN: 'first-key,second-key' };
-const [server, replica] = await Promise.all([serveHttp(home, { env }), serveHttp(home, { env })]);
+const [server, replica] = await Promise.all(
+  [1, 2].map(() => serveHttp(home, { env, guarded: true })),
+);
 
 const controller = 'console-0001';
 const [device, otherDevice] = (await call('list_devices', { controller })).data;

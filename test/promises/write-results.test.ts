@@ -129,6 +129,13 @@ async function changeTheInstallation() {
   const content = JSON.stringify([{ ...sim.controller('shop-1'), labels: { kind: 'cafe' } }]);
   await apply('import_controllers', { content, source: 'fleet.json' });
 
+  const model = openCaller(home, { guarded: true, caller: { channel: 'stdio' } });
+  for (const tool of ['deny_change', 'approve_change']) {
+    const asking = model.call('label_site', { ...place, labels: { floor: '2' } }, CONFIRMED);
+    await apply(tool, { approval_id: (await asking.catch(({ details }) => details)).approval_id });
+  }
+  await model.runtime.close();
+
   await apply('create_api_token', { name: 'desk', role: 'viewer' });
   await apply('update_api_token_role', { name: 'desk', role: 'operator' });
   await apply('revoke_api_token', { name: 'desk' });

@@ -4,12 +4,13 @@ import { localPrincipal } from '../../src/core/auth/identity.ts';
 import { callTool } from '../../src/core/pipeline/index.ts';
 import { Settings } from '../../src/core/platform/settings/settings.ts';
 import { type Home, onCleanup } from './cli.ts';
+import { trustUnless } from './trust.ts';
 
 /** `caller` overrides parts of the local CLI caller, such as its `channel` or `ask`. */
-export function openCaller(home: Home, { env = {}, caller = {} } = {}) {
+export function openCaller(home: Home, { env = {}, caller = {}, guarded = false } = {}) {
   const warnings = [];
   const runtime = createRuntime({
-    settings: new Settings({ ...home.env, ...env }),
+    settings: new Settings({ ...trustUnless(guarded), ...home.env, ...env }),
     directories: {
       config: home.env.UNIFI_CONFIG_DIR,
       data: home.env.UNIFI_DATA_DIR,

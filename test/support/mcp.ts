@@ -8,6 +8,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect } from 'vitest';
 import { type Home, onCleanup, PROGRAM } from './cli.ts';
+import { trustUnless } from './trust.ts';
 
 const PATIENT = { timeout: 110_000 };
 
@@ -67,20 +68,22 @@ async function connect(sdk, transport, elicit?) {
 /** Starts `unifi mcp serve ...flags` and connects to it. */
 export function connectStdio(
   home: Home,
-  { flags = [], env = {}, elicit = undefined, era = 'legacy' } = {},
+  { flags = [], env = {}, elicit = undefined, era = 'legacy', guarded = Boolean(elicit) } = {},
 ) {
   const transport = new SDKS[era].Stdio({
     command: process.execPath,
     args: [PROGRAM, 'mcp', 'serve', ...flags],
     cwd: home.directory,
-    env: { ...home.env, ...env },
+    env: { ...trustUnless(guarded), ...home.env, ...env },
   });
   return connect(SDKS[era], transport, elicit);
 }
 
 /** Starts `unifi mcp serve --http` on a free loopback port. `connect(token)` opens a session. */
-export async function serveHttp(home: Home, { flags = [], env = {} } = {}) {
-  const running = home.start(['mcp', 'serve', '--http', '--port', '0', ...flags], { env });
+export async function serveHttp(home: Home, { flags = [], env = {}, guarded = false } = {}) {
+  const running = home.start(['mcp', 'serve', '--http', '--port', '0', ...flags], {
+    env: { ...trustUnless(guarded), ...env },
+  });
   await new Promise((resolve) => {
     running.child.stderr.on(
       'data',

@@ -5,10 +5,12 @@ import { customCommand, helpExamples } from '../../cli/command.ts';
 import { createLog } from '../../cli/log.ts';
 import { demoFlag, SessionCommand } from '../../cli/session.ts';
 import { lowerRole } from '../../core/auth/principal.ts';
-import { ROLES } from '../../core/platform/roles.ts';
+import { ROLES, WRITE_TIERS } from '../../core/platform/roles.ts';
 import {
   FORCE_DRY_RUN,
   LOCAL_ROLE,
+  MCP_ALLOW_SECRETS,
+  MCP_UNATTENDED,
   READ_ONLY,
   TOKEN,
 } from '../../core/platform/settings/access.ts';
@@ -36,6 +38,11 @@ const serverFlags = {
   }),
   role: Flags.option({ description: 'The highest role that any caller has', options: ROLES })(),
   'read-only': Flags.boolean({ description: 'Refuse and hide every write' }),
+  unattended: Flags.option({
+    description: "Up to this tier, a client's confirm is enough, and no person is asked",
+    options: WRITE_TIERS,
+  })(),
+  'allow-secrets': Flags.boolean({ description: 'Let a client with the admin role see secrets' }),
   demo: demoFlag,
 };
 
@@ -66,6 +73,8 @@ class McpServe extends SessionCommand {
     const overrides = variables([
       [LOCAL_ROLE, lowerRole(role, settings.get(LOCAL_ROLE))],
       [READ_ONLY, flags['read-only'] || undefined],
+      [MCP_UNATTENDED, flags.unattended],
+      [MCP_ALLOW_SECRETS, flags['allow-secrets'] || undefined],
       [MCP_HOST, flags.host],
       [MCP_PORT, flags.port],
       [MCP_STATELESS, flags.stateless || undefined],
@@ -97,6 +106,7 @@ class McpConfig extends SessionCommand {
   static override examples = helpExamples([
     ['Set up Claude Desktop', 'mcp config claude-desktop'],
     ['Let Cursor look, but not touch', 'mcp config cursor --read-only'],
+    ['Ask a person only about restarts and removals', 'mcp config vscode --unattended write'],
   ]);
   static override args = {
     client: Args.string({
@@ -119,6 +129,8 @@ class McpConfig extends SessionCommand {
       ...(flags.tools ? ['--tools', flags.tools] : []),
       ...(flags.role ? ['--role', flags.role] : []),
       ...(flags['read-only'] ? ['--read-only'] : []),
+      ...(flags.unattended ? ['--unattended', flags.unattended] : []),
+      ...(flags['allow-secrets'] ? ['--allow-secrets'] : []),
       ...(flags.demo ? ['--demo'] : []),
     ];
     // A desktop client has neither the shell's PATH nor its variables, so both are spelt out.
@@ -137,6 +149,11 @@ class McpConfig extends SessionCommand {
     this.log(JSON.stringify(client.config(launch), null, 2));
     if (flags.json) return;
     this.logToStderr(`Merge this into ${client.file}.`);
+    if (!flags.unattended && !flags['read-only']) {
+      this.logToStderr(
+        'You will be asked to approve every change. Add --unattended write to be asked only about destructive and administrative ones.',
+      );
+    }
     this.logToStderr(
       `If you set secrets such as ${TOKEN.name} or UNIFI_API_KEY in your shell, put them in a file and name it with ${ENV_FILE.name}.`,
     );

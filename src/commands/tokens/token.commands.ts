@@ -16,6 +16,7 @@ function limitsOf(token: Token): string {
     formatLabels(token.controller_labels),
     allowed.length > 0 && `only ${allowed.join(', ')}`,
     denied.length > 0 && `not ${denied.join(', ')}`,
+    token.unattended && `unattended up to ${token.unattended}`,
   ]
     .filter(Boolean)
     .join('; ');
@@ -35,6 +36,10 @@ export default {
       [
         'Let a contractor read one customer for two weeks',
         'token create contractor --role viewer --label customer=harbour-dental --expires-in-days 14',
+      ],
+      [
+        'Let automation make ordinary changes over MCP with nobody asked',
+        'token create robot --role operator --unattended write',
       ],
       ['Save the token alone', 'token create ci --role viewer --confirm > ci.token'],
     ],

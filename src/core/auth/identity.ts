@@ -48,6 +48,7 @@ export async function tokenPrincipal(runtime: Runtime, token: string): Promise<P
     role: row.role as Role,
     breakGlass: false,
     scope: JSON.parse(row.scope) as Scope,
+    unattended: row.unattended ?? undefined,
   };
   const now = Date.now();
   if (row.revoked_at !== null) throw new TokenRefused('has been revoked', principal);

@@ -29,6 +29,10 @@ export interface Principal {
   /** Not an issued token, so it cannot be revoked. */
   breakGlass: boolean;
   scope: Scope;
+  /** The highest tier for which its `confirm` is enough over MCP. */
+  unattended?: Tier | undefined;
+  /** Set while an approved change is applied in its name: who approved it, and by which channel. */
+  approval?: { id: string; by: string; channel: Channel };
 }
 
 export function roleAllows(role: Role, tier: Tier): boolean {

@@ -31,6 +31,7 @@ export function describeToken(row: TokenRow) {
     role: row.role,
     status: tokenStatus(row),
     ...describeScope(JSON.parse(row.scope) as Scope),
+    unattended: row.unattended,
     created_by: row.created_by,
     created_at: time(row.created_at),
     expires_at: time(row.expires_at),

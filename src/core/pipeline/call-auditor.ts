@@ -23,6 +23,7 @@ const REFUSALS: ErrorCode[] = [
   'read_only',
   'local_only',
   'confirmation_required',
+  'approval_required',
   'declined',
   'plan_changed',
 ];
@@ -140,9 +141,13 @@ export class CallAuditor {
     const log = await this.#runtime.use(auditService);
     const { tier } = this;
     const kind = tier === 'fleet-admin' ? 'admin' : 'tool_call';
-    const details = this.revealed
-      ? { ...finding.details, revealed: this.revealed }
-      : finding.details;
+    const approval = this.principal?.approval;
+    const added = {
+      ...(this.revealed && { revealed: this.revealed }),
+      ...(approval && { approval_id: approval.id, approved_by: approval.by }),
+    };
+    const own = finding.details && abridged(this.#arguments.cleanDetails(finding.details));
+    const details = Object.keys(added).length > 0 ? { ...own, ...redact(added) } : own;
     return log.append(
       {
         ...finding,
@@ -156,7 +161,7 @@ export class CallAuditor {
         sessionId: this.#caller.sessionId,
         where: redact(this.#where()),
         parameters: this.#arguments.parameters,
-        details: details && abridged(this.#arguments.cleanDetails(details)),
+        details,
       },
       also,
     );
@@ -182,7 +187,7 @@ export class CallAuditor {
 /** A plan may carry megabytes of request bodies. Past a limit, a record keeps only the summaries. */
 function abridged(details: JsonObject): JsonObject {
   if (JSON.stringify(details).length <= LONGEST_DETAIL) return details;
-  const { plan_id, steps, changes, verification, revealed } = details as {
+  const { plan_id, steps, changes, verification } = details as {
     changes?: PreviewStep[];
     verification?: Verification;
   } & JsonObject;
@@ -192,6 +197,5 @@ function abridged(details: JsonObject): JsonObject {
     steps,
     changes: changes?.map(({ summary }) => ({ summary: summary.slice(0, 1000) })),
     verification: verification && { status: verification.status },
-    revealed,
   };
 }

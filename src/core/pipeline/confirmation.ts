@@ -1,31 +1,52 @@
 // The one policy that decides whether a planned change may go ahead.
+import { channelCarriesSecrets, mayRunUnattended } from '../tool/attendance.ts';
+import { UnifiError } from '../util/errors.ts';
 import type { Call } from './call-state.ts';
 import type { PlannedChange } from './plan.ts';
 
-/** `await approval`: nobody can be asked now, so the call ends and hands back its plan. */
-export type Decision = 'allow' | 'ask' | 'await approval';
+/**
+ * - `unconfirmed`: the call ends and hands back its plan, for the caller to confirm.
+ * - `await approval`: the call ends, and its plan is stored for a person to approve.
+ */
+export type Decision = 'allow' | 'ask' | 'unconfirmed' | 'await approval';
 
-export function decide({ caller, controls, request }: Call, change: PlannedChange): Decision {
+export function decide(call: Call, change: PlannedChange): Decision {
+  const { caller, controls, request } = call;
   // A part of a change that was confirmed as a whole.
-  if (request.confirmedTier) return 'allow';
+  if (request.confirmedTier || (request.parentId && controls.confirm)) return 'allow';
 
   if (caller.channel === 'cli') {
     if (controls.confirm) return 'allow';
-    return caller.ask ? 'ask' : 'await approval';
+    return caller.ask ? 'ask' : 'unconfirmed';
   }
+  return controls.confirm ? decideOverMcp(call, change) : 'unconfirmed';
+}
 
-  // Over MCP, `confirm` comes from a model. A change to many sites must have been previewed, and
-  // a destructive one is put to the person too, where the client can ask.
-  if (!controls.confirm) return 'await approval';
-  if (change.acting?.tool.impact === 'many-sites' && !controls.plan_id) return 'await approval';
-  return caller.ask && isDestructive(change) ? 'ask' : 'allow';
+/** Here `confirm` comes from a model, so it only asks for a person's yes. */
+function decideOverMcp(call: Call, { acting, plan, tier }: PlannedChange): Decision {
+  const { caller, controls } = call;
+  if (!acting || plan.steps.length === 0) return 'allow';
+  const { impact, shownOnce = [] } = acting.tool;
+
+  if (impact === 'approval') {
+    // A stdio client could be the requester under another token, and its user has a command line.
+    if (caller.ask && caller.channel === 'http') return 'ask';
+    throw new UnifiError('forbidden', 'Only a person can approve or deny a change.', {
+      hint: 'Ask the user to decide it on the command line.',
+    });
+  }
+  // The model may not have the new secret, and a dialog cannot carry it past the model.
+  if (shownOnce.length > 0 && !channelCarriesSecrets(call.context())) return 'await approval';
+
+  if (mayRunUnattended(tier, call.context())) {
+    // With nobody to read it, a change to many sites must at least have been previewed.
+    return impact === 'many-sites' && !controls.plan_id ? 'unconfirmed' : 'allow';
+  }
+  return caller.ask ? 'ask' : 'await approval';
 }
 
 /** Whether a person at a terminal must type the target's name, and not just answer yes. */
-export function needsTypedAnswer(change: PlannedChange): boolean {
-  return isDestructive(change) || change.acting?.tool.impact === 'data-loss';
-}
-
-function isDestructive({ tier, plan }: PlannedChange): boolean {
-  return tier === 'destructive' || (plan.risks ?? []).length > 0;
+export function needsTypedAnswer({ tier, plan, acting }: PlannedChange): boolean {
+  const isRisky = (plan.risks ?? []).length > 0;
+  return tier === 'destructive' || isRisky || acting?.tool.impact === 'data-loss';
 }

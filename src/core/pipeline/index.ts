@@ -1,9 +1,11 @@
 // The pipeline's only entrance. What only changes need is loaded on first use, so that reads and
 // start-up do not pay for it.
+import type { Context } from '../tool/context.ts';
 import type * as ChangeSets from './change-set.ts';
 import type * as Journals from './journal.ts';
 import type * as PlannedCalls from './planned-call.ts';
 
+export { type Approval, approvalStatus, noSuchApproval, notPending } from './approval.ts';
 export { callTool } from './call.ts';
 export type { ChangeSet } from './change-set.ts';
 export { contextAt, findPlace } from './context-at.ts';
@@ -26,3 +28,6 @@ export const openChangeSet: typeof ChangeSets.openChangeSet = async (...args) =>
 
 export const openJournal: typeof Journals.openJournal = async (...args) =>
   (await import('./journal.ts')).openJournal(...args);
+
+export const openApprovals = async (context: Context) =>
+  new (await import('./approval-store.ts')).ApprovalStore(context);

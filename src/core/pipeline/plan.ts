@@ -42,7 +42,7 @@ export async function makePlan(
   const acting = 'forward' in tool ? plan.acting : { tool, input, target: ownTarget };
 
   const risks = plan.risks ?? [];
-  const declared = acting?.tool.tier ?? tool.tier;
+  const declared = higherTier(acting?.tool.tier ?? tool.tier, plan.tier ?? 'read');
   const tier = risks.length > 0 ? higherTier(declared, 'destructive') : declared;
   const target = acting?.target;
   const place = target && placeOf(target);

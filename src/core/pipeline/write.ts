@@ -46,7 +46,10 @@ async function confirmAndApply(call: Call, tool: AnyMutatingTool, leases: Object
     }
 
     const decision = answered ? 'allow' : decide(call, change);
-    if (decision === 'await approval') throw unconfirmed(call, preview);
+    if (decision === 'unconfirmed') throw unconfirmed(call, preview);
+    if (decision === 'await approval') {
+      throw await (await import('./request-approval.ts')).requestApproval(call, change);
+    }
     if (decision === 'ask' && preview.changes.length > 0) {
       await leases.close();
       if (!(await call.caller.ask?.(preview, { typed: needsTypedAnswer(change) }))) {

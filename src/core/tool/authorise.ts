@@ -19,7 +19,7 @@ import type { ToolEntry } from './entry.ts';
 export const UPSTREAM_MODULE = 'upstream';
 
 /** A caller needs these to find its way at all, so only a denial by exact name closes them. */
-const ALWAYS_IN_SCOPE = new Set(['controller_selection', 'server', 'discovery']);
+const ALWAYS_IN_SCOPE = new Set(['controller_selection', 'server', 'discovery', 'approvals']);
 
 export interface AuthContext {
   principal: Principal;

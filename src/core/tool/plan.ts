@@ -1,3 +1,4 @@
+import type { Tier } from '../platform/roles.ts';
 import type { ApiRequest } from '../unifi/api.ts';
 import { redact } from '../util/redact.ts';
 import type { JsonObject } from '../util/values.ts';
@@ -46,6 +47,8 @@ export interface Plan<Data = undefined> {
   warnings?: string[];
   /** Warnings that make the change destructive, whatever its tool's tier. */
   risks?: string[] | undefined;
+  /** For a plan that stands for another change: that change's tier, if higher than the tool's. */
+  tier?: Tier;
   /** What the ids in the steps' diffs stand for. */
   names?: Record<string, string>;
   /** More fields for the preview. */

@@ -70,7 +70,7 @@ export interface WriteTool<
   Data,
 > extends Definition<Kind, Shape, Result> {
   /** What its tier does not say about the harm that it can do. The confirmation policy reads it. */
-  impact?: 'many-sites' | 'data-loss';
+  impact?: 'many-sites' | 'data-loss' | 'approval';
   /** May read, and cannot write. */
   plan(input: Input<Shape>, context: Contexts[Kind]): Plan<Data> | Promise<Plan<Data>>;
   apply(plan: Plan<Data>, context: Contexts[Kind], input: Input<Shape>): Promise<Result>;

@@ -26,6 +26,7 @@ export const ERROR_CODES = {
   forbidden: EXIT.notPermitted,
   read_only: EXIT.notPermitted,
   local_only: EXIT.notPermitted,
+  approval_required: EXIT.notPermitted,
   credential_key: EXIT.notPermitted,
 
   unreachable: EXIT.failed,

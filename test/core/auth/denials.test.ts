@@ -34,7 +34,7 @@ it.each(MODULES)('denying %s covers its tools, and the commands of that name', (
 
 it.each(MODULES)('allowing %s allows no other module', (allowed) => {
   const modules = usable({ allowModules: [allowed] }).map(({ module }) => module);
-  const everyones = ['controller_selection', 'server', 'discovery'];
+  const everyones = ['controller_selection', 'server', 'discovery', 'approvals'];
   expect(modules.filter((module) => ![allowed, ...everyones].includes(module))).toEqual([]);
 });
 

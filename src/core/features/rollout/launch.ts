@@ -156,7 +156,8 @@ async function awaitLeaseExpiry(context: Context, id: string): Promise<void> {
 export async function launch(context: Context, { id, holder }: Claim): Promise<Summary | Status> {
   const { runtime, caller, signal, progress } = context;
   const { read } = await context.store();
-  const attended = caller.channel === 'cli';
+  // An approver's command ends with this call, so it cannot leave a rollout in the background.
+  const attended = (context.principal.approval ?? caller).channel === 'cli';
   if (holder === null) {
     const { terms } = await readRollout(read, id);
     if (attended || terms.at) await warnIfNoWorker(context, id);

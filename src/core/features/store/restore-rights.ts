@@ -136,6 +136,8 @@ function withCurrentLabels(
 }
 
 export async function saveRights(writer: Writer, { tokens, controllers }: RightsKept) {
+  // An approval that is pending in the backup may have been used or denied since.
+  await writer.deleteFrom('approvals').execute();
   await writer.deleteFrom('tokens').execute();
   for (const token of tokens) await writer.insertInto('tokens').values(token).execute();
   for (const { id, config, rows } of controllers) {

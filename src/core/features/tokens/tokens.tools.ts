@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import { hasLabelScope, type Scope } from '../../auth/principal.ts';
+import { hasLabelScope, leastRoleFor, roleAllows, type Scope } from '../../auth/principal.ts';
 import { digestOf, newToken } from '../../auth/token-text.ts';
 import {
   allTokens,
@@ -11,12 +11,13 @@ import {
   tokenStatus,
 } from '../../auth/tokens.ts';
 import { Fleet } from '../../fleet/fleet.ts';
-import { ROLES } from '../../platform/roles.ts';
+import { ROLES, WRITE_TIERS } from '../../platform/roles.ts';
+import { mayRunUnattended } from '../../tool/attendance.ts';
 import type { Context } from '../../tool/context.ts';
 import { pairs, slug } from '../../tool/inputs.ts';
 import { onlyStep } from '../../tool/plan.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
-import { UnifiError } from '../../util/errors.ts';
+import { invalid, UnifiError } from '../../util/errors.ts';
 import { DAY_MS } from '../../util/time.ts';
 import { checkPatterns } from './scope-patterns.ts';
 
@@ -42,8 +43,25 @@ export const createApiToken = defineTool({
     allow_tools: patterns('Only these tools, besides any allowed modules'),
     deny_tools: patterns('Never these tools'),
     controller_labels: pairs('Only sites with all these labels').optional(),
+    unattended: z
+      .enum(WRITE_TIERS)
+      .optional()
+      .describe("Up to this tier, its changes over MCP need no person's approval"),
   },
-  async plan({ name, role, expires_in_days, ...limits }, context) {
+  check({ role, unattended }) {
+    if (!unattended || roleAllows(role, unattended)) return;
+    throw invalid(
+      `The ${role} role cannot make ${unattended} changes, attended or not.`,
+      `Give it the ${leastRoleFor(unattended)} role, or lower --unattended.`,
+    );
+  },
+  async plan({ name, role, expires_in_days, unattended = null, ...limits }, context) {
+    if (unattended && !mayRunUnattended(unattended, context)) {
+      const message = `This caller's own ${unattended} changes need approval, so it cannot issue a token that makes them unattended.`;
+      throw new UnifiError('forbidden', message, {
+        hint: 'The user can issue that token on the command line.',
+      });
+    }
     const scope: Scope = {
       allowModules: limits.allow_modules ?? null,
       denyModules: limits.deny_modules ?? [],
@@ -55,7 +73,7 @@ export const createApiToken = defineTool({
     const existing = await allTokens((await context.store()).read);
     if (existing.some((row) => row.name === name)) throw nameTaken(name);
 
-    const terms = { role, expires_in_days, ...describeScope(scope) };
+    const terms = { role, expires_in_days, unattended, ...describeScope(scope) };
     const diff = Object.entries(terms)
       .filter(([, to]) => to !== null && (typeof to !== 'object' || Object.keys(to).length > 0))
       .map(([field, to]) => ({ field, from: null, to }));
@@ -65,7 +83,7 @@ export const createApiToken = defineTool({
       preview: { would_create: { name, ...terms } },
     };
   },
-  async apply(plan, { store, principal }, { name, role, expires_in_days }) {
+  async apply(plan, { store, principal }, { name, role, expires_in_days, unattended = null }) {
     const token = newToken();
     const now = Date.now();
     const row: TokenRow = {
@@ -74,6 +92,7 @@ export const createApiToken = defineTool({
       digest: digestOf(token),
       role,
       scope: JSON.stringify(onlyStep(plan).data),
+      unattended,
       created_by: principal.name,
       created_at: now,
       expires_at: expires_in_days === 0 ? null : now + expires_in_days * DAY_MS,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { ROLES } from '../roles.ts';
+import { ROLES, WRITE_TIERS } from '../roles.ts';
 import { commaList, flag, optionalSetting, setting, text } from './settings.ts';
 
 export const LOCAL_ROLE = setting(
@@ -24,6 +24,17 @@ export const FORCE_DRY_RUN = setting(
   flag,
   'false',
   'Turns every write into a preview.',
+);
+export const MCP_UNATTENDED = optionalSetting(
+  'MCP_UNATTENDED',
+  z.string().toLowerCase().pipe(z.enum(WRITE_TIERS)),
+  "write, destructive or fleet-admin: up to this tier, an MCP client's `confirm` is enough, and no person is asked.",
+);
+export const MCP_ALLOW_SECRETS = setting(
+  'MCP_ALLOW_SECRETS',
+  flag,
+  'false',
+  'Lets an MCP client with the admin role reveal secrets, and receive those that it creates.',
 );
 export const CREDENTIAL_KEYS = optionalSetting(
   'UNIFI_FLEET_CREDENTIAL_KEY',

@@ -16,6 +16,7 @@ import { siteMemory } from './0010-site-memory.ts';
 import { routes } from './0011-routes.ts';
 import { journal } from './0012-journal.ts';
 import { rolloutPlans } from './0013-rollout-plans.ts';
+import { approvals } from './0014-approvals.ts';
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-registry': registry,
@@ -31,4 +32,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0011-routes': routes,
   '0012-journal': journal,
   '0013-rollout-plans': rolloutPlans,
+  '0014-approvals': approvals,
 };

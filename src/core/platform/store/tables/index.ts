@@ -1,4 +1,5 @@
 // Every table's columns, as the latest migration leaves them.
+import type { ApprovalTables } from './approvals.ts';
 import type { AuditTables } from './audit.ts';
 import type { EventTables } from './events.ts';
 import type { GatewayTables } from './gateway.ts';
@@ -13,6 +14,7 @@ import type { TokenTables } from './tokens.ts';
 
 export type Tables = RegistryTables &
   TokenTables &
+  ApprovalTables &
   AuditTables &
   InventoryTables &
   HistoryTables &

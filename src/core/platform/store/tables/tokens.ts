@@ -1,3 +1,5 @@
+import type { Tier } from '../../roles.ts';
+
 export interface TokenTables {
   tokens: {
     id: string;
@@ -7,6 +9,8 @@ export interface TokenTables {
     role: string;
     /** JSON of `Scope`. */
     scope: string;
+    /** The highest tier that needs no person's approval over MCP. Null for none. */
+    unattended: Tier | null;
     created_by: string;
     created_at: number;
     expires_at: number | null;

@@ -1,0 +1,117 @@
+// Who may see an approval, and who may decide it.
+import {
+  hasLabelScope,
+  isLimited,
+  leastRoleFor,
+  type Principal,
+  roleAllows,
+} from '../../auth/principal.ts';
+import { currentRights } from '../../auth/stored-principal.ts';
+import { carries } from '../../fleet/labels.ts';
+import {
+  type Approval,
+  type CallOrigin,
+  findPlace,
+  planCall,
+  tierOf,
+} from '../../pipeline/index.ts';
+import { READ_ONLY } from '../../platform/settings/access.ts';
+import { channelCarriesSecrets } from '../../tool/attendance.ts';
+import { mayUse } from '../../tool/authorise.ts';
+import type { Context } from '../../tool/context.ts';
+import { resolveEntry } from '../../tool/sources.ts';
+import { UnifiError } from '../../util/errors.ts';
+
+/** Acts as the requester, with the rights that they have at each moment. */
+export function asRequester(approval: Approval, context: Context): CallOrigin {
+  const { id, requester } = approval;
+  const approved = { id, by: context.principal.name, channel: context.caller.channel };
+  return originOf(approval, context, () =>
+    currentRights(context.runtime, { ...requester, approval: approved }),
+  );
+}
+
+function originOf(
+  { channel }: Approval,
+  { runtime, signal }: Context,
+  identify: () => Promise<Principal>,
+): CallOrigin {
+  return { runtime, signal, caller: { channel, identify } };
+}
+
+export async function maySee(approval: Approval, context: Context): Promise<boolean> {
+  if (approval.principal_id === context.principal.id) return true;
+  return roleAllows(context.principal.role, tierOf(approval)) && inScope(approval, context);
+}
+
+/** For approving and denying alike. */
+export async function requireMayDecide(approval: Approval, context: Context): Promise<void> {
+  const { role } = context.principal;
+  const tier = tierOf(approval);
+  if (!roleAllows(role, tier)) {
+    const needed = leastRoleFor(tier);
+    throw new UnifiError(
+      'forbidden',
+      `This change needs the ${needed} role, and this caller's role is ${role}.`,
+      { hint: `Ask someone with the ${needed} role to decide it.` },
+    );
+  }
+  if (!(await inScope(approval, context))) throw outOfScope();
+}
+
+export async function requireMayApprove(approval: Approval, context: Context): Promise<void> {
+  const { principal, caller } = context;
+  // The person who starts a stdio server shares its principal, and is the one who should approve.
+  const isLocalUser = caller.channel === 'cli' && approval.channel === 'stdio';
+  if (approval.principal_id === principal.id && !isLocalUser) {
+    throw new UnifiError('forbidden', 'A caller cannot approve its own change.', {
+      hint: 'Someone else must approve it, on the command line or with another token.',
+    });
+  }
+  await requireMayDecide(approval, context);
+  if (isLimited(principal)) await requireSamePlan(approval, context);
+  if (approval.secretFields.length > 0 && !channelCarriesSecrets(context)) {
+    const message = 'This change creates a secret, which this server does not send over MCP.';
+    throw new UnifiError('forbidden', message, { hint: 'Approve it on the command line.' });
+  }
+}
+
+async function inScope({ calls, requester }: Approval, context: Context): Promise<boolean> {
+  const { principal, runtime } = context;
+  if (!isLimited(principal)) return true;
+  // Read-only mode limits what this process does, and not what its caller may see.
+  const settings = context.settings.with({ [READ_ONLY.name]: 'false' });
+  for (const { tool, target } of calls) {
+    const entry = await resolveEntry(runtime, tool);
+    if (!entry || !mayUse(entry, { principal, settings, channel: 'cli' })) return false;
+    if (!hasLabelScope(principal.scope)) continue;
+    // A change without one target may reach whatever its requester does.
+    const isCovered = target
+      ? findPlace(await context.fleet(), target)
+      : carries(requester.scope.labels, principal.scope.labels);
+    if (!isCovered) return false;
+  }
+  return true;
+}
+
+/**
+ * A plan can reach past its tool and target, as an undo or a raw request does. So it is made once
+ * with the requester's rights and once with the approver's, and must come out the same.
+ */
+async function requireSamePlan(approval: Approval, context: Context): Promise<void> {
+  const { role, scope } = context.principal;
+  const withApproversRights = originOf(approval, context, () =>
+    Promise.resolve({ ...approval.requester, role, scope }),
+  );
+  for (const { tool, input, target } of approval.calls) {
+    const allowed = await planCall(withApproversRights, tool, input, target);
+    const asked = await planCall(asRequester(approval, context), tool, input, target);
+    if (allowed.call.planId !== asked.call.planId) throw outOfScope();
+  }
+}
+
+function outOfScope(): UnifiError {
+  return new UnifiError('forbidden', 'This token does not cover that change.', {
+    hint: 'Ask someone whose token covers its tool and all its sites to decide it.',
+  });
+}

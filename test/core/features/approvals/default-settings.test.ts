@@ -1,0 +1,118 @@
+// Under default settings no write goes ahead over MCP without a person's yes, and no secret leaves.
+// The cases come from the catalogue, so a new tool is covered.
+import { describe, expect, test, vi } from 'vitest';
+import { storeService } from '../../../../src/core/platform/store/service.ts';
+import { catalogue } from '../../../../src/core/tool/catalogue.ts';
+import { openCaller } from '../../../support/in-process.ts';
+import { connectStdio } from '../../../support/mcp.ts';
+import { startTour } from '../../../support/tour.ts';
+import { replica } from '../upstreams/support.ts';
+
+// Protect's ten requests a second have no setting.
+vi.mock('../../../../src/core/unifi/rate-limits.ts', () => ({ limitsFor: () => [] }));
+
+/** The classic API logs in, and answers some questions, by POST. */
+const READS_BY_POST = /\/login$|\/stat\//;
+const CONFIRMED = { controls: { confirm: true } };
+const PLACE = { controller: 'harbour-dental', site_id: 'default' };
+const ROTATION = { ...PLACE, ssid: 'Staff', passphrase: 'correct horse battery', soak_seconds: 0 };
+const env = { MCP_MAX_PENDING_APPROVALS: '10000' };
+
+const { sim, home, runtime, call, callsOf, attempt } = await startTour();
+const upstream = replica(home, 'docs');
+await call('add_upstream', { name: 'docs', command: upstream.command }, CONFIRMED);
+await call('create_api_token', { name: 'desk', role: 'viewer' }, CONFIRMED);
+const [device] = (await call('list_devices', PLACE)).data;
+await call('rename_device', { ...PLACE, device_id: device.id, name: 'Hall AP' }, CONFIRMED);
+
+/** What the tools without a target need, which no example can know. */
+const INPUTS = {
+  undo: {},
+  fleet_rotate_wifi: ROTATION,
+  revoke_api_token: { name: 'desk' },
+  update_api_token_role: { name: 'desk', role: 'admin' },
+  create_api_token: { name: 'mine', role: 'fleet-admin', expires_in_days: 0 },
+  remove_controller: { name: 'harbour-dental' },
+  update_controller: { name: 'harbour-dental', display_name: 'Harbour' },
+  label_site: { ...PLACE, labels: { kind: 'clinic' } },
+};
+
+async function sentSoFar() {
+  const { read } = await runtime.use(storeService);
+  const changing = sim.requests.filter(
+    ({ method, path }) => method !== 'GET' && !READS_BY_POST.test(path),
+  );
+  return {
+    requests: changing.map(({ method, path }) => `${method} ${path}`),
+    upstream: upstream.calls(),
+    // Every change is journaled first, those to the store itself included.
+    journal: await read.selectFrom('journal').select('call_id').orderBy('seq').execute(),
+  };
+}
+
+/** A call that would change something if it were let through, or failing that, any call. */
+async function caseOf(tool) {
+  const inputs = INPUTS[tool.name] ? [INPUTS[tool.name]] : await callsOf(tool);
+  for (const input of tool.localOnly ? [] : inputs) {
+    const { result } = await attempt(tool, input, { controls: { dry_run: true } });
+    if (result?.changes.length) return { tool: tool.name, input, planId: result.plan_id };
+  }
+  return { tool: tool.name, input: inputs[0] ?? {} };
+}
+
+const cases = [];
+for (const tool of catalogue().filter(({ mutates }) => mutates)) cases.push(await caseOf(tool));
+const planned = cases.filter(({ planId }) => planId);
+const before = await sentSoFar();
+
+test('most writing tools have a case that would change something', () => {
+  expect(planned.length).toBeGreaterThan(cases.length * 0.6);
+  expect(planned.map(({ tool }) => tool)).toEqual(expect.arrayContaining(Object.keys(INPUTS)));
+});
+
+test.each([
+  ['is absent', undefined, 'approval_required'],
+  ['declines', async () => false, 'declined'],
+])(
+  'when the person %s, no writing tool sends anything',
+  async (_, ask, code) => {
+    const model = openCaller(home, { env, guarded: true, caller: { channel: 'stdio', ask } });
+    for (const { tool, input, planId } of cases) {
+      const controls = { confirm: true, ...(planId && { plan_id: planId }) };
+      const ending = await model.call(tool, input, { controls }).catch((error) => error);
+      // The new token must not pass through the client, so no dialog is offered.
+      const expected = tool === 'create_api_token' ? 'approval_required' : code;
+      if (planId) expect(ending.code, tool).toBe(expected);
+    }
+    expect(await sentSoFar()).toEqual(before);
+  },
+  300_000,
+);
+
+describe.each([
+  ['cannot ask', {}, 'approval_required'],
+  ['asks in a session', { elicit: () => ({ action: 'decline' }) }, 'declined'],
+  ['asks without one', { elicit: () => ({ action: 'decline' }), era: 'modern' }, 'declined'],
+])('a client that %s', (_, options, code) => {
+  test('changes nothing by name, dispatcher, fan-out, rollout, undo or upstream', async () => {
+    const mcp = await connectStdio(home, { ...options, env, guarded: true });
+    const writes = {
+      restart_device: { ...PLACE, device_id: device.id },
+      fleet_rotate_wifi: ROTATION,
+      undo: {},
+      docs__poke: {},
+      poke: {},
+    };
+    for (const [tool, input] of Object.entries(writes)) {
+      const confirmed = { ...input, confirm: true };
+      const routes = [
+        await mcp.fails(tool, confirmed),
+        await mcp.fails('call_write_tool', { tool, arguments: input, confirm: true }),
+        await mcp.fails('call_read_tool', { tool, arguments: confirmed }),
+      ];
+      expect(routes, tool).toMatchObject([{ code }, { code }, { code: 'forbidden' }]);
+      await mcp.fails('fleet_fanout', { tool, arguments: confirmed });
+    }
+    expect(await sentSoFar()).toEqual(before);
+  });
+});
