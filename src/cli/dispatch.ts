@@ -30,8 +30,8 @@ export async function dispatch(argv: string[], project: Project): Promise<void> 
     } else {
       // The not-found plugin offers to run the command with the nearest spelling, and Enter accepts
       // it.
-      const { isHarmlessSlip } = await import('./not-found.ts');
-      const offers = isInteractive() && isHarmlessSlip(argv, config);
+      const { isHarmlessTypo } = await import('./not-found.ts');
+      const offers = isInteractive() && isHarmlessTypo(argv, config);
       await run(argv, offers ? await fullConfig(project, { offers }) : config);
       if (argv[0] === 'autocomplete' && argv[1] !== 'script') {
         await (await import('./bash-completion.ts')).writeBashCompletion(config);

@@ -23,7 +23,7 @@ export async function unknownCommand(argv: string[], config: Config): Promise<Un
 }
 
 /** Whether the line is one command, mistyped, that would still ask before it changed anything. */
-export function isHarmlessSlip(argv: string[], config: Config): boolean {
+export function isHarmlessTypo(argv: string[], config: Config): boolean {
   const id = leadingWords(argv).join(':');
   return (
     !argv.some((word) => /^(--confirm|--yes|-[a-z]*y)/.test(word)) &&
@@ -45,9 +45,9 @@ function follow(words: string[], commands: string[][]) {
       .flatMap((command) => command[path.length] ?? []);
     if (next.length === 0) break;
     const [step] = next
-      .map((known) => ({ known, slips: slipsBetween(word.toLowerCase(), known) }))
-      .filter(({ slips }) => slips <= (word.length > 6 ? 2 : 1))
-      .sort((one, other) => one.slips - other.slips);
+      .map((known) => ({ known, typos: typosBetween(word.toLowerCase(), known) }))
+      .filter(({ typos }) => typos <= (word.length > 6 ? 2 : 1))
+      .sort((one, other) => one.typos - other.typos);
     if (!step) return { path, stuck: true };
     path.push(step.known);
   }
@@ -55,7 +55,7 @@ function follow(words: string[], commands: string[][]) {
 }
 
 /** An abbreviated word, or one with its letters out of order, counts as one typo. */
-function slipsBetween(typed: string, known: string): number {
+function typosBetween(typed: string, known: string): number {
   const letters = (word: string) => word.split('').sort().join('');
   const alike = (typed.length > 2 && known.startsWith(typed)) || letters(typed) === letters(known);
   return Math.min(distance(typed, known), alike ? 1 : Infinity);

@@ -113,7 +113,7 @@ function verificationNotes(verification: Verification | undefined): string[] {
   const verdict = {
     verified: 'Verified.',
     accepted: 'Accepted, not verified.',
-    mismatch: mismatches.length > 0 ? 'It did not all stick.' : 'Not verified.',
+    mismatch: mismatches.length > 0 ? 'Some changes did not take effect.' : 'Not verified.',
   };
   return [
     [verdict[status], detail].filter(Boolean).join(' '),

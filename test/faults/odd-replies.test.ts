@@ -91,7 +91,7 @@ async function expectSound(outcome, context) {
   expect(at < 0 ? undefined : shown.slice(Math.max(0, at - 60), at + 40), context).toBeUndefined();
 }
 
-/** The first call that works on sound replies, for each way in. A write is only previewed. */
+/** The first call that works on sound replies, for each kind of connection. A write is only previewed. */
 async function workingCalls(tool) {
   const working = new Map();
   for (const given of await callsOf(tool)) {

@@ -94,7 +94,7 @@ async function expectNoLeak(tool, input, transform?) {
   return !error;
 }
 
-/** One call that works for each way in, with a marked secret wherever it takes one. */
+/** One call that works for each kind of connection, with a marked secret wherever it takes one. */
 async function workingCalls(tool, manner) {
   const typed = ['passphrase', 'password', 'api_key']
     .filter((name) => name in tool.inputSchema.properties)

@@ -93,7 +93,7 @@ describeWithServers('workers on Redis', () => {
     expect(await job('ats')).toBe('3');
   });
 
-  it('give up a job whose lock lapsed while they were frozen', async () => {
+  it('give up a job whose lock expired while they were frozen', async () => {
     const patient = { UNIFI_FLEET_FANOUT_TIMEOUT_SECONDS: '5m', UNIFI_REQUEST_TIMEOUT: '5m' };
     const env = { ...QUICK, ...patient, UNIFI_FLEET_REGISTRY_REFRESH_SECONDS: '1h' };
     const { sim, home, redis } = await scaledFleet({ consoles: [{ name: 'office' }] }, env);
@@ -111,7 +111,7 @@ describeWithServers('workers on Redis', () => {
     await worker.until('Gave up the health job of office');
   });
 
-  it('pause while Redis is away, and resume when it comes back empty', async () => {
+  it('pause while Redis is down, and resume when it comes back empty', async () => {
     const { sim, home, redis } = await scaledFleet({ consoles: [{ name: 'office' }] }, QUICK);
     const { call } = openCaller(home);
     const [early, leaving] = [startWorker(home), startWorker(home)];

@@ -1,4 +1,4 @@
-// The demo fleet, and for any tool in the catalogue, calls that reach it by each way in.
+// The demo fleet, and for any tool in the catalogue, calls that reach it over each kind of connection.
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { demoFleet } from '../../src/simulator/fleets/demo-fleet.ts';
@@ -9,7 +9,7 @@ import { aimedAt, idFinder, requiredOf } from './samples.ts';
 
 const CLOUD = { controller: 'cloud', console_id: 'Juniper Hotel', site_id: 'default' };
 /** By an API key, by a login, on a self-hosted controller, and through the connector. */
-const WAYS_IN = [
+const CONNECTIONS = [
   { controller: 'harbour-dental', site_id: 'default' },
   { controller: 'tern-freight', site_id: 'default' },
   { controller: 'hosted', site_id: 'Head Office' },
@@ -32,7 +32,7 @@ export async function startTour(env = {}) {
   });
   const { call, outcome, warnings, runtime } = openCaller(home);
   await call('list_sites', { all_controllers: true });
-  const finders = new Map(WAYS_IN.map((place) => [place, idFinder(call, () => place)]));
+  const finders = new Map(CONNECTIONS.map((place) => [place, idFinder(call, () => place)]));
   const filler = {
     word: 'harbour-dental',
     url: sim.controller('harbour-dental').url,
@@ -51,7 +51,7 @@ export async function startTour(env = {}) {
     }
     const cloudOnly = tool.target === 'account' || tool.module === 'connector';
     const calls = [];
-    for (const place of cloudOnly ? [CLOUD] : WAYS_IN) {
+    for (const place of cloudOnly ? [CLOUD] : CONNECTIONS) {
       const sample = requiredOf(tool, { ...filler, known: await finders.get(place)(tool) });
       for (const input of [...examples.slice(0, 2), sample]) {
         calls.push({ ...without(input, PLACE), ...aimedAt(tool, place) });

@@ -11,7 +11,7 @@ export default {
     tool: 'diagnose_controller',
     args: ['controller'],
     examples: [
-      ['Check the way to a controller', 'doctor harbour-dental'],
+      ['Check the connection to a controller', 'doctor harbour-dental'],
       ['Check the controller that holds a site', 'doctor "Saffron Bakery"'],
     ],
     view: {

@@ -28,11 +28,11 @@ export async function guideController(given: JsonObject, session: Session): Prom
   }
 
   if (!cloud && !has('api_key', 'username')) {
-    const way = await askChoice('How do you sign in?', {
+    const method = await askChoice('How do you sign in?', {
       key: 'With an API key (Network → Integrations, on UniFi OS)',
       login: "With a local administrator's username and password",
     });
-    if (way === 'login') input.username = await askText('Username:');
+    if (method === 'login') input.username = await askText('Username:');
   }
   if (has('username')) input.password ??= await askSecret('Password:');
   else input.api_key ??= await askSecret('API key:');

@@ -71,10 +71,10 @@ function detail({ controller, detail, stale, age_seconds, mutes = [] }: Row) {
 }
 
 /** The reasons that concern our connection to a controller, which `doctor` can explain. */
-const OUR_TROUBLE = ['unreachable', 'auth', 'certificate'];
+const CONNECTION_REASONS = ['unreachable', 'auth', 'certificate'];
 
 function summary(result: Result): string {
-  const lost = result.data.find(({ reason }) => OUR_TROUBLE.includes(reason ?? ''));
+  const lost = result.data.find(({ reason }) => CONNECTION_REASONS.includes(reason ?? ''));
   const advice = lost && `\`unifi doctor ${lost.controller}\` says why it cannot be asked.`;
   return [tally(result), result.note ?? advice].filter(Boolean).join('\n');
 }

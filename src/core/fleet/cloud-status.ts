@@ -18,7 +18,7 @@ import type { Site } from './model.ts';
 import type { SiteMemories } from './site-memories.ts';
 import type { SweepSlot } from './sweep.ts';
 
-const CONNECTOR_PATIENCE_SECONDS = 5;
+const CONNECTOR_TIMEOUT_SECONDS = 5;
 
 type Asker = Pick<SweepSlot, 'fleet' | 'signal' | 'timeoutSeconds'>;
 
@@ -79,7 +79,7 @@ async function askBriefly(
   questions: (readonly [{ site: Site; memory: SiteMemory }, Refresh])[],
 ): Promise<void> {
   if (questions.length === 0) return;
-  const patience = timerMs(Math.min(CONNECTOR_PATIENCE_SECONDS, timeoutSeconds / 4));
+  const patience = timerMs(Math.min(CONNECTOR_TIMEOUT_SECONDS, timeoutSeconds / 4));
   const brief = AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(patience))]);
   const impatient = fleet.within({ signal: brief });
   await inParallel(questions, async ([{ site, memory }, refresh]) => {

@@ -15,13 +15,13 @@ export function withoutDuplicateRoutes<T>(
   targetOf: (item: T) => Target,
   doubtful: (item: T) => boolean = () => false,
 ): T[] {
-  const twins = new DuplicateRoutes(items.flatMap((item) => targetOf(item).console ?? []));
+  const duplicates = new DuplicateRoutes(items.flatMap((item) => targetOf(item).console ?? []));
   const chosen = new Map<string, { console: Console; doubt: number }>();
   for (const item of items) {
     const target = targetOf(item);
     const { console, site } = target;
-    if (!console || twins.of(console).length === 1) continue;
-    const place = twins.placeOf(console, site?.shortName);
+    if (!console || duplicates.of(console).length === 1) continue;
+    const place = duplicates.placeOf(console, site?.shortName);
     const doubt = Number(doubtful(item) || !isListed(target));
     const best = chosen.get(place);
     if (!best || (doubt - best.doubt || byPreference(console, best.console)) < 0) {
@@ -31,7 +31,7 @@ export function withoutDuplicateRoutes<T>(
   if (chosen.size === 0) return items;
   return items.filter((item) => {
     const { console, site } = targetOf(item);
-    const best = console && chosen.get(twins.placeOf(console, site?.shortName));
+    const best = console && chosen.get(duplicates.placeOf(console, site?.shortName));
     return !best || best.console === console;
   });
 }

@@ -31,7 +31,12 @@ export function addressOf(config: ControllerConfig, settings: Settings): string 
 export function environmentController(settings: Settings): Controller | undefined {
   const apiKey = settings.get(names.API_KEY);
   if (apiKey === undefined) return undefined;
-  const config = { ...BLANK_CONFIG, displayName: 'default', hasApiKey: true, ...wayIn(settings) };
+  const config = {
+    ...BLANK_CONFIG,
+    displayName: 'default',
+    hasApiKey: true,
+    ...connectionSettings(settings),
+  };
   const url = addressOf(config, settings);
   const digest = hash('sha256', `${url} ${apiKey}`);
   // A different key or address gives a different id, so nothing stored for the old one is reused.
@@ -40,7 +45,7 @@ export function environmentController(settings: Settings): Controller | undefine
   return { ...config, ...identity, url, config, secrets: () => ({ apiKey }), consoles: new Map() };
 }
 
-function wayIn(settings: Settings): Partial<ControllerConfig> {
+function connectionSettings(settings: Settings): Partial<ControllerConfig> {
   const host = settings.get(names.LOCAL_HOST);
   if ((settings.get(names.API_TYPE) ?? (host ? 'local' : 'cloud')) !== 'local') {
     return { type: 'cloud' };

@@ -27,7 +27,7 @@ import { type Registry, registryService } from './registry.ts';
 interface FleetParts {
   runtime: Runtime;
   registry: Registry;
-  roster: RegistrySnapshot;
+  snapshot: RegistrySnapshot;
   /** The labels that the caller is limited to. */
   scope: Labels;
   bounds: CallScope;
@@ -47,9 +47,9 @@ export class Fleet {
 
   static async open(runtime: Runtime, scope: Labels, bounds: CallScope): Promise<Fleet> {
     const registry = await runtime.use(registryService);
-    const roster = await registry.current();
-    noteRegistryNames(roster);
-    return new Fleet({ runtime, registry, roster, scope, bounds, inclusion: 'listed' });
+    const snapshot = await registry.current();
+    noteRegistryNames(snapshot);
+    return new Fleet({ runtime, registry, snapshot, scope, bounds, inclusion: 'listed' });
   }
 
   /** The same fleet, with a different signal or write permission for its requests. */
@@ -71,13 +71,13 @@ export class Fleet {
   }
 
   get defaultController(): Controller | undefined {
-    const controller = this.#parts.roster.defaultController;
+    const controller = this.#parts.snapshot.defaultController;
     return controller && this.#seesController(controller) ? controller : undefined;
   }
 
   /** Disabled ones included. */
   controllers(): Controller[] {
-    return [...this.#parts.roster.controllers.values()].filter((c) => this.#seesController(c));
+    return [...this.#parts.snapshot.controllers.values()].filter((c) => this.#seesController(c));
   }
 
   consoles(controller: Controller): Console[] {
@@ -113,7 +113,7 @@ export class Fleet {
 
   /** By its exact name. */
   findController(name: string): Controller | undefined {
-    const controller = this.#parts.roster.controllers.get(name);
+    const controller = this.#parts.snapshot.controllers.get(name);
     return controller && this.#seesController(controller) ? controller : undefined;
   }
 

@@ -49,10 +49,10 @@ export function snapshotAge(snapshots: Omit<SnapshotAge, 'from_snapshots'>[]): S
 }
 
 /** How long a snapshot stays fresh. */
-export function shelfLifeMs(kind: JobKind, settings: Settings): number {
+export function maxAgeMs(kind: JobKind, settings: Settings): number {
   return Math.round(STALE_AFTER_INTERVALS * settings.get(INTERVALS[kind]) * 1000);
 }
 
 export function isStale(kind: JobKind, takenAtMs: number, settings: Settings): boolean {
-  return Date.now() - takenAtMs > shelfLifeMs(kind, settings);
+  return Date.now() - takenAtMs > maxAgeMs(kind, settings);
 }

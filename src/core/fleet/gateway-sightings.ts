@@ -15,7 +15,7 @@ const LONGEST_DISPUTE_MS = 15 * MINUTE_MS;
 /** Whether each gateway is online, by MAC. */
 export type GatewayStates = Map<string, boolean>;
 
-interface Sighting {
+interface GatewayObservation {
   console: Console;
   online: boolean;
   at: number;
@@ -41,14 +41,14 @@ export function needsGatewayEvidence(direct: Console, host?: Console): boolean {
 
 /** The recent state of each gateway, as this process saw it by each route. */
 export class GatewaySightings {
-  readonly #byGateway = new Map<string, Map<string, Sighting>>();
+  readonly #byGateway = new Map<string, Map<string, GatewayObservation>>();
 
   /** Records the states, and returns the direct routes whose host match changed as a result. */
   add(console: Console, states: GatewayStates): Map<Console, HostMatch | null> {
     const now = Date.now();
     const compared = new Map<Console, [boolean, boolean][]>();
     for (const [mac, online] of states) {
-      const routes = this.#byGateway.get(mac) ?? new Map<string, Sighting>();
+      const routes = this.#byGateway.get(mac) ?? new Map<string, GatewayObservation>();
       routes.set(`${console.controller.id}\n${console.id}`, { console, online, at: now });
       this.#byGateway.set(mac, routes);
       for (const other of routes.values()) {

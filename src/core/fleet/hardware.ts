@@ -17,7 +17,7 @@ const SITES_TO_TRY = 3;
 export class Hardware {
   readonly #sweep: Sweep;
   /** The duplicate routes that were known when the sweep began. */
-  readonly #twins: DuplicateRoutes;
+  readonly #duplicates: DuplicateRoutes;
   readonly #accounts: Controller[];
   readonly #identified = new Set<Console>();
   /** Gateway states that the sweep has already read for other purposes. */
@@ -27,7 +27,7 @@ export class Hardware {
     const { selector } = sweep;
     this.#sweep = sweep;
     this.#accounts = selector.controllers.filter(({ type }) => type === 'cloud');
-    this.#twins = new DuplicateRoutes(
+    this.#duplicates = new DuplicateRoutes(
       selector.controllers.flatMap((one) => selector.consoles(one)),
     );
   }
@@ -51,7 +51,7 @@ export class Hardware {
   async identify({ fleet }: SweepSlot, console: Console): Promise<void> {
     if (!isDirect(console) || this.#identified.has(console)) return;
     this.#identified.add(console);
-    if (this.#twins.of(console).length > 1 || isDue(fleet, console)) {
+    if (this.#duplicates.of(console).length > 1 || isDue(fleet, console)) {
       await this.readMachine(fleet, console);
     }
     if (this.#mayHaveHost(console)) await ignoringFailure(this.#findGateway(fleet, console));

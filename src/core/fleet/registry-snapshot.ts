@@ -33,7 +33,7 @@ export async function readProperty(read: Reader, name: string): Promise<string |
   return (await query.executeTakeFirst())?.value;
 }
 
-export async function loadRoster(
+export async function loadSnapshot(
   read: Reader,
   vault: Vault,
   settings: Settings,

@@ -17,7 +17,7 @@ import {
   newConsole,
   type Site,
 } from './model.ts';
-import { loadRoster, readProperty, type RegistrySnapshot } from './registry-snapshot.ts';
+import { loadSnapshot, readProperty, type RegistrySnapshot } from './registry-snapshot.ts';
 import { saveAnchor, saveConsole, saveProperty, saveSite } from './rows.ts';
 
 /** Changes with every edit, which tells other processes to reload the registry. */
@@ -36,7 +36,7 @@ export class Registry {
   readonly #vault: Vault;
   readonly #runtime: Runtime;
   readonly #sightings = new GatewaySightings();
-  #loaded: { revision: string | undefined; roster: Promise<RegistrySnapshot> } | undefined;
+  #loaded: { revision: string | undefined; snapshot: Promise<RegistrySnapshot> } | undefined;
   #last: RegistrySnapshot | undefined;
 
   constructor(store: Store, vault: Vault, runtime: Runtime) {
@@ -162,21 +162,21 @@ export class Registry {
   async #stored(): Promise<RegistrySnapshot> {
     const revision = await readProperty(this.#store.read, REVISION);
     if (!this.#loaded || this.#loaded.revision !== revision) {
-      const roster = this.#load();
-      this.#loaded = { revision, roster };
-      roster.catch(() => (this.#loaded = undefined));
+      const snapshot = this.#load();
+      this.#loaded = { revision, snapshot };
+      snapshot.catch(() => (this.#loaded = undefined));
     }
-    return this.#loaded.roster;
+    return this.#loaded.snapshot;
   }
 
   async #load(): Promise<RegistrySnapshot> {
     await this.#store.flush();
-    const roster = await loadRoster(this.#store.read, this.#vault, this.#runtime.settings);
-    const unregistered = roster.controllers.get('default');
+    const snapshot = await loadSnapshot(this.#store.read, this.#vault, this.#runtime.settings);
+    const unregistered = snapshot.controllers.get('default');
     if (unregistered?.registered === false) {
       this.#store.writeLater((writer) => saveAnchor(writer, unregistered));
     }
-    return roster;
+    return snapshot;
   }
 }
 

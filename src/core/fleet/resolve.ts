@@ -133,7 +133,7 @@ export function notCovered(target: Target): UnifiError {
     'forbidden',
     `This concerns more of ${titleOf(target)} than this token covers.`,
     {
-      hint: 'Use a command that works on one site, or a token whose labels cover the whole.',
+      hint: 'Use a command that works on one site, or a token whose labels cover all of its sites.',
     },
   );
 }

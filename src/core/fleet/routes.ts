@@ -27,47 +27,47 @@ export interface SweepTask {
   /** Consoles that are known not to run this application are skipped. */
   application?: string | undefined;
   /** Reads an account's own lists, which can save asking each of its consoles. */
-  onAccount?(turn: SweepSlot, controller: Controller, listed: Map<Site, CloudSite>): Promise<void>;
+  onAccount?(slot: SweepSlot, controller: Controller, listed: Map<Site, CloudSite>): Promise<void>;
   /** `wanted` is false for the sites that another route has answered for. */
-  onConsole(turn: SweepSlot, console: Console, wanted: (site: Site) => boolean): Promise<void>;
+  onConsole(slot: SweepSlot, console: Console, wanted: (site: Site) => boolean): Promise<void>;
   answered(place: Console | Site): boolean;
 }
 
-export async function runSweepTask(sweep: Sweep, errand: SweepTask): Promise<void> {
+export async function runSweepTask(sweep: Sweep, task: SweepTask): Promise<void> {
   const { selector } = sweep;
-  const direct = errand.cloudOnly
+  const direct = task.cloudOnly
     ? []
     : selector.controllers.flatMap((controller) => controller.consoles.get(LOCAL_CONSOLE) ?? []);
   const known = new DuplicateRoutes(direct);
-  const turns = new Map<Console, Promise<void>>();
+  const visits = new Map<Console, Promise<void>>();
 
   const askDirectly = (console: Console) => {
-    const turn =
-      turns.get(console) ??
-      sweep.ask(targetOfConsole(console), (own) => errand.onConsole(own, console, () => true));
-    turns.set(console, turn);
-    return turn;
+    const visit =
+      visits.get(console) ??
+      sweep.ask(targetOfConsole(console), (own) => task.onConsole(own, console, () => true));
+    visits.set(console, visit);
+    return visit;
   };
 
   const askThroughCloud = async (console: Console) => {
     await Promise.all(known.of(console).map(askDirectly));
     // Asking may have shown that a direct route now leads to another machine.
-    const twins = new DuplicateRoutes(known.of(console)).of(console);
-    const wanted = (place: Console | Site) => !answeredBy([console, ...twins], place, errand);
-    if (!placesOn(console, selector, errand).some(wanted)) return;
-    await sweep.ask(targetOfConsole(console), (turn) => {
+    const duplicates = new DuplicateRoutes(known.of(console)).of(console);
+    const wanted = (place: Console | Site) => !answeredBy([console, ...duplicates], place, task);
+    if (!placesOn(console, selector, task).some(wanted)) return;
+    await sweep.ask(targetOfConsole(console), (slot) => {
       requireOnline(console);
-      return errand.onConsole(turn, console, wanted);
+      return task.onConsole(slot, console, wanted);
     });
   };
 
   await sweep.run(async (controller) => {
     const local = controller.consoles.get(LOCAL_CONSOLE);
-    if (local) return errand.cloudOnly ? undefined : askDirectly(local);
-    const consoles = await sweep.ask({ controller }, async (turn) => {
-      const listed = await turn.fleet.refreshAccount(controller);
-      turn.extend();
-      await errand.onAccount?.(turn, controller, listed);
+    if (local) return task.cloudOnly ? undefined : askDirectly(local);
+    const consoles = await sweep.ask({ controller }, async (slot) => {
+      const listed = await slot.fleet.refreshAccount(controller);
+      slot.extend();
+      await task.onAccount?.(slot, controller, listed);
       return selector.consoles(controller);
     });
     await Promise.all((consoles ?? []).map(askThroughCloud));
@@ -78,16 +78,18 @@ export async function runSweepTask(sweep: Sweep, errand: SweepTask): Promise<voi
 export function withoutSpareRoutes(
   failures: Failure[],
   selector: Selector,
-  errand: Pick<SweepTask, 'per' | 'application' | 'answered'>,
+  task: Pick<SweepTask, 'per' | 'application' | 'answered'>,
 ): Failure[] {
   if (failures.length === 0) return failures;
-  const twins = new DuplicateRoutes(selector.controllers.flatMap((one) => selector.consoles(one)));
+  const duplicates = new DuplicateRoutes(
+    selector.controllers.flatMap((one) => selector.consoles(one)),
+  );
   return failures.filter(({ target: { console, site } }) => {
     // Always report a registered controller that does not answer: its owner needs to know.
     if (!console || console.id === LOCAL_CONSOLE) return true;
-    const others = twins.of(console).filter((route) => route !== console);
-    const places = site ? [site] : placesOn(console, selector, errand);
-    return !places.every((place) => answeredBy(others, place, errand));
+    const others = duplicates.of(console).filter((route) => route !== console);
+    const places = site ? [site] : placesOn(console, selector, task);
+    return !places.every((place) => answeredBy(others, place, task));
   });
 }
 
@@ -101,10 +103,10 @@ function placesOn(
   return runsNetwork(console) ? selector.sites(console) : [];
 }
 
-function answeredBy(routes: Console[], place: Console | Site, errand: Pick<SweepTask, 'answered'>) {
+function answeredBy(routes: Console[], place: Console | Site, task: Pick<SweepTask, 'answered'>) {
   return routes.some((route) => {
     const same = 'shortName' in place ? route.sites.get(place.shortName) : route;
-    return same !== undefined && errand.answered(same);
+    return same !== undefined && task.answered(same);
   });
 }
 
@@ -121,21 +123,21 @@ export function requireOnline(console: Console): void {
  */
 export async function eachSite(
   sweep: Sweep,
-  turn: SweepSlot,
+  slot: SweepSlot,
   sites: Site[],
   work: (site: Site, target: Target) => Promise<void>,
 ): Promise<void> {
   await pLimit(SITES_AT_ONCE).map(sites, async (site) => {
-    turn.signal.throwIfAborted();
+    slot.signal.throwIfAborted();
     const target = targetOfSite(site);
     try {
       await work(site, target);
     } catch (error) {
       const consoleWide = hasCode(error, 'unreachable', 'console_offline', 'auth', 'certificate');
-      if (turn.signal.aborted || consoleWide) throw error;
+      if (slot.signal.aborted || consoleWide) throw error;
       sweep.failures.push({ target, error: toUnifiError(error) });
     } finally {
-      if (!turn.signal.aborted) turn.extend();
+      if (!slot.signal.aborted) slot.extend();
     }
   });
 }

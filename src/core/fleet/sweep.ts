@@ -111,12 +111,12 @@ export class Sweep {
   /**
    * Runs `work` when a slot is free. On failure, records it against `target` and returns undefined.
    */
-  ask<T>(target: Target, work: (turn: SweepSlot) => Promise<T>): Promise<T | undefined> {
+  ask<T>(target: Target, work: (slot: SweepSlot) => Promise<T>): Promise<T | undefined> {
     this.#progress.total += 1;
     return this.#limit(async () => {
       try {
         if (this.#stopped) throw this.#stopped;
-        return await this.#takeTurn(target, work);
+        return await this.#runInSlot(target, work);
       } catch (error) {
         this.failures.push({ target, error: toUnifiError(error) });
         return undefined;
@@ -139,15 +139,15 @@ export class Sweep {
     this.failures.splice(0, Infinity, ...related);
   }
 
-  async #takeTurn<T>(target: Target, work: (turn: SweepSlot) => Promise<T>): Promise<T> {
+  async #runInSlot<T>(target: Target, work: (slot: SweepSlot) => Promise<T>): Promise<T> {
     const seconds = this.#request.timeoutSeconds ?? this.#context.settings.get(SWEEP_TIMEOUT);
-    const turn = new AbortController();
-    const { signal } = turn;
+    const slot = new AbortController();
+    const { signal } = slot;
     setMaxListeners(0, signal);
-    const expire = () => turn.abort(timedOut(target, seconds));
+    const expire = () => slot.abort(timedOut(target, seconds));
     const outer = TimeLimit.of(this.#context.signal);
     const limit = new TimeLimit(signal, timerMs(seconds), expire, outer);
-    this.#running.add(turn);
+    this.#running.add(slot);
     try {
       return await new Promise<T>((resolve, reject) => {
         signal.addEventListener('abort', () => reject(signal.reason as Error));
@@ -157,11 +157,11 @@ export class Sweep {
       });
     } catch (error) {
       // Abort the requests that were running alongside the one that failed.
-      turn.abort(error);
+      slot.abort(error);
       throw error;
     } finally {
       limit.cancel();
-      this.#running.delete(turn);
+      this.#running.delete(slot);
       await this.#release(target.controller);
     }
   }
@@ -175,7 +175,7 @@ export class Sweep {
 
   #stop(reason: UnifiError): void {
     this.#stopped ??= reason;
-    for (const turn of this.#running) turn.abort(reason);
+    for (const slot of this.#running) slot.abort(reason);
   }
 }
 

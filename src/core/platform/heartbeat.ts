@@ -5,7 +5,7 @@ import { releaseLease, takeLease } from './store/leases.ts';
 import type { Store } from './store/store.ts';
 
 /** The lease of a standalone worker, which handles the whole fleet. */
-export const SOLE_WORKER = 'worker/sole';
+export const STANDALONE_WORKER = 'worker/sole';
 
 const LONGEST_BEAT_MS = 5000;
 const POLL_MS = 200;
@@ -30,8 +30,10 @@ export interface Heartbeat {
 
 /** A worker without Redis and one with it would each check the whole fleet. */
 export async function refuseOtherKind({ store, name }: Heartbeat): Promise<void> {
-  const alone = name === SOLE_WORKER;
-  const other = (await liveWorkers(store)).find((lease) => (lease.name === SOLE_WORKER) !== alone);
+  const alone = name === STANDALONE_WORKER;
+  const other = (await liveWorkers(store)).find(
+    (lease) => (lease.name === STANDALONE_WORKER) !== alone,
+  );
   if (!other) return;
   const message = `A worker ${alone ? 'with' : 'without'} Redis is running on this store: ${other.holder}.`;
   throw new UnifiError('conflict', message, {

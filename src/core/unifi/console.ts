@@ -47,7 +47,7 @@ function fresh(capabilities: Capabilities | null): Capabilities | undefined {
 
 export class ConsoleClient implements ConsoleApi {
   readonly #link: Link;
-  readonly #ways: ApiRouter;
+  readonly #router: ApiRouter;
   readonly #ref: ConsoleRef;
   readonly #state: ConsoleState;
   #capabilities: Capabilities | undefined;
@@ -55,7 +55,7 @@ export class ConsoleClient implements ConsoleApi {
 
   constructor(link: Link, ref: ConsoleRef, state: ConsoleState) {
     this.#link = link;
-    this.#ways = new ApiRouter(link, state.session);
+    this.#router = new ApiRouter(link, state.session);
     this.#ref = ref;
     this.#state = state;
     this.#capabilities = fresh(ref.capabilities);
@@ -66,17 +66,17 @@ export class ConsoleClient implements ConsoleApi {
     const state = this.#state;
     const found =
       fresh(state.capabilities) ??
-      (await state.probing.run(this.#link.scope.signal, () => probe(this.#ways)));
+      (await state.probing.run(this.#link.scope.signal, () => probe(this.#router)));
     state.capabilities = found;
     return this.#remember(found);
   }
 
   consoleMac() {
-    return readConsoleMac(this.#ways);
+    return readConsoleMac(this.#router);
   }
 
   async boot(site: SiteIdentity) {
-    return readBoot(this.#ways, await this.#classicPlatform(), site);
+    return readBoot(this.#router, await this.#classicPlatform(), site);
   }
 
   async sites(): Promise<SiteIdentity[]> {
@@ -110,12 +110,12 @@ export class ConsoleClient implements ConsoleApi {
 
   async status(...[wanted, recall]: Parameters<ConsoleApi['status']>) {
     const capabilities = await this.capabilities();
-    return readStatus({ api: this, ways: this.#ways, capabilities }, wanted, recall);
+    return readStatus({ api: this, router: this.#router, capabilities }, wanted, recall);
   }
 
   integration(application: Application = 'network'): IntegrationApi {
     const direct: Sender = async (call) =>
-      this.#ways.integration(await this.#integrationPlatform(application), application, call);
+      this.#router.integration(await this.#integrationPlatform(application), application, call);
     const send = application === 'protect' ? this.#noticingAbsence(direct) : direct;
     const api = jsonApi(send);
     const { title, settings } = this.#link;
@@ -152,14 +152,14 @@ export class ConsoleClient implements ConsoleApi {
 
   get classic(): ClassicApi {
     return {
-      ...jsonApi(async (call) => this.#ways.raw(await this.#classicPlatform(), 'network', call)),
-      rows: async (call) => this.#ways.classicRows(await this.#classicPlatform(), call),
+      ...jsonApi(async (call) => this.#router.raw(await this.#classicPlatform(), 'network', call)),
+      rows: async (call) => this.#router.classicRows(await this.#classicPlatform(), call),
     };
   }
 
   raw(application: Application): JsonApi {
     return jsonApi(async (call) =>
-      this.#ways.raw(await this.#platformOf(application), application, call),
+      this.#router.raw(await this.#platformOf(application), application, call),
     );
   }
 

@@ -141,7 +141,7 @@ function consoleChecks(connection: Connection, { clients, scope, onProbed }: Dia
       } catch (error) {
         if (!hasCode(error, 'unsupported', 'bad_response', 'unavailable', 'not_found')) throw error;
         noApi = error;
-        return skipped('No API answered to try them on.');
+        return skipped('The credentials could not be tested, since no API answered.');
       }
     },
     async api_version() {
@@ -157,7 +157,7 @@ async function checkCredentials(api: ConsoleApi, connection: Connection): Promis
   if (!apiKey || !username) return ok(`The ${apiKey ? 'API key' : 'login'} is accepted.`);
   if (!integration) {
     return warning(
-      'The login is accepted, but the API key opens nothing.',
+      'The login is accepted, but no API accepts the API key.',
       `Keys need Network 9 or later. Replace it with \`unifi controller update ${connection.name}\`.`,
     );
   }

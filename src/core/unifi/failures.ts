@@ -97,7 +97,7 @@ const NO_METRICS: Verdict = [
 const STARTING: Verdict = [
   'unavailable',
   'starting or unavailable',
-  'Try again in a minute or two. If it lasts, check that the application is running.',
+  'Try again in a minute or two. If it persists, check that the application is running.',
 ];
 const NO_PERMISSION: Verdict = [
   'forbidden',
@@ -197,7 +197,8 @@ function judge(answer: HttpAnswer, asked: Asked): Verdict {
   if ([502, 503, 504].includes(status) || (isHtml(answer) && (status < 300 || status >= 500))) {
     return STARTING;
   }
-  if (status >= 500) return ['api_error', 'it failed', 'Try again. If it lasts, see its own log.'];
+  if (status >= 500)
+    return ['api_error', 'it failed', 'Try again. If it persists, see its own log.'];
   if (status < 300 && answer.json === undefined) {
     return ['bad_response', 'the reply is not JSON', checkAddress(asked.name)];
   }
@@ -315,6 +316,6 @@ export function starting(answer: HttpAnswer, asked: Asked): UnifiError {
 /** Well-formed JSON that is not what this API sends. */
 export function badResponse(title: string, problem: string): UnifiError {
   return new UnifiError('bad_response', `${title}: ${problem}.`, {
-    hint: "Try again. If it lasts, check that the address is the controller's with `unifi doctor`.",
+    hint: "Try again. If it persists, check that the address is the controller's with `unifi doctor`.",
   });
 }

@@ -27,7 +27,7 @@ export interface LinkCall extends ApiRequest {
 /** Adds credentials to a call, and gives its answer only if it succeeded. */
 export type Sender = (call: LinkCall) => Promise<HttpAnswer>;
 
-const OPTIONAL_PATIENCE_SECONDS = 5;
+const OPTIONAL_TIMEOUT_SECONDS = 5;
 // A cloud account's one pool carries the requests for all of its consoles.
 const POOL_SIZE = { local: REQUESTS_AT_ONCE, cloud: 128 };
 
@@ -144,7 +144,7 @@ export class Link {
         repeat: call.once || call.optional ? 'never' : safety,
         isUnprocessed: (sent) => hasVendorCode(sent, call.unprocessedCodes) || isSettling(sent),
         timeoutSeconds: call.timeoutSeconds,
-        patienceSeconds: call.optional ? patienceSeconds(this.scope) : undefined,
+        optionalTimeoutSeconds: call.optional ? optionalTimeoutSeconds(this.scope) : undefined,
         absence: this.hostId ? (sent) => consoleOffline(sent, this.asked(call, 'key')) : undefined,
       },
     );
@@ -189,9 +189,9 @@ export function jsonApi(send: Sender) {
 }
 
 /** The timeout of an optional request. It leaves most of the call's time for the required ones. */
-function patienceSeconds({ signal }: CallScope): number {
+function optionalTimeoutSeconds({ signal }: CallScope): number {
   const share = (TimeLimit.of(signal)?.remainingMs ?? Infinity) / 3 / 1000;
-  return Math.max(0.1, Math.min(OPTIONAL_PATIENCE_SECONDS, share));
+  return Math.max(0.1, Math.min(OPTIONAL_TIMEOUT_SECONDS, share));
 }
 
 /** An id of `..` survives encoding, and would take the credential to another API or console. */

@@ -15,12 +15,12 @@ export async function readConsoleMac({ link }: ApiRouter): Promise<string | null
 }
 
 export async function readBoot(
-  ways: ApiRouter,
+  router: ApiRouter,
   platform: Platform,
   site: SiteIdentity,
 ): Promise<Boot | null> {
   const call = { path: `${classicSitePath(site)}/stat/sysinfo`, optional: true };
-  const rows = await orError(ways.link, ways.classicRows(platform, call));
+  const rows = await orError(router.link, router.classicRows(platform, call));
   const [info] = rows instanceof UnifiError ? [] : rows;
   const uptime = number(info?.uptime);
   if (uptime === null || uptime <= 0) return null;

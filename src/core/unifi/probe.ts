@@ -32,35 +32,35 @@ export async function orError<T>(link: Link, attempt: Promise<T>): Promise<T | U
   }
 }
 
-export async function probe(ways: ApiRouter): Promise<Capabilities> {
-  const { link } = ways;
+export async function probe(router: ApiRouter): Promise<Capabilities> {
+  const { link } = router;
   if (!link.apiKey() && !link.hasLogin) {
     throw new UnifiError('auth', `${link.title}: no API key or login is saved.`, {
       hint: `Save one with \`unifi controller update ${link.connection.name}\`.`,
     });
   }
   const known = link.hostId === null ? link.connection.platform : 'unifi-os';
-  if (!link.apiKey()) return probeClassic(ways, known ?? (await detect(link)) ?? 'unifi-os');
+  if (!link.apiKey()) return probeClassic(router, known ?? (await detect(link)) ?? 'unifi-os');
 
   // An API key nearly always means UniFi OS, and a successful reply there saves detecting the
   // platform.
   let platform = known ?? 'unifi-os';
-  let version = await integrationVersion(ways, platform);
+  let version = await integrationVersion(router, platform);
   if (version instanceof UnifiError && !known) {
     const detected = await detect(link);
     const unprefixed =
-      detected === 'unifi-os' ? version : await integrationVersion(ways, 'self-hosted');
+      detected === 'unifi-os' ? version : await integrationVersion(router, 'self-hosted');
     if (detected === 'self-hosted' || !(unprefixed instanceof UnifiError)) {
       platform = 'self-hosted';
       version = unprefixed;
     }
   }
-  if (version instanceof UnifiError) return probeWithoutIntegration(ways, platform, version);
+  if (version instanceof UnifiError) return probeWithoutIntegration(router, platform, version);
 
   const found = { platform, integration: true, networkVersion: version, probedAt: Date.now() };
   // Do not log in just to probe: every controller offers the classic API to a login.
   if (link.hasLogin) return { ...found, classic: true };
-  const sites = ways.classicRows(platform, { path: '/api/self/sites', optional: true });
+  const sites = router.classicRows(platform, { path: '/api/self/sites', optional: true });
   const outcome = await orError(link, sites);
   if (!(outcome instanceof UnifiError)) return { ...found, classic: true };
   const settled = isRefusal(outcome) || isWebPage(outcome);
@@ -78,9 +78,9 @@ async function detect(link: Link): Promise<Platform | null> {
 }
 
 /** The Network version, or the reason why the Integration API is closed. */
-async function integrationVersion(ways: ApiRouter, platform: Platform) {
-  const { link } = ways;
-  const info = await orError(link, ways.integration(platform, 'network', { path: '/v1/info' }));
+async function integrationVersion(router: ApiRouter, platform: Platform) {
+  const { link } = router;
+  const info = await orError(link, router.integration(platform, 'network', { path: '/v1/info' }));
   if (info instanceof UnifiError) {
     if (isRefusal(info) || isWebPage(info)) return info;
     throw info;
@@ -91,9 +91,9 @@ async function integrationVersion(ways: ApiRouter, platform: Platform) {
   );
 }
 
-async function probeWithoutIntegration(ways: ApiRouter, platform: Platform, closed: UnifiError) {
-  const { link } = ways;
-  if (link.hasLogin) return probeClassic(ways, platform);
+async function probeWithoutIntegration(router: ApiRouter, platform: Platform, closed: UnifiError) {
+  const { link } = router;
+  if (link.hasLogin) return probeClassic(router, platform);
   if (platform === 'self-hosted') {
     throw new UnifiError('auth', `${link.title}: this self-hosted controller refused the key.`, {
       hint: `Most take no API keys. Save a login with \`unifi controller update ${link.connection.name}\`.`,
@@ -103,7 +103,7 @@ async function probeWithoutIntegration(ways: ApiRouter, platform: Platform, clos
   }
   if (closed.code !== 'not_found') throw closed;
 
-  const classic = await orError(link, probeClassic(ways, platform));
+  const classic = await orError(link, probeClassic(router, platform));
   if (!(classic instanceof UnifiError)) return classic;
   if (!isRefusal(classic)) throw classic;
   if (link.hostId !== null) throw connectorUnsupported(link.title);
@@ -113,10 +113,10 @@ async function probeWithoutIntegration(ways: ApiRouter, platform: Platform, clos
   });
 }
 
-async function probeClassic(ways: ApiRouter, platform: Platform): Promise<Capabilities> {
-  const [site] = await ways.classicRows(platform, { path: '/api/self/sites' });
+async function probeClassic(router: ApiRouter, platform: Platform): Promise<Capabilities> {
+  const [site] = await router.classicRows(platform, { path: '/api/self/sites' });
   const path = `${classicSitePath({ shortName: text(site?.name) ?? 'default' })}/stat/sysinfo`;
-  const info = await orError(ways.link, ways.classicRows(platform, { path, optional: true }));
+  const info = await orError(router.link, router.classicRows(platform, { path, optional: true }));
   const networkVersion = info instanceof UnifiError ? null : text(info[0]?.version);
   return { platform, integration: false, classic: true, networkVersion, probedAt: Date.now() };
 }

@@ -8,7 +8,7 @@ export class UnreadableRows extends UnifiError {
 
   constructor(title: string, path: string) {
     super('bad_response', `${title}: the rows of ${path} are not objects.`, {
-      hint: 'Try again. If it lasts, this Network version may need a newer unifi.',
+      hint: 'Try again. If it persists, this Network version may need a newer unifi.',
     });
   }
 }

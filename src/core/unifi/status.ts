@@ -36,7 +36,7 @@ const NOTHING_KNOWN = classicHealth([]);
 
 interface Reader {
   api: ConsoleApi;
-  ways: ApiRouter;
+  router: ApiRouter;
   capabilities: Capabilities;
 }
 
@@ -59,7 +59,7 @@ export async function readStatus(
   wanted: (site: SiteIdentity) => boolean,
   recall?: (site: SiteIdentity) => SiteMemory,
 ) {
-  const { ways, capabilities } = reader;
+  const { router, capabilities } = reader;
   const summaries = await (capabilities.integration ? withExtras : classicSummaries)(reader);
   const chosen = summaries.filter(({ site }) => wanted(site));
   const trustCounts = chosen.length > FEW_SITES;
@@ -70,7 +70,7 @@ export async function readStatus(
   markWansDue(checks);
 
   const statuses = await inParallel(checks, async (check) => {
-    const status = await orError(ways.link, siteStatus(reader, check, trustCounts));
+    const status = await orError(router.link, siteStatus(reader, check, trustCounts));
     if (!(status instanceof UnifiError)) return status;
     const unreadable = status instanceof UnreadableRows;
     // With one site, or a console that has stopped answering, the failure is the console's.
@@ -105,8 +105,8 @@ function summarise(rows: JsonObject[]): Summary[] {
   });
 }
 
-function classicRows({ ways, capabilities }: Reader, call: LinkCall) {
-  return orError(ways.link, ways.classicRows(capabilities.platform, call));
+function classicRows({ router, capabilities }: Reader, call: LinkCall) {
+  return orError(router.link, router.classicRows(capabilities.platform, call));
 }
 
 async function classicSummaries(reader: Reader): Promise<Summary[]> {
@@ -138,7 +138,7 @@ async function siteStatus(reader: Reader, check: SiteCheck, trustCounts: boolean
   const allConnected = trustCounts && health.devicesOffline === 0 && !health.unaccounted;
   const devices = allConnected
     ? undefined
-    : await orError(reader.ways.link, readDevices(reader, check));
+    : await orError(reader.router.link, readDevices(reader, check));
   // If the device list is refused, the counts still give the site's status, though not which
   // devices are offline.
   const countsWillDo = health.devicesOffline !== null && !(devices instanceof UnreadableRows);
@@ -169,20 +169,20 @@ async function readDevices(reader: Reader, check: SiteCheck): Promise<Device[]> 
 
   // A check by API key can afford one more list, so when the WAN settings are due, read only the
   // full one.
-  const expectsDoubt =
+  const needsFullList =
     Boolean(health.devicesOffline) || Boolean(health.devicesDisabled) || rolesExpired(memory);
-  const fullFirst = capabilities.integration && check.wansDue && expectsDoubt;
+  const fullFirst = capabilities.integration && check.wansDue && needsFullList;
   const full = fullFirst ? await refreshRoles(api, site, memory) : undefined;
   if (full) return full;
 
   const devices = await lightList(reader, site);
-  if (!fullFirst && rolesInDoubt(devices, health, memory)) await refreshRoles(api, site, memory);
+  if (!fullFirst && rolesUncertain(devices, health, memory)) await refreshRoles(api, site, memory);
   return withRoles(devices, memory);
 }
 
 const rolesExpired = ({ layout: { roles } }: SiteMemory) => roles !== undefined && !isFresh(roles);
 
-function rolesInDoubt(devices: Device[], health: ClassicHealth, memory: SiteMemory): boolean {
+function rolesUncertain(devices: Device[], health: ClassicHealth, memory: SiteMemory): boolean {
   if (rolesExpired(memory)) return true;
   // While the counts add up and show nothing offline, assume that devices last seen disabled still
   // are.
@@ -203,10 +203,10 @@ function rolesInDoubt(devices: Device[], health: ClassicHealth, memory: SiteMemo
 }
 
 /** A row that is not an object counts as a device in an unknown state. */
-async function lightList({ api, ways, capabilities }: Reader, site: SiteIdentity) {
+async function lightList({ api, router, capabilities }: Reader, site: SiteIdentity) {
   if (!capabilities.integration) {
     const call = { path: `${classicSitePath(site)}/stat/device-basic` };
-    const rows = await orError(ways.link, ways.classicList(capabilities.platform, call));
+    const rows = await orError(router.link, router.classicList(capabilities.platform, call));
     if (!(rows instanceof UnifiError)) return rows.map((row) => classicDevice(object(row)));
     if (rows.code !== 'not_found' && rows.code !== 'api_error') throw rows;
   }
@@ -215,10 +215,13 @@ async function lightList({ api, ways, capabilities }: Reader, site: SiteIdentity
   return [...data, ...Array.from({ length: unread }, () => integrationDevice({}))];
 }
 
-async function countClients({ api, ways, capabilities }: Reader, site: SiteIdentity) {
+async function countClients({ api, router, capabilities }: Reader, site: SiteIdentity) {
   if (!capabilities.integration) return null;
   const call = { path: `${await api.sitePath(site)}/clients`, query: { limit: 1 }, optional: true };
-  const page = await orError(ways.link, ways.integration(capabilities.platform, 'network', call));
+  const page = await orError(
+    router.link,
+    router.integration(capabilities.platform, 'network', call),
+  );
   return page instanceof UnifiError ? null : number(object(page.json).totalCount);
 }
 

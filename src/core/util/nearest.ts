@@ -44,7 +44,7 @@ function costOf(typed: string, candidate: string): number {
   const gap = Math.abs(typed.length - candidate.length);
   if (candidate.includes(typed)) return (2 * gap) / (gap + 1);
   const allowed = typed.length < 3 ? 1 : Math.max(2, Math.floor(typed.length / 3));
-  const slips = gap > allowed ? Infinity : distance(typed, candidate);
-  if (slips <= allowed) return slips;
+  const edits = gap > allowed ? Infinity : distance(typed, candidate);
+  if (edits <= allowed) return edits;
   return candidate.length >= 3 && typed.includes(candidate) ? gap : Infinity;
 }

@@ -1,4 +1,4 @@
-// Every tool × role × mode × door. The cases come from the catalogue, so a new tool is covered.
+// Every tool × role × mode × channel. The cases come from the catalogue, so a new tool is covered.
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { catalogue } from '../../../src/core/tool/catalogue.ts';
@@ -81,8 +81,8 @@ const overMcp = (mcp) => ({
   },
 });
 
-/** Each opens a door in one mode, and returns the way to enter it with a role. */
-const DOORS = {
+/** Each starts a channel in one mode, and returns a function that connects with a role. */
+const CHANNELS = {
   cli: (env) => (role) => ({
     async run(cases) {
       const driver = join(ROOT, 'test/core/auth/matrix-driver.js');
@@ -107,15 +107,15 @@ const DOORS = {
   },
 };
 
-/** A third of the combinations, in which each pair of door, mode and role still occurs. */
+/** A third of the combinations, in which each pair of channel, mode and role still occurs. */
 function isInSample({ door, mode, role }) {
   const modes = Object.keys(MODES);
-  return mode === modes[(Object.keys(DOORS).indexOf(door) + ROLES.indexOf(role)) % modes.length];
+  return mode === modes[(Object.keys(CHANNELS).indexOf(door) + ROLES.indexOf(role)) % modes.length];
 }
 
-describe.each(Object.keys(DOORS))('through %s', (door) => {
+describe.each(Object.keys(CHANNELS))('through %s', (door) => {
   describe.each(Object.keys(MODES))('in %s mode', (mode) => {
-    const enter = DOORS[door](MODES[mode]);
+    const enter = CHANNELS[door](MODES[mode]);
 
     for (const role of ROLES) {
       const options = {

@@ -36,7 +36,7 @@ it("lists each site once among the controllers' own lists", async () => {
   expect(data.map((row) => row.controller)).toEqual(['a-cloud', 'hosted', 'hosted', 'office']);
 });
 
-it('spares the connector for a known twin, and falls back on it', async () => {
+it('spares the connector for a known duplicate route, and falls back on it', async () => {
   const { sim, call } = await openFleet(TWINNED);
   await call('fleet_inventory');
   sim.clearRequests();

@@ -86,7 +86,9 @@ export const adoptAuditRecords = defineTool({
       precondition: lastHash,
       data: { first_seq: firstSeq, records: count, through: lastHash },
     };
-    const warnings = damage.slice(0, 3).map(({ message }) => `${message} Adopting leaves that so.`);
+    const warnings = damage
+      .slice(0, 3)
+      .map(({ message }) => `${message} Adopting the records does not repair that.`);
     if (!head) warnings.push('Without --head, nothing shows that these records are genuine.');
     if (!context.settings.isSet(AUDIT_CHAIN_KEY)) {
       warnings.push(`${AUDIT_CHAIN_KEY.name} is not set, so the log will no longer be signed.`);
@@ -113,5 +115,5 @@ export const adoptAuditRecords = defineTool({
     return { status: 'mismatch', detail: 'More records arrived meanwhile. Adopt again.' };
   },
   impact: 'data-loss',
-  undo: 'The audit log is only ever added to.',
+  undo: 'The audit log is append-only.',
 });

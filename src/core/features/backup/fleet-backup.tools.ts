@@ -131,8 +131,8 @@ async function backUpAll(jobs: Job[], run: Run, context: FleetContext) {
   const byController = groupBy(jobs, (job) => job.console.controller.id);
   const begun: Promise<unknown>[] = [];
   const ask = (job: Job) =>
-    sweep.ask(targetOfConsole(job.console), (turn) => {
-      const work = backUp(job, run, turn, context);
+    sweep.ask(targetOfConsole(job.console), (slot) => {
+      const work = backUp(job, run, slot, context);
       begun.push(work);
       return work;
     });
@@ -143,11 +143,11 @@ async function backUpAll(jobs: Job[], run: Run, context: FleetContext) {
 }
 
 /** Each backup is a call of its own, so that it is checked and audited as one. */
-async function backUp({ console, origin }: Job, run: Run, turn: SweepSlot, context: FleetContext) {
+async function backUp({ console, origin }: Job, run: Run, slot: SweepSlot, context: FleetContext) {
   const { archive, history_days } = run;
   async function* moving(body: AsyncIterable<Buffer>) {
     for await (const chunk of body) {
-      turn.extend();
+      slot.extend();
       yield chunk;
     }
   }
@@ -158,7 +158,7 @@ async function backUp({ console, origin }: Job, run: Run, turn: SweepSlot, conte
   const saved = (await context.call(
     'create_backup',
     { ...where, history_days, confirm: true },
-    { signal: turn.signal, onFile: ({ body }) => archive.add(origin, moving(body)) },
+    { signal: slot.signal, onFile: ({ body }) => archive.add(origin, moving(body)) },
   )) as ManifestEntry;
 
   const { file, bytes, sha256, taken_at } = saved;

@@ -46,15 +46,15 @@ export const discoverConsoles = defineTool({
     if (!selector.controllers.some(({ type }) => type === 'cloud')) throw noControllers(true);
     const opened = new Map<Console, Capabilities>();
     const tryConnector = (console: Console) =>
-      sweep.ask(targetOfConsole(console), async (turn) => {
+      sweep.ask(targetOfConsole(console), async (slot) => {
         requireOnline(console);
-        opened.set(console, await (await turn.fleet.api(console)).capabilities());
+        opened.set(console, await (await slot.fleet.api(console)).capabilities());
       });
 
     const listed = await sweep.run(async (controller) => {
       if (controller.type !== 'cloud') return [];
-      const answer = await sweep.ask({ controller }, (turn) =>
-        turn.fleet.refreshAccount(controller),
+      const answer = await sweep.ask({ controller }, (slot) =>
+        slot.fleet.refreshAccount(controller),
       );
       const consoles = answer ? selector.consoles(controller) : [];
       if (probe) await Promise.all(consoles.filter(runsNetwork).map(tryConnector));

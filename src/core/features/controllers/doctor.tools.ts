@@ -22,7 +22,7 @@ export const diagnoseController = defineTool({
   async run(input, { fleet, runtime, settings, signal, caller }) {
     const selected = await selectedControllerOf(caller, settings);
     const visible = await fleet();
-    const { controller } = await patient(visible, input.controller, selected);
+    const { controller } = await controllerToCheck(visible, input.controller, selected);
     const console = controller.consoles.get(LOCAL_CONSOLE);
     const checks = await diagnose(connectionOf(controller), {
       clients: await runtime.use(clientsService),
@@ -43,7 +43,11 @@ export const diagnoseController = defineTool({
 /**
  * Accepts a site's name too: people often know which site is down, but not which controller has it.
  */
-async function patient(fleet: Fleet, name: string | undefined, selected: string | undefined) {
+async function controllerToCheck(
+  fleet: Fleet,
+  name: string | undefined,
+  selected: string | undefined,
+) {
   const wanted = { kind: 'controller', writing: false } as const;
   try {
     return await resolveTarget(fleet, { ...wanted, controller: name, selected });

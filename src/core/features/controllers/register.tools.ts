@@ -35,11 +35,11 @@ export const registerController = defineTool({
     if (cloud_account === undefined) return planRegistration(name, fields, context, make_default);
 
     const account = registered(await context.fleet(), cloud_account);
-    const { labels, display_name, default_site, type = 'cloud', ...wayIn } = fields;
+    const { labels, display_name, default_site, type = 'cloud', ...connectionFields } = fields;
     if (
       account.type !== 'cloud' ||
       type !== 'cloud' ||
-      Object.keys(withoutBlanks(wayIn)).length > 0
+      Object.keys(withoutBlanks(connectionFields)).length > 0
     ) {
       throw invalid(
         'cloud_account shares the key and the address of a cloud account.',

@@ -11,7 +11,15 @@ import { UnifiError } from '../../util/errors.ts';
 import { batches } from '../../util/lists.ts';
 import type { ControllerDraft } from './draft.ts';
 
-const WAY_IN = ['url', 'type', 'fingerprint', 'ca', 'insecure', 'proxy', 'platform'] as const;
+const CONNECTION_FIELDS = [
+  'url',
+  'type',
+  'fingerprint',
+  'ca',
+  'insecure',
+  'proxy',
+  'platform',
+] as const;
 
 /** Saves all of the drafts, or none. `defaultName` null leaves the registry without a default. */
 export async function saveDrafts(
@@ -94,7 +102,8 @@ async function update(
     ...(JSON.parse(row.config) as ControllerConfig),
     ...Object.fromEntries(changed),
   };
-  const reconnect = secrets !== undefined || WAY_IN.some((f) => config[f] !== existing.config[f]);
+  const reconnect =
+    secrets !== undefined || CONNECTION_FIELDS.some((f) => config[f] !== existing.config[f]);
   await writer
     .updateTable('controllers')
     .set({

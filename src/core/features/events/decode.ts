@@ -103,7 +103,7 @@ export function decodeEvents(body: unknown): IncomingEvent[] {
     if ('name' in body && ('alarm_id' in body || 'app' in body)) return [fromNetworkAlarm(body)];
   }
   throw invalid(
-    'The body is no event that unifi knows.',
+    'The body is not an event that unifi recognises.',
     "Send Alarm Manager's own content, or an object with event_type, timestamp, site_id and data.",
   );
 }

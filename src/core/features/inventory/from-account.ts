@@ -9,12 +9,12 @@ import { deviceRecords, type Part, type Parts, statusRecord } from './parts.ts';
 
 /** Past this many hosts, listing the whole account's devices takes fewer requests. */
 const HOSTS_BY_NAME = 40;
-const METRICS_PATIENCE_MS = 5000;
+const METRICS_TIMEOUT_MS = 5000;
 
 export type Keep = <P extends Part>(site: Site, part: P, content: Parts[P]) => void;
 
 export async function readAccount(
-  turn: SweepSlot,
+  slot: SweepSlot,
   controller: Controller,
   sites: [Site, CloudSite][],
   parts: Part[],
@@ -29,8 +29,8 @@ export async function readAccount(
     }
   }
   await Promise.all([
-    parts.includes('status') && readStatuses(turn, controller, sites, keep, completeStatuses),
-    parts.includes('devices') && readDevices(await turn.fleet.cloud(controller), sites, keep),
+    parts.includes('status') && readStatuses(slot, controller, sites, keep, completeStatuses),
+    parts.includes('devices') && readDevices(await slot.fleet.cloud(controller), sites, keep),
   ]);
 }
 
@@ -41,7 +41,7 @@ async function readStatuses(
   keep: Keep,
   completeStatuses: () => Promise<void>,
 ): Promise<void> {
-  const briefly = AbortSignal.any([signal, AbortSignal.timeout(METRICS_PATIENCE_MS)]);
+  const briefly = AbortSignal.any([signal, AbortSignal.timeout(METRICS_TIMEOUT_MS)]);
   const cloud = await fleet.within({ signal: briefly }).cloud(controller);
   // Latency and loss are optional: each line's state is reported without them.
   const [qualityOf] = await Promise.all([

@@ -69,7 +69,7 @@ class Survey implements SweepTask {
     return 'shortName' in place && !this.#parts.some((part) => this.#lacks(place, part));
   }
 
-  onAccount: SweepTask['onAccount'] = (turn, controller, listed) => {
+  onAccount: SweepTask['onAccount'] = (slot, controller, listed) => {
     const { selector } = this.#sweep;
     const consoles = new Set(selector.consoles(controller));
     // The cloud's data for a disconnected console dates from the disconnection.
@@ -80,28 +80,28 @@ class Survey implements SweepTask {
         site.console.facts?.online !== false,
     );
     const completeStatuses = () =>
-      completeCloudStatuses(this.#countsOnly ? undefined : turn, this.#memories, sites);
-    return readAccount(turn, controller, sites, this.#parts, this.#keep, completeStatuses);
+      completeCloudStatuses(this.#countsOnly ? undefined : slot, this.#memories, sites);
+    return readAccount(slot, controller, sites, this.#parts, this.#keep, completeStatuses);
   };
 
   async onConsole(
-    turn: SweepSlot,
+    slot: SweepSlot,
     console: Console,
     wanted: (site: Site) => boolean,
   ): Promise<void> {
     if (console.controller.type === 'local') {
       await (this.#parts.includes('status')
-        ? this.#readStatuses(turn, console)
-        : turn.fleet.refreshSites(console));
-      turn.extend();
+        ? this.#readStatuses(slot, console)
+        : slot.fleet.refreshSites(console));
+      slot.extend();
     }
     // A site without its status has been named as a failure already.
     const sites = this.#sweep.selector
       .sites(console)
       .filter((site) => wanted(site) && !this.#lacks(site, 'status'));
     let versions: Promise<Parts['versions']> | undefined;
-    await eachSite(this.#sweep, turn, sites, async (site) => {
-      const api = await turn.fleet.api(console);
+    await eachSite(this.#sweep, slot, sites, async (site) => {
+      const api = await slot.fleet.api(console);
       let devices: Device[] | undefined;
       if (this.#lacks(site, 'devices')) {
         devices = await devicesWithFirmware(api, site);
@@ -122,7 +122,7 @@ class Survey implements SweepTask {
         this.#keep(site, 'versions', await (versions ??= consoleVersions(api, site)));
       }
     });
-    await this.#hardware.identify(turn, console);
+    await this.#hardware.identify(slot, console);
   }
 
   /** Lists the console's sites as well. */

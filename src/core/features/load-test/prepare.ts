@@ -106,7 +106,7 @@ function warningsOf(run: Omit<LoadTest, 'warnings'>, input: WrkInput): string[] 
   }
   if (input.max_p99 !== undefined && input.max_p99 > input.timeout) {
     warnings.push(
-      `The p99 limit, ${input.max_p99} s, is above the timeout, ${input.timeout} s, which decides in its place. For milliseconds, write ${input.max_p99}ms.`,
+      `The p99 limit, ${input.max_p99} s, is above the timeout, ${input.timeout} s, so the timeout is the real limit. For milliseconds, write ${input.max_p99}ms.`,
     );
   }
   const now = { ...load, url: redact(run.url) };

@@ -8,7 +8,7 @@ export interface Skipped {
 export const NOT_NAMED = 'it is not a GET, and was not named';
 const MOST_LISTED_WRITES = 3;
 
-/** A line for each, but a large API's writes share one, or they would bury what can be mended. */
+/** A line for each, but a large API's writes share one, or they would hide the skips that can be fixed. */
 export function describeSkipped(skipped: Skipped[]): string[] {
   const lineOf = ({ operation, reason }: Skipped) => `Skipped ${operation}: ${reason}.`;
   const others = skipped.filter(({ reason }) => reason !== NOT_NAMED);

@@ -96,7 +96,7 @@ function controllerTarget(controller: Controller, url: string, rule: HostRule) {
     : splitUrl(url);
   if (origin !== controller.url) {
     throw new UnifiError('forbidden', `${origin} is not the address of ${controller.name}.`, {
-      hint: 'Its credentials go to no other. Give only a path, or leave the controller out.',
+      hint: 'Its credentials are sent only to its own address. Give only a path, or leave the controller out.',
     });
   }
   rule.refuseCloud(placeOf(origin));

@@ -10,7 +10,7 @@ export const fleetHistory = defineTool({
   tier: 'read',
   description:
     "Show each site's availability and outages over a period, least available first. " +
-    'It reads stored checks only. Time that nobody was watching is unmonitored, never up.',
+    'It reads stored checks only. Time without checks counts as unmonitored, never as up.',
   tags: ['uptime', 'downtime', 'availability', 'sla', 'outages', 'last month'],
   target: 'fleet',
   input: periodInput,

@@ -7,7 +7,7 @@ export class ServerFailure extends UnifiError {
 
   constructor(code: ErrorCode, message: string, mayHaveArrived: boolean) {
     super(code, message, {
-      hint: 'See `unifi mcp upstream list`. Once it is mended, run `unifi mcp upstream refresh`.',
+      hint: 'See `unifi mcp upstream list`. Once it is fixed, run `unifi mcp upstream refresh`.',
     });
     this.mayHaveArrived = mayHaveArrived;
   }

@@ -32,7 +32,7 @@ export async function dispatch(call: Dispatch, context: Context): Promise<JsonOb
   const failures: ServerFailure[] = [];
   for (const { upstream, remote, health } of await candidates(call, context)) {
     if (!(await admit(runtime, upstream, health))) {
-      const message = `${upstream.name} is resting after ${health.failures} failures in a row.`;
+      const message = `${upstream.name} is paused after ${health.failures} failures in a row.`;
       failures.push(new ServerFailure('unavailable', message, false));
       continue;
     }
@@ -81,9 +81,9 @@ async function candidates({ tool, offers }: Dispatch, context: Context): Promise
   const strategy = context.settings.get(GATEWAY_STRATEGY);
   // Servers with an open breaker are left out of the rotation, or their whole share would go to the
   // next server.
-  const resting = all.filter(({ health }) => breakerOf(health) === 'open');
-  const awake = all.filter((candidate) => !resting.includes(candidate));
-  return [...inOrder(awake, { tool, rules, strategy, turn }), ...resting];
+  const paused = all.filter(({ health }) => breakerOf(health) === 'open');
+  const available = all.filter((candidate) => !paused.includes(candidate));
+  return [...inOrder(available, { tool, rules, strategy, turn }), ...paused];
 }
 
 function resultOf(server: string, { isError, ...answer }: UpstreamAnswer): JsonObject {

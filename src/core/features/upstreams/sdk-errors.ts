@@ -8,7 +8,7 @@ import { isObject } from '../../util/values.ts';
  * Statuses with which a server rejects a request without processing it, such as for an expired
  * session.
  */
-const TURNED_AWAY = [400, 401, 403, 404, 405, 429];
+const REJECTED_UNPROCESSED = [400, 401, 403, 404, 405, 429];
 const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
 
 export function diagnose(error: unknown, limitMs: number): [ErrorCode, string] {
@@ -35,7 +35,7 @@ export function timedOut(error: unknown): boolean {
 }
 
 export function neverArrived(error: unknown): boolean {
-  if (error instanceof SdkHttpError) return TURNED_AWAY.includes(error.status);
+  if (error instanceof SdkHttpError) return REJECTED_UNPROCESSED.includes(error.status);
   const cause = error instanceof TypeError ? error.cause : undefined;
   return isObject(cause) && NEVER_CONNECTED.includes(String(cause.code));
 }

@@ -12,13 +12,14 @@ import type { Offer } from './offers.ts';
 import type { RemoteTool } from './remote-tool.ts';
 
 /** Says what is wrong with the arguments, if anything is. */
-type Judge = (input: JsonObject) => string | undefined;
+type Validator = (input: JsonObject) => string | undefined;
 
-const judges = new WeakMap<RemoteTool, Judge>();
+const validators = new WeakMap<RemoteTool, Validator>();
 
 export function toolOf(entry: ToolEntry, offers: Offer[]): AnyTool {
   const { name, module, tier, description, tags, mutates } = entry;
-  const problemsWith = (input: JsonObject) => offers.map(({ remote }) => judgeOf(remote)(input));
+  const problemsWith = (input: JsonObject) =>
+    offers.map(({ remote }) => validatorOf(remote)(input));
 
   /**
    * A bare name routes only to servers that this caller may use, and whose schema accepts the
@@ -76,13 +77,13 @@ function planOf(name: string, input: JsonObject, offers: Offer[]): Plan<Offer[]>
   return { steps: [step], warnings: ['What an upstream tool changes cannot be shown or undone.'] };
 }
 
-function judgeOf(remote: RemoteTool): Judge {
-  const judge = judges.get(remote) ?? compile(remote.inputSchema);
-  judges.set(remote, judge);
-  return judge;
+function validatorOf(remote: RemoteTool): Validator {
+  const validator = validators.get(remote) ?? compile(remote.inputSchema);
+  validators.set(remote, validator);
+  return validator;
 }
 
-function compile(schema: object): Judge {
+function compile(schema: object): Validator {
   try {
     const validate = new AjvJsonSchemaValidator().getValidator(schema);
     return (input) => validate(input).errorMessage?.replace(/(^|, )data[/ ]/g, '$1');

@@ -28,7 +28,7 @@ export class Consumer {
   readonly #worker: Worker<JobData>;
   readonly #working = new Map<Job, AbortController>();
   /** Each lasts until its job is back in the queue. */
-  readonly #turns = new Set<Promise<unknown>>();
+  readonly #activeRuns = new Set<Promise<unknown>>();
   #stopping = false;
   #quietUntil = 0;
 
@@ -57,7 +57,10 @@ export class Consumer {
     this.#stopping = true;
     await this.#worker.pause(true);
     for (const cancel of this.#working.values()) cancel.abort(interrupted());
-    await Promise.race([Promise.all(this.#turns), sleep(HAND_BACK_MS, undefined, { ref: false })]);
+    await Promise.race([
+      Promise.all(this.#activeRuns),
+      sleep(HAND_BACK_MS, undefined, { ref: false }),
+    ]);
     await this.#worker.close(true);
   }
 
@@ -72,15 +75,15 @@ export class Consumer {
   }
 
   #track(job: Job<JobData>, token: string | undefined): Promise<void> {
-    const turn = this.#takeTurn(job, token);
-    const ended: Promise<unknown> = turn
+    const run = this.#runJob(job, token);
+    const ended: Promise<unknown> = run
       .catch(() => undefined)
-      .finally(() => this.#turns.delete(ended));
-    this.#turns.add(ended);
-    return turn;
+      .finally(() => this.#activeRuns.delete(ended));
+    this.#activeRuns.add(ended);
+    return run;
   }
 
-  async #takeTurn(job: Job<JobData>, token: string | undefined): Promise<void> {
+  async #runJob(job: Job<JobData>, token: string | undefined): Promise<void> {
     const { run, intervalSeconds } = this.#options;
     if (!this.#stopping) {
       this.#noteDelay(job.data.due);

@@ -21,7 +21,7 @@ export class RegistryFollower {
 
   /** Reads the registry now, without waiting for the next interval. */
   readonly changed = (): void => {
-    this.#jobs.forgetRoster();
+    this.#jobs.invalidateSnapshot();
     this.#wake.abort();
   };
 

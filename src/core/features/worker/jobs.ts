@@ -50,7 +50,7 @@ export class Jobs {
     return (await this.#view()).fleet.controllers().filter((controller) => controller.enabled);
   }
 
-  forgetRoster(): void {
+  invalidateSnapshot(): void {
     this.#shared = undefined;
   }
 

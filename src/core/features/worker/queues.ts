@@ -59,7 +59,7 @@ export class Queues {
     return this.#queues[kind].getJobCountByTypes('wait', 'active', 'delayed');
   }
 
-  /** Undefined while Redis is away. */
+  /** Undefined while Redis is down. */
   states(): Promise<QueueState[] | undefined> {
     return this.#redis.attempt(() => Promise.all(JOB_KINDS.map((kind) => this.#state(kind))));
   }

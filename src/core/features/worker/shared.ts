@@ -14,22 +14,22 @@ import { Queues } from './queues.ts';
 
 const POLL_MS = 100;
 
-export async function runShared(crew: WorkerDeps, redis: SharedRedis, signal: AbortSignal) {
-  const { heartbeat, follower, announce, log } = crew;
+export async function runShared(deps: WorkerDeps, redis: SharedRedis, signal: AbortSignal) {
+  const { heartbeat, follower, announce, log } = deps;
   await refuseOtherKind(heartbeat);
   await forgetDeadWorkers(heartbeat.store);
   await redis.subscribe(REGISTRY_CHANGED, follower.changed);
   const queues = new Queues(redis);
   announce();
   const ended = new AbortController();
-  // Rollouts are queued in the store, so they carry on while Redis is away.
-  const rollouts = serveRollouts(crew, AbortSignal.any([signal, ended.signal]));
+  // Rollouts are queued in the store, so they carry on while Redis is down.
+  const rollouts = serveRollouts(deps, AbortSignal.any([signal, ended.signal]));
   let paused = false;
   try {
     do {
       if (!redis.connected) continue;
       if (paused) log('info', 'Resumed, since Redis is back.');
-      await workShift(crew, redis, queues, signal);
+      await workUntilOutage(deps, redis, queues, signal);
       if (signal.aborted) break;
       log('warn', 'Paused until Redis is back. Meanwhile fleet reads ask the controllers.');
       paused = true;
@@ -45,13 +45,13 @@ export async function runShared(crew: WorkerDeps, redis: SharedRedis, signal: Ab
  * Works until `signal` aborts or Redis goes down. Redis may come back empty and give a running job
  * to another worker, so neither jobs nor the heartbeat carry over.
  */
-async function workShift(
-  crew: WorkerDeps,
+async function workUntilOutage(
+  deps: WorkerDeps,
   redis: SharedRedis,
   queues: Queues,
   signal: AbortSignal,
 ) {
-  const { runtime, jobs, heartbeat, follower, log } = crew;
+  const { runtime, jobs, heartbeat, follower, log } = deps;
   const { settings } = runtime;
   const { store, name, holder, leaseMs } = heartbeat;
   const shift = new AbortController();

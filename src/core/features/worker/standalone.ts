@@ -7,8 +7,8 @@ import { serveRollouts } from '../rollout/serve.ts';
 import type { WorkerDeps } from './deps.ts';
 import { Schedule } from './schedule.ts';
 
-export async function runSole(crew: WorkerDeps, signal: AbortSignal): Promise<void> {
-  const { runtime, jobs, heartbeat, follower, announce, log } = crew;
+export async function runStandalone(deps: WorkerDeps, signal: AbortSignal): Promise<void> {
+  const { runtime, jobs, heartbeat, follower, announce, log } = deps;
   const ended = new AbortController();
   const stopping = AbortSignal.any([signal, ended.signal]);
   setMaxListeners(0, stopping);

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { INTERVALS } from '../../fleet/freshness.ts';
-import { SOLE_WORKER } from '../../platform/heartbeat.ts';
+import { STANDALONE_WORKER } from '../../platform/heartbeat.ts';
 import { redisService } from '../../platform/redis/service.ts';
 import {
   DOWN_AFTER,
@@ -14,7 +14,7 @@ import { storeService } from '../../platform/store/service.ts';
 import { timerMs } from '../../util/values.ts';
 import { RegistryFollower } from './follow.ts';
 import { type JobParts, Jobs } from './jobs.ts';
-import { runSole } from './standalone.ts';
+import { runStandalone } from './standalone.ts';
 
 /** Runs until `signal`, and ends only once its jobs have. */
 export async function runWorker(parts: JobParts, signal: AbortSignal): Promise<void> {
@@ -30,15 +30,15 @@ export async function runWorker(parts: JobParts, signal: AbortSignal): Promise<v
   const redis = await runtime.use(redisService);
   const heartbeat = {
     store: await runtime.use(storeService),
-    name: redis ? `worker/${runtime.instanceId}` : SOLE_WORKER,
+    name: redis ? `worker/${runtime.instanceId}` : STANDALONE_WORKER,
     holder: `process ${process.pid} on ${hostname()} (${randomBytes(4).toString('hex')})`,
     leaseMs: timerMs(settings.get(WORKER_LEASE)),
   };
   const sharing = redis ? ` Jobs are shared through ${redis.address}.` : '';
   const announce = () => log('info', `Started. ${pace}${sharing}`);
-  const crew = { ...parts, jobs, follower: new RegistryFollower(jobs, parts), heartbeat, announce };
+  const deps = { ...parts, jobs, follower: new RegistryFollower(jobs, parts), heartbeat, announce };
   await (redis
-    ? (await import('./shared.ts')).runShared(crew, redis, signal)
-    : runSole(crew, signal));
+    ? (await import('./shared.ts')).runShared(deps, redis, signal)
+    : runStandalone(deps, signal));
   log('info', 'Stopped.');
 }

@@ -30,13 +30,13 @@ export interface CachedRead {
 export class ReadCache {
   readonly #redis: SharedRedis;
   /** Redis was unreachable, so some process may have written without invalidating the cache. */
-  #doubtful: boolean;
+  #mayBeStale: boolean;
 
   constructor(redis: SharedRedis) {
     this.#redis = redis;
-    this.#doubtful = !redis.connected;
-    redis.client.on('close', () => (this.#doubtful = true));
-    redis.client.on('ready', () => void this.#settleDoubt());
+    this.#mayBeStale = !redis.connected;
+    redis.client.on('close', () => (this.#mayBeStale = true));
+    redis.client.on('ready', () => void this.#invalidateAfterOutage());
   }
 
   /** The result of `read` is stored in Redis unencrypted, so it must hold no secret. */
@@ -59,7 +59,7 @@ export class ReadCache {
   /** Invalidates the entries of the target's controller, and of its console by any other route. */
   async clear(target: Target): Promise<void> {
     const cleared = await this.#redis.attempt((client) => client.del(tokenKeys(target)));
-    if (cleared === undefined) this.#doubtful = true;
+    if (cleared === undefined) this.#mayBeStale = true;
   }
 
   /** Disables caching for the target while `send` runs, then invalidates it, even on failure. */
@@ -74,8 +74,8 @@ export class ReadCache {
 
   /** Returns undefined if the cache must be bypassed. */
   async #lookUp(key: string, tokens: string[]) {
-    await this.#settleDoubt();
-    if (this.#doubtful) return undefined;
+    await this.#invalidateAfterOutage();
+    if (this.#mayBeStale) return undefined;
     const values = await this.#redis.attempt(async (client) => {
       const making = tokens.map((one) => client.set(one, randomUUID(), 'EX', TOKEN_SECONDS, 'NX'));
       return (await Promise.all([client.mget(key, ...tokens), ...making]))[0];
@@ -85,10 +85,10 @@ export class ReadCache {
     return { entry, stamp: `${stamp.join()}\n` };
   }
 
-  async #settleDoubt(): Promise<void> {
-    if (!this.#doubtful) return;
+  async #invalidateAfterOutage(): Promise<void> {
+    if (!this.#mayBeStale) return;
     const dropped = await this.#redis.attempt((client) => client.del(EPOCH));
-    if (dropped !== undefined) this.#doubtful = false;
+    if (dropped !== undefined) this.#mayBeStale = false;
   }
 }
 

@@ -81,12 +81,12 @@ export function anySpelling<Schema extends z.ZodObject>(schema: Schema) {
  */
 function isTypo(typed: string, spelling: string): boolean {
   if (Math.abs(typed.length - spelling.length) > 2) return false;
-  const slips = distance(typed, spelling);
-  if (spelling.length > 6) return slips <= 2;
+  const edits = distance(typed, spelling);
+  if (spelling.length > 6) return edits <= 2;
   const letters = (word: string) => word.split('').sort().join('');
-  if (slips <= 2 && letters(typed) === letters(spelling)) return true;
+  if (edits <= 2 && letters(typed) === letters(spelling)) return true;
   const changesInitial = typed.length === spelling.length && typed[0] !== spelling[0];
-  return slips === 1 && spelling.length > 2 && !changesInitial;
+  return edits === 1 && spelling.length > 2 && !changesInitial;
 }
 
 function bare(header: string): string {

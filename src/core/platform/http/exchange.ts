@@ -8,7 +8,7 @@ import { messageOf, UnifiError } from '../../util/errors.ts';
 import { timerMs } from '../../util/values.ts';
 import { MAX_REPLY_BYTES } from '../settings/limits.ts';
 import { isNestedTooDeep, MAX_REPLY_DEPTH } from './nesting.ts';
-import type { Line, Pool } from './pool.ts';
+import type { PooledConnection, Pool } from './pool.ts';
 import { connectFailure, systemCode, timedOut } from './route.ts';
 
 export interface HttpRequest {
@@ -46,39 +46,41 @@ export class Dropped extends UnifiError {
   /** Whether the connection had been idle, and so may simply have been closed meanwhile. */
   readonly stale: boolean;
 
-  constructor(title: string, line: Line, cause: unknown) {
+  constructor(title: string, connection: PooledConnection, cause: unknown) {
     super('unreachable', `${title}: the connection was dropped before the reply was complete.`, {
       hint: 'Try again. If it keeps happening, check the link and whether it is restarting.',
       cause,
     });
-    this.sent = !line.connecting;
-    this.stale = line.used;
+    this.sent = !connection.connecting;
+    this.stale = connection.used;
   }
 }
 
 export async function exchange(pool: Pool, request: HttpRequest, bounds: Bounds): Promise<Reply> {
   const { title, signal, timeoutSeconds } = bounds;
-  const line = await pool.borrow(signal);
-  const abort = () => line.destroy(signal.reason as Error);
-  const expire = () => line.destroy(timedOut(pool.route, timeoutSeconds, title));
+  const connection = await pool.borrow(signal);
+  const abort = () => connection.destroy(signal.reason as Error);
+  const expire = () => connection.destroy(timedOut(pool.route, timeoutSeconds, title));
   const timer = setTimeout(expire, timerMs(timeoutSeconds));
   signal.addEventListener('abort', abort);
 
   const finish = () => {
     clearTimeout(timer);
     signal.removeEventListener('abort', abort);
-    line.used = true;
-    pool.giveBack(line);
+    connection.used = true;
+    pool.giveBack(connection);
   };
   const fail = (error: unknown): Error => {
-    const failure = signal.aborted ? (signal.reason as Error) : explain(error, line, pool, bounds);
-    line.destroy(failure);
+    const failure = signal.aborted
+      ? (signal.reason as Error)
+      : explain(error, connection, pool, bounds);
+    connection.destroy(failure);
     return failure;
   };
 
   try {
     signal.throwIfAborted();
-    const { statusCode, headers, body } = await line.client.request({
+    const { statusCode, headers, body } = await connection.client.request({
       method: request.method,
       path: request.path,
       headers: request.headers,
@@ -154,10 +156,15 @@ function malformed(title: string, cause: unknown): UnifiError {
   });
 }
 
-function explain(error: unknown, line: Line, pool: Pool, bounds: Bounds): UnifiError {
+function explain(
+  error: unknown,
+  connection: PooledConnection,
+  pool: Pool,
+  bounds: Bounds,
+): UnifiError {
   const { title } = bounds;
   if (error instanceof UnifiError) return error;
-  if (line.connecting && systemCode(error) !== 'ECONNRESET') {
+  if (connection.connecting && systemCode(error) !== 'ECONNRESET') {
     return connectFailure(error, pool.route, title);
   }
   if (error instanceof errors.BodyTimeoutError) {
@@ -171,5 +178,5 @@ function explain(error: unknown, line: Line, pool: Pool, bounds: Bounds): UnifiE
       hint: 'Check the path and the API key for line breaks and other stray characters.',
     });
   }
-  return new Dropped(title, line, error);
+  return new Dropped(title, connection, error);
 }

@@ -9,7 +9,7 @@ import { abortable } from './waiting.ts';
 const KEEP_IDLE_MS = 30_000;
 
 /** One connection, made when first needed, that carries one request at a time. */
-export class Line {
+export class PooledConnection {
   readonly client: Client;
   /** True until a connection is made, so that a failure is known to have sent nothing. */
   connecting = false;
@@ -50,8 +50,8 @@ export class Pool {
   readonly route: HttpRoute;
   readonly #endpoint: Endpoint & { name: string };
   readonly #size: number;
-  readonly #idle: Line[] = [];
-  readonly #waiting = new Set<(line: Line) => void>();
+  readonly #idle: PooledConnection[] = [];
+  readonly #waiting = new Set<(connection: PooledConnection) => void>();
   #lent = 0;
   #retired = false;
 
@@ -61,23 +61,23 @@ export class Pool {
     this.#size = size;
   }
 
-  async borrow(signal: AbortSignal): Promise<Line> {
+  async borrow(signal: AbortSignal): Promise<PooledConnection> {
     if (this.#lent < this.#size) return this.#lend();
-    let waiter: (line: Line) => void = () => undefined;
-    const turn = new Promise<Line>((resolve) => (waiter = resolve));
+    let waiter: (connection: PooledConnection) => void = () => undefined;
+    const available = new Promise<PooledConnection>((resolve) => (waiter = resolve));
     this.#waiting.add(waiter);
     try {
-      return await abortable(turn, signal);
+      return await abortable(available, signal);
     } catch (error) {
       // The abort may have come just as a connection was handed over.
-      if (!this.#waiting.delete(waiter)) this.giveBack(await turn);
+      if (!this.#waiting.delete(waiter)) this.giveBack(await available);
       throw error;
     }
   }
 
-  giveBack(line: Line): void {
+  giveBack(connection: PooledConnection): void {
     this.#lent--;
-    if (!line.client.destroyed) this.#idle.push(line);
+    if (!connection.client.destroyed) this.#idle.push(connection);
     const [next] = this.#waiting;
     if (next) {
       this.#waiting.delete(next);
@@ -89,11 +89,11 @@ export class Pool {
   /** Closes idle connections now, and the others as their requests end. */
   retire(): void {
     this.#retired = true;
-    for (const line of this.#idle.splice(0)) line.destroy(CLOSED);
+    for (const connection of this.#idle.splice(0)) connection.destroy(CLOSED);
   }
 
-  #lend(): Line {
+  #lend(): PooledConnection {
     this.#lent++;
-    return this.#idle.pop() ?? new Line(this.#endpoint, this.route);
+    return this.#idle.pop() ?? new PooledConnection(this.#endpoint, this.route);
   }
 }

@@ -49,12 +49,12 @@ export function routeTo(
  * Node allows each of a name's addresses 250 ms by default, which is too short for a satellite
  * link.
  */
-export const PATIENT_DIALLING = { autoSelectFamilyAttemptTimeout: 1500 };
+export const SLOW_LINK_OPTIONS = { autoSelectFamilyAttemptTimeout: 1500 };
 
 /** A TCP connection along the route, with nothing sent on it. */
 export async function openTcp(route: HttpRoute, signal: AbortSignal): Promise<net.Socket> {
   if (route.proxy) return openTunnel(route.proxy, route, signal);
-  const socket = net.connect({ host: route.host, port: route.port, ...PATIENT_DIALLING });
+  const socket = net.connect({ host: route.host, port: route.port, ...SLOW_LINK_OPTIONS });
   return ready(socket, 'connect', signal);
 }
 

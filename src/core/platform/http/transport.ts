@@ -36,7 +36,7 @@ export interface SendOptions extends RetryRules {
   /** In place of the usual timeout. */
   timeoutSeconds?: number | undefined;
   /** For an optional request: a shorter timeout, which does not count towards the breaker. */
-  patienceSeconds?: number | undefined;
+  optionalTimeoutSeconds?: number | undefined;
   /**
    * Detects a reply from an intermediary, such as the cloud connector, that could not reach the
    * peer.
@@ -102,21 +102,22 @@ export class Transport {
 
   async #persist(peer: Peer, request: HttpRequest, options: SendOptions, signal: AbortSignal) {
     const { settings } = this.#options;
-    const { timeoutSeconds = settings.get(REQUEST_TIMEOUT), patienceSeconds = Infinity } = options;
+    const { timeoutSeconds = settings.get(REQUEST_TIMEOUT), optionalTimeoutSeconds = Infinity } =
+      options;
     const bounds = {
       title: peer.title,
       signal,
-      timeoutSeconds: Math.min(timeoutSeconds, patienceSeconds),
+      timeoutSeconds: Math.min(timeoutSeconds, optionalTimeoutSeconds),
       maxBytes: settings.get(MAX_REPLY_BYTES),
     };
     const timeLimit = TimeLimit.of(options.signal);
     let retries: Retries | undefined;
     for (;;) {
-      const endTurn = await this.#waitForTurn(options.limits, signal, timeLimit);
+      const onAnswered = await this.#waitForRateLimit(options.limits, signal, timeLimit);
       retries ??= new Retries(options, settings, timeLimit);
       let waitMs;
       try {
-        const reply = await this.#attempt(peer, request, bounds).finally(endTurn);
+        const reply = await this.#attempt(peer, request, bounds).finally(onAnswered);
         const absence = options.absence?.(reply);
         if (absence) throw absence;
         this.breakers.reset(peer.breakerKey);
@@ -137,7 +138,7 @@ export class Transport {
   }
 
   /** Resolves to the function to call once the request has been answered, or has failed. */
-  async #waitForTurn(limits: RateLimit[], signal: AbortSignal, timeLimit?: TimeLimit) {
+  async #waitForRateLimit(limits: RateLimit[], signal: AbortSignal, timeLimit?: TimeLimit) {
     const requestId = randomUUID();
     for (const limit of limits) {
       let waitMs;
@@ -154,7 +155,7 @@ export class Transport {
 
   #giveUp(error: unknown, peer: Peer, options: SendOptions): unknown {
     if (!hasCode(error, 'unreachable', 'timeout', 'console_offline')) return error;
-    if (!options.patienceSeconds) this.breakers.failed(peer.breakerKey, peer.title, error);
+    if (!options.optionalTimeoutSeconds) this.breakers.failed(peer.breakerKey, peer.title, error);
 
     const mayHaveArrived = error instanceof Dropped ? error.sent : error.code !== 'unreachable';
     if (options.repeat !== 'if-unprocessed' || !mayHaveArrived || options.signal.aborted) {

@@ -6,7 +6,7 @@ import { UnifiError } from '../../util/errors.ts';
 import { formatFingerprint, parseFingerprint } from './address.ts';
 import type { Endpoint } from './endpoint.ts';
 import { openTunnel } from './proxy.ts';
-import { type HttpRoute, openTcp, PATIENT_DIALLING, ready } from './route.ts';
+import { type HttpRoute, openTcp, SLOW_LINK_OPTIONS, ready } from './route.ts';
 
 /** PEM text, or the system's roots, or none where a pin decides. */
 export type Roots = string;
@@ -32,7 +32,7 @@ export async function handshake(route: HttpRoute, roots: Roots, signal: AbortSig
     ...(route.proxy && { socket: await openTunnel(route.proxy, route, signal) }),
     host: route.host,
     port: route.port,
-    ...PATIENT_DIALLING,
+    ...SLOW_LINK_OPTIONS,
     ...(!isIP(route.hostname) && { servername: route.hostname }),
     secureContext: contextFor(roots),
     rejectUnauthorized: false,

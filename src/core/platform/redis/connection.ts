@@ -5,7 +5,7 @@ import { messageOf } from '../../util/errors.ts';
 import type { Runtime } from '../runtime.ts';
 import { shownAddress } from '../server-urls.ts';
 
-const PATIENCE_MS = 1000;
+const TIMEOUT_MS = 1000;
 const RECONNECT_MS = 250;
 
 export class SharedRedis {
@@ -23,11 +23,11 @@ export class SharedRedis {
       enableOfflineQueue: false,
       maxRetriesPerRequest: 0,
       autoResendUnfulfilledCommands: false,
-      commandTimeout: PATIENCE_MS,
-      connectTimeout: 2 * PATIENCE_MS,
+      commandTimeout: TIMEOUT_MS,
+      connectTimeout: 2 * TIMEOUT_MS,
       // Drop the connection to an unresponsive server, so that later commands do not each wait for
       // it.
-      socketTimeout: 2 * PATIENCE_MS,
+      socketTimeout: 2 * TIMEOUT_MS,
       disconnectTimeout: 0,
       retryStrategy: () => RECONNECT_MS,
     });
@@ -99,7 +99,7 @@ export class SharedRedis {
     if (this.#troubled) return;
     this.#troubled = true;
     this.#runtime.warn(
-      `Redis at ${this.address} ${describeTrouble(error)}. Meanwhile nothing is cached, and rate limits are this process's own.`,
+      `Redis at ${this.address} ${describeTrouble(error)}. Meanwhile nothing is cached, and rate limits apply to each process separately.`,
     );
   }
 }
@@ -118,6 +118,6 @@ function describeTrouble(error: unknown): string {
 
 /** Waits for a first connection to succeed or fail. */
 async function settled(client: Redis): Promise<void> {
-  const signal = AbortSignal.timeout(2 * PATIENCE_MS);
+  const signal = AbortSignal.timeout(2 * TIMEOUT_MS);
   await once(client, 'ready', { signal }).catch(() => undefined);
 }

@@ -30,14 +30,14 @@ export const GATEWAY_BREAKER_FAILURES = setting(
   'UNIFI_GATEWAY_BREAKER_FAILURES',
   positiveCount,
   '3',
-  'Failures in a row after which an upstream server is rested.',
+  'Failures in a row after which an upstream server is paused.',
 );
 
 export const GATEWAY_BREAKER_PAUSE = setting(
   'UNIFI_GATEWAY_BREAKER_PAUSE',
   duration,
   '30s',
-  'How long a failing upstream server is rested before one trial call.',
+  'How long a failing upstream server is paused before one trial call.',
 );
 
 export const GATEWAY_MAX_TOOLS = setting(

@@ -5,7 +5,7 @@ export const UNDO_RETENTION = setting(
   'UNIFI_UNDO_RETENTION',
   duration,
   '7d',
-  'How long a change can be undone, after which its before-image is deleted.',
+  'How long a change can be undone, after which its saved former state is deleted.',
 );
 
 export const CHANGE_LEASE = setting(

@@ -5,5 +5,5 @@ export const WAIT_INTERVAL = setting(
   'UNIFI_WAIT_INTERVAL',
   duration,
   '2s',
-  'The pause between looks at a device that --wait is following.',
+  'The pause between polls of a device that --wait is following.',
 );

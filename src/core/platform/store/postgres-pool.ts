@@ -5,7 +5,7 @@ import pg from 'pg';
 import { messageOf, UnifiError } from '../../util/errors.ts';
 import { shownAddress } from '../server-urls.ts';
 import { StoreOutage } from './outage.ts';
-import { connectionUrls, misconfiguration, turnsDownTls } from './postgres-tls.ts';
+import { connectionUrls, misconfiguration, refusesTls } from './postgres-tls.ts';
 
 export interface PostgresOptions {
   url: string;
@@ -18,9 +18,9 @@ export interface PostgresOptions {
 
 const LONGEST_CONNECT_MS = 10_000;
 /** How long a call waits to learn whether an outage is over. */
-const PROBE_PATIENCE_MS = 250;
+const PROBE_TIMEOUT_MS = 250;
 /** SQLSTATE classes: a broken connection, and a server that is stopping or starting. */
-const AWAY = /^(08|57P)/;
+const OUTAGE_CODES = /^(08|57P)/;
 
 export class Connections implements PostgresPool {
   readonly #pool: pg.Pool;
@@ -31,7 +31,7 @@ export class Connections implements PostgresPool {
   #outage: StoreOutage | undefined;
   #probe: Promise<void> | undefined;
   #everConnected = false;
-  #tlsTurnedDown = false;
+  #tlsRefused = false;
 
   constructor(options: PostgresOptions) {
     const [url, plainUrl] = connectionUrls(options.url, options.defaultSslMode);
@@ -70,7 +70,7 @@ export class Connections implements PostgresPool {
         .then((client) => client.release())
         .catch(() => undefined)
         .finally(() => (this.#probe = undefined));
-      await Promise.race([this.#probe, sleep(PROBE_PATIENCE_MS, undefined, { ref: false })]);
+      await Promise.race([this.#probe, sleep(PROBE_TIMEOUT_MS, undefined, { ref: false })]);
     }
     if (this.#outage) throw this.#outage;
   }
@@ -90,13 +90,13 @@ export class Connections implements PostgresPool {
 
   async #dial(): Promise<pg.PoolClient> {
     const plain = this.#plainPool;
-    if (plain && this.#tlsTurnedDown) return plain.connect();
+    if (plain && this.#tlsRefused) return plain.connect();
     try {
       return await this.#pool.connect();
     } catch (error) {
-      if (!plain || !turnsDownTls(error)) throw error;
+      if (!plain || !refusesTls(error)) throw error;
       const client = await plain.connect();
-      this.#tlsTurnedDown = true;
+      this.#tlsRefused = true;
       return client;
     }
   }
@@ -123,7 +123,7 @@ export class Connections implements PostgresPool {
 
   #explain(cause: unknown): UnifiError {
     const server = `PostgreSQL at ${shownAddress(this.#options.url)}`;
-    if (cause instanceof pg.DatabaseError && !AWAY.test(cause.code ?? '')) {
+    if (cause instanceof pg.DatabaseError && !OUTAGE_CODES.test(cause.code ?? '')) {
       const hint = adviceFor(cause.code ?? '');
       return new UnifiError('store_error', `${server} refused: ${cause.message}.`, { hint, cause });
     }

@@ -30,7 +30,7 @@ export function connectionUrls(text: string, defaultMode?: string): [string, str
 const lacksTls = (error: unknown) => messageOf(error).includes('does not support SSL');
 
 /** The server has no TLS, or its pg_hba.conf admits this user only without it. */
-export const turnsDownTls = (error: unknown) =>
+export const refusesTls = (error: unknown) =>
   lacksTls(error) || (error instanceof pg.DatabaseError && error.code === '28000');
 
 /** If the driver failed because of the URL and not an outage, returns the reason and a hint. */

@@ -52,7 +52,10 @@ export const setProtectDoorbellMessage = defineAction({
   check({ text, preset, image, clear, duration_seconds, forever }) {
     const given = (...values: unknown[]) => values.filter(Boolean).length;
     if (given(text, preset, image, clear) !== 1) {
-      throw invalid('A doorbell shows one thing.', 'Give one of text, preset, image and clear.');
+      throw invalid(
+        'A doorbell shows one message at a time.',
+        'Give one of text, preset, image and clear.',
+      );
     }
     if (given(duration_seconds, forever, clear) > 1) {
       throw invalid('These contradict each other.', 'Give one of duration, forever and clear.');

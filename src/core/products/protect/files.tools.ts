@@ -31,7 +31,10 @@ function mediaOf({ content, source }: { content: string; source: string }) {
   const media = MEDIA.find(({ start }) => start.test(bytes.toString('latin1', 0, 12)));
   if (!media) {
     const kinds = MEDIA.map(({ extension }) => extension).join(', ');
-    throw invalid(`${source} is no picture or sound that Protect takes.`, `Give one of: ${kinds}.`);
+    throw invalid(
+      `${source} is not a picture or sound format that Protect accepts.`,
+      `Give one of: ${kinds}.`,
+    );
   }
   const base = source.replace(/^.*[/\\]/s, '');
   const name = /.\.\w+$/.test(base) ? base : `${base}.${media.extension}`;

@@ -67,7 +67,7 @@ function stall() {
 }
 
 describe('fleet backup', () => {
-  it('saves what each console sent, by every way in, to private files and a manifest', async () => {
+  it('saves what each console sent, over every kind of connection, to private files and a manifest', async () => {
     const sent = new Map(WAYS.map(({ name }) => [name, randomBytes(BYTES)]));
     fleet.sim.transform((_, request) =>
       isDownload(request)
@@ -383,7 +383,7 @@ describe('the disk', () => {
     child.kill('SIGKILL');
     await done;
     expect(files().filter((file) => file.endsWith('.unf'))).toEqual([older.file]);
-    // Ages the dead run's lock, in place of waiting for it to lapse.
+    // Ages the dead run's lock, in place of waiting for it to expire.
     fs.utimesSync(join(dir, '.lock'), 0, 0);
     expectJust([older, await backUpOne()]);
   });

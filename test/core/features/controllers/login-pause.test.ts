@@ -24,7 +24,7 @@ async function loginFleet(spec = {}) {
   };
 }
 
-it('tries a wrong password once in seven runs, and again when the pause lapses', async () => {
+it('tries a wrong password once in seven runs, and again when the pause expires', async () => {
   const { sim, call, run, logins, wait } = await loginFleet();
   sim.console('office').password = 'changed-on-the-console';
   expect(await Promise.all([run(), run(), run()])).toEqual(['auth', 'auth', 'auth']);

@@ -30,7 +30,7 @@ function replay(checks, downAfter = 3) {
     now += gap;
     const { next, closed } = advance(snapshot, SEEN[seen], {
       now,
-      shelfLifeMs: SHELF_LIFE,
+      maxAgeMs: SHELF_LIFE,
       downAfter,
     });
     snapshot = next;

@@ -1,4 +1,4 @@
-// What real consoles report oddly, by every way in. Each case is one site of its own.
+// What real consoles report oddly, over every kind of connection. Each case is one site of its own.
 import { beforeAll, describe, expect, it } from 'vitest';
 import { storeService } from '../../../../src/core/platform/store/service.ts';
 import { startFleet } from '../../../support/cli.ts';
@@ -13,7 +13,7 @@ const UCG = { name: 'Gateway', model: 'UCG Max', modelCode: 'UCGMAX', classicTyp
 const offline = (device) => ({ ...device, state: 'OFFLINE' });
 const DISABLED = offline({ name: 'Spare AP', disabled: true });
 
-/** A way in, and how many sites. Past ten, a controller's own counts are believed. */
+/** A kind of connection, and how many sites. Past ten, a controller's own counts are believed. */
 const SHAPES = [
   ['key', 1],
   ['key', 12],

@@ -46,7 +46,7 @@ it('keeps the last state, as stale, until the third failure, whichever worker me
   expect(await check()).toEqual(['ok', false, 'info office/Default is ok']);
 });
 
-it('does not read the roster again for each controller that it learns about', async () => {
+it('does not read the registry again for each controller that it learns about', async () => {
   const { sim, home } = await startFleet(sizedFleet({ controllers: 6, kind: 'mixed' }));
   const { run, runtime } = openJobs(home, { UNIFI_FLEET_REGISTRY_REFRESH_SECONDS: '1h' });
   const readRoster = vi.spyOn(await runtime.use(registryService), 'current');

@@ -253,7 +253,7 @@ describe('the site tools', () => {
     });
   });
 
-  test('count the same by every way in, in one process', async () => {
+  test('count the same over every kind of connection, in one process', async () => {
     const consoles = [
       { name: 'by-key', offline: 1 },
       { name: 'by-login', kind: 'self-hosted', offline: 1 },

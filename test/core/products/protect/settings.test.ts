@@ -77,7 +77,7 @@ test('a value outside the schema is refused before any request', async () => {
   expect(sim.requests).toEqual([]);
 });
 
-test('a field that did not stick is named', async () => {
+test('a field that did not take effect is named', async () => {
   sim.transform((reply, { method }) => {
     if (method === 'PATCH') thing('sirens', 'Hall siren').volume = 80;
   });

@@ -25,7 +25,7 @@ export interface HealthSpan {
 
 export interface Rules {
   now: number;
-  shelfLifeMs: number;
+  maxAgeMs: number;
   /** How many unanswered checks in a row make a site down. */
   downAfter: number;
 }
@@ -38,14 +38,14 @@ interface Advance {
 export function advance(
   before: Snapshot | undefined,
   { finding, since, unanswered }: Omit<Observation, 'target'>,
-  { now, shelfLifeMs, downAfter }: Rules,
+  { now, maxAgeMs, downAfter }: Rules,
 ): Advance {
   const recent = before && now <= before.stale_at ? before : undefined;
   const open = before && openSpan(before, recent ? now : before.checked_at);
   const silent = unanswered === true && finding.health === 'down';
   const failures = (recent?.failures ?? 0) + Number(silent);
   const failing_since = recent?.failing_since ?? (silent ? now : null);
-  const stale_at = Math.max(now + shelfLifeMs, before?.stale_at ?? 0);
+  const stale_at = Math.max(now + maxAgeMs, before?.stale_at ?? 0);
   const sameState = before?.finding.health === finding.health;
 
   const believed = !unanswered || (silent && (failures >= downAfter || sameState));

@@ -48,10 +48,10 @@ export async function checkHealth(context: Context, request: SweepRequest): Prom
   const answers = await sweep.run((controller) => {
     const local = controller.consoles.get(LOCAL_CONSOLE);
     return local
-      ? sweep.ask(targetOfConsole(local), (turn) =>
-          checkConsole(turn, selector, hardware, memories, local),
+      ? sweep.ask(targetOfConsole(local), (slot) =>
+          checkConsole(slot, selector, hardware, memories, local),
         )
-      : sweep.ask({ controller }, (turn) => checkAccount(turn, selector, memories, controller));
+      : sweep.ask({ controller }, (slot) => checkAccount(slot, selector, memories, controller));
   });
   const answered = answers.flatMap((answer) => answer ?? []);
   await Promise.all(disagreeing(answered).map((route) => hardware.readMachine(sweep.fleet, route)));
@@ -66,8 +66,8 @@ function disagreeing(observations: Observation[]): Console[] {
   const direct = observations.flatMap(({ target: { site }, finding }) =>
     site && isDirect(site.console) ? { site, health: finding.health } : [],
   );
-  const twins = new DuplicateRoutes(direct.map(({ site }) => site.console));
-  const byPlace = groupBy(direct, ({ site }) => twins.placeOf(site.console, site.shortName));
+  const duplicates = new DuplicateRoutes(direct.map(({ site }) => site.console));
+  const byPlace = groupBy(direct, ({ site }) => duplicates.placeOf(site.console, site.shortName));
   const doubted = [...byPlace.values()].filter(
     (rows) => new Set(rows.map(({ health }) => health)).size > 1,
   );
@@ -75,13 +75,13 @@ function disagreeing(observations: Observation[]): Console[] {
 }
 
 async function checkConsole(
-  turn: SweepSlot,
+  slot: SweepSlot,
   selector: Selector,
   hardware: Hardware,
   memories: SiteMemories,
   console: Console,
 ): Promise<Observation[]> {
-  const { fleet } = turn;
+  const { fleet } = slot;
   const api = await fleet.api(console);
   const { version, sites, statuses } = await memories.status(api, console, (identity) =>
     selector.selects(siteFrom(console, identity)),
@@ -90,7 +90,7 @@ async function checkConsole(
   const identities = sites.map((site) => withGateway.get(site.shortName) ?? site);
   fleet.registry.learnSites(console, identities);
   hardware.noteStatuses(console, statuses);
-  await hardware.identifyHourly(turn, console);
+  await hardware.identifyHourly(slot, console);
   const missing = selector
     .sites(console)
     .filter((site) => !site.present)
@@ -115,17 +115,17 @@ const notListed = (target: Target): Observation => ({ target, finding: NOT_LISTE
 
 /** Site Manager's own lists tell nearly all, so a console is seldom asked. */
 async function checkAccount(
-  turn: SweepSlot,
+  slot: SweepSlot,
   selector: Selector,
   memories: SiteMemories,
   controller: Controller,
 ) {
-  const reported = await turn.fleet.refreshAccount(controller);
-  turn.extend();
+  const reported = await slot.fleet.refreshAccount(controller);
+  slot.extend();
   const consoles = selector.consoles(controller);
   const selected = [...reported].filter(([site]) => selector.selects(site));
   const offlineByHost = await offlineDevices(
-    turn,
+    slot,
     controller,
     selected.map(([, site]) => site),
   );
@@ -134,7 +134,7 @@ async function checkAccount(
     const names = offlineByHost.get(console.id);
     if (names && presentSites(console).length === 1) status.offlineDevices = names;
   }
-  await completeCloudStatuses(turn, memories, selected);
+  await completeCloudStatuses(slot, memories, selected);
 
   const observations = consoles.flatMap((console): Observation[] => {
     const version = console.facts?.networkVersion ?? null;
@@ -174,9 +174,9 @@ async function offlineDevices(
   const gateways = new Set(troubled.map(({ status }) => status.site.gatewayMac));
   const cloud = await fleet.cloud(controller);
   // The device names are optional, so this request times out before the slot does.
-  const impatient = { timeoutSeconds: timeoutSeconds / 2 };
+  const shortTimeout = { timeoutSeconds: timeoutSeconds / 2 };
   const devices = await cloud
-    .devices(hostIds.length <= HOSTS_IN_A_QUERY ? hostIds : undefined, impatient)
+    .devices(hostIds.length <= HOSTS_IN_A_QUERY ? hostIds : undefined, shortTimeout)
     .catch((error: unknown) => (hasCode(error, 'interrupted') ? Promise.reject(error) : []));
   for (const { hostId, device, raw } of devices) {
     if (device.state !== 'OFFLINE' || (raw.productLine ?? 'network') !== 'network') continue;

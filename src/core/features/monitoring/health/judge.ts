@@ -109,7 +109,7 @@ function problemsOf(status: SiteStatus): { health: Health; reason: string; words
 }
 
 /** A problem on our side says nothing about the site, so its state is unknown rather than down. */
-const OUR_TROUBLE = new Set([
+const OUR_SIDE_ERRORS = new Set([
   'deadline',
   'interrupted',
   'rate_limited',
@@ -124,7 +124,7 @@ export function judgeFailure(
   { code, message, unreadable }: StatusFailure,
   version: string | null,
 ): HealthFinding {
-  const health = unreadable || OUR_TROUBLE.has(code) ? 'unknown' : 'down';
+  const health = unreadable || OUR_SIDE_ERRORS.has(code) ? 'unknown' : 'down';
   // Redact here: the detail is stored and logged before the pipeline would redact it.
   const detail = redact({ message }).message.slice(0, LONGEST_DETAIL);
   return { ...NOT_CHECKED, health, reason: REASONS[code] ?? code, detail, version };

@@ -73,12 +73,12 @@ export async function readMutes(context: Context): Promise<(target: Target) => M
   if (mutes.length === 0) return () => [];
   const byPlace = groupBy(mutes, idOfKey);
   const { controllers } = await (await context.fleet()).registry.current();
-  const twins = new DuplicateRoutes(
+  const duplicates = new DuplicateRoutes(
     [...controllers.values()].flatMap(({ consoles }) => [...consoles.values()]),
   );
   return (target) => {
     const { console, site } = target;
-    const others = (console && site ? twins.of(console) : []).map((route) =>
+    const others = (console && site ? duplicates.of(console) : []).map((route) =>
       idOf({ controller: route.controller, console: route, site }),
     );
     return [...new Set([idOf(target), ...others])].flatMap((id) => byPlace.get(id) ?? []);

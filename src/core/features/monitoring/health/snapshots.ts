@@ -1,5 +1,5 @@
 // Keeps what checks saw: each site's last state, and the history that leads up to it.
-import { shelfLifeMs } from '../../../fleet/freshness.ts';
+import { maxAgeMs } from '../../../fleet/freshness.ts';
 import type { Target } from '../../../fleet/model.ts';
 import { idOf, keyOf, rowsByPlace } from '../../../fleet/place-key.ts';
 import { HISTORY_DAYS } from '../../../platform/settings/worker.ts';
@@ -44,7 +44,7 @@ export async function recordHealth(
   const store = await context.store();
   let recorded: Recorded[] = [];
   store.writeLater(async (writer) => {
-    const rules = { now: Date.now(), shelfLifeMs: shelfLifeMs('health', settings), downAfter };
+    const rules = { now: Date.now(), maxAgeMs: maxAgeMs('health', settings), downAfter };
     recorded = await record(writer, await worthRecording(writer, observations), rules);
     await forgetOld(writer, recorded, rules.now, settings.get(HISTORY_DAYS));
   });

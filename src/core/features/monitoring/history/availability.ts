@@ -5,7 +5,7 @@ import type { Period } from './period.ts';
 /**
  * A console that refuses us is running, so these reasons say nothing about the site's availability.
  */
-const BLIND = new Set<string | null>(['auth', 'certificate', 'no_sites']);
+const INCONCLUSIVE_REASONS = new Set<string | null>(['auth', 'certificate', 'no_sites']);
 
 /** Milliseconds in each state. Together they make the period. */
 export type AvailabilityTally = Record<'ok' | 'degraded' | 'down' | 'unmonitored', number>;
@@ -21,7 +21,7 @@ export interface Outage {
 }
 
 function stateOf({ health, reason }: HealthSpan): keyof AvailabilityTally {
-  return health === 'unknown' || BLIND.has(reason) ? 'unmonitored' : health;
+  return health === 'unknown' || INCONCLUSIVE_REASONS.has(reason) ? 'unmonitored' : health;
 }
 
 function overlap({ started_at, ended_at }: HealthSpan, { since, until }: Period): number {

@@ -85,7 +85,7 @@ export async function send(
 }
 
 /** Never sent twice, because the vendor would make a second subscriber with the same number. */
-async function create(context: AccountContext, body: JsonObject, twins: Set<unknown>) {
+async function create(context: AccountContext, body: JsonObject, duplicates: Set<unknown>) {
   try {
     const request = { method: 'POST', path: SUBSCRIBERS, body, unprocessedCodes } as const;
     return recordIn(await context.cloud.request(request), context.controller.name);
@@ -93,7 +93,8 @@ async function create(context: AccountContext, body: JsonObject, twins: Set<unkn
     if (!mayHaveWorked(error)) throw error;
     const newest = await orElse(new Directory(context).subscribers({}, PAGE_SIZE), []);
     const made = newest.find(
-      ({ id, subscriberNumber }) => subscriberNumber === body.subscriberNumber && !twins.has(id),
+      ({ id, subscriberNumber }) =>
+        subscriberNumber === body.subscriberNumber && !duplicates.has(id),
     );
     if (made) return made;
     const hint = 'It may yet have been created. Run this again, which checks before it creates.';
@@ -108,9 +109,9 @@ async function create(context: AccountContext, body: JsonObject, twins: Set<unkn
 export async function enrol(
   context: AccountContext,
   { hostId, ...body }: JsonObject,
-  twins = new Set<unknown>(),
+  duplicates = new Set<unknown>(),
 ): Promise<JsonObject> {
-  const subscriber = await create(context, body, twins);
+  const subscriber = await create(context, body, duplicates);
   if (!hostId) return subscriber;
   return send(context, String(subscriber.id), attach(hostId)).catch((error: unknown) => {
     if (!(error instanceof UnifiError)) throw error;

@@ -13,11 +13,11 @@ async function holdersOf(directory: Directory, number: string): Promise<JsonObje
   return (await directory.subscribers()).filter((one) => one.subscriberNumber === number);
 }
 
-function refuseTwin([twin]: JsonObject[] = []): void {
-  if (!twin) return;
-  throw new UnifiError('conflict', `Subscriber ${titleOf(twin)} exists already.`, {
+function refuseDuplicate([duplicate]: JsonObject[] = []): void {
+  if (!duplicate) return;
+  throw new UnifiError('conflict', `Subscriber ${titleOf(duplicate)} exists already.`, {
     hint: 'Change it with `unifi carrier subscriber update`, or add --allow-duplicate.',
-    details: { subscriber_id: twin.id },
+    details: { subscriber_id: duplicate.id },
   });
 }
 
@@ -35,7 +35,7 @@ export const createCarrierSubscriber = defineTool({
   async plan({ subscriber_number: number, allow_duplicate, ...details }, context) {
     const directory = new Directory(context);
     const warnings: string[] = [];
-    if (!allow_duplicate) refuseTwin(await ifReadable(holdersOf(directory, number), warnings));
+    if (!allow_duplicate) refuseDuplicate(await ifReadable(holdersOf(directory, number), warnings));
     const fields: JsonObject = { subscriberNumber: number, ...(await directory.fieldsOf(details)) };
     const { hostId, ...body } = fields;
     const step = {
@@ -48,12 +48,12 @@ export const createCarrierSubscriber = defineTool({
     return { steps: [step], warnings, preview: { payload: body, host_id: hostId } };
   },
   apply: (plan, context, { subscriber_number, allow_duplicate }) =>
-    exclusively(context, async (checkTurn) => {
+    exclusively(context, async (checkLease) => {
       const reading = holdersOf(new Directory(context), subscriber_number);
-      const twins = await (allow_duplicate ? orElse(reading, []) : reading.catch(cannotCheck));
-      if (!allow_duplicate) refuseTwin(twins);
-      checkTurn();
-      return enrol(context, onlyStep(plan).data, new Set(twins.map(({ id }) => id)));
+      const duplicates = await (allow_duplicate ? orElse(reading, []) : reading.catch(cannotCheck));
+      if (!allow_duplicate) refuseDuplicate(duplicates);
+      checkLease();
+      return enrol(context, onlyStep(plan).data, new Set(duplicates.map(({ id }) => id)));
     }),
   verify: async (plan, context, { id }) =>
     verdictOn(await getRecord(context, subscriberPath(String(id))), onlyStep(plan).data),

@@ -59,8 +59,10 @@ function lookAlikeAmong(rows: SheetRow[], existing: string[]) {
   return ({ number, line }: SheetRow): string | undefined => {
     const form = looseForm(number);
     const [holder] = existingByForm.get(form) ?? [];
-    const twin = rowsByForm.get(form)?.find((row) => row.line !== line);
-    const other = holder ? `subscriber ${holder}` : twin && `${twin.number} on line ${twin.line}`;
+    const duplicate = rowsByForm.get(form)?.find((row) => row.line !== line);
+    const other = holder
+      ? `subscriber ${holder}`
+      : duplicate && `${duplicate.number} on line ${duplicate.line}`;
     return other && `differs from ${other} only in leading zeros, letter case or punctuation.`;
   };
 }

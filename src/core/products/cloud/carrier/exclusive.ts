@@ -14,7 +14,7 @@ const RETRY_MS = 250;
  */
 export async function exclusively<T>(
   context: Context,
-  work: (checkTurn: () => void) => Promise<T>,
+  work: (checkLease: () => void) => Promise<T>,
 ): Promise<T> {
   const store = await context.store();
   let heldUntil = 0;

@@ -77,7 +77,8 @@ export const importCarrierSubscribers = defineTool({
       unchanged: { created: 0, updated: 0, unchanged },
     };
   },
-  apply: (plan, context) => exclusively(context, (checkTurn) => applyAll(plan, context, checkTurn)),
+  apply: (plan, context) =>
+    exclusively(context, (checkLease) => applyAll(plan, context, checkLease)),
   async verify({ steps }, context) {
     const subscribers = await new Directory(context).subscribers();
     const byNumber = new Map(subscribers.map((one) => [one.subscriberNumber, one]));
@@ -100,7 +101,7 @@ interface Failure {
 async function applyAll(
   plan: Plan<SubscriberEntry>,
   context: AccountContext,
-  checkTurn: () => void,
+  checkLease: () => void,
 ) {
   // The plan was made before this import took the lease, and another import may have run meanwhile.
   const subscribers = await new Directory(context).subscribers();
@@ -115,7 +116,7 @@ async function applyAll(
     fields,
     current,
   }: SubscriberEntry): Promise<keyof typeof counts> {
-    checkTurn();
+    checkLease();
     if (current) {
       const needed = edits(fields).filter((change) => !isMade(current, change));
       for (const change of needed) await send(context, String(current.id), change);
@@ -157,7 +158,7 @@ function incomplete(
     ...problems.slice(0, LISTED_FAILURES).map(({ line, message }) => `  line ${line}: ${message}`),
   ].join('\n');
   return new UnifiError(stopper?.code ?? 'api_error', message, {
-    hint: 'Mend the cause and run it again. Nobody will be created twice.',
+    hint: 'Fix the cause and run it again. Nobody will be created twice.',
     details: { ...counts, problems },
   });
 }

@@ -94,8 +94,8 @@ function finder(subscribers: JsonObject[], rows: Row[], allowDoubtful: boolean) 
   const doubt = doubtsAbout(rows.map(sheetRow), [...holders.keys()]);
   return (row: Row): JsonObject | undefined => {
     const number = row.subscriber_number;
-    const [found, twin] = holders.get(number) ?? [];
-    if (twin) {
+    const [found, duplicate] = holders.get(number) ?? [];
+    if (duplicate) {
       throw invalid(`Several subscribers have the number ${number}.`, 'Update them by their ids.');
     }
     const reason = found || allowDoubtful ? undefined : doubt(sheetRow(row));

@@ -195,11 +195,11 @@ export const compareSitePerformance = defineTool({
     const share = (row: (typeof rows)[number]) =>
       (row.devices_online ?? 0) / Math.max(row.devices_total ?? 0, 1);
     // A console that stopped reporting has only its earlier, healthy readings, so check their age.
-    const standing = (row: (typeof rows)[number]) =>
+    const rank = (row: (typeof rows)[number]) =>
       row.uptime_percentage === null ? 2 : Number(row.status === 'down');
     rows.sort(
       (a, b) =>
-        standing(a) - standing(b) ||
+        rank(a) - rank(b) ||
         (b.uptime_percentage ?? -1) - (a.uptime_percentage ?? -1) ||
         share(b) - share(a) ||
         (a.latency_ms ?? Number.MAX_VALUE) - (b.latency_ms ?? Number.MAX_VALUE),
