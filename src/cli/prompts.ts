@@ -1,5 +1,7 @@
 import inquirer from 'inquirer';
+import pLimit from 'p-limit';
 import type { Preview } from '../core/tool/plan.ts';
+import { interrupted } from '../core/util/errors.ts';
 import { describePlan } from './plan.ts';
 import { safe } from './render/safe.ts';
 import { say, screenOf } from './terminal.ts';
@@ -20,6 +22,22 @@ export async function askText(message: string, initial?: string): Promise<string
 export async function askSecret(message: string): Promise<string> {
   const question = { type: 'password', name: 'answer', message, mask: '*' } as const;
   return (await prompt<{ answer: string }>([question])).answer;
+}
+
+/** Logins run side by side, and a terminal holds one question at a time. */
+const inTurn = pLimit(1);
+
+export function askCode(message: string, signal: AbortSignal): Promise<string> {
+  const question = { type: 'password', name: 'answer', message: safe(message), mask: '*' } as const;
+  const ask = inquirer.createPromptModule({ output: process.stderr, signal });
+  return inTurn(async () => {
+    signal.throwIfAborted();
+    const { answer } = await ask<{ answer: string }>([question]).catch(() => {
+      signal.throwIfAborted();
+      throw interrupted();
+    });
+    return answer;
+  });
 }
 
 export async function askYesNo(message: string): Promise<boolean> {

@@ -8,6 +8,7 @@ import { EXIT, interrupted } from '../core/util/errors.ts';
 import { localCaller } from './local-caller.ts';
 import { createProgress, type Progress } from './render/progress.ts';
 import { safeLines } from './render/safe.ts';
+import { isInteractive } from './terminal.ts';
 
 /** One run of one command. */
 export interface Session {
@@ -61,6 +62,12 @@ export abstract class SessionCommand extends Command {
         else process.stderr.write(`Warning: ${safeLines(message)}\n`);
       },
     };
+    if (isInteractive() && !longLived) {
+      options.askForCode = async (question, signal) => {
+        progress.clear();
+        return (await import('./prompts.ts')).askCode(question, signal);
+      };
+    }
     const signal = interruptSignal();
     const runtime = demo
       ? await (await import('./demo.ts')).demoRuntime(options)

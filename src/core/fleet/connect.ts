@@ -18,10 +18,10 @@ export const clientsService: Service<Clients> = {
       await runtime.use(storeService),
       await runtime.use(vaultService),
     );
-    const { settings, addressOverride } = runtime;
+    const { settings, addressOverride, askForCode } = runtime;
     const redis = await runtime.use(redisService);
     const rateLimiter = redis && new SharedRateLimiter(redis, settings.get(EXPECTED_REPLICAS));
-    return new Clients({ settings, logins, addressOverride, rateLimiter });
+    return new Clients({ settings, logins, addressOverride, rateLimiter, askForCode });
   },
   close: (clients) => clients.close(),
 };

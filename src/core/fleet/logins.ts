@@ -70,6 +70,10 @@ export class StoredLogins implements LoginStore {
     }
   }
 
+  claimCode(name: string, milliseconds: number): Promise<boolean> {
+    return takeLease(this.#store, `login code ${name}`, randomUUID(), milliseconds);
+  }
+
   async loadPause({ id, revision }: Connection): Promise<LoginPause | undefined> {
     const query = this.#store.read
       .selectFrom('login_pauses')

@@ -20,6 +20,8 @@ export interface RuntimeOptions {
   /** A server or a worker, which keeps connections open between calls. */
   longLived?: boolean;
   addressOverride?: AddressOverride | undefined;
+  /** Asks for a login's one-time code, where there is a person at a terminal. */
+  askForCode?: ((question: string, signal: AbortSignal) => Promise<string>) | undefined;
 }
 
 /** A singleton that is opened on first use, such as the store or the HTTP pools. */
@@ -38,6 +40,7 @@ export class Runtime {
   readonly warn: (message: string) => void;
   readonly longLived: boolean;
   readonly addressOverride: AddressOverride | undefined;
+  readonly askForCode: RuntimeOptions['askForCode'];
   readonly #services = new Map<Service<unknown>, Promise<unknown>>();
   readonly #closers: (() => void | Promise<void>)[] = [];
 
@@ -48,6 +51,7 @@ export class Runtime {
     this.warn = options.warn;
     this.longLived = options.longLived ?? false;
     this.addressOverride = options.addressOverride;
+    this.askForCode = options.askForCode;
   }
 
   use<T>(service: Service<T>): Promise<T> {

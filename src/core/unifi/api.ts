@@ -15,6 +15,8 @@ export interface Credential {
   apiKey?: string;
   username?: string;
   password?: string;
+  /** Base32, or an `otpauth://` URI, for a login that is challenged for a second factor. */
+  totpSecret?: string;
 }
 
 /**
@@ -76,6 +78,8 @@ export interface LoginStore {
     rejected: Login | undefined,
     logIn: () => Promise<Login>,
   ): Promise<Login>;
+  /** Reserves a one-time code for this long. False if another login, in any process, has it. */
+  claimCode(name: string, milliseconds: number): Promise<boolean>;
   /** The latest pause for this credential, even one that has ended. */
   loadPause(connection: Connection): Promise<LoginPause | undefined>;
   savePause(connection: Connection, pause: LoginPause): Promise<void>;

@@ -6,10 +6,12 @@ import type { CallScope, CloudApi, Connection, ConsoleApi, ConsoleRef, LoginStor
 import { cloudClient } from './cloud.ts';
 import { ConsoleClient, type ConsoleState } from './console.ts';
 import { connectionKey, consoleKey, Link } from './link.ts';
+import type { CodePrompt } from './second-factor.ts';
 import { Session } from './session.ts';
 
 export interface ClientsOptions extends TransportOptions {
   logins: LoginStore;
+  askForCode?: CodePrompt | undefined;
 }
 
 /**
@@ -66,7 +68,7 @@ export class Clients {
   #stateOf(key: string): ConsoleState {
     let state = this.#consoles.get(key);
     if (!state) {
-      const session = new Session(this.#options.logins);
+      const session = new Session(this.#options.logins, this.#options.askForCode);
       state = { session, probing: new SharedWork(), capabilities: null };
       this.#consoles.set(key, state);
     }

@@ -20,6 +20,7 @@ import {
   vendorError,
 } from './failures.ts';
 import type { Link, LinkCall } from './link.ts';
+import { answerTo, type CodePrompt, generatedCode, typedCode, wantsCode } from './second-factor.ts';
 
 const LOGIN_PATH: Record<Platform, string> = {
   'unifi-os': '/api/auth/login',
@@ -36,6 +37,7 @@ const LONGEST_PAUSE_MS = 60 * MINUTE_MS;
 
 export class Session {
   readonly #store: LoginStore;
+  readonly #askForCode: CodePrompt | undefined;
   readonly #obtaining = new SharedWork<Login>();
   #login: Login | undefined;
   /** Counts logins, to tell a new one from the same one with rotated cookies. */
@@ -44,8 +46,9 @@ export class Session {
   /** A copy of the stored pause, which still holds when the store cannot be written. */
   #pause: LoginPause | undefined;
 
-  constructor(store: LoginStore) {
+  constructor(store: LoginStore, askForCode?: CodePrompt) {
     this.#store = store;
+    this.#askForCode = askForCode;
   }
 
   async send(link: Link, platform: Platform, call: LinkCall): Promise<HttpAnswer> {
@@ -128,8 +131,10 @@ export class Session {
 
   async #logIn(link: Link, platform: Platform, optional?: boolean): Promise<Login> {
     this.#pause = (await this.#store.loadPause(link.connection)) ?? this.#pause;
-    requireUnpaused(this.#pause);
-    const { username, password } = link.credential;
+    // Nobody is disturbed for a request that can be done without.
+    const ask = optional ? undefined : this.#askForCode;
+    if (!(ask && this.#pause?.error.details?.needs_code)) requireUnpaused(this.#pause);
+    const { username, password, totpSecret } = link.credential;
     const call: LinkCall = {
       method: 'POST',
       path: LOGIN_PATH[platform],
@@ -138,9 +143,22 @@ export class Session {
       once: true,
       optional,
     };
-    const answer = await link.send(call);
+    let answer = await link.send(call);
+    let code: string | undefined;
+    if (wantsCode(answer)) {
+      if (totpSecret) code = await generatedCode(totpSecret, link, this.#store);
+      else if (ask) code = await typedCode(ask, link, this.#store);
+    }
+    const reply = code === undefined ? undefined : answerTo(answer, platform, code);
+    if (reply) {
+      const body = { username, password, ...reply.fields };
+      answer = await link.send({ ...call, body }, reply.headers);
+    }
     if (!succeeded(answer)) {
-      const error = loginFailure(answer, link.asked(call, 'login'), this.#login !== undefined);
+      const asked = link.asked(call, 'login', [code ?? null, reply?.headers.cookie ?? null]);
+      const error =
+        codeFailure(answer, asked, link, reply !== undefined) ??
+        loginFailure(answer, asked, this.#login !== undefined);
       if (error.code === 'auth' || error.code === 'rate_limited') {
         const askedMs = Math.min((retryAfterSeconds(answer) ?? 0) * 1000, LONGEST_PAUSE_MS);
         await this.#startPause(link.connection, error, Math.max(PAUSE_MS[error.code], askedMs));
@@ -191,13 +209,25 @@ function isLockout(answer: HttpAnswer, hasWorked: boolean): boolean {
   return /limit|too many/i.test(said) || (hasWorked && !/invalid|password/i.test(said));
 }
 
+/** Undefined unless a code was wanted and missing, or sent and refused. */
+function codeFailure(answer: HttpAnswer, asked: Asked, link: Link, sentCode: boolean) {
+  const isRefusal = sentCode && [400, 401, 403].includes(answer.status) && !isLockout(answer, false);
+  if (!wantsCode(answer) && !isRefusal) return undefined;
+  const store = `\`unifi controller update ${link.connection.name} --totp-secret-file FILE\``;
+  const meaning = sentCode ? 'the one-time code was refused' : 'the account needs a second factor';
+  if (link.credential.totpSecret) {
+    const hint = `Check this machine's clock, or store the secret again with ${store}.`;
+    return failure(answer, asked, ['auth', meaning, hint]);
+  }
+  const hint = `Run this on a terminal to type a code, or store the secret with ${store}. An API key or a local admin needs neither.`;
+  const { message, status, details } = failure(answer, asked, ['auth', meaning, hint]);
+  // `needs_code` lets a person at a terminal try during the pause that follows.
+  return new UnifiError('auth', message, { hint, status, details: { ...details, needs_code: true } });
+}
+
 function loginFailure(answer: HttpAnswer, asked: Asked, hasWorked: boolean): UnifiError {
   const { status } = answer;
   const code = vendorError(answer).code ?? '';
-  if (status === 499 || /MFA_AUTH_REQUIRED|2fa/i.test(code)) {
-    const hint = 'Use an API key, or a local admin account, which needs no second factor.';
-    return failure(answer, asked, ['auth', 'the account needs a second factor', hint]);
-  }
   if (isLockout(answer, hasWorked)) {
     const hint = 'Wait a few minutes: more attempts prolong it. An API key needs no login.';
     return failure(answer, asked, ['rate_limited', 'logins are locked for now', hint]);

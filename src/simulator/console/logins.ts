@@ -4,6 +4,7 @@ import { seconds } from '../state/facts.ts';
 import type { Console, Login } from '../state/types.ts';
 import { rows } from './classic/api.ts';
 import type { ConsoleContext } from './context.ts';
+import { acceptsCode } from './second-factor.ts';
 
 const LOGIN_LIFETIME = 2 * 3_600_000;
 
@@ -30,7 +31,8 @@ const DIALECTS = {
 const refusal = ([status, message, code]: readonly [number, string, string]) =>
   new Refusal(status, message, code);
 
-export function logIn(request: Request, { console, faults }: ConsoleContext): Reply {
+export function logIn(request: Request, context: ConsoleContext): Reply {
+  const { console, faults } = context;
   const dialect = DIALECTS[console.kind];
   const now = Date.now();
   // Refused attempts count too, so trying again prolongs a lockout.
@@ -44,7 +46,8 @@ export function logIn(request: Request, { console, faults }: ConsoleContext): Re
   if (username !== console.username || password !== console.password) {
     throw refusal(dialect.wrongPassword);
   }
-  if (faults.mfa) throw refusal(dialect.mfa);
+  const challenge = faults.mfa && checkSecondFactor(request, context);
+  if (challenge) return challenge;
 
   const login = newLogin(console, now + LOGIN_LIFETIME);
   console.logins = [...console.logins.filter(({ expiresAt }) => expiresAt > now), login];
@@ -59,6 +62,21 @@ export function logIn(request: Request, { console, faults }: ConsoleContext): Re
       ...(!faults.csrfInCookieOnly && { 'x-csrf-token': login.csrfToken }),
     },
   };
+}
+
+/** Gives the challenge, throws for a wrong code, and gives nothing for a right one. */
+function checkSecondFactor({ body, headers }: Request, context: ConsoleContext): Reply | undefined {
+  const { kind, hardwareId } = context.console;
+  const { mfa, wrongPassword } = DIALECTS[kind];
+  const mfaCookie = `UBIC_2FA=sim-mfa-${hardwareId}`;
+  const { token, ubic_2fa_token } = fieldsOf(body);
+  if (kind === 'self-hosted' && ubic_2fa_token === undefined) throw refusal(mfa);
+  if (kind === 'unifi-os' && (token === undefined || headers.cookie !== mfaCookie)) {
+    const [status, message, code] = mfa;
+    return json({ code, message, data: { mfaCookie } }, status);
+  }
+  if (acceptsCode(kind === 'unifi-os' ? token : ubic_2fa_token, context)) return undefined;
+  throw refusal(wrongPassword);
 }
 
 function newLogin({ kind }: Console, expiresAt: number): Login {

@@ -42,6 +42,12 @@ export interface Faults {
   loginsPerMinute?: number;
   /** Asks for a second factor at login. */
   mfa?: boolean;
+  /** How often that code changes. Default 30. */
+  mfaPeriodSeconds?: number;
+  /** After a site is made, renamed or deleted, the classic list stays as it was for this long. */
+  siteListLagMs?: number;
+  /** Has no mail server, so cannot invite an admin. */
+  noMail?: boolean;
   /** Refuses an API key, and the connector, on classic paths. */
   keyNotOnClassic?: boolean;
 

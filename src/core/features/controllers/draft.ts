@@ -60,7 +60,10 @@ export function draftController(
   if (!existing || restated || (kept && config.proxy !== before.proxy) || proxyPassword) {
     const password =
       proxyPassword ?? (config.proxy === before.proxy ? stored?.proxyPassword : undefined);
-    secrets = withoutBlanks({ ...kept, ...given, proxyPassword: password });
+    // A second factor belongs to one account.
+    const isSameAccount = (given.username ?? kept?.username) === kept?.username;
+    const totpSecret = given.totpSecret ?? (isSameAccount ? kept?.totpSecret : undefined);
+    secrets = withoutBlanks({ ...kept, ...given, totpSecret, proxyPassword: password });
     checkCredential(config, secrets);
     config.username = secrets.username ?? null;
     config.hasApiKey = secrets.apiKey !== undefined;
@@ -98,6 +101,7 @@ export function draftController(
 const SECRET_FIELDS = [
   ['api_key', 'apiKey'],
   ['password', 'password'],
+  ['totp_secret', 'totpSecret'],
   ['proxy_password', 'proxyPassword'],
 ] as const;
 

@@ -14,6 +14,7 @@ export const controllerFields = z
     api_key: secret('The API key'),
     username: text('A local administrator, where there is no API key'),
     password: secret("That administrator's password"),
+    totp_secret: secret("That login's second factor: its base32 secret, or otpauth:// URI"),
     fingerprint: text('The SHA-256 of its certificate, to pin. Empty removes the pin'),
     ca: z.string().meta({ description: 'PEM roots that sign its certificate', format: 'file' }),
     insecure: z.boolean().describe('Accept any certificate from this controller'),

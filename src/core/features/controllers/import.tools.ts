@@ -25,6 +25,7 @@ const COLUMNS = {
   api_key: ['key'],
   username: ['user', 'login'],
   password: [],
+  totp_secret: ['totp', '2fa secret', 'mfa secret'],
   fingerprint: ['sha256'],
   ca: [],
   insecure: [],

@@ -8,18 +8,30 @@ import type { ControllerFields } from './fields.ts';
 export type ControllerEditor = Pick<Context, 'settings' | 'caller'>;
 
 export function givenSecrets(
-  { api_key, username, password }: ControllerFields,
+  { api_key, username, password, totp_secret }: ControllerFields,
   editor: ControllerEditor,
 ): Secrets {
   const secrets = withoutBlanks({
     apiKey: api_key && withoutLineEnds(resolveSecret(api_key, editor)),
     username: username && resolveSecret(username, editor),
     password: password && resolveSecret(password, editor),
+    totpSecret: totp_secret && parseTotpSecret(resolveSecret(totp_secret, editor)),
   });
   if (/[\r\n]/.test(secrets.password ?? '')) {
     throw invalid('The password holds a line break.', 'Remove any empty line that follows it.');
   }
   return secrets;
+}
+
+/** Set-up pages show the secret in groups, and in either case. */
+function parseTotpSecret(given: string): string {
+  const uri = /^otpauth:\/\/totp\/\S*[?&]secret=[a-z2-7]{16}\S*$/i.exec(given.trim());
+  const secret = given.replace(/[\s=-]/g, '').toUpperCase();
+  if (uri || /^[A-Z2-7]{16,}$/.test(secret)) return uri?.[0] ?? secret;
+  throw invalid(
+    'The TOTP secret is neither base32 nor an otpauth://totp/ URI.',
+    'Give the long key that is shown when an authenticator app is set up, not a six-digit code.',
+  );
 }
 
 function resolveSecret(value: string, { settings, caller }: ControllerEditor): string {
@@ -47,7 +59,7 @@ export function storedSecrets(controller: Controller): Secrets | undefined {
 
 export function checkCredential(
   { type }: ControllerConfig,
-  { apiKey, username, password }: Secrets,
+  { apiKey, username, password, totpSecret }: Secrets,
 ): void {
   if (apiKey !== undefined && !/^[!-~]+$/.test(apiKey)) {
     throw invalid('The API key holds spaces or characters that no key has.', 'Copy it again.');
@@ -62,6 +74,12 @@ export function checkCredential(
     throw invalid(
       'A username and a password go together.',
       'Give both: --username, and --password-file or --password-env.',
+    );
+  }
+  if (totpSecret && !username) {
+    throw invalid(
+      'A TOTP secret belongs to a login, and an API key needs none.',
+      'Leave it out, or add --username and --password-file.',
     );
   }
   if (!apiKey && !username) {
