@@ -43,10 +43,14 @@ function allows(field, value) {
   });
 }
 
+/** `radio_table` is replaced whole, so the capabilities that a device reports in it go back as read. */
+const RADIO_CAPABILITIES = /^radio_table\[\]\.(min_txpower|max_txpower|nss)$/;
+
 function fieldProblems(fields, object, prefix = '') {
   return Object.entries(object).flatMap(([key, value]) => {
     const name = prefix + key;
     if (readSpec('classic-fields').server_owned_fields.includes(name)) return [];
+    if (RADIO_CAPABILITIES.test(name)) return [];
     const numbered = fields[name.replace(/\d+$/, '')];
     const field = fields[name] ?? (numbered?.numbered_suffix && numbered);
     if (!field) return [`${name} is not a field`];

@@ -1,7 +1,7 @@
 import { toolCommand } from '../../cli/command.ts';
 import type { listAdmins } from '../../core/products/network/sites/admins.tools.ts';
 
-export const topics = { admin: 'See who can sign in to a console' };
+export const topics = { admin: 'See and change who can sign in to a console' };
 
 export default {
   'admin list': toolCommand<typeof listAdmins>({

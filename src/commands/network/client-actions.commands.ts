@@ -14,6 +14,12 @@ export default {
     examples: [['Let one back on', 'client unblock Laptop --site "Harbour Dental"']],
     view: reversible('Unblocked {name} ({mac}).'),
   }),
+  'client rename': toolCommand({
+    tool: 'rename_client',
+    args: ['client_id', 'name'],
+    examples: [['Name one', 'client rename Laptop "Reception laptop" --site "Harbour Dental"']],
+    view: reversible('Renamed {mac} to {name}.'),
+  }),
   'client blocked': toolCommand({
     tool: 'list_blocked_clients',
     examples: [['See who is blocked', 'client blocked --site "Harbour Dental"']],

@@ -29,6 +29,36 @@ export default {
         ),
     },
   }),
+  'device move': toolCommand({
+    tool: 'move_device',
+    args: ['device_id'],
+    examples: [
+      [
+        'Move one to another site',
+        'device move "Office AP" --to "Wren Books" --site "Millbrook School"',
+      ],
+    ],
+    view: reversible('Moved {name} from {from} to {to}.'),
+  }),
+  'device replace': toolCommand({
+    tool: 'replace_device',
+    args: ['device_id', 'replacement'],
+    examples: [
+      [
+        'Swap in one that is waiting to be adopted',
+        'device replace "Lobby AP" "U6 Pro" --site "Harbour Dental"',
+      ],
+    ],
+    view: {
+      ...sentence(
+        '{mac} is now {name}. Once the old one is unplugged: unifi device remove {old_mac}',
+      ),
+      summary: ({ not_copied }) =>
+        Array.isArray(not_copied) && not_copied.length > 0
+          ? safe(`Not copied, since the new device has none: ${not_copied.join(', ')}.`)
+          : undefined,
+    },
+  }),
   'device rename': toolCommand({
     tool: 'rename_device',
     args: ['device_id', 'name'],

@@ -1,7 +1,7 @@
 import { toolCommand } from '../../cli/command.ts';
 import type { listSites } from '../../core/products/network/sites/sites.tools.ts';
 
-export const topics = { site: 'List, inspect and label sites' };
+export const topics = { site: 'List, inspect, create and label sites' };
 
 export default {
   'site list': toolCommand<typeof listSites>({

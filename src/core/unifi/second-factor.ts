@@ -38,9 +38,13 @@ export async function generatedCode(stored: string, link: Link, store: LoginStor
     if (claimed && Date.now() < now + remaining) return totp.generate({ timestamp: now });
     await sleep(POLL_MS, link.scope.signal);
   }
-  throw new UnifiError('rate_limited', `${link.title}: other logins are using this account's codes.`, {
-    hint: 'Each code serves one login. Try again shortly, or give each controller a local admin.',
-  });
+  throw new UnifiError(
+    'rate_limited',
+    `${link.title}: other logins are using this account's codes.`,
+    {
+      hint: 'Each code serves one login. Try again shortly, or give each controller a local admin.',
+    },
+  );
 }
 
 async function parseSecret(stored: string, { title, connection }: Link) {

@@ -211,7 +211,8 @@ function isLockout(answer: HttpAnswer, hasWorked: boolean): boolean {
 
 /** Undefined unless a code was wanted and missing, or sent and refused. */
 function codeFailure(answer: HttpAnswer, asked: Asked, link: Link, sentCode: boolean) {
-  const isRefusal = sentCode && [400, 401, 403].includes(answer.status) && !isLockout(answer, false);
+  const isRefusal =
+    sentCode && [400, 401, 403].includes(answer.status) && !isLockout(answer, false);
   if (!wantsCode(answer) && !isRefusal) return undefined;
   const store = `\`unifi controller update ${link.connection.name} --totp-secret-file FILE\``;
   const meaning = sentCode ? 'the one-time code was refused' : 'the account needs a second factor';
@@ -222,7 +223,11 @@ function codeFailure(answer: HttpAnswer, asked: Asked, link: Link, sentCode: boo
   const hint = `Run this on a terminal to type a code, or store the secret with ${store}. An API key or a local admin needs neither.`;
   const { message, status, details } = failure(answer, asked, ['auth', meaning, hint]);
   // `needs_code` lets a person at a terminal try during the pause that follows.
-  return new UnifiError('auth', message, { hint, status, details: { ...details, needs_code: true } });
+  return new UnifiError('auth', message, {
+    hint,
+    status,
+    details: { ...details, needs_code: true },
+  });
 }
 
 function loginFailure(answer: HttpAnswer, asked: Asked, hasWorked: boolean): UnifiError {

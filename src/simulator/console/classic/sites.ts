@@ -1,38 +1,11 @@
 import { reading, seconds } from '../../state/facts.ts';
 import { slot } from '../../state/slot.ts';
-import type { Console, Site } from '../../state/types.ts';
+import type { Console } from '../../state/types.ts';
 import type { ConsoleModule } from '../context.ts';
+import { adminsOf } from './admins.ts';
 import { classic, classicSite, rows } from './api.ts';
 import { healthOf } from './health.ts';
-
-const siteRow = (site: Site) => ({
-  _id: site.legacyId,
-  name: site.shortName,
-  desc: site.name,
-  ...(site.shortName === 'default' && { attr_hidden_id: 'default', attr_no_delete: true }),
-});
-
-/** A console's admins, as the classic API lists them. */
-const adminsOf = slot('admins', (console: Console, random) =>
-  [
-    { name: console.username, role: 'admin' },
-    { name: 'helpdesk', role: 'readonly' },
-  ].map(({ name, role }) => ({
-    _id: random.hex(24),
-    name,
-    email: `${name}@msp.example`,
-    is_super: role === 'admin',
-    time_created: seconds(console.createdAt) - random.integer(30, 900) * 86_400,
-    x_shadow: `$6$sim-shadow-${random.hex(24)}`,
-    roles: console.sites.map((site) => ({
-      site_id: site.legacyId,
-      site_name: site.shortName,
-      site_desc: site.name,
-      role,
-      permissions: [],
-    })),
-  })),
-);
+import { listedSites, siteRow } from './site-commands.ts';
 
 /** The running Network application. No backup carries this. */
 export const processOf = slot('process', ({ createdAt, hardwareId }: Console) => ({
@@ -46,7 +19,7 @@ export const classicSites: ConsoleModule = {
     {
       on: 'GET /self/sites',
       handle: ({ console }) =>
-        rows(console.sites.map((site) => ({ ...siteRow(site), role: 'admin' }))),
+        rows(listedSites(console).map((site) => ({ ...site, role: 'admin' }))),
     },
     {
       on: 'GET /stat/sites',

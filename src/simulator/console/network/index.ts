@@ -1,4 +1,5 @@
 import { commandModule } from '../classic/commands.ts';
+import { siteManagement } from '../classic/site-commands.ts';
 import type { ConsoleModule } from '../context.ts';
 import { classicVouchers, hotspotCommands, siteCommands } from './classic-commands.ts';
 import { networkClients } from './clients.ts';
@@ -22,5 +23,5 @@ export const networkModules: ConsoleModule[] = [
   networkVouchers,
   networkVocabularies,
   classicVouchers,
-  commandModule({ hotspot: hotspotCommands, sitemgr: siteCommands }),
+  commandModule({ hotspot: hotspotCommands, sitemgr: { ...siteCommands, ...siteManagement } }),
 ];

@@ -11,6 +11,7 @@ import { apiPath } from '../../../unifi/envelope.ts';
 import { noId } from '../../../util/choose.ts';
 import { fold } from '../../../util/nearest.ts';
 import type { JsonObject } from '../../../util/values.ts';
+import { nameInput } from '../name-input.ts';
 import { chooseAddressed, classicOnly, onSite, requireClassic, send, sending } from '../site.ts';
 import { deviceInput, findDevice, requireOnline, rereadDevice, siteDevices } from './devices.ts';
 
@@ -97,13 +98,7 @@ export const renameDevice = defineTool({
   ...classicOnly,
   input: {
     device_id: deviceInput,
-    name: z
-      .string()
-      .trim()
-      .min(1)
-      .max(128)
-      .refine((name) => !/\p{Cc}/u.test(name), 'expected one line, without control characters')
-      .describe('The new name'),
+    name: nameInput.describe('The new name'),
   },
   plan: ({ device_id, name }, context): Promise<Plan<Renaming>> =>
     planRename(context, device_id, name),

@@ -18,6 +18,7 @@ import { onSite } from '../modules.ts';
 import { devices } from '../devices/device.resource.ts';
 import { labelOf, requireClassic } from '../site.ts';
 import { compact, WAY_BACK } from '../warnings.ts';
+import { feedingPort } from './feeding-port.ts';
 import { checkPort, occupants, type Port } from './ports.ts';
 
 const needs = { integration: '9.1', classic: true };
@@ -27,17 +28,21 @@ export const powerCyclePort = defineTool({
   name: 'power_cycle_port',
   tier: 'destructive',
   description:
-    "Turn the PoE power of one of a switch's ports off and on. Where the classic API answers, the plan names what is on the port.",
+    "Turn the PoE power of one of a switch's ports off and on. Given an access point and no port, it finds the port that feeds it. Where the classic API answers, the plan names what is on the port.",
   tags: ['reboot', 'restart', 'bounce', 'camera', 'phone', 'AP'],
   needs,
   operations: operationsOf(devices, 'POST', '/{id}/interfaces/ports/{id}/actions'),
   input: {
     device_id: deviceInput,
-    port: z.int().positive().describe("The port's number"),
+    port: z.int().positive().optional().describe("The port's number, if the device is a switch"),
     ...waitInputs,
     wait: waitInputs.wait.describe('Follow what is on the port until it is back'),
   },
-  async plan({ device_id, port: index, ...waiting }, context) {
+  async plan({ device_id: query, port: given, ...waiting }, context) {
+    const { device_id, index, notes } =
+      given === undefined
+        ? await feedingPort(context, query)
+        : { device_id: query, index: given, notes: [] };
     const patience = waitSeconds(waiting);
     if (patience > 0) await requireClassic(context, 'following what is on a port');
     const { way, path, device, wiring } = await survey(context, device_id, 'cycling a port', needs);
@@ -73,6 +78,7 @@ export const powerCyclePort = defineTool({
     // Not the clients further down, which come and go by the minute.
     const precondition = [...behind, ...plugged].map((one) => one.macAddress).sort();
     const warnings = compact(
+      ...notes,
       isUplink && `It is the uplink of ${name}, ${WAY_BACK}`,
       !wiring && `Only the classic API says what is on a port. It may be an uplink, ${WAY_BACK}`,
       wiring && !isUplink && affected.length === 0 && 'Nothing is known to be on that port.',
