@@ -25,7 +25,13 @@ export async function applyChange(editor: ResourceEditor, plan: Plan<Pending>) {
       data.failures.push(`"${summary}" failed: ${error.message}`);
     }
   }
-  return result;
+  if (data.followUps.length === 0 || !data.next || typeof result.id !== 'string') return result;
+  // A follow-up may have changed it, as a move changes a rule's index.
+  const { collection } = editor;
+  return collection.fetch(result.id).then(
+    (stored) => collection.show(stored),
+    () => result,
+  );
 }
 
 async function resultOf(

@@ -50,6 +50,7 @@ describe.each([
   test('is created in its place, changed, moved and deleted, and each is undone', async () => {
     const made = await change(tool('create'), { ...DNS, before: 'Block guests' });
     expect(await order()).toEqual(['Guest printing', 'DNS', 'Block guests']);
+    expect(made.index ?? made.rule_index).toBe(kind === 'rule' ? 20_001 : 10_001);
     expect(await change(tool('create'), DNS)).toMatchObject({ changed: false });
     const results = [
       made,
@@ -123,6 +124,13 @@ describe('through the v2 API', () => {
     await undo(made);
   });
 
+  test('a side that loses its ports sends no port', async () => {
+    const input = { policy_id: 'Guest printing', set: { 'destination.trafficFilter': 'null' } };
+    const result = await change('update_firewall_policy', input);
+    expect(writes()[0].body.destination).not.toHaveProperty('port');
+    expect(await undo(result)).toMatchObject(VERIFIED);
+  });
+
   test('logging is set, and nothing else', async () => {
     const before = structuredClone(named(policiesOf(site), 'Block guests'));
     const input = { policy_id: 'Block guests', enabled: true };
@@ -150,7 +158,7 @@ describe('through the v2 API', () => {
     const input = { name: 'Same', action: 'block', ...GUESTS, set };
     const made = await change('create_firewall_policy', input);
     const expected = await on('keyed').preview('create_firewall_policy', input);
-    const { id, metadata, ...stored } = named(policiesOf(site), 'Same');
+    const stored = { ...named(policiesOf(site), 'Same'), id: undefined, metadata: undefined };
     const zoneless = (policy) =>
       JSON.parse(JSON.stringify(policy, (key, value) => (key === 'zoneId' ? '' : value)));
     expect(zoneless(stored)).toEqual(zoneless(expected.changes[0].request.body));
