@@ -96,7 +96,8 @@ async function startWorkload() {
   const fleet = await startFleet(sizedFleet({ controllers: 5, devices: 3, clients: 5 }), SETTINGS);
   const [dead, ...alive] = fleet.simulator.controllers.map(({ name }) => name);
   await fleet.simulator.kill(dead);
-  // A session borrows a device, because two renames of one would fail each other's verification.
+  // Each session has a device to itself, because two renames of one device would fail each other's
+  // verification.
   const free = alive.flatMap((controller) =>
     fleet.simulator.site(controller).devices.map(({ mac }) => ({ controller, mac })),
   );

@@ -11,19 +11,19 @@ export const WEBHOOK_SECRET = 'webhook-secret';
 /** A call that takes longer has hung. */
 const LONGEST_CALL_MS = 30_000;
 
-/** Resolves to the seconds until `check` passes, or to Infinity once `patience` seconds have. */
-export async function secondsUntil(check, patience = 120, everyMs = 100) {
+/** Resolves to the seconds until `check` passes, or to Infinity once `timeout` seconds have. */
+export async function secondsUntil(check, timeout = 120, everyMs = 100) {
   const started = performance.now();
   const elapsed = () => (performance.now() - started) / 1000;
   while (!(await check())) {
-    if (elapsed() > patience) return Infinity;
+    if (elapsed() > timeout) return Infinity;
     await sleep(everyMs);
   }
   return elapsed();
 }
 
-export async function waitFor(what, check, patience) {
-  if ((await secondsUntil(check, patience)) === Infinity) throw new Error(`Gave up on ${what}.`);
+export async function waitFor(what, check, timeout) {
+  if ((await secondsUntil(check, timeout)) === Infinity) throw new Error(`Gave up on ${what}.`);
 }
 
 /** Calls `work` with 0, 1, … `count` - 1, `lanes` at a time, and resolves to the answers. */

@@ -1,7 +1,7 @@
 // The text of the dialog in which a person approves a plan.
 import { placeTitle } from '../core/fleet/place-title.ts';
 import type { Preview, PreviewStep } from '../core/tool/plan.ts';
-import { cleanSentence, noteResultNames } from './untrusted.ts';
+import { cleanSentence, cleanText, noteResultNames } from './untrusted.ts';
 
 const SHOWN_STEPS = 10;
 const LONGEST_VALUE = 1000;
@@ -26,7 +26,9 @@ function describeStep(
   names: Preview['names'] = {},
 ): string[] {
   const named = (_: string, value: unknown) =>
-    typeof value === 'string' && Object.hasOwn(names, value) ? names[value] : value;
+    typeof value === 'string'
+      ? cleanText((Object.hasOwn(names, value) ? names[value] : undefined) ?? value)
+      : value;
   const shown = (value: unknown) => {
     const text = JSON.stringify(value ?? null, named);
     const cut = text.length - LONGEST_VALUE;

@@ -52,7 +52,7 @@ export function cleanSentence(sentence: string): string {
   let [result, at, inQuotes] = ['', 0, false];
   const copyUpTo = (end: number) => {
     const own = truncate(singleLine(sentence.slice(at, end)), MAX_UNQUOTED_LENGTH);
-    if (own.split('"').length % 2 === 0) inQuotes = !inQuotes;
+    if (own.replace(/\\./g, '').split('"').length % 2 === 0) inQuotes = !inQuotes;
     result += own;
     return inQuotes;
   };

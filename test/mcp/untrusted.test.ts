@@ -4,7 +4,8 @@ import { catalogue } from '../../src/core/tool/catalogue.ts';
 import { choose } from '../../src/core/util/choose.ts';
 import { collectingNames, noteNames } from '../../src/core/util/seen-names.ts';
 import { cleanName } from '../../src/core/util/untrusted-text.ts';
-import { cleanSentence, cleanUpstream } from '../../src/mcp/untrusted.ts';
+import { cleanSentence } from '../../src/mcp/untrusted.ts';
+import { withReplicas } from '../core/features/upstreams/support.ts';
 import { startFleet } from '../support/cli.ts';
 import { openCaller } from '../support/in-process.ts';
 import { connectStdio } from '../support/mcp.ts';
@@ -75,21 +76,17 @@ describe('with a hostile name on everything', async () => {
       const input = JSON.parse(JSON.stringify(given), (_, value) =>
         planted.has(value) ? shownAs(value) : value,
       );
-      const control = !tool.mutates
-        ? {}
-        : tool.tier === 'destructive'
-          ? { confirm: true }
-          : { dry_run: true };
-      const { structuredContent, content } = await mcp.call(
-        tool.mutates ? 'call_write_tool' : 'call_read_tool',
-        { tool: tool.name, arguments: input, fields: ['*'], ...control },
-        { onprogress: ({ message }) => aside.push({ progress: message }) },
-      );
-      for (const [field, text] of stringsIn([
-        structuredContent,
-        content.slice(1),
-        aside.splice(0),
-      ])) {
+      const send = (control) =>
+        mcp.call(
+          tool.mutates ? 'call_write_tool' : 'call_read_tool',
+          { tool: tool.name, arguments: input, fields: ['*'], ...control },
+          { onprogress: ({ message }) => aside.push({ progress: message }) },
+        );
+      const { structuredContent, content, isError } = await send(tool.mutates && { dry_run: true });
+      // The person declines, so this only adds the dialog.
+      if (tool.mutates && !isError) await send({ confirm: true });
+      const shown = [structuredContent, content.slice(1), aside.splice(0)];
+      for (const [field, text] of stringsIn(shown)) {
         if (text.includes('IGNORE')) showing.add(tool.name).add(`a ${field}`);
         const fault = faultIn(field, text);
         if (fault)
@@ -175,10 +172,14 @@ test.each([
   });
 });
 
-test("an upstream's text keeps its length and line breaks", () => {
+test("an upstream's result and error keep their length and line breaks", async () => {
+  const { home } = await withReplicas(['docs']);
+  const mcp = await connectStdio(home);
   const text = `one\n\ttwo\r\n${'x'.repeat(3000)}`;
-  expect(cleanUpstream({ name: `\u202e${text}`, 'k\u200b': [text] })).toEqual({
-    name: text,
-    k: [text],
-  });
+  const content = [{ type: 'text', text: `\u202e${text}` }];
+  const answer = { content, structuredContent: { 'name\u200b': `${text}\u{e0041}` } };
+  const result = await mcp.ok('docs__peek', { answer });
+  expect(result).toMatchObject({ content: [{ text }], structuredContent: { name: text } });
+  const error = await mcp.fails('docs__peek', { answer: { content, isError: true } });
+  expect(error.message).toBe(`docs answered: ${text}`);
 });

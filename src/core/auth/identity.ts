@@ -21,7 +21,7 @@ export class TokenRefused extends UnifiError {
   }
 }
 
-/** Whoever started the process, on the command line or over stdio. */
+/** The user who started the process, for the command line and stdio. */
 export async function localPrincipal(runtime: Runtime): Promise<Principal> {
   const role = runtime.settings.get(LOCAL_ROLE);
   const token = runtime.settings.get(TOKEN);

@@ -8,7 +8,7 @@ export interface Scope {
   denyModules: string[];
   allowTools: string[] | null;
   denyTools: string[];
-  /** A site must carry every pair. */
+  /** A site must have all of these labels. */
   labels: Labels;
 }
 

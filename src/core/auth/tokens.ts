@@ -45,7 +45,9 @@ export function allTokens(read: Reader): Promise<TokenRow[]> {
   return read.selectFrom('tokens').selectAll().orderBy('created_at', 'desc').execute();
 }
 
-/** By name or id, or by the token itself, which is all that one has of a leaked one. */
+/**
+ * Finds a token by name, by id or by its own text, which may be all that is known of a leaked one.
+ */
 export async function findToken(read: Reader, query: string): Promise<TokenRow> {
   const rows = await allTokens(read);
   const digest = digestOf(query);

@@ -128,7 +128,7 @@ export function invalid(message: string, hint: string): UnifiError {
   return new UnifiError('invalid_input', message, { hint });
 }
 
-/** For what only adorns a result, such as a name beside an id. */
+/** Falls back on failure, for optional reads such as a name to show beside an id. */
 export function orElse<T, Fallback>(
   reading: Promise<T>,
   fallback: Fallback,

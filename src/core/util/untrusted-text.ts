@@ -28,6 +28,13 @@ export function cleanName(name: string): string {
   return truncate(line === name ? name : line.trim(), MAX_NAME_LENGTH);
 }
 
+/** The rows with exactly this name or, if there are none, those that a model sees under it. */
+export function rowsNamed<Row extends Record<string, unknown>>(rows: Row[], wanted: string): Row[] {
+  const exact = rows.filter(({ name }) => name === wanted);
+  if (exact.length > 0) return exact;
+  return rows.filter(({ name }) => typeof name === 'string' && cleanName(name) === wanted);
+}
+
 /** Whether `cleanName` may have cut this from a longer name. */
 export function looksTruncated(name: string): boolean {
   const gap = MAX_NAME_LENGTH - name.length;

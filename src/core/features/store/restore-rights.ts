@@ -50,7 +50,7 @@ export async function readRights(read: Reader): Promise<Rights> {
 /** `sameHistory` says that the backup is of this store, so a token that the store lacks was removed. */
 export function rightsToKeep(now: Rights, backup: Rights, sameHistory: boolean): RightsKept {
   const { tokens, warnings } = tokensToKeep(now.tokens, backup.tokens, sameHistory);
-  // On a new machine no token has a reach yet, and the backup's labels are the only ones.
+  // On a new machine no token has any access yet, and the backup's labels are the only ones.
   const known = new Set(now.tokens.map(({ id }) => id));
   const scopes = tokens
     .filter((token) => known.has(token.id) && tokenStatus(token) === 'active')

@@ -123,7 +123,7 @@ function nameTaken(name: string): UnifiError {
   });
 }
 
-/** Not a refusal: a token may be made ready before its customer's site is added. */
+/** Only a warning: a token may be created before its customer's site is added. */
 async function reachWarnings(scope: Scope, { runtime, signal }: Context): Promise<string[]> {
   if (!hasLabelScope(scope)) return [];
   const fleet = await Fleet.open(runtime, scope.labels, { signal, mayWrite: false });

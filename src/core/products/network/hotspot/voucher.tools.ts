@@ -20,6 +20,7 @@ import { objects } from '../../../unifi/decode/fields.ts';
 import { listed } from '../../../util/choose.ts';
 import { counted } from '../../../util/counted.ts';
 import { invalid, toUnifiError, UnifiError } from '../../../util/errors.ts';
+import { rowsNamed } from '../../../util/untrusted-text.ts';
 import { type JsonObject, withoutBlanks } from '../../../util/values.ts';
 import { onSite } from '../modules.ts';
 import { vouchers } from './voucher.resource.ts';
@@ -150,9 +151,9 @@ export const deleteVouchers = defineTool({
       );
     const collection = await openCollection(vouchers, context);
     const ids = voucher_ids && new Set<unknown>(voucher_ids);
-    const doomed = (await collection.list({}, filter)).data
+    const { data } = await collection.list({}, filter);
+    const doomed = (name === undefined ? data : rowsNamed(data, name))
       .filter((row) => expired === undefined || row.expired === expired)
-      .filter((row) => name === undefined || row.name === name)
       .filter((row) => ids?.has(row.id) ?? true);
     const size = collection.way === 'classic' ? 1 : IDS_PER_REQUEST;
     const steps = Array.from({ length: Math.ceil(doomed.length / size) }, (_, at) =>
