@@ -6,7 +6,6 @@ export const topics = {
   'vpn server': 'See VPN servers',
   'vpn tunnel': 'See site-to-site tunnels',
   wan: 'See WAN interfaces, and retire lines',
-  radius: 'See RADIUS profiles',
 };
 
 export default {
@@ -30,10 +29,5 @@ export default {
     args: ['wan'],
     examples: [['Stop expecting a line that was cancelled', 'wan retire WAN -c tern-freight']],
     view: sentence('Retired {name}. It counts again if it is seen to work.'),
-  }),
-  'radius list': toolCommand({
-    tool: 'list_radius_profiles',
-    examples: [['List the profiles', 'radius list --site "Harbour Dental"']],
-    view: { empty: 'No RADIUS profiles.', columns: ['name', 'id'] },
   }),
 };

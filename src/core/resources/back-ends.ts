@@ -1,5 +1,6 @@
 // Where and how each API keeps a resource.
 import type { ApiRequest, Application } from '../unifi/api.ts';
+import type { UnifiError } from '../util/errors.ts';
 import type { JsonObject } from '../util/values.ts';
 import type { FieldTable } from './field-table.ts';
 import type { Place } from './place.ts';
@@ -15,6 +16,8 @@ export interface IntegrationBackEnd {
   filterSince?: string;
   /** Before this version, one is picked from the list. */
   getSince?: string;
+  /** It only lists them. One is read and changed through the classic API, by that API's fields. */
+  listOnly?: boolean;
   /** The list is a bare array, with no pages. */
   bare?: boolean;
   decode?: (row: JsonObject) => JsonObject;
@@ -32,6 +35,8 @@ export interface ClassicBackEnd {
   rows?: (place: Place) => Promise<JsonObject[]>;
   /** Picks this resource's rows, where the path lists others too. */
   only?: (row: JsonObject) => boolean;
+  /** This resource's fields, where it is only a part of each row. */
+  owns?: string[];
 
   /** Maps rows to and from the Integration API's shape. Without it or `show`, fields keep their names. */
   fields?: FieldTable;
@@ -62,6 +67,8 @@ export interface SingletonKind {
   updatePath: string;
   /** The keys that exist even though the controller lists none until it is first saved. */
   knownKeys?: () => Promise<string[]>;
+  /** Why this caller may not have a key. Such a key is not listed either. */
+  denial?: (key: string, place: Place) => UnifiError | undefined;
 }
 
 /** The items of a list in a device's row. The controller replaces that list whole. */

@@ -80,12 +80,24 @@ export class ClassicAdapter {
     let rows = await this.#listed(place);
     if (embedded) rows = rows.flatMap((device) => itemsOf(embedded, device));
     if (singleton) {
-      const { key, knownKeys } = singleton;
+      const { key, knownKeys, denial } = singleton;
       const saved = new Map(rows.map((row) => [text(row[key]), row]));
       const keys = new Set([...saved.keys(), ...((await knownKeys?.()) ?? [])]);
-      rows = [...keys].flatMap((id) => (id ? { ...saved.get(id), [key]: id, _id: id } : []));
+      rows = [...keys]
+        .sort()
+        .flatMap((id) =>
+          id && !denial?.(id, place) ? { ...saved.get(id), [key]: id, _id: id } : [],
+        );
     }
-    return rows.filter(this.backEnd.only ?? Boolean);
+    return rows.filter(this.backEnd.only ?? Boolean).map((row) => this.ownPart(row));
+  }
+
+  ownPart(row: JsonObject): JsonObject {
+    const { owns } = this.backEnd;
+    if (!owns) return row;
+    return Object.fromEntries(
+      Object.entries(row).filter(([key]) => key === '_id' || owns.includes(key)),
+    );
   }
 
   async creation(row: JsonObject, place: Place): Promise<ApiRequest> {

@@ -130,7 +130,7 @@ function classicCollection(resource: Resource, place: Place, adapter: ClassicAda
       if (adapter.backEnd.v2) return object(await classic.request(request));
       const [row = {}] = await classic.rows(request);
       // For the other kinds the reply is the device, or a row whose id is not the one that we use.
-      return resource.kind === 'collection' ? row : {};
+      return resource.kind === 'collection' ? adapter.ownPart(row) : {};
     },
   };
 }

@@ -38,7 +38,8 @@ export async function draft(
     edited.edits.some(([path, value]) => value === null && path.join('.') === field);
   const gives = (field: string) => edited.edits.some(([path]) => path.join('.') === field);
   if (!current && !spec.integrationSchemas) edited.wanted = withDefaults(edited.wanted, defaults);
-  if (adjust) edited.wanted = adjust({ wanted: edited.wanted, current, gives, removes });
+  const adjustable = { wanted: edited.wanted, current, gives, removes };
+  if (adjust) edited.wanted = await adjust(adjustable, collection.place);
   const { wanted, filled } = conform({ shape, before, defaults, ...edited });
   check?.(wanted, before);
 

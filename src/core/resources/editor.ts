@@ -108,7 +108,7 @@ export class ResourceEditor {
 
   async planDelete(current: Located, force = false): Promise<Plan<Pending>> {
     const { adapter, place, resource } = this.collection;
-    if (!resource.integration && resource.builtIn(current.shown)) {
+    if (!this.spec.integrationSchemas && resource.builtIn(current.shown)) {
       throw invalid(
         `The ${resource.nouns[0]} ${nameOf(resource, current.shown)} is built in, and cannot be deleted.`,
         'Nothing was changed. Update it instead.',

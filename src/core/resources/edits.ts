@@ -69,7 +69,11 @@ export function edit(current: JsonObject, input: JsonObject, flags: Flags, shape
 
 /** Refuses what would be wrong whatever the object now is, and so needs no request. */
 export function checkEdits(input: JsonObject, flags: Flags, shape: Schema): void {
-  const secret = Object.keys(isObject(input.set) ? input.set : {}).find(isSecretField);
+  // UniFi names some switches like secrets, such as `x_ssh_enabled`.
+  const isSwitch = (path: string) => shapesAt(shape, path.split('.'))[0]?.type === 'boolean';
+  const secret = Object.keys(isObject(input.set) ? input.set : {}).find(
+    (path) => isSecretField(path) && !isSwitch(path),
+  );
   if (secret) {
     throw invalid(
       `${secret} is a secret, which --set would leave in the shell's history.`,

@@ -11,7 +11,8 @@ import { deviceInput, itemId, onDevice } from './embedded.ts';
 import type { Place } from './place.ts';
 import { referenceAt } from './references.ts';
 import { loadResource } from './registry.ts';
-import { nameOf, operationsOf, type Resource } from './resource.ts';
+import { nameOf, needsForOne, operationsOf, type Resource } from './resource.ts';
+import { keyIn } from './singleton.ts';
 import { textOrNumber } from './text-or-number.ts';
 
 export const filterInput = z
@@ -45,6 +46,7 @@ export function choosingInputs(resource: Resource) {
 /** What to look for in the collection, given those inputs. */
 export async function queryOf(collection: Collection, input: JsonObject): Promise<string> {
   const query = String(input[collection.resource.argument]);
+  if (collection.resource.singleton) return keyIn(collection, query);
   const { device_id } = input;
   const isOnDevice = collection.resource.embedded && typeof device_id === 'string';
   return isOnDevice ? itemId(collection, device_id, query) : query;
@@ -87,7 +89,8 @@ function listTool(resource: Resource) {
 }
 
 function getTool(resource: Resource, { description }: NonNullable<Resource['get']>) {
-  const { names, module, target, tags, needs, cacheSeconds } = resource;
+  const { names, nouns, module, target, tags, cacheSeconds } = resource;
+  const needs = needsForOne(resource);
   return defineTool({
     name: `get_${names[0]}`,
     module,
@@ -100,11 +103,20 @@ function getTool(resource: Resource, { description }: NonNullable<Resource['get'
     input: choosingInputs(resource),
     cacheSeconds,
     async run(input, place: Place) {
-      const collection = await openCollection(resource, place);
+      const way = await wayFor(needs, place, `reading ${nouns[1]}`);
+      const collection = await openCollection(resource, place, way);
       const shown = await lookUp(collection, await queryOf(collection, input));
       return (await resource.complete?.([shown], place))?.[0] ?? shown;
     },
   });
+}
+
+/** A path that starts with a list of objects gives one value for each of them. */
+function idsAt(row: JsonObject, path: string): unknown {
+  const [first = '', ...rest] = path.split('.');
+  const items = row[first];
+  if (!Array.isArray(items) || rest.length === 0) return valueAt(row, path);
+  return items.map((item) => valueAt(item, rest.join('.')));
 }
 
 async function withNames(rows: JsonObject[], collection: Collection) {
@@ -114,14 +126,14 @@ async function withNames(rows: JsonObject[], collection: Collection) {
     const to = referenceAt(references, path);
     if (!to) throw new Error(`${path} is not among the resource's references.`);
     const other = await loadResource(collection.place.runtime, to.resource);
-    if (!lists.has(to.resource) && rows.some((row) => valueAt(row, path))) {
+    if (!lists.has(to.resource) && rows.some((row) => idsAt(row, path))) {
       lists.set(to.resource, await listBeside(collection, to.resource));
     }
     const known = (lists.get(to.resource) ?? []).filter((row) => row[to.by]);
     const names = new Map(known.map((row) => [row[to.by], nameOf(other, row)]));
     const name = (id: unknown) => names.get(id) ?? null;
     rows = rows.map((row) => {
-      const ids = valueAt(row, path);
+      const ids = idsAt(row, path);
       return { ...row, [field]: Array.isArray(ids) ? ids.map(name) : name(ids) };
     });
   }

@@ -126,8 +126,13 @@ function hasBuiltInMarker(shown: JsonObject): boolean {
   );
 }
 
+/** What reading or changing a single one needs of a console. */
+export const needsForOne = ({ integration, needs }: Resource): Needs =>
+  integration?.listOnly ? { classic: true } : needs;
+
 /** The operation as the vendor's spec has it. A resource that is only classic has none. */
 export function operationsOf({ integration, target }: Resource, method: string, below = '') {
+  if (integration?.listOnly && method + below !== 'GET') return [];
   const base = target === 'site' ? '/v1/sites/{id}' : '/v1';
   return integration ? [`${method} ${base}${integration.path}${below}`] : [];
 }

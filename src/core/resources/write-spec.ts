@@ -114,7 +114,7 @@ export interface WriteSpec {
   readOnly?: string[];
 
   /** Keeps what an edit would otherwise lose unasked, or refuses the edit by throwing. */
-  adjust?: (edited: EditedObject) => JsonObject;
+  adjust?: (edited: EditedObject, place: Place) => JsonObject | Promise<JsonObject>;
   /** Refuses, by throwing, an object that the schema allows and that makes no sense. */
   check?: (after: JsonObject, before?: JsonObject) => void;
   /** Refuses, by throwing, any change that must not be planned, deletions and undos included. */

@@ -18,7 +18,7 @@ import { type LoadedSpec, loadSpec, objectSchema } from './loaded-spec.ts';
 import type { Place } from './place.ts';
 import { choosingInputs, queryOf } from './read-tools.ts';
 import { referredBy } from './references.ts';
-import { operationsOf, type Resource } from './resource.ts';
+import { needsForOne, operationsOf, type Resource } from './resource.ts';
 import {
   type BeforeState,
   idsNamed,
@@ -171,9 +171,9 @@ class WriteTools {
   }
 
   #needs(verb: Verb): Needs {
-    const { needs, classic } = this.#resource;
+    const { classic } = this.#resource;
     const isOneWay = classic?.show !== undefined && !(verb === 'remove' && classic.removal);
-    return { ...needs, classic: classic !== undefined && !isOneWay };
+    return { ...needsForOne(this.#resource), classic: classic !== undefined && !isOneWay };
   }
 
   async #open(verb: Verb, place: Place, way?: ApiKind, purpose?: Purpose) {

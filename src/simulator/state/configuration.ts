@@ -149,6 +149,7 @@ export const vpnTunnelsOf = slot('vpn-tunnels', (_: Site, random): Entity[] => [
 
 export const radiusProfilesOf = slot('radius-profiles', (_: Site, random): Entity[] => [
   { id: random.uuid(), name: 'Default', metadata: systemDefined() },
+  { id: random.uuid(), name: 'Head office', metadata: userDefined() },
 ]);
 
 export const deviceTagsOf = slot('device-tags', (site: Site, random) => {
