@@ -29,6 +29,10 @@ export default {
         'network update Office --dhcp-range 10.20.1.1-10.20.1.200 --site "Harbour Dental"',
       ],
       [
+        'Set what DHCP hands out',
+        'network update Office --dns 9.9.9.9,1.1.1.1 --ntp 10.20.0.1 --lease 12h --domain office.example --site "Harbour Dental"',
+      ],
+      [
         'Set any field that `get` shows',
         'network update Office --set mdnsForwardingEnabled=true --site "Harbour Dental"',
       ],

@@ -29,6 +29,10 @@ export default resourceCommands(wifiBroadcasts, 'wifi', {
     ...asksForPassphrase,
     examples: [
       ['Turn one off', 'wifi update Staff --set enabled=false --site "Harbour Dental"'],
+      [
+        'Make it a guest hotspot, on 5 GHz only',
+        'wifi update Guest --guest --bands 5 --site "Harbour Dental"',
+      ],
       ['Change its password', 'wifi update Guest --ask-passphrase --site "Harbour Dental"'],
     ],
   },

@@ -57,7 +57,16 @@ function differences(editor: ResourceEditor, stored: JsonObject, next: JsonObjec
   const actual = editor.settings(stored);
   const wanted = { ...editor.settings(next), id: actual.id };
   const isAbsent = (object: JsonObject, path: string) => holds(valueAt(object, path), null);
+  const classic = editor
+    .classicChanges(undefined, next)
+    .filter(({ field }) => field.startsWith('classic.'))
+    .filter(({ field, to }) => {
+      // A row may lack a switch that is off.
+      const held = valueAt({ classic: stored }, field) ?? (to === false ? false : null);
+      return !holds(held, to, sets, field);
+    });
   return [
+    ...classic.map(({ field }) => field),
     ...mismatchesOf(actual, wanted, {}, sets).map(({ field }) => field),
     ...restrictions.filter((path) => isAbsent(wanted, path) && !isAbsent(actual, path)),
   ];

@@ -1,6 +1,6 @@
 // A two-way mapping between the Integration API's shape and the classic API's rows.
 import { isDeepStrictEqual } from 'node:util';
-import { boolean, number, text } from '../unifi/decode/fields.ts';
+import { boolean, number, text, texts } from '../unifi/decode/fields.ts';
 import { valueAt } from '../util/fields.ts';
 import { isObject, type JsonObject } from '../util/values.ts';
 
@@ -9,6 +9,8 @@ export interface FieldMapping {
   show: (row: JsonObject) => unknown;
   /** Classic values by dotted path. It is called for an absent field too. Undefined ones are dropped. */
   store?: (value: unknown, object: JsonObject) => JsonObject;
+  /** Where updates merge, the classic values that erase what the field held. See `rewrittenFields`. */
+  blanks?: (object: JsonObject) => JsonObject;
 }
 
 /** By dotted path in the Integration API's shape. */
@@ -28,6 +30,43 @@ export const numberField = (path: string) => renamed(path, number);
 export const switchField = (path: string, whenAbsent = false) =>
   renamed(path, (value) => boolean(value) ?? whenAbsent);
 
+/** A switch that some releases lack, shown only where the row has it. */
+export const optionalSwitch = (path: string) =>
+  renamed(path, (value) => boolean(value) ?? undefined);
+
+/** Text that the classic API keeps as "" when it is not set. */
+export const optionalText = (path: string): FieldMapping => ({
+  ...renamed(path, (value) => (value === '' ? undefined : (text(value) ?? undefined))),
+  blanks: () => ({ [path]: '' }),
+});
+
+/** A list that the classic API keeps as [] when it is not set. */
+export const optionalList = (path: string): FieldMapping => ({
+  ...renamed(path, (value) => (texts(value).length > 0 ? texts(value) : undefined)),
+  blanks: () => ({ [path]: [] }),
+});
+
+/** A list that the classic API keeps in numbered fields, such as `dhcpd_dns_1` to `dhcpd_dns_4`. */
+export function numberedList(prefix: string, length: number): FieldMapping {
+  const slots = Array.from({ length }, (_, at) => `${prefix}${at + 1}`);
+  return {
+    show(row) {
+      const items = slots.map((slot) => text(row[slot])).filter(Boolean);
+      return items.length > 0 ? items : undefined;
+    },
+    store: (list) => Object.fromEntries(slots.map((slot, at) => [slot, texts(list)[at]])),
+    blanks: () => Object.fromEntries(slots.map((slot) => [slot, ''])),
+  };
+}
+
+/** A field that counts only while a classic switch is on. */
+export const behindSwitch = (name: string, inner: FieldMapping): FieldMapping => ({
+  show: (row) => (boolean(row[name]) ? inner.show(row) : undefined),
+  store: (value, object) =>
+    value === undefined ? {} : { [name]: true, ...inner.store?.(value, object) },
+  blanks: (object) => ({ [name]: false, ...inner.blanks?.(object) }),
+});
+
 /** `values` has the classic word for each of ours. Any other word passes as it is, both ways. */
 export function enumField(path: string, values: Record<string, string>): FieldMapping {
   const pairs = Object.entries(values);
@@ -45,13 +84,16 @@ export function when(
   applies: { row: (row: JsonObject) => boolean; object: (object: JsonObject) => boolean },
   table: FieldTable,
 ): FieldTable {
-  const entries = Object.entries(table).map(([path, { show, store }]): [string, FieldMapping] => [
-    path,
-    {
-      show: (row) => (applies.row(row) ? show(row) : undefined),
-      store: (value, object) => (store && applies.object(object) ? store(value, object) : {}),
-    },
-  ]);
+  const entries = Object.entries(table).map(
+    ([path, { show, store, blanks }]): [string, FieldMapping] => [
+      path,
+      {
+        show: (row) => (applies.row(row) ? show(row) : undefined),
+        store: (value, object) => (store && applies.object(object) ? store(value, object) : {}),
+        blanks: (object) => (blanks && applies.object(object) ? blanks(object) : {}),
+      },
+    ],
+  );
   return Object.fromEntries(entries);
 }
 
@@ -68,6 +110,25 @@ export function storeObject(table: FieldTable, object: JsonObject): JsonObject {
     for (const [classicPath, value] of Object.entries(values)) put(row, classicPath, value);
   }
   return row;
+}
+
+/**
+ * For a back end's `complete`. An update merges, so a field that is removed, or a list that is
+ * shortened, would keep its old classic values. This erases those that the row holds.
+ */
+export function rewrittenFields(
+  table: FieldTable,
+  row: JsonObject,
+  wanted: JsonObject,
+): JsonObject {
+  const entries = Object.entries(table).flatMap(([path, { show, store, blanks }]) => {
+    const value = valueAt(wanted, path);
+    if (!blanks || isDeepStrictEqual(show(row), value)) return [];
+    const erased = Object.entries(blanks(wanted)).filter(([field]) => row[field]);
+    const stored = Object.entries(store?.(value, wanted) ?? {});
+    return erased.length > 0 ? [...erased, ...stored.filter(([, one]) => one !== undefined)] : [];
+  });
+  return Object.fromEntries(entries.map(([field, value]) => [`classic.${field}`, value]));
 }
 
 /** What `row` has that `mapped` does not. Older controllers give numbers as text, which is the same. */

@@ -1,13 +1,21 @@
 // A network as the classic API keeps it.
 import {
+  behindSwitch,
   type FieldTable,
-  numberField,
+  numberedList,
+  optionalList,
+  optionalSwitch,
+  optionalText,
+  rewrittenFields,
   switchField,
   textField,
   when,
 } from '../../../resources/field-table.ts';
+import { alters, type DraftContext } from '../../../resources/write-spec.ts';
 import { boolean, number, object, text } from '../../../unifi/decode/fields.ts';
 import { isObject, type JsonObject } from '../../../util/values.ts';
+import { DHCP, dhcpFields } from './dhcp-fields.ts';
+import { delegatingWanGroup, ipv6Fields } from './ipv6-fields.ts';
 
 /** The classic API keeps LANs, WANs and VPNs in one list. */
 export const NETWORK_ROWS = '/rest/networkconf';
@@ -20,14 +28,10 @@ export const isLan = ({ purpose }: JsonObject) =>
 export const isDefaultLan = (row: JsonObject) =>
   row.attr_hidden_id === 'LAN' || row.attr_no_delete === true;
 
-const DHCP = 'ipv4Configuration.dhcpConfiguration';
-
 const routed = {
   row: ({ purpose }: JsonObject) => purpose !== 'vlan-only',
   object: ({ ipv4Configuration }: JsonObject) => isObject(ipv4Configuration),
 };
-
-const servesDhcp = (row: JsonObject) => boolean(row.dhcpd_enabled) === true;
 
 const subnetPart = (row: JsonObject, at: number) => text(row.ip_subnet)?.split('/')[at];
 
@@ -60,17 +64,42 @@ export const networkFields: FieldTable = {
         return hostIpAddress ? { ip_subnet: [hostIpAddress, prefixLength].join('/') } : {};
       },
     },
-    [`${DHCP}.mode`]: {
-      show: (row) => (servesDhcp(row) ? 'SERVER' : undefined),
-      store: (mode) => ({ dhcpd_enabled: mode === 'SERVER' }),
-    },
-    ...when(
-      { row: servesDhcp, object: () => true },
-      {
-        [`${DHCP}.ipAddressRange.start`]: textField('dhcpd_start'),
-        [`${DHCP}.ipAddressRange.stop`]: textField('dhcpd_stop'),
-        [`${DHCP}.leaseTimeSeconds`]: numberField('dhcpd_leasetime'),
-      },
-    ),
+    cellularBackupEnabled: optionalSwitch('lte_lan_enabled'),
+    mdnsForwardingEnabled: optionalSwitch('mdns_enabled'),
+    zoneId: optionalText('firewall_zone_id'),
+    'ipv4Configuration.autoScaleEnabled': optionalSwitch('auto_scale_enabled'),
+    'ipv4Configuration.additionalHostIpSubnets': optionalList('ip_aliases'),
+    ...dhcpFields,
+    ...ipv6Fields,
   }),
+  'dhcpGuarding.trustedDhcpServerIpAddresses': behindSwitch(
+    'dhcpguard_enabled',
+    numberedList('dhcpd_ip_', 3),
+  ),
 };
+
+/** What a change needs in the classic row, beyond its own fields. */
+export async function completeNetwork(
+  wanted: JsonObject,
+  { current, place, isAsked }: DraftContext,
+): Promise<JsonObject> {
+  const row = current?.stored ?? {};
+  const change = { before: current?.shown, after: wanted };
+  // While a preference is `auto`, the controller puts its own values back.
+  const manual = (preference: string, path: string) =>
+    (row[preference] ?? object(wanted.classic)[preference]) === 'auto' &&
+    alters(change, path) &&
+    !isAsked(`classic.${preference}`) && { [`classic.${preference}`]: 'manual' };
+  // A bare new row does not route.
+  const isNewlyRouted = routed.object(wanted) && !(current && routed.row(row));
+  const routing = Object.entries({ 'classic.networkgroup': 'LAN', 'classic.is_nat': true }).filter(
+    ([path]) => isNewlyRouted && !isAsked(path),
+  );
+  return {
+    ...Object.fromEntries(routing),
+    ...(await delegatingWanGroup(wanted, place)),
+    ...rewrittenFields(networkFields, row, wanted),
+    ...manual('setting_preference', DHCP),
+    ...manual('ipv6_setting_preference', 'ipv6Configuration'),
+  };
+}

@@ -1,6 +1,14 @@
 // A Wi-Fi network as the classic API keeps it.
-import { type FieldTable, switchField, textField } from '../../../resources/field-table.ts';
+import {
+  behindSwitch,
+  type FieldTable,
+  optionalSwitch,
+  rewrittenFields,
+  switchField,
+  textField,
+} from '../../../resources/field-table.ts';
 import { type Place, siteOf } from '../../../resources/place.ts';
+import { alters, type DraftContext } from '../../../resources/write-spec.ts';
 import { classicSitePath, classicV2Path } from '../../../unifi/api-router.ts';
 import { boolean, object, objects, text, texts } from '../../../unifi/decode/fields.ts';
 import { type JsonObject, withoutBlanks } from '../../../util/values.ts';
@@ -46,6 +54,7 @@ function personalKeys(row: JsonObject): JsonObject {
 
 function classicSecurity(row: JsonObject): JsonObject {
   const type = securityType(row);
+  const profileId = text(row.radiusprofile_id);
   // The Integration API has no PMF mode where it is off, nor for WPA3 alone, which requires it.
   const hasPmf =
     type?.startsWith('WPA2') && ['optional', 'required'].includes(String(row.pmf_mode));
@@ -53,10 +62,17 @@ function classicSecurity(row: JsonObject): JsonObject {
     type,
     ...(type?.endsWith('PERSONAL') && personalKeys(row)),
     ...(hasPmf && { pmfMode: String(row.pmf_mode).toUpperCase() }),
+    ...(type?.startsWith('WPA') &&
+      typeof row.fast_roaming_enabled === 'boolean' && {
+        fastRoamingEnabled: row.fast_roaming_enabled,
+      }),
+    // Every row has a RADIUS profile, which only an enterprise network uses.
+    ...(type?.endsWith('ENTERPRISE') && profileId && { radiusConfiguration: { profileId } }),
   };
 }
 
-function securityAsClassic({ type, passphrase, presharedKeys, pmfMode }: JsonObject): JsonObject {
+function securityAsClassic(security: JsonObject): JsonObject {
+  const { type, passphrase, presharedKeys, pmfMode, fastRoamingEnabled } = security;
   const has = (word: string) => String(type).includes(word);
   const protection = has('ENTERPRISE') ? 'wpaeap' : 'wpapsk';
   const wpa3Pmf = has('WPA2') ? 'optional' : 'required';
@@ -71,6 +87,8 @@ function securityAsClassic({ type, passphrase, presharedKeys, pmfMode }: JsonObj
     wpa3_transition: has('WPA2_WPA3'),
     pmf_mode: text(pmfMode)?.toLowerCase() ?? (has('WPA3') ? wpa3Pmf : 'disabled'),
     x_passphrase: passphrase,
+    fast_roaming_enabled: fastRoamingEnabled,
+    radiusprofile_id: object(security.radiusConfiguration).profileId,
     private_preshared_keys_enabled: presharedKeys !== undefined,
     ...(keys.length > 0 && { private_preshared_keys: keys }),
   };
@@ -105,7 +123,57 @@ export const wifiFields: FieldTable = {
         : undefined,
     }),
   },
+  mloEnabled: optionalSwitch('mlo_enabled'),
+  bandSteeringEnabled: optionalSwitch('no2ghz_oui'),
+  hotspotConfiguration: {
+    show(row) {
+      if (boolean(row.hotspot2conf_enabled)) return { type: 'PASSPOINT' };
+      return boolean(row.is_guest) ? { type: 'CAPTIVE_PORTAL' } : undefined;
+    },
+    store(hotspot) {
+      if (hotspot === undefined) return {};
+      return { [object(hotspot).type === 'PASSPOINT' ? 'hotspot2conf_enabled' : 'is_guest']: true };
+    },
+    blanks: () => ({ is_guest: false, hotspot2conf_enabled: false }),
+  },
+  clientFilteringPolicy: behindSwitch('mac_filter_enabled', {
+    show: (row) => ({
+      action: row.mac_filter_policy === 'deny' ? 'BLOCK' : 'ALLOW',
+      macAddressFilter: texts(row.mac_filter_list),
+    }),
+    store: (filter) => ({
+      mac_filter_policy: object(filter).action === 'BLOCK' ? 'deny' : 'allow',
+      mac_filter_list: object(filter).macAddressFilter,
+    }),
+  }),
 };
+
+/** What a change needs in the classic row, beyond its own fields. */
+export function completeWifi(wanted: JsonObject, { current, isAsked }: DraftContext): JsonObject {
+  const row = current?.stored ?? {};
+  const classic = object(wanted.classic);
+  const changes = (pattern: RegExp) =>
+    Object.keys(classic).some((field) => pattern.test(field) && classic[field] !== row[field]);
+  const implied = {
+    // While these two modes are automatic, the controller's own values win.
+    ...(changes(/^minrate_(na|ng)_/) && { minrate_setting_preference: 'manual' }),
+    ...(changes(/^dtim_(ng|na|6e)$/) && { dtim_mode: 'custom' }),
+    // A row may also have this older field, which must agree with `wlan_bands`.
+    ...(row.wlan_band !== undefined &&
+      alters({ before: current?.shown, after: wanted }, 'broadcastingFrequenciesGHz') && {
+        wlan_band: legacyBand(wanted.broadcastingFrequenciesGHz),
+      }),
+  };
+  const unasked = Object.entries(implied)
+    .map(([field, value]) => [`classic.${field}`, value] as const)
+    .filter(([path]) => !isAsked(path));
+  return { ...rewrittenFields(wifiFields, row, wanted), ...Object.fromEntries(unasked) };
+}
+
+function legacyBand(frequencies: unknown): string {
+  if (!Array.isArray(frequencies) || !frequencies.includes(2.4)) return '5g';
+  return frequencies.includes(5) ? 'both' : '2g';
+}
 
 /** A new row must name an AP group, a user group and a network, so it takes the site's defaults. */
 export async function wifiStarter(place: Place): Promise<JsonObject> {

@@ -1,33 +1,26 @@
-import * as z from 'zod';
-import { flag } from '../../../resources/edits.ts';
 import type { Place } from '../../../resources/place.ts';
 import { defineResource, nameOf } from '../../../resources/resource.ts';
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
-import { oneLine, secret } from '../../../tool/inputs.ts';
 import { object } from '../../../unifi/decode/fields.ts';
 import { integrationWifi } from '../../../unifi/decode/integration-settings.ts';
 import { invalid } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { classicSchema } from '../classic-schema.ts';
-import { enabled, text, yesNo } from '../flags.ts';
+import { countClients } from '../clients/client-count.ts';
 import { onSite } from '../modules.ts';
 import { schemas } from '../schemas.ts';
 import { compact } from '../warnings.ts';
 import { wifiRules } from './api-rules.ts';
-import { wifiFields, wifiStarter } from './classic-fields.ts';
+import { completeWifi, wifiFields, wifiStarter } from './classic-fields.ts';
+import { wifiFlags } from './flags.ts';
 import { describeNetworks, isOpen, joinedNetworks, keepSecure } from './safety.ts';
 
-const SECURITY = {
-  open: 'OPEN',
-  wpa2: 'WPA2_PERSONAL',
-  wpa3: 'WPA3_PERSONAL',
-  'wpa2-wpa3': 'WPA2_WPA3_PERSONAL',
-  'wpa2-enterprise': 'WPA2_ENTERPRISE',
-  'wpa3-enterprise': 'WPA3_ENTERPRISE',
-  'wpa2-wpa3-enterprise': 'WPA2_WPA3_ENTERPRISE',
-};
-
-const securities = Object.keys(SECURITY) as (keyof typeof SECURITY)[];
+/** These decide which clients can join, and where and when. */
+const ADMISSION = [
+  ...['broadcastingFrequenciesGHz', 'broadcastingDeviceFilter', 'classic.ap_group_ids'],
+  ...['clientFilteringPolicy', 'hotspotConfiguration', 'blackoutScheduleConfiguration'],
+  ...['classic.schedule_enabled', 'classic.schedule_with_duration'],
+];
 
 export const wifiBroadcasts = defineResource({
   ...onSite,
@@ -43,7 +36,12 @@ export const wifiBroadcasts = defineResource({
     filterSince: '10',
     decode: integrationWifi,
   },
-  classic: { path: '/rest/wlanconf', fields: wifiFields, starter: wifiStarter },
+  classic: {
+    path: '/rest/wlanconf',
+    fields: wifiFields,
+    starter: wifiStarter,
+    complete: completeWifi,
+  },
   section: 'wifi',
   references: {
     networkId: 'networks',
@@ -51,6 +49,9 @@ export const wifiBroadcasts = defineResource({
     deviceIds: 'devices',
     deviceTagIds: 'device_tags',
     profileId: 'radius_profiles',
+    radiusprofile_id: 'radius_profiles',
+    networkconf_id: 'networks',
+    networkconf_ids: 'networks',
   },
   secrets: ['securityConfiguration.passphrase', 'securityConfiguration.presharedKeys.passphrase'],
   sets: [
@@ -75,25 +76,7 @@ export const wifiBroadcasts = defineResource({
     schemas,
     classicSchema: () => classicSchema('wlanconf'),
     apiRules: wifiRules,
-    flags: {
-      name: flag(z.string().min(1).describe('The SSID'), 'name'),
-      enabled,
-      passphrase: flag(
-        secret('The Wi-Fi password, of 8 to 63 characters', oneLine.min(1)),
-        'securityConfiguration.passphrase',
-      ),
-      security: flag(z.enum(securities).describe('How clients authenticate'), (security) => ({
-        'securityConfiguration.type': SECURITY[security],
-      })),
-      network: flag(
-        text('The network that its clients join: name or id. Required if it is open'),
-        (networkId) => ({
-          network: { type: 'SPECIFIC', networkId },
-        }),
-      ),
-      hidden: flag(yesNo('Hide the SSID'), 'hideName'),
-      isolated: flag(yesNo('Keep its clients from reaching each other'), 'clientIsolationEnabled'),
-    },
+    flags: wifiFlags,
     defaults: {
       type: 'STANDARD',
       enabled: true,
@@ -121,6 +104,7 @@ export const wifiBroadcasts = defineResource({
     adjust: keepSecure,
     check: requireKey,
     summary,
+    risks: (change) => compact(opens(change) && 'Anyone in range can join an open network.'),
     warnings,
     create: {
       description:
@@ -129,7 +113,7 @@ export const wifiBroadcasts = defineResource({
     },
     update: {
       description:
-        'Change a Wi-Fi network (SSID): its password, name, security, or whether it is on. Other settings are kept.',
+        'Change a Wi-Fi network (SSID): its password, name, security, bands, speed limit, or whether it is on. Other settings are kept.',
       tags: ['password', 'passphrase', 'rename', 'disable', 'enable', 'turn off', 'hide'],
     },
     remove: { description: 'Delete a Wi-Fi network (SSID).', tags: ['remove'], force: true },
@@ -150,19 +134,31 @@ async function summary({ before, after }: ObjectChange, place: Place): Promise<s
   return `Network: ${describeNetworks(await joinedNetworks(after ?? before ?? {}, place))}`;
 }
 
+const opens = ({ before, after }: ObjectChange) => isOpen(after) && !isOpen(before);
+
 async function warnings(change: ObjectChange, place: Place): Promise<string[]> {
   const { before, after } = change;
-  const opens = isOpen(after) && !isOpen(before);
-  const isNewWayIn = !before || opens || alters(change, 'network');
+  const isNewWayIn = !before || opens(change) || alters(change, 'network');
   const joined = after && isNewWayIn ? await joinedNetworks(after, place) : [];
   const management = joined.filter(({ isManagement }) => isManagement);
-  const dropsClients =
-    before?.enabled === true &&
-    alters(change, 'name', 'enabled', 'securityConfiguration', 'network');
-  return compact(
-    dropsClients &&
-      `Every client on ${nameOf(wifiBroadcasts, before)} is disconnected, this machine too if it is one.`,
-    opens && 'Anyone in range can join an open network.',
-    management.length > 0 && `Its clients join ${describeNetworks(management)}.`,
-  );
+  return [
+    ...(before?.enabled === true ? await disturbedClients(change, before, place) : []),
+    ...compact(management.length > 0 && `Its clients join ${describeNetworks(management)}.`),
+  ];
+}
+
+async function disturbedClients(change: ObjectChange, wifi: JsonObject, place: Place) {
+  const name = nameOf(wifiBroadcasts, wifi);
+  const clients = await countClients(place, ({ ssid }) => ssid === name);
+  if (alters(change, 'name', 'enabled', 'securityConfiguration', 'network')) {
+    return compact(
+      `Every client on ${name} is disconnected, this machine too if it is one.`,
+      clients && `${name} has ${clients} now.`,
+    );
+  }
+  // A rollout looks for "be disconnected", and then expects the site's client count to dip.
+  const effect = alters(change, ...ADMISSION)
+    ? 'may be disconnected'
+    : 'may have to reconnect while the access points apply this';
+  return compact(clients && `${clients} on ${name} ${effect}.`);
 }

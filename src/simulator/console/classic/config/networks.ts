@@ -13,7 +13,15 @@ import type { Site } from '../../../state/types.ts';
 import type { Fields } from '../../network/collections.ts';
 import { networks } from '../../network/configuration.ts';
 import { type Collection, refusal, uuidOf } from './collection.ts';
-import { defined, itemsIn, overlaidRows, sharedRows } from './rows.ts';
+import {
+  dhcpOptionFields,
+  dhcpOptionsFromRow,
+  ipv6Fields,
+  ipv6FromRow,
+  numbered,
+  unnumbered,
+} from './lan-options.ts';
+import { defined, itemsIn, objectIn, overlaidRows, sharedRows } from './rows.ts';
 
 /** What a controller adds to a routed network, even one that has no IPv6. */
 const FILLED_IN = {
@@ -27,20 +35,10 @@ const FILLED_IN = {
   ipv6_ra_preferred_lifetime: 14_400,
 };
 
-/** A list as a switch and numbered fields: `dhcpd_dns_enabled`, `dhcpd_dns_1` and so on. */
-const numbered = (prefix: string, list: unknown): Fields => ({
-  [`${prefix}_enabled`]: itemsIn(list).length > 0,
-  ...Object.fromEntries(itemsIn(list).map((item, index) => [`${prefix}_${index + 1}`, item])),
-});
-
-function unnumbered(prefix: string, row: Fields) {
-  const list = [1, 2, 3, 4].map((number) => row[`${prefix}_${number}`]).filter(Boolean);
-  return row[`${prefix}_enabled`] && list.length > 0 ? list : undefined;
-}
-
-function lanRow(lan: Network): Fields {
+function lanRow(lan: Network, site: Site): Fields {
   const { id, name, enabled, vlanId, zoneId, ipv4Configuration: ip } = lan;
   const dhcp = ip?.dhcpConfiguration;
+  const trusted = objectIn(lan.dhcpGuarding).trustedDhcpServerIpAddresses;
   return defined({
     external_id: id,
     name,
@@ -49,6 +47,8 @@ function lanRow(lan: Network): Fields {
     vlan_enabled: vlanId !== 1,
     ...(vlanId !== 1 && { vlan: vlanId }),
     ...(lan.default && { attr_hidden_id: 'LAN', attr_no_delete: true }),
+    dhcpguard_enabled: trusted && true,
+    ...numbered('dhcpd_ip', trusted),
     ...(ip && {
       ...FILLED_IN,
       ip_subnet: `${ip.hostIpAddress}/${ip.prefixLength}`,
@@ -57,6 +57,9 @@ function lanRow(lan: Network): Fields {
       internet_access_enabled: lan.internetAccessEnabled,
       mdns_enabled: lan.mdnsForwardingEnabled,
       lte_lan_enabled: lan.cellularBackupEnabled,
+      auto_scale_enabled: objectIn(ip).autoScaleEnabled,
+      ip_aliases: objectIn(ip).additionalHostIpSubnets,
+      ...(lan.ipv6Configuration !== undefined && ipv6Fields(objectIn(lan.ipv6Configuration), site)),
       dhcpd_enabled: dhcp?.mode === 'SERVER',
       dhcp_relay_enabled: dhcp?.mode === 'RELAY',
       dhcp_relay_servers: dhcp?.dhcpServerIpAddresses,
@@ -66,34 +69,30 @@ function lanRow(lan: Network): Fields {
       dhcpd_stop: dhcp.ipAddressRange?.stop,
       dhcpd_leasetime: dhcp.leaseTimeSeconds,
       dhcpd_conflict_checking: dhcp.pingConflictDetectionEnabled,
-      domain_name: dhcp.domainName,
-      ...numbered('dhcpd_dns', dhcp.dnsServerIpAddressesOverride),
-      ...numbered('dhcpd_ntp', dhcp.ntpServerIpAddresses),
+      ...dhcpOptionFields(dhcp),
     }),
   });
 }
 
-function dhcpFromRow(row: Fields, old?: Network): Fields | undefined {
+function dhcpFromRow(row: Fields): Fields | undefined {
   if (row.dhcp_relay_enabled) {
     return { mode: 'RELAY', dhcpServerIpAddresses: itemsIn(row.dhcp_relay_servers) };
   }
   if (!row.dhcpd_enabled) return undefined;
-  const before = old?.ipv4Configuration?.dhcpConfiguration;
   return defined({
-    ...(before?.mode === 'SERVER' && before),
     mode: 'SERVER',
     ipAddressRange: { start: row.dhcpd_start, stop: row.dhcpd_stop },
     leaseTimeSeconds: row.dhcpd_leasetime ?? 86_400,
     pingConflictDetectionEnabled: row.dhcpd_conflict_checking !== false,
-    domainName: row.domain_name === '' ? undefined : row.domain_name,
-    dnsServerIpAddressesOverride: unnumbered('dhcpd_dns', row),
-    ntpServerIpAddresses: unnumbered('dhcpd_ntp', row),
+    ...dhcpOptionsFromRow(row),
   });
 }
 
 function lanFromRow(row: Fields, site: Site, old?: Network): Fields {
   const vlanId = row.vlan_enabled ? Number(row.vlan) : 1;
-  const common = { name: row.name, enabled: row.enabled !== false, vlanId };
+  const trusted = unnumbered('dhcpd_ip', row, row.dhcpguard_enabled === true);
+  const dhcpGuarding = trusted && { trustedDhcpServerIpAddresses: trusted };
+  const common = { name: row.name, enabled: row.enabled !== false, vlanId, dhcpGuarding };
   if (row.purpose === 'vlan-only') return { management: 'UNMANAGED', ...common };
   const [hostIpAddress, prefix] = String(row.ip_subnet).split('/');
   if (!prefix) throw refusal('InvalidPayload', 'No subnet');
@@ -107,12 +106,14 @@ function lanFromRow(row: Fields, site: Site, old?: Network): Fields {
     mdnsForwardingEnabled: row.mdns_enabled === true,
     cellularBackupEnabled: row.lte_lan_enabled === true,
     ipv4Configuration: defined({
-      autoScaleEnabled: false,
       ...old?.ipv4Configuration,
+      autoScaleEnabled: row.auto_scale_enabled === true,
+      additionalHostIpSubnets: itemsIn(row.ip_aliases).length > 0 ? row.ip_aliases : undefined,
       hostIpAddress,
       prefixLength: Number(prefix),
-      dhcpConfiguration: dhcpFromRow(row, old),
+      dhcpConfiguration: dhcpFromRow(row),
     }),
+    ipv6Configuration: ipv6FromRow(row, site),
   };
 }
 

@@ -35,6 +35,7 @@ const BANDS = Object.entries({ '2g': 2.4, '5g': 5, '6g': 6 });
 type Security = WifiBroadcast['securityConfiguration'] & {
   pmfMode?: string;
   fastRoamingEnabled?: boolean;
+  radiusConfiguration?: { profileId: string };
   presharedKeys?: { network: WifiBroadcast['network']; passphrase: string }[];
 };
 
@@ -48,8 +49,14 @@ function lanNamed({ networkconf_id }: Fields, site: Site) {
 }
 
 function wlanRow(wifi: WifiBroadcast, site: Site) {
-  const { type, passphrase, pmfMode, presharedKeys, fastRoamingEnabled }: Security =
-    wifi.securityConfiguration;
+  const {
+    type,
+    passphrase,
+    pmfMode,
+    presharedKeys,
+    fastRoamingEnabled,
+    radiusConfiguration,
+  }: Security = wifi.securityConfiguration;
   const protection = type.endsWith('ENTERPRISE') ? 'wpaeap' : 'wpapsk';
   const filter = objectIn(wifi.clientFilteringPolicy);
   const frequencies = wifi.broadcastingFrequenciesGHz ?? [2.4];
@@ -77,6 +84,9 @@ function wlanRow(wifi: WifiBroadcast, site: Site) {
     }),
     x_iapp_key: `sim-iapp-key-${wifi.id.slice(-12)}`,
     fast_roaming_enabled: fastRoamingEnabled ?? false,
+    ...(radiusConfiguration && { radiusprofile_id: legacyId(radiusConfiguration.profileId) }),
+    mlo_enabled: wifi.mloEnabled,
+    no2ghz_oui: wifi.bandSteeringEnabled,
     is_guest: wifi.hotspotConfiguration !== undefined,
     mac_filter_enabled: wifi.clientFilteringPolicy !== undefined,
     mac_filter_policy: filter.action === 'BLOCK' ? 'deny' : 'allow',
@@ -112,6 +122,8 @@ function wifiFromRow(row: Fields, site: Site, old?: WifiBroadcast): Fields {
     securityConfiguration: securityFromRow(row, site, old),
     hotspotConfiguration: row.is_guest ? (old?.hotspotConfiguration ?? portal) : undefined,
     clientFilteringPolicy: row.mac_filter_enabled ? filter : undefined,
+    mloEnabled: row.mlo_enabled,
+    bandSteeringEnabled: row.no2ghz_oui,
     hideName: row.hide_ssid === true,
     clientIsolationEnabled: row.l2_isolation === true,
     uapsdEnabled: row.uapsd_enabled === true,
