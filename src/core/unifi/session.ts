@@ -205,8 +205,8 @@ function mayLackCsrfToken(answer: HttpAnswer, { method = 'GET' }: LinkCall): boo
 function isLockout(answer: HttpAnswer, hasWorked: boolean): boolean {
   if (answer.status !== 403) return answer.status === 429;
   const { code, message } = vendorError(answer);
-  const said = `${code ?? ''} ${message ?? ''}`;
-  return /limit|too many/i.test(said) || (hasWorked && !/invalid|password/i.test(said));
+  const vendorText = `${code ?? ''} ${message ?? ''}`;
+  return /limit|too many/i.test(vendorText) || (hasWorked && !/invalid|password/i.test(vendorText));
 }
 
 /** Undefined unless a code was wanted and missing, or sent and refused. */

@@ -3,9 +3,9 @@ import * as z from 'zod';
 import { jsonObject, pairs, secret } from '../../tool/inputs.ts';
 import { invalid } from '../../util/errors.ts';
 import { duration } from '../../util/values.ts';
-import { MIN_RENEWAL_SECONDS } from './renewal.ts';
 import { headerMap, method } from './request.ts';
 
+export const MIN_RENEWAL_SECONDS = 0.5;
 const LONGEST_TIMEOUT_SECONDS = 60;
 const NOT_A_SHARE = 'expected a percentage such as 1%, or a fraction from 0 to 1';
 

@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { UnifiError } from '../../util/errors.ts';
 import { timerMs } from '../../util/values.ts';
 import type { LoginSession } from './auth.ts';
+import { MIN_RENEWAL_SECONDS } from './input.ts';
 import type { HeaderMap } from './request.ts';
 
-export const MIN_RENEWAL_SECONDS = 0.5;
 /** In a row. An account may be locked after more. */
 const MAX_FAILURES = 3;
 

@@ -1,5 +1,5 @@
 // Runs the wrk program: no shell, no secret in its arguments or environment, nothing left behind.
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -156,7 +156,7 @@ async function execute(
     signal,
     killSignal: 'SIGKILL',
     stdio: Array.from({ length: FIRST_UPDATE_FD + (updates?.pipes ?? 0) }, () => 'pipe' as const),
-  }) as ChildProcessWithoutNullStreams;
+  });
   // Not spawn's own timeout, whose timer outlives a program that could not be started.
   const watchdog = setTimeout(() => child.kill('SIGKILL'), timerMs(seconds + GRACE_SECONDS));
   let complaint = '';
