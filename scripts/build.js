@@ -58,7 +58,25 @@ async function writeCatalogue(commands) {
     entry.command = [...commands].find(([, { tool }]) => tool === entry.name)?.[0] ?? null;
   }
   entries.sort((one, other) => (one.name < other.name ? -1 : 1));
-  writeFileSync(join(dist, 'catalogue.json'), JSON.stringify(entries));
+  writeFileSync(join(dist, 'catalogue.json'), JSON.stringify(sharingArguments(entries)));
+}
+
+/** Every command parses the catalogue as it starts, so a repeated argument is stored once. */
+function sharingArguments(tools) {
+  const all = tools.map(({ inputSchema }) => inputSchema.properties);
+  const uses = new Map();
+  for (const schema of all.flatMap(Object.values)) {
+    const text = JSON.stringify(schema);
+    uses.set(text, (uses.get(text) ?? 0) + 1);
+  }
+  const shared = [...uses.keys()].filter((text) => uses.get(text) > 2);
+  for (const properties of all) {
+    for (const [name, schema] of Object.entries(properties)) {
+      const index = shared.indexOf(JSON.stringify(schema));
+      if (index >= 0) properties[name] = index;
+    }
+  }
+  return { shared: shared.map((text) => JSON.parse(text)), tools };
 }
 
 /** oclif wants a file for each command; the source keeps a topic's commands together. */

@@ -1,28 +1,14 @@
 // The floor for a sweep: tuned undici, with pinning, making the given requests and nothing else.
 // Usage: node bare-sweep.js CONTROLLERS_FILE PATH...   ({site} stands for the first site's id)
 import { readFileSync } from 'node:fs';
-import { createSecureContext } from 'node:tls';
-import { buildConnector, Client } from 'undici';
+import { pinnedClient } from './pinned-client.js';
 
 const AT_ONCE = 128;
 const [file, ...paths] = process.argv.slice(2);
 const controllers = JSON.parse(readFileSync(file, 'utf8'));
-const hex = (fingerprint) => fingerprint.replaceAll(':', '').toLowerCase();
-const dial = buildConnector({
-  rejectUnauthorized: false,
-  maxCachedSessions: 0,
-  secureContext: createSecureContext(),
-});
-
-const pinnedTo = (fingerprint) => (options, done) =>
-  dial(options, (error, socket) => {
-    if (error) return done(error, null);
-    const matches = hex(socket.getPeerX509Certificate().fingerprint256) === hex(fingerprint);
-    return matches ? done(null, socket) : done(new Error('Wrong certificate'), null);
-  });
 
 async function ask({ url, api_key, fingerprint }) {
-  const client = new Client(url, { connect: pinnedTo(fingerprint) });
+  const client = pinnedClient({ url, fingerprint });
   const replies = [];
   for (const template of paths) {
     const path = template.replace('{site}', replies[0]?.data[0].id);

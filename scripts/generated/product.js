@@ -7,7 +7,13 @@ import { build } from 'esbuild';
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 const readJson = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
 
-export const tools = readJson('dist/catalogue.json');
+const catalogue = readJson('dist/catalogue.json');
+export const { tools } = catalogue;
+for (const { properties } of tools.map(({ inputSchema }) => inputSchema)) {
+  for (const [name, schema] of Object.entries(properties)) {
+    if (typeof schema === 'number') properties[name] = catalogue.shared[schema];
+  }
+}
 export const { overview: topics } = readJson('dist/oclif.json');
 
 /** oclif's view of each command, with its `name` as typed and its `tool`, if it has one. */

@@ -25,9 +25,12 @@ function commandFacts({ args, flags, tool }) {
     required && `requires:${name}`,
   ]);
   const named = Object.values(flags).flatMap((flag) => {
-    const value = flag.type === 'option' ? (flag.multiple ? '=...' : '=') : '';
+    // A flag that can be repeated can still be given once.
+    const values = flag.type === 'option' ? ['=', ...(flag.multiple ? ['=...'] : [])] : [''];
     return [
-      ...[flag.name, ...(flag.aliases ?? [])].map((name) => `--${name}${value}`),
+      ...[flag.name, ...(flag.aliases ?? [])].flatMap((name) =>
+        values.map((value) => `--${name}${value}`),
+      ),
       ...(flag.options ?? []).map((option) => `--${flag.name}=${option}`),
       flag.char && `-${flag.char}=${flag.name}`,
       flag.allowNo && `--no-${flag.name}`,

@@ -24,8 +24,14 @@ const SHORT_NAMES: Record<string, string> = {
   top: 'limit',
 };
 
+const SHORT_CONTROL_NAMES: Partial<Record<ControlName, string>> = {
+  plan_id: 'plan',
+  sites: 'site',
+};
+
 const CONTROL_FLAGS: Record<string, { char?: 'c' | 'y'; aliases?: string[] }> = {
   controller: { char: 'c' },
+  site: { aliases: ['site-id'] },
   confirm: { char: 'y', aliases: ['yes'] },
 };
 
@@ -35,6 +41,7 @@ const HELP_GROUPS: Partial<Record<ControlName, string>> = {
   plan_id: 'CHANGE',
   show_secrets: 'GLOBAL',
   fresh: 'GLOBAL',
+  rollout: 'ROLLOUT',
 };
 
 /** These ask for something that is otherwise not done, so `--no-` would mean nothing. */
@@ -71,7 +78,7 @@ export function bindingOf(
   renamed?: string,
 ): Binding {
   const control = entry.controls[name];
-  const short = control === 'plan_id' ? 'plan' : SHORT_NAMES[name];
+  const short = (control && SHORT_CONTROL_NAMES[control]) ?? SHORT_NAMES[name];
   const flag =
     renamed ?? short ?? kebab(schema.format === 'seconds' ? name.replace(/_seconds$/, '') : name);
   const extra = CONTROL_FLAGS[flag];
@@ -83,7 +90,7 @@ export function bindingOf(
   const common = {
     description: (schema.description ?? '') + (required && !fallback ? ' (required)' : fallback),
     char: extra?.char,
-    aliases: flag === kebab(name) ? extra?.aliases : [kebab(name)],
+    aliases: flag === kebab(name) || control === 'sites' ? extra?.aliases : [kebab(name)],
     helpGroup: control && (HELP_GROUPS[control] ?? 'TARGET'),
   };
 
@@ -112,7 +119,10 @@ export function bindingOf(
     // A list of phrases, such as headers, says so: its items may hold commas.
     const split = (items: string[]) =>
       items.flatMap((item) => item.split(',').map((part) => part.trim()));
-    return repeatable(flag, common, schema.format === 'phrases' ? (items) => items : split);
+    // Aimed at one controller, `-c` takes a display name, which may hold a comma too.
+    const isWhole =
+      schema.format === 'phrases' || (control === 'controllers' && entry.target !== 'fleet');
+    return repeatable(flag, common, isWhole ? (items) => items : split);
   }
   if (schema.type === 'object' || schema.type === 'array') {
     const flags = { [flag]: Flags.string({ ...common, helpValue: 'JSON|@FILE|-' }) };

@@ -5,7 +5,7 @@ import { usageOf } from './usage.ts';
 /** A longer list of choices would push every description off a narrow terminal. */
 const WIDEST_CHOICES = 20;
 const SECTIONS = ['USAGE', 'DESCRIPTION', 'EXAMPLES', 'ARGUMENTS', 'FLAGS'];
-const FLAG_GROUPS = [undefined, 'TARGET', 'CHANGE', 'GLOBAL'];
+const FLAG_GROUPS = [undefined, 'TARGET', 'CHANGE', 'ROLLOUT', 'GLOBAL'];
 
 class ExamplesFirst extends CommandHelp {
   protected override sections() {

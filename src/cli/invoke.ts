@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { callTool } from '../core/pipeline/index.ts';
-import type { Caller, CallRequest } from '../core/tool/caller.ts';
+import type { Caller, CallRequest, Outcome } from '../core/tool/caller.ts';
 import { EXIT, invalid } from '../core/util/errors.ts';
 import { valueAt } from '../core/util/fields.ts';
 import { type JsonObject, parseSeconds, timerMs } from '../core/util/values.ts';
@@ -82,8 +82,18 @@ async function once(
   const alreadyPrinted = follower !== undefined || (out === '-' && !outcome.previewed);
   if (preface) process.stdout.write(preface);
   if (!alreadyPrinted)
-    await printOutcome(outcome, view, options, { demo: flags.demo === true, warned });
+    await printOutcome(outcome, await viewOf(outcome, view), options, {
+      demo: flags.demo === true,
+      warned,
+    });
   return signal.aborted ? EXIT.interrupted : outcome.exitCode;
+}
+
+/** A write to many sites ends with its rollout's status, whatever it would show for one. */
+async function viewOf({ tool, result }: Outcome, own: View): Promise<View> {
+  const wasRolledOut = Object.values(tool.controls).includes('rollout') && tool.target === 'fleet';
+  if (!wasRolledOut || !('counts' in result)) return own;
+  return (await import('./render/rollout-status.ts')).endingView as unknown as View;
 }
 
 function attendedCaller(

@@ -34,6 +34,8 @@ interface Parsed {
 
 /** These have the same flag on every command, so they keep it where they are positional too. */
 const ALWAYS_FLAGS = ['controller', 'console_id', 'site_id'];
+/** The list that takes an argument's place when its flag is repeated. */
+const LISTS: Record<string, string> = { controller: 'controllers', site_id: 'sites' };
 const FILE_HELP = 'A file, or - for stdin';
 
 /** One tool's arguments as a command line. */
@@ -79,6 +81,7 @@ export class Syntax {
       const value = await binding.read(flags, settings);
       if (value !== undefined) input[name] = value;
     }
+    this.#narrowSingleNames(input);
     const positional = this.#spec.args ?? [];
     for (const name of positional) {
       const value = args[argumentName(name)];
@@ -119,15 +122,28 @@ export class Syntax {
 
   #spellingOf(name: string): string | undefined {
     if (this.#spec.args?.includes(name)) return argumentName(name).toUpperCase();
-    const flags = Object.keys(this.#bindings.get(name)?.flags ?? {});
+    const flags = Object.keys(
+      (this.#bindings.get(name) ?? this.#bindings.get(LISTS[name] ?? ''))?.flags ?? {},
+    );
     // A secret has two flags, and the fault is in neither.
     return flags.length === 1 ? `--${flags.join()}` : undefined;
   }
 
+  /** One `-c` or `--site` names one target, where a list would ask for a sweep or a rollout. */
+  #narrowSingleNames(input: JsonObject): void {
+    for (const [one, list] of Object.entries(LISTS)) {
+      const names = this.#entry.controls[list] && (input[list] as string[] | undefined);
+      const staysList = one === 'controller' && this.#entry.target === 'fleet';
+      if (names?.length !== 1 || staysList) continue;
+      input[one] = names[0];
+      Reflect.deleteProperty(input, list);
+    }
+  }
+
   #hasFlag(name: string): boolean {
     if (this.#spec.file && (name === 'content' || name === 'source')) return false;
-    // Across the fleet, `--controller` is repeatable and fills the list.
-    if (name === 'controller' && 'controllers' in this.#entry.controls) return false;
+    // Where the flag is repeatable, it fills the list.
+    if ((LISTS[name] ?? '') in this.#entry.controls) return false;
     return !this.#spec.args?.includes(name) || ALWAYS_FLAGS.includes(name);
   }
 

@@ -9,7 +9,7 @@ import type { Verification } from '../../core/tool/plan.ts';
 import type { ResultOf } from '../../core/tool/tool.ts';
 import type { JsonObject } from '../../core/util/values.ts';
 import { siteColumn } from '../fleet/site-columns.ts';
-import { describeRollout } from '../rollout/views.ts';
+import { describeRollout } from '../../cli/render/rollout-status.ts';
 
 export const topics = { approval: 'Approve or deny the changes that AI clients ask for' };
 

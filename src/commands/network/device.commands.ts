@@ -67,8 +67,10 @@ export default {
   'device restart': toolCommand({
     tool: 'restart_device',
     args: ['device_id'],
+    rest: 'more_devices',
     examples: [
       ['Restart one, and see it back', 'device restart "Lobby AP" --wait --site "Harbour Dental"'],
+      ['Restart several', 'device restart "Lobby AP" "Dock switch" --site "Harbour Dental"'],
     ],
     view: sentence('Told {name} to restart.'),
   }),

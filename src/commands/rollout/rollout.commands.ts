@@ -8,7 +8,13 @@ import type {
 import { shortId } from '../../core/features/rollout/model.ts';
 import { formatMinute } from '../fleet/site-columns.ts';
 import { asksForPassphrase } from '../network/ask-passphrase.ts';
-import { briefCounts, describeRollout, endingView, ROLLOUT_TONES, statusView } from './views.ts';
+import {
+  briefCounts,
+  describeRollout,
+  endingView,
+  ROLLOUT_TONES,
+  statusView,
+} from '../../cli/render/rollout-status.ts';
 
 export const topics = { rollout: 'Follow, resume, abort or undo a fleet-wide change' };
 

@@ -7,7 +7,7 @@ import type { Verification } from '../../core/tool/plan.ts';
 import { listed } from '../../core/util/choose.ts';
 import type { JsonObject } from '../../core/util/values.ts';
 import { siteColumn } from '../fleet/site-columns.ts';
-import { describeRollout } from '../rollout/views.ts';
+import { describeRollout } from '../../cli/render/rollout-status.ts';
 
 export const topics = { undo: 'Reverse a change' };
 

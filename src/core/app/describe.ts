@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { categoryOf } from '../features/discovery/search/category.ts';
 import { enunoAliasesOf } from '../features/enuno/tool-names.ts';
-import { controlsOf, controlsSchema } from '../tool/controls.ts';
+import { changePaceInputs, withoutDefaults } from '../features/rollout/inputs.ts';
+import { canRollOut, controlsOf, controlsSchema } from '../tool/controls.ts';
 import type { InputSchema, PropertySchema, ToolEntry } from '../tool/entry.ts';
 import { type AnyTool, mutates } from '../tool/tool.ts';
 import { toolsIn } from './built-in-tools.ts';
@@ -17,6 +18,10 @@ function describeTool(tool: AnyTool, file: string): ToolEntry {
   const added = Object.entries(controls)
     .filter(([argument]) => !(argument in tool.input))
     .map(([argument, control]) => [argument, controlsSchema.shape[control]] as const);
+  const pace = Object.entries(canRollOut(tool) ? withoutDefaults(changePaceInputs) : {}).filter(
+    ([argument]) => !(argument in tool.input),
+  );
+  for (const [argument] of pace) controls[argument] = 'rollout';
   return {
     name: tool.name,
     aliases: [...(tool.aliases ?? []), ...enunoAliasesOf(tool.name)],
@@ -31,7 +36,7 @@ function describeTool(tool: AnyTool, file: string): ToolEntry {
     honoursScope: tool.honoursScope ?? false,
     fields: tool.fields ?? null,
     needs: tool.needs,
-    inputSchema: plainSchema({ ...tool.input, ...Object.fromEntries(added) }),
+    inputSchema: plainSchema({ ...tool.input, ...Object.fromEntries([...added, ...pace]) }),
     controls,
     command: null,
     file,

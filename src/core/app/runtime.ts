@@ -5,12 +5,16 @@ import { observeCalls } from '../pipeline/index.ts';
 import { Runtime, type RuntimeOptions } from '../platform/runtime.ts';
 import { resourceLoader } from '../resources/registry.ts';
 import { toolSources } from '../tool/sources.ts';
+import { rolloutMaker } from '../tool/variants.ts';
 import { builtInTools, resourcesIn } from './built-in-tools.ts';
 
 export function createRuntime(options: RuntimeOptions): Runtime {
   const runtime = new Runtime(options);
   runtime.provide(toolSources, [builtInTools, upstreamTools]);
   runtime.provide(resourceLoader, resourcesIn);
+  runtime.provide(rolloutMaker, async (loaded) =>
+    (await import('../features/rollout/any-write.ts')).rolloutOf(loaded),
+  );
   observeCalls(runtime, recordUsage);
   return runtime;
 }

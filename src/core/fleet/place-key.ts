@@ -15,7 +15,7 @@ import {
   targetOfConsole,
   targetOfSite,
 } from './model.ts';
-import type { Selector, SweepRequest } from './selection.ts';
+import { type Selector, siteNamesOf, type SweepRequest } from './selection.ts';
 
 export function keyOf({ controller, console, site }: Target): PlaceKey {
   return {
@@ -52,7 +52,7 @@ export function selectedPlaces(selector: Selector): Target[] {
 
 /** Each site once. A controller with no known site stands in for a named one only if none matched. */
 export function distinct<Item extends { target: Target }>(items: Item[], request: SweepRequest) {
-  const named = request.site === undefined ? [] : items.filter(({ target }) => target.site);
+  const named = siteNamesOf(request).length === 0 ? [] : items.filter(({ target }) => target.site);
   return withoutDuplicateRoutes(named.length > 0 ? named : items, ({ target }) => target);
 }
 

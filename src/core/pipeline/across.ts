@@ -1,4 +1,4 @@
-// `--all-controllers`, `--all-sites` and `--label` for any read: run it everywhere, merge the rows.
+// A selection of many sites, for any read: run it everywhere, merge the rows.
 import { withoutDuplicateRoutes } from '../fleet/duplicate-routes.ts';
 import { type Site, type Target, targetOfSite } from '../fleet/model.ts';
 import { placedRows } from '../tool/placed-rows.ts';
@@ -19,12 +19,12 @@ interface Answer {
 
 export async function readAcrossFleet(call: Call, tool: AnyReadTool): Promise<object> {
   const { controls, selection } = call;
-  if (controls.all_controllers && controls.controller) {
+  if (controls.all_controllers && selection.controllers) {
     throw new UnifiError('invalid_input', 'Give a controller or all controllers, not both.', {
       hint: 'For every site of one controller, use --all-sites.',
     });
   }
-  if (controls.all_sites && !controls.all_controllers && !controls.controller) {
+  if (controls.all_sites && !controls.all_controllers && !selection.controllers) {
     const target = await targetOf(call, tool, 'controller');
     selection.controllers = target && [target.controller.name];
   }

@@ -71,13 +71,17 @@ export class Call {
   }
 
   get selection(): SweepRequest {
-    const { controller, controllers, console_id, site_id, labels } = this.controls;
+    const { controller, controllers, console_id, site_id, sites, labels, exclude } = this.controls;
     const named = [...(controller ? [controller] : []), ...(controllers ?? [])];
     return {
       controllers: named.length > 0 ? named : undefined,
       console: console_id,
       site: site_id,
+      sites,
       labels,
+      labelsIn: this.controls.label_in,
+      labelsNot: this.controls.label_not,
+      exclude,
       timeoutSeconds: this.controls.timeout_seconds,
       deadlineSeconds: this.controls.deadline_seconds,
     };

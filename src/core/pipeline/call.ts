@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Runtime } from '../platform/runtime.ts';
 import { refusalOf } from '../tool/authorise.ts';
 import type { Caller, CallRequest, Outcome } from '../tool/caller.ts';
-import { loadTool } from '../tool/sources.ts';
+import { loadCalledTool } from '../tool/variants.ts';
 import { type LoadedTool, mutates } from '../tool/tool.ts';
 import { validate } from '../tool/validate.ts';
 import { EXIT, toUnifiError, UnifiError } from '../util/errors.ts';
@@ -21,7 +21,7 @@ export async function callTool(
   caller: Caller,
   request: CallRequest,
 ): Promise<Outcome> {
-  const loaded = await loadTool(runtime, request.tool);
+  const loaded = await loadCalledTool(runtime, request.tool, request.arguments);
   const started = performance.now();
   const finished = (outcome: FinishedCall['outcome']) => {
     const durationMs = performance.now() - started;

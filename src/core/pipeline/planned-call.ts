@@ -7,7 +7,7 @@ import type { PlaceKey } from '../platform/store/tables/history.ts';
 import type { CallRequest, Outcome } from '../tool/caller.ts';
 import type { Context } from '../tool/context.ts';
 import type { Preview } from '../tool/plan.ts';
-import { loadTool } from '../tool/sources.ts';
+import { loadCalledTool } from '../tool/variants.ts';
 import { mutates } from '../tool/tool.ts';
 import { invalid, toUnifiError } from '../util/errors.ts';
 import { redact } from '../util/redact.ts';
@@ -50,7 +50,7 @@ export async function planCall(
   input: JsonObject,
   target?: PlaceKey | null,
 ): Promise<CallPlan> {
-  const loaded = await loadTool(runtime, name);
+  const loaded = await loadCalledTool(runtime, name, input);
   const { entry, tool } = loaded;
   const request = { tool: name, arguments: input, signal, target: target ?? undefined };
   const auditor = new CallAuditor(runtime, caller, request, entry, randomUUID());

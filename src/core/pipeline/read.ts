@@ -1,3 +1,4 @@
+import { requireEachToMatch } from '../fleet/site-filter.ts';
 import { asksAcrossFleet } from '../tool/controls.ts';
 import type { AnyReadTool } from '../tool/tool.ts';
 import type { JsonObject } from '../util/values.ts';
@@ -16,6 +17,10 @@ export async function read(call: Call, tool: AnyReadTool): Promise<JsonObject> {
     const target = await targetOf(call, tool);
     await beforeReading(call, tool);
     result = await runCached(call, tool, target, await call.contextFor(target));
+    // Not every fleet read sweeps: some answer from the store.
+    if (tool.target === 'fleet' && asksAcrossFleet(call.controls)) {
+      requireEachToMatch(await call.context().fleet(), call.selection);
+    }
   }
   if (auditor.attempted) await auditor.finished({ result: 'success' });
   return result as JsonObject;

@@ -1,12 +1,26 @@
 // Every tool's metadata, written by the build. A tool's code loads only when it is called.
 import { createRequire } from 'node:module';
-import type { ToolEntry } from './entry.ts';
+import type { PropertySchema, ToolEntry } from './entry.ts';
+
+/** An argument that many tools have is stored once, and each tool holds its index in `shared`. */
+interface StoredCatalogue {
+  shared: PropertySchema[];
+  tools: ToolEntry[];
+}
 
 let entries: ToolEntry[] | undefined;
 
 export function catalogue(): ToolEntry[] {
-  entries ??= createRequire(import.meta.url)('#catalogue') as ToolEntry[];
-  return entries;
+  if (entries) return entries;
+  const { shared, tools } = createRequire(import.meta.url)('#catalogue') as StoredCatalogue;
+  for (const { inputSchema } of tools) {
+    const properties: Record<string, unknown> = inputSchema.properties;
+    for (const name in properties) {
+      const schema = properties[name];
+      if (typeof schema === 'number') properties[name] = shared[schema];
+    }
+  }
+  return (entries = tools);
 }
 
 export function findEntry(name: string): ToolEntry | undefined {

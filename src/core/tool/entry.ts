@@ -10,7 +10,11 @@ export type ControlName =
   | 'console_id'
   | 'site_id'
   | 'controllers'
+  | 'sites'
   | 'labels'
+  | 'label_in'
+  | 'label_not'
+  | 'exclude'
   | 'all_controllers'
   | 'all_sites'
   | 'timeout_seconds'
@@ -19,7 +23,9 @@ export type ControlName =
   | 'fresh'
   | 'dry_run'
   | 'confirm'
-  | 'plan_id';
+  | 'plan_id'
+  /** Any of a rollout's own arguments, such as `soak_seconds`. */
+  | 'rollout';
 
 export interface PropertySchema {
   type?: string;

@@ -14,6 +14,7 @@ import { eachSite, runSweepTask, type SweepTask, withoutSpareRoutes } from '../f
 import type { SweepRequest } from '../fleet/selection.ts';
 import { type Failure, type FailureRow, failureRows, Sweep } from '../fleet/sweep.ts';
 import { isAbsence } from '../unifi/failures.ts';
+import { requireEachToMatch } from '../fleet/site-filter.ts';
 import type { Context } from './context.ts';
 import type { TargetKind } from './entry.ts';
 import { applicationOf, type Needs } from './needs.ts';
@@ -53,6 +54,7 @@ export async function sweepTargets<T>(
           work,
         );
 
+  if (!context.signal.aborted) requireEachToMatch(sweep.fleet, request);
   if (answers.length === 0 && failures.length === 0) {
     if (sweep.selector.narrowed) throw sweep.selector.nothingSelected();
     if (onlyCloud) throw noControllers(true);

@@ -39,8 +39,10 @@ interface Definition<Kind extends TargetKind, Shape extends z.ZodRawShape, Resul
   fields?: string[];
   /** It names local paths or runs programs, so only the CLI may call it. */
   localOnly?: boolean;
-  /** A read that gives one file or one stream, and so has no rows to merge across the fleet. */
+  /** It takes no selection: a read of one file or stream, or a write that suits one site only. */
   oneTarget?: boolean;
+  /** For a `console` tool: whether these unchecked arguments aim it at one of the console's sites. */
+  perSite?(given: JsonObject): boolean;
   /** A fleet-admin tool that keeps to the caller's labels, so that a limited token may use it. */
   honoursScope?: boolean;
   /** Top-level fields of the result that are shown though secret, such as a new token. */
@@ -71,6 +73,8 @@ export interface WriteTool<
 > extends Definition<Kind, Shape, Result> {
   /** What its tier does not say about the harm that it can do. The confirmation policy reads it. */
   impact?: 'many-sites' | 'data-loss' | 'approval';
+  /** It shuts somebody out, so a rollout of it is not reverted unless that is asked for. */
+  revokesAccess?: boolean;
   /** May read, and cannot write. */
   plan(input: Input<Shape>, context: Contexts[Kind]): Plan<Data> | Promise<Plan<Data>>;
   apply(plan: Plan<Data>, context: Contexts[Kind], input: Input<Shape>): Promise<Result>;

@@ -31,7 +31,12 @@ const isoMoment = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: t
 function moment(direction: 1 | -1) {
   return z.string().transform((text, context) => {
     const seconds = parseSeconds(text);
-    const iso = text.trim().toUpperCase().replace(' ', 'T');
+    // Zod accepts an offset only after seconds.
+    const iso = text
+      .trim()
+      .toUpperCase()
+      .replace(' ', 'T')
+      .replace(/(?<=T\d\d:\d\d)(?=[Z+-])/, ':00');
     const zoned = /T[\d:.]+$/.test(iso) ? `${iso}Z` : iso;
     const date = new Date(seconds === undefined ? zoned : Date.now() + direction * seconds * 1000);
     const wellFormed = seconds !== undefined || isoMoment.safeParse(iso).success;

@@ -2,7 +2,7 @@
 import type { Selectable } from 'kysely';
 import type { Fleet } from '../../fleet/fleet.ts';
 import { placeOf, type Target } from '../../fleet/model.ts';
-import { Selector } from '../../fleet/selection.ts';
+import { isNarrowed, Selector } from '../../fleet/selection.ts';
 import { EVENT_RETENTION } from '../../platform/settings/events.ts';
 import type { Tables } from '../../platform/store/tables/index.ts';
 import type { FleetContext } from '../../tool/context.ts';
@@ -65,8 +65,7 @@ export async function* scanEvents(context: FleetContext, { type, order, ...range
 
 /** What is not placed at a site may concern any customer, so only one who covers them all sees it. */
 function selectorOf(fleet: Fleet, { selection }: FleetContext) {
-  const { controllers, console, site, labels = {} } = selection;
-  const asked = (controllers ?? console ?? site ?? Object.keys(labels)[0]) !== undefined;
+  const asked = selection.controllers !== undefined || isNarrowed(selection);
   const selector = asked ? new Selector(fleet, selection) : undefined;
   const byId = new Map((selector?.controllers ?? fleet.controllers()).map((one) => [one.id, one]));
   return (row: Row): { target?: Target } | undefined => {

@@ -1,6 +1,10 @@
 // Any other request, to any controller, under the same rules as the connector's.
 import * as z from 'zod';
-import { consoleName, titleOf } from '../../fleet/model.ts';
+import type { Fleet } from '../../fleet/fleet.ts';
+import { consoleName, targetOfConsole, titleOf } from '../../fleet/model.ts';
+import { notCovered } from '../../fleet/resolve.ts';
+import type { ConsoleContext, SiteContext } from '../../tool/context.ts';
+import type { JsonObject } from '../../util/values.ts';
 import { sending } from '../../products/network/site.ts';
 import { jsonObject } from '../../tool/inputs.ts';
 import { onlyStep } from '../../tool/plan.ts';
@@ -17,16 +21,19 @@ import { hasCode, UnifiError } from '../../util/errors.ts';
 
 const APPLICATIONS = ['network', 'protect', 'innerspace'] as const;
 
+const SITE = '{site}';
+
 const common = {
   module: 'api',
   tags: ['raw', 'request', 'curl', 'endpoint', 'undocumented', 'classic'],
   target: 'console' as const,
+  perSite: ({ path }: JsonObject) => typeof path === 'string' && /(?<!\$)\{site\}/.test(path),
 };
 
 const pathInput = z
   .string()
   .describe(
-    "A path of Network's, such as api/s/default/stat/health, or any application's, such as proxy/protect/integration/v1/cameras",
+    "A path of Network's, such as api/s/{site}/stat/health, or any application's, such as proxy/protect/integration/v1/cameras",
   );
 
 /** Takes off the prefix that a browser shows, since each way in has one of its own. */
@@ -36,6 +43,22 @@ function addressOf(given: string) {
   const path = named ? whole.slice(`/proxy/${named}`.length) : whole;
   return { application: named ?? 'network', path };
 }
+
+/** The address, with `{site}` as the API in question spells it. */
+function addressAt(given: string, context: ConsoleContext & Partial<SiteContext>, fleet: Fleet) {
+  const { site, console } = context;
+  if (!site) return addressOf(given);
+  // Nothing keeps the rest of the path, or the body, to that one site.
+  if (!fleet.coversConsole(console)) throw notCovered(targetOfConsole(console));
+  const id = /(^|\/)integration\//.test(given) ? site.uuid : site.shortName;
+  if (id !== null) return addressOf(given.replaceAll(SITE, id));
+  throw new UnifiError('unsupported', `${titleOf(context)} has no id in the official API.`, {
+    hint: 'Use the classic path, as in api/s/{site}/stat/health.',
+  });
+}
+
+/** For checking a path before its site is known. */
+const anySite = (path: string) => addressOf(path.replaceAll(SITE, 'default'));
 
 /** The vendor's reference writes its paths without the `integration` that they are served under. */
 const hintingAtPrefix = (path: string) => (error: unknown) => {
@@ -55,9 +78,9 @@ const reader = defineTool({
   description:
     'Read any API path of a controller, with its saved credentials. The reply comes as it is, one page at a time; a bare list becomes {count, data}. Downloads, and paths such as vouchers and settings whose secrets cannot be redacted, need the admin role.',
   input: { path: pathInput, ...rawReadInputs },
-  check: (input) => void checkRawReadPath(addressOf(input.path).path),
-  run(input, context) {
-    const { application, path } = addressOf(input.path);
+  check: (input) => void checkRawReadPath(anySite(input.path).path),
+  async run(input, context) {
+    const { application, path } = addressAt(input.path, context, await context.fleet());
     return readRaw(application, { ...input, path }, context).catch(hintingAtPrefix(path));
   },
 });
@@ -73,12 +96,14 @@ const writer = (method: 'POST' | 'PUT' | 'PATCH' | 'DELETE') =>
       params: rawQueryInput,
       ...(method !== 'DELETE' && { body: jsonObject('The JSON body').optional() }),
     },
-    check: ({ path }) => void addressOf(path),
-    plan(input, context) {
-      const { application, path } = addressOf(input.path);
+    check: ({ path }) => void anySite(path),
+    async plan(input, context) {
+      const { application, path } = addressAt(input.path, context, await context.fleet());
       authoriseRaw(application, path, context);
       const name = consoleName(context.console) ?? context.controller.name;
-      const summary = `Send a raw ${method} to ${application} on ${titleOf(context)}`;
+      // With {site}, the summary is the same everywhere, so that a rollout's plan groups the sites.
+      const where = 'site' in context ? input.path : `${application} on ${titleOf(context)}`;
+      const summary = `Send a raw ${method} to ${where}`;
       const request = { method, path, query: input.params, body: input.body };
       return { steps: [sending(summary, name, request, { application })] };
     },

@@ -1,7 +1,8 @@
 // Backs up the consoles of the sites whose turn has come.
-import { consoleName, LOCAL_CONSOLE } from '../../fleet/model.ts';
+import { consoleName } from '../../fleet/model.ts';
 import type { FailureRow } from '../../fleet/sweep.ts';
 import { unplannedCall } from './call-step.ts';
+import { consoleAddress } from './survey.ts';
 import { updateRollout } from './records.ts';
 import type { StepParts } from './steps.ts';
 import { siteFinder } from './caller.ts';
@@ -21,9 +22,7 @@ export async function backUpSites(
     const console = find(site)?.console;
     return console ? { site, console } : [];
   });
-  const controllers = found.map(({ console: { id, controller } }) =>
-    id === LOCAL_CONSOLE ? controller.name : `${controller.name}/${id}`,
-  );
+  const controllers = found.map(({ console }) => consoleAddress(console));
   if (found.length === 0) return [];
 
   const failed = (message: string) =>

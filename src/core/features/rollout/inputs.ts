@@ -80,6 +80,17 @@ export const changePaceInputs = {
     .describe('Whether a failing site is put back (default: revert, unless that restores access)'),
 };
 
+/** For a write's own schema. A client that filled in these defaults would be asking for a rollout. */
+export function withoutDefaults(inputs: Record<string, z.ZodType>): Record<string, z.ZodType> {
+  const bare = Object.entries(inputs).map(([name, schema]): [string, z.ZodType] => {
+    if (!(schema instanceof z.ZodDefault)) return [name, schema];
+    const meta = schema.meta();
+    const description = `${meta?.description ?? ''} (default: ${String(schema.def.defaultValue)})`;
+    return [name, z.optional(schema.unwrap()).meta({ ...meta, description })];
+  });
+  return Object.fromEntries(bare);
+}
+
 export type Pace = z.output<z.ZodObject<ReturnType<typeof paceInputs>>>;
 export type ChangePace = z.output<z.ZodObject<typeof changePaceInputs>>;
 

@@ -1,8 +1,17 @@
 // Reads the sites that a rollout names, to find what it would change at each.
-import { placeOf, type Site, siteIdOf, type Target, targetOfSite } from '../../fleet/model.ts';
+import {
+  type Console,
+  LOCAL_CONSOLE,
+  placeOf,
+  type Site,
+  titleOf,
+  type Target,
+  targetOfSite,
+} from '../../fleet/model.ts';
 import { keyOf, placeName } from '../../fleet/place-key.ts';
 import { resolveTarget } from '../../fleet/resolve.ts';
-import type { SweepRequest } from '../../fleet/selection.ts';
+import { siteNamesOf, type SweepRequest } from '../../fleet/selection.ts';
+import { selectsByLabel } from '../../fleet/site-filter.ts';
 import type { FleetContext, SiteContext } from '../../tool/context.ts';
 import { sweepTargets } from '../../tool/sweep-targets.ts';
 import { isGateway } from '../../unifi/gateway.ts';
@@ -92,35 +101,50 @@ export function blankPlan(target: Target): SitePlan {
 /** Neither a default controller nor `controller use` ever decides what a rollout touches. */
 async function explicitSelection(context: FleetContext, reach: Reach): Promise<SweepRequest> {
   const { selection } = context;
-  const { controllers = [], console, site, labels = {} } = selection;
+  const { controllers = [], console } = selection;
   const { all_controllers, all_sites } = reach;
-  const labelled = Object.keys(labels).length > 0;
+  const names = siteNamesOf(selection);
   if (all_controllers && controllers.length > 0) {
     throw invalid(
       'Give a controller or all controllers, not both.',
       'For every site of one controller, use --all-sites.',
     );
   }
-  if (all_sites && site !== undefined) {
+  if (all_sites && names.length > 0) {
     throw invalid('Give a site or all sites, not both.', 'Leave out --site or --all-sites.');
   }
-  if (all_controllers || labelled || (all_sites && controllers.length > 0)) return selection;
-  if (site === undefined) {
+  // Leaving some of a controller's sites out says as clearly as --all-sites that the rest are meant.
+  const meansAll =
+    all_sites === true || (names.length === 0 && (selection.exclude ?? []).length > 0);
+  if (all_controllers || selectsByLabel(selection) || controllers.length > (meansAll ? 0 : 1))
+    return selection;
+  if (names.length === 0) {
     throw invalid(
       'A rollout must name its sites.',
       'Use --site, --label, --controller with --all-sites, or --all-controllers.',
     );
   }
-  if (controllers.length > 1) return selection;
 
   // One name is one site: "default" must not come to mean every console's.
   const [controller] = controllers;
-  const wanted = { kind: 'site', writing: true, controller, console, site } as const;
-  const found = (await resolveTarget(await context.fleet(), wanted)).site as Site;
+  const fleet = await context.fleet();
+  const found: Site[] = [];
+  for (const site of names) {
+    const wanted = { kind: 'site', writing: true, controller, console, site } as const;
+    found.push((await resolveTarget(fleet, wanted)).site as Site);
+  }
+  const consoles = found.map(({ console }) => consoleAddress(console));
+  const sites = found.map((site) => titleOf(targetOfSite(site)));
   return {
     ...selection,
-    controllers: [found.console.controller.name],
-    console: found.console.id,
-    site: siteIdOf(found),
+    controllers: [...new Set(consoles)],
+    console: undefined,
+    site: undefined,
+    sites,
   };
+}
+
+/** As `--controller` takes it. */
+export function consoleAddress({ id, controller }: Console): string {
+  return id === LOCAL_CONSOLE ? controller.name : `${controller.name}/${id}`;
 }

@@ -12,6 +12,7 @@ import { UNDO_RETENTION } from '../../platform/settings/undo.ts';
 import type { JournalRow } from '../../platform/store/tables/journal.ts';
 import type { Context } from '../../tool/context.ts';
 import { loadTool, resolveEntry } from '../../tool/sources.ts';
+import { rolloutMaker } from '../../tool/variants.ts';
 import { ambiguous } from '../../util/choose.ts';
 import { UnifiError } from '../../util/errors.ts';
 
@@ -98,7 +99,10 @@ export class ChangeHistory {
     const entry =
       controller_id || name.includes('__') ? undefined : await resolveEntry(runtime, name);
     if (!entry) return false;
-    const { tool } = await loadTool(runtime, name);
+    const loaded = await loadTool(runtime, name);
+    // A write to a site that is journaled at no place was rolled out.
+    const wasRolledOut = Object.values(entry.controls).includes('rollout');
+    const { tool } = wasRolledOut ? await (await runtime.use(rolloutMaker))(loaded) : loaded;
     if (!('undo' in tool) || typeof tool.undo !== 'object') return false;
     return (await tool.undo.sentNothing?.(call_id, this.#context)) ?? false;
   }

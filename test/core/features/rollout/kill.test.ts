@@ -1,5 +1,6 @@
 // A rollout over 200 sites is killed again and again, at points drawn from a seed, and resumed.
 import { expect, it } from 'vitest';
+import { dnsPoliciesOf } from '../../../../src/simulator/state/configuration.ts';
 import { Random } from '../../../../src/simulator/state/random.ts';
 import { storedRecords } from '../../audit/support.ts';
 import {
@@ -10,6 +11,7 @@ import {
   passphrasesOf,
   shops,
   sitesOf,
+  staffOf,
 } from './support.ts';
 
 const SITES = 200;
@@ -25,7 +27,26 @@ const KILL_BETWEEN = [
   [151, 190],
 ];
 
+const recordsAt = (site, domain) => dnsPoliciesOf(site).filter((one) => one.domain === domain);
+const isDns = (method) => (request) => request.method === method && /dns/.test(request.path);
+
 const JOBS = [
+  {
+    // With duplicates allowed, only the journal stands between a resume and a second record.
+    line: 'dns create till.example.net 10.0.0.9 --allow-duplicate',
+    tool: 'create_dns_policy',
+    isChange: isDns('POST'),
+    done: (sim) => sitesOf(sim).filter((site) => recordsAt(site, 'till.example.net').length === 1),
+    undone: (sim) =>
+      sitesOf(sim).filter((site) => recordsAt(site, 'till.example.net').length === 0),
+  },
+  {
+    line: 'wifi delete Staff',
+    tool: 'delete_wifi_broadcast',
+    isChange: ({ method }) => method === 'DELETE',
+    done: (sim) => sitesOf(sim).filter((site) => !staffOf(site)),
+    undone: (sim) => sitesOf(sim).filter(staffOf),
+  },
   {
     line: 'fleet upgrade',
     tool: 'upgrade_device',
@@ -45,7 +66,12 @@ it.each(JOBS)('$line changes every target exactly once', { timeout: 600_000 }, a
     ...console,
     ...[{ auth: 'key' }, { auth: 'login' }, { kind: 'self-hosted' }][index % 3],
   }));
-  const env = { UNIFI_ROLLOUT_LEASE: '0.5', UNIFI_WAIT_INTERVAL: '0.1', NEW: PASSPHRASE };
+  const env = {
+    UNIFI_ROLLOUT_LEASE: '0.5',
+    UNIFI_CHANGE_LEASE: '1',
+    UNIFI_WAIT_INTERVAL: '0.1',
+    NEW: PASSPHRASE,
+  };
   const { sim, home, call } = await openFleet({ consoles, logLimit: 0 }, env);
   const random = new Random(job.tool);
   const changes = [];
@@ -82,4 +108,7 @@ it.each(JOBS)('$line changes every target exactly once', { timeout: 600_000 }, a
     .filter(({ parent_id }) => parent_id === rollout.id)
     .map(({ call_id }) => call_id);
   expect(attempts).toEqual(expect.arrayContaining(rollout.data.map(({ call_id }) => call_id)));
+  if (!job.undone) return;
+  await home.ok('undo --confirm');
+  expect(job.undone(sim)).toHaveLength(SITES);
 });

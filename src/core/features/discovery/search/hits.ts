@@ -15,6 +15,11 @@ const OMITTED: (ControlName | undefined)[] = [
   'deadline_seconds',
   'show_secrets',
   'controllers',
+  'sites',
+  'label_in',
+  'label_not',
+  'exclude',
+  'rollout',
 ];
 
 export interface Hit {

@@ -13,6 +13,7 @@ const BLOCKING = {
     tier: 'destructive' as const,
     description: 'Disconnect a client and keep it off the site, by its MAC, until it is unblocked.',
     tags: ['ban', 'deny', 'blacklist', 'quarantine', 'cut off', 'stolen', 'laptop', 'phone'],
+    revokesAccess: true,
   },
   unblock: {
     tier: 'write' as const,

@@ -90,6 +90,7 @@ export const authorizeGuest = defineTool({
 export const unauthorizeGuest = defineTool({
   ...onSite,
   name: 'unauthorize_guest',
+  revokesAccess: true,
   tier: 'destructive',
   description: "End a guest's access, and send it back to the captive portal.",
   tags: [...tags, 'unauthorise', 'revoke', 'kick'],

@@ -1,8 +1,8 @@
 // How a rollout's progress is shown to a person.
-import type { Tone, View } from '../../cli/render/view.ts';
+import type { Tone, View } from './view.ts';
 import { shortId, titleOfSite } from '../../core/features/rollout/model.ts';
 import type { Status, StepState, Summary } from '../../core/features/rollout/status.ts';
-import { siteColumn } from '../fleet/site-columns.ts';
+import { placeTitle } from '../../core/fleet/place-title.ts';
 
 type Row = Status['data'][number];
 
@@ -69,7 +69,7 @@ export const statusView: View<Status, Row> = {
   empty: 'No steps to show.',
   columns: [
     { header: 'WAVE', value: (row) => row.wave, align: 'right' },
-    siteColumn,
+    { header: 'SITE', value: placeTitle },
     { header: 'TARGET', value: (row) => row.name },
     { header: 'STATE', value: (row) => row.state, tone: (row) => STEP_TONES[row.state] },
     { header: 'DETAIL', value: (row) => row.detail ?? row.change, wrap: true },
