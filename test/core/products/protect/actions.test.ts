@@ -213,9 +213,13 @@ test.each([
   ['play_protect_siren', { siren_id: 'x', duration_seconds: 7 }, '5s, 10s, 20s or 30s'],
   ['start_protect_patrol', { camera_id: 'x', slot: 5 }, 'slot'],
   ['switch_protect_relay', { relay_id: 'x', output_id: '0' }, 'state'],
-  ['set_protect_doorbell_message', { camera_id: 'x', text: 'a', clear: true }, 'one thing'],
+  [
+    'set_protect_doorbell_message',
+    { camera_id: 'x', text: 'a', clear: true },
+    'one message at a time',
+  ],
   ['record_protect_transaction', { camera_id: 'x', amount: 1 }, 'externalId is required'],
-  ['upload_protect_file', { content: btoa('#!/bin/sh') }, 'no picture or sound'],
+  ['upload_protect_file', { content: btoa('#!/bin/sh') }, 'not a picture or sound'],
 ])('%s refuses %j before any request', async (tool, input, words) => {
   await expect(change(tool, input)).rejects.toMatchObject({
     code: 'invalid_input',
