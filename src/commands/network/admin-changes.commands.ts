@@ -1,5 +1,5 @@
 import { toolCommand } from '../../cli/command.ts';
-import { reversible } from '../resource-views.ts';
+import { reversible, sentence, undoHint } from '../resource-views.ts';
 
 const SITE = '--site "Millbrook School" -c hosted';
 
@@ -23,6 +23,6 @@ export default {
     tool: 'remove_admin',
     args: ['email'],
     examples: [['Remove one from a site', `admin remove helpdesk@msp.example ${SITE}`]],
-    view: reversible('Removed {email}.'),
+    view: { ...sentence('Removed {email}.'), summary: (result) => (result.super_admin ? undefined : undoHint(result)) },
   }),
 };

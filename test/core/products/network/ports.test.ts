@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { afterEach, describe, expect, it } from 'vitest';
 import {
   deviceSettings,
@@ -94,6 +95,30 @@ describe('ports', () => {
     const { message } = await refusal(preview('delete_port_profile', trunk));
     expect(message).toContain('2 of Core switch');
   });
+});
+
+it.skipIf(!haveSpecs)("reads real devices' ports and radios", async () => {
+  const path = new URL('../../../../../shared/samples/classic/stat_device.json', import.meta.url);
+  const { data: real } = JSON.parse(readFileSync(path, 'utf8'));
+  // Their names and addresses are anonymised.
+  for (const [at, row] of real.entries()) {
+    Object.assign(row, { _id: `id${at}`, name: row.model, mac: `02:00:00:00:00:0${at}` });
+    for (const radio of [row.radio_table, row.radio_table_stats].flatMap((list) => list ?? [])) {
+      radio.name = radio.radio;
+    }
+  }
+  fleet.edit('/stat/device', (rows) => rows.splice(0, rows.length, ...real));
+  const { data } = await fleet.call('list_ports', { ...KEYED, device_id: 'US16P150' });
+  expect(data[0]).toMatchObject({ speed_mbps: 1000, poe_watts: 6.17, poe_budget_watts: 122 });
+  expect(data.filter(({ uplink }) => uplink).map(({ port_idx }) => port_idx)).toEqual([15]);
+  expect(await fleet.call('get_radio', radio('2.4', 'U7PG2'))).toMatchObject({
+    current_channel: 6,
+    clients: 3,
+    airtime_own_percent: 40,
+    airtime_others_percent: 0,
+  });
+  const { risks } = await preview('update_radio', { ...radio('5', 'U7PG2'), channel: 36 });
+  expect(risks).toEqual([expect.stringContaining('mesh uplink of U7PG2')]);
 });
 
 describe('radios', () => {

@@ -69,7 +69,9 @@ function adjust(edited: EditedObject): JsonObject {
 function warnings(change: ObjectChange): string[] {
   const { before = {}, after = {}, undo } = change;
   const isOnDefaults = !after.portconf_id && after.native_networkconf_id === undefined;
+  const stops = after.poe_mode === 'off' && Boolean(before.poe_watts);
   return compact(
+    before.up === true && (stops || isDisabled(after)) && 'Whatever is on the port is cut off.',
     !undo &&
       isOnDefaults &&
       (isDisabled(before) || Boolean(before.portconf_id)) &&

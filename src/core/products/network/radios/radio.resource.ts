@@ -65,7 +65,7 @@ function warnings({ before = {}, after = {} }: ObjectChange): string[] {
   const clients = number(before.clients) ?? 0;
   const channel = after.channel === before.channel ? null : number(after.channel);
   return compact(
-    clients > 0 && `The radio restarts, which briefly drops its clients (${clients} now).`,
+    clients > 0 && `The radio restarts, so its clients (${clients} now) are disconnected briefly.`,
     after.radio === 'ng' &&
       channel !== null &&
       ![1, 6, 11].includes(channel) &&

@@ -8,7 +8,7 @@ import { onlyStep, type Plan } from '../../../tool/plan.ts';
 import { defineTool } from '../../../tool/tool.ts';
 import { classicCommand } from '../../../unifi/api-router.ts';
 import type { ApiRequest } from '../../../unifi/api.ts';
-import { choose } from '../../../util/choose.ts';
+import { choose, noSuch } from '../../../util/choose.ts';
 import { invalid, UnifiError } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { nameInput } from '../name-input.ts';
@@ -21,6 +21,7 @@ interface Access {
   email: string;
   role: string | null;
   previous_role: string | null;
+  super_admin?: boolean;
 }
 
 interface AccessChange {
@@ -60,9 +61,10 @@ function accessStep(summary: string, data: AccessChange) {
 async function findAdmin(context: SiteContext, query: string): Promise<SiteAdmin> {
   const admins = (await adminsAt(context)).filter((admin) => admin.role !== null);
   const exact = admins.find((admin) => hasEmail(admin, query));
+  if (exact) return exact;
   // `choose` ignores punctuation, which tells one address from another.
-  const among = query.includes('@') ? [] : admins;
-  return exact ?? choose(among, query, { kind: 'admin', where: titleOf(context) });
+  if (query.includes('@')) throw noSuch('admin', query, admins.map(adminTitle), titleOf(context));
+  return choose(admins, query, { kind: 'admin', where: titleOf(context) });
 }
 
 export const inviteAdmin = defineTool({
@@ -152,11 +154,11 @@ async function planRemoval(admin: SiteAdmin, context: SiteContext): Promise<Plan
   const email = adminTitle(admin);
   const command = admin.isSuper ? 'revoke-super-admin' : 'revoke-admin';
   const request = classicCommand(context.site, 'sitemgr', command, { admin: admin.id });
-  const result = { email, role: null, previous_role: admin.role };
+  const result = { email, role: null, previous_role: admin.role, super_admin: admin.isSuper };
   return {
     steps: [accessStep(`Remove the admin ${email}`, { request, result, admin })],
     warnings: compact(
-      admin.isSuper && `${email} loses every site of this controller.`,
+      admin.isSuper && `This removes ${email} from every site of the controller.`,
       !admin.isSuper &&
         !admin.hasOtherSites &&
         `It is the only site of ${email}, so the controller may delete the account.`,
@@ -167,6 +169,7 @@ async function planRemoval(admin: SiteAdmin, context: SiteContext): Promise<Plan
 export const removeAdmin = defineTool({
   ...common,
   name: 'remove_admin',
+  revokesAccess: true,
   description: "Take away an admin's access to a site on a self-hosted controller.",
   tags: ['administrator', 'revoke', 'leaver', 'offboard', 'account'],
   input: {
