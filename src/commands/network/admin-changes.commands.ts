@@ -23,6 +23,9 @@ export default {
     tool: 'remove_admin',
     args: ['email'],
     examples: [['Remove one from a site', `admin remove helpdesk@msp.example ${SITE}`]],
-    view: { ...sentence('Removed {email}.'), summary: (result) => (result.super_admin ? undefined : undoHint(result)) },
+    view: {
+      ...sentence('Removed {email}.'),
+      summary: (result) => (result.super_admin ? undefined : undoHint(result)),
+    },
   }),
 };
