@@ -106,6 +106,8 @@ async function retireWhatIsGone() {
   await call('fleet_health');
   await apply('forget_site', { site_id: 'Gym' });
   await apply('retire_wan', { controller: 'hosted', site_id: 'School', wan: 'WAN2' });
+  await apply('create_site', { controller: 'hosted', name: 'Pool' });
+  await apply('delete_site', { controller: 'hosted', site_id: 'Pool' });
 }
 
 async function changeTheInstallation() {

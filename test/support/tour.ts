@@ -12,7 +12,7 @@ const CLOUD = { controller: 'cloud', console_id: 'Juniper Hotel', site_id: 'defa
 const CONNECTIONS = [
   { controller: 'harbour-dental', site_id: 'default' },
   { controller: 'tern-freight', site_id: 'default' },
-  { controller: 'hosted', site_id: 'Head Office' },
+  { controller: 'hosted', site_id: 'default' },
   CLOUD,
 ];
 const PLACE = ['controller', 'console_id', 'site_id', 'labels', 'all_controllers', 'all_sites'];

@@ -145,7 +145,9 @@ export class ClassicAdapter {
 
 function itemsOf({ list, key, slots }: EmbeddedKind, device: JsonObject): JsonObject[] {
   const items = objects(device[list]);
-  return (slots?.(device) ?? items).map((slot) => ({
+  // Without the device's id and its own key, an item cannot be told from any other.
+  const listed = text(device._id) ? (slots?.(device) ?? items) : [];
+  return listed.filter((slot) => text(slot[key])).map((slot) => ({
     _id: `${String(device._id)}:${String(slot[key])}`,
     device_id: device._id,
     device_name: text(device.name) ?? device.mac,

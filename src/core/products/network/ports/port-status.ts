@@ -39,7 +39,7 @@ export async function devicesWithWiring(place: Place): Promise<JsonObject[]> {
         total_used_power: row.total_used_power,
       };
     });
-    return { ...row, port_table: port_table.filter((port) => 'port_idx' in port) };
+    return { ...row, port_table };
   });
 }
 
