@@ -83,6 +83,10 @@ export default {
         'device power-cycle "Dock switch" --port 7 --site "Harbour Dental"',
       ],
       [
+        'Cycle the port that feeds an access point',
+        'device power-cycle "Lobby AP" --site "Harbour Dental"',
+      ],
+      [
         'See what is on it come back',
         'device power-cycle "Core switch" --port 1 --wait --site "Harbour Dental"',
       ],

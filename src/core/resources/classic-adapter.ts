@@ -147,14 +147,16 @@ function itemsOf({ list, key, slots }: EmbeddedKind, device: JsonObject): JsonOb
   const items = objects(device[list]);
   // Without the device's id and its own key, an item cannot be told from any other.
   const listed = text(device._id) ? (slots?.(device) ?? items) : [];
-  return listed.filter((slot) => text(slot[key])).map((slot) => ({
-    _id: `${String(device._id)}:${String(slot[key])}`,
-    device_id: device._id,
-    device_name: text(device.name) ?? device.mac,
-    device_mac: device.mac,
-    ...(items.find((item) => text(item[key]) === text(slot[key])) ?? { [key]: slot[key] }),
-    ...(slots && { status: slot }),
-  }));
+  return listed
+    .filter((slot) => text(slot[key]))
+    .map((slot) => ({
+      _id: `${String(device._id)}:${String(slot[key])}`,
+      device_id: device._id,
+      device_name: text(device.name) ?? device.mac,
+      device_mac: device.mac,
+      ...(items.find((item) => text(item[key]) === text(slot[key])) ?? { [key]: slot[key] }),
+      ...(slots && { status: slot }),
+    }));
 }
 
 /** The device's list with one item replaced, and every other exactly as it was read. */
