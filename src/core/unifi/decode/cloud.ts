@@ -134,8 +134,3 @@ export function cloudDevices(group: JsonObject): CloudDevice[] {
     return { hostId, hostName: text(group.hostName), device, raw };
   });
 }
-
-/** One of Site Manager's counts for a site; null where its firmware does not report it. */
-export function countOf({ raw }: CloudSite, name: string): number | null {
-  return number(object(object(raw.statistics).counts)[name]);
-}

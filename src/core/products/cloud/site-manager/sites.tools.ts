@@ -1,7 +1,7 @@
 import { newConsole } from '../../../fleet/model.ts';
 import type { AccountContext } from '../../../tool/context.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
-import { countOf } from '../../../unifi/decode/cloud.ts';
+import { countOf } from '../../../unifi/cloud-counts.ts';
 import { sum } from '../../../unifi/decode/fields.ts';
 import { orElse } from '../../../util/errors.ts';
 import { coverageOf } from './coverage.ts';

@@ -6,7 +6,7 @@ import { window } from '../../../tool/inputs.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
 import { classicSitePath } from '../../../unifi/api-router.ts';
 import type { CloudSite } from '../../../unifi/api.ts';
-import { countOf } from '../../../unifi/decode/cloud.ts';
+import { countOf } from '../../../unifi/cloud-counts.ts';
 import { sum } from '../../../unifi/decode/fields.ts';
 import { withClassicRoles } from '../../../unifi/extras.ts';
 import type { DeviceRole } from '../../../unifi/role.ts';
