@@ -44,8 +44,8 @@ const HELP_GROUPS: Partial<Record<ControlName, string>> = {
   rollout: 'ROLLOUT',
 };
 
-/** These ask for something that is otherwise not done, so `--no-` would mean nothing. */
-const ONE_WAY = new Set([
+/** These flags are off by default, so a `--no-` form would mean nothing. */
+const NOT_NEGATABLE = new Set([
   'all',
   'all_sites',
   'allow_doubtful_rows',
@@ -94,7 +94,8 @@ export function bindingOf(
     helpGroup: control && (HELP_GROUPS[control] ?? 'TARGET'),
   };
 
-  // Pairs that only may hold a secret are kept from the audit, but typed as any others.
+  // Pairs that might hold a secret are kept out of the audit log, but are typed like any other
+  // pairs.
   if (schema.writeOnly && schema.format !== 'pairs') return secretBinding(flag, common.description);
   if (schema.format === 'file') {
     const flags = { [`${flag}-file`]: Flags.string({ ...common, helpValue: 'PATH' }) };
@@ -107,7 +108,7 @@ export function bindingOf(
     };
   }
   if (schema.type === 'boolean') {
-    const allowNo = !control && schema.default !== false && !ONE_WAY.has(name);
+    const allowNo = !control && schema.default !== false && !NOT_NEGATABLE.has(name);
     return {
       flags: { [flag]: Flags.boolean({ ...common, allowNo }) },
       read: (given) => given[flag],
@@ -149,7 +150,10 @@ function repeatable(flag: string, options: object, parse: (items: string[]) => u
   };
 }
 
-/** A flag's value shows in `ps` and in shell history, so a secret is only ever pointed to. */
+/**
+ * A flag's value shows in `ps` and in shell history, so a secret is given only by file or variable
+ * name.
+ */
 function secretBinding(flag: string, description: string): Binding {
   const [file, variable] = [`${flag}-file`, `${flag}-env`];
   return {

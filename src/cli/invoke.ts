@@ -55,7 +55,7 @@ async function once(
     controls,
     signal,
     onProgress: progress.update,
-    // Before the change, which may take an hour, fail, or cut this machine off.
+    // Print warnings before the change, which may take an hour, fail, or disconnect this machine.
     async onWarnings(warnings) {
       progress.clear();
       for (const warning of warnings.filter((one) => !warned.has(one))) {
@@ -113,7 +113,10 @@ function attendedCaller(
   };
 }
 
-/** Only its error tells: stdout says that it is writable again after a failed write. */
+/**
+ * Only the error event shows that the reader has gone: stdout reports itself writable after a
+ * failed write.
+ */
 function readerGone(): AbortSignal {
   const gone = new AbortController();
   process.stdout.once('error', () => gone.abort());
@@ -131,7 +134,7 @@ function followRows(view: View, options: RenderOptions) {
 
   const write = async (row: JsonObject) => {
     const screen = { ...options.screen, width: null };
-    // Rows differ in their fields, yet all stand under the one header.
+    // Rows may have different fields, but CSV has one header, so the first row fixes the columns.
     if (format === 'csv') fields ??= Object.keys(row);
     const lacking = fields?.filter((field) => valueAt(row, field) === undefined) ?? [];
     const data = [{ ...row, ...Object.fromEntries(lacking.map((field) => [field, null])) }];

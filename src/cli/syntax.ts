@@ -125,7 +125,7 @@ export class Syntax {
     const flags = Object.keys(
       (this.#bindings.get(name) ?? this.#bindings.get(LISTS[name] ?? ''))?.flags ?? {},
     );
-    // A secret has two flags, and the fault is in neither.
+    // A secret has two flags, and neither is the one at fault.
     return flags.length === 1 ? `--${flags.join()}` : undefined;
   }
 

@@ -43,12 +43,16 @@ function describeTool(tool: AnyTool, file: string): ToolEntry {
   };
 }
 
-/** Flat and plainly typed, because one schema that a client rejects can cost it every tool. */
+/**
+ * The schema is flat and simply typed, because a client that rejects one schema may drop every
+ * tool.
+ */
 function plainSchema(shape: z.ZodRawShape): InputSchema {
   const { properties, required } = z.toJSONSchema(z.object(shape), {
     io: 'input',
     override({ zodSchema: { _zod }, jsonSchema }) {
-      // Zod drops the default of whatever is parsed from text, though a duration takes it as it is.
+      // Zod omits the default of a field that is parsed from text, but a duration's default is
+      // valid input.
       if (_zod.def.type === 'default' && jsonSchema.format === 'seconds') {
         jsonSchema.default = _zod.def.defaultValue;
       }

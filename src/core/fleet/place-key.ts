@@ -32,13 +32,14 @@ export function knownOn(selector: Selector, console: Console): Target[] {
   const sites = selector.sites(console).map(targetOfSite);
   if (presentSites(console).length > 0) return sites;
   const offline = console.facts?.online === false;
-  // Missing sites stand for their console, unless it is known to be down.
+  // A console whose sites are all missing is represented by those sites, unless it is known to be
+  // down.
   if (includedSites(console, 'missing').length > 0 && !(offline && console.present)) return sites;
-  // A recorder has no site, and is worth a row only while it is offline.
+  // A recorder has no site, so it gets a row only while it is offline.
   return runsNetwork(console) || offline ? [...sites, targetOfConsole(console)] : sites;
 }
 
-/** A controller's selected places, by what is stored. */
+/** A controller's selected places, according to the store. */
 export function knownPlaces(selector: Selector, controller: Controller): Target[] {
   const consoles = selector.consoles(controller);
   const places = consoles.flatMap((console) => knownOn(selector, console));
@@ -50,7 +51,10 @@ export function selectedPlaces(selector: Selector): Target[] {
   return selector.controllers.flatMap((controller) => knownPlaces(selector, controller));
 }
 
-/** Each site once. A controller with no known site stands in for a named one only if none matched. */
+/**
+ * Removes duplicate sites. A controller with no known site is kept for a named site only if no site
+ * matched.
+ */
 export function distinct<Item extends { target: Target }>(items: Item[], request: SweepRequest) {
   const named = siteNamesOf(request).length === 0 ? [] : items.filter(({ target }) => target.site);
   return withoutDuplicateRoutes(named.length > 0 ? named : items, ({ target }) => target);
@@ -62,7 +66,9 @@ export function placeFields(target: Target) {
   return { ...placeOf(target), site: site?.name ?? null, site_id: site ? siteIdOf(site) : null };
 }
 
-/** What its owner calls it. A gateway's one site is "Default", so the console's name says more. */
+/**
+ * The name that the owner would use. A gateway's only site is "Default", so use the console's name.
+ */
 export function placeName({ controller, console, site }: Target): string {
   const host = (console && consoleName(console)) ?? (controller.displayName || controller.name);
   if (!site) return host;

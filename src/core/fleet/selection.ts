@@ -42,7 +42,7 @@ export function isNarrowed(request: SweepRequest): boolean {
 
 /** Decides what a request covers, within the caller's scope. Labels select sites. */
 export class Selector {
-  /** Every controller that the request allows, whichever has the named site. */
+  /** Every controller that the request allows, before narrowing to the named site. */
   readonly #allowed: Controller[];
   #controllers: Controller[];
   readonly #fleet: Fleet;
@@ -75,7 +75,7 @@ export class Selector {
     this.narrowToSite();
   }
 
-  /** Those that may have a selected site. */
+  /** The controllers that may have a selected site. */
   get controllers(): Controller[] {
     return this.#controllers;
   }
@@ -101,7 +101,7 @@ export class Selector {
     return this.#allowed.filter((controller) => !asked.has(controller));
   }
 
-  /** Those that may have a selected site, by what is stored. */
+  /** The consoles that may have a selected site, according to the store. */
   consoles(controller: Controller): Console[] {
     const visible = this.#fleet.consoles(controller);
     const { console: query } = this.#request;
@@ -181,7 +181,7 @@ export class Selector {
       : likelyHas(controller, name);
   }
 
-  /** Known names near those that were asked for and that no site has. */
+  /** Known site names that resemble the requested names which matched nothing. */
   #similar(): string[] {
     const fleet = this.#fleet;
     const consoles = fleet.controllers().flatMap((controller) => fleet.consoles(controller));

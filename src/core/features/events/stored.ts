@@ -63,7 +63,10 @@ export async function* scanEvents(context: FleetContext, { type, order, ...range
   }
 }
 
-/** What is not placed at a site may concern any customer, so only one who covers them all sees it. */
+/**
+ * An event with no known site may concern any customer, so only a caller whose scope covers them
+ * all sees it.
+ */
 function selectorOf(fleet: Fleet, { selection }: FleetContext) {
   const asked = selection.controllers !== undefined || isNarrowed(selection);
   const selector = asked ? new Selector(fleet, selection) : undefined;

@@ -36,7 +36,7 @@ const pathInput = z
     "A path of Network's, such as api/s/{site}/stat/health, or any application's, such as proxy/protect/integration/v1/cameras",
   );
 
-/** Takes off the prefix that a browser shows, since each way in has one of its own. */
+/** Strips the prefix that a browser shows, since each kind of connection adds its own. */
 function addressOf(given: string) {
   const whole = checkRawPath(given);
   const named = APPLICATIONS.find((name) => whole.startsWith(`/proxy/${name}/`));

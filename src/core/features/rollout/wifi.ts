@@ -7,6 +7,7 @@ import { describeNetworks, joinedNetworks } from '../../products/network/wifi/sa
 import { type Collection, openCollection } from '../../resources/collection.ts';
 import type { SiteContext } from '../../tool/context.ts';
 import { object, text } from '../../unifi/decode/fields.ts';
+import { rowsNamed } from '../../util/untrusted-text.ts';
 import { type RolloutCall, stepsOf } from './call-step.ts';
 import type { Omission } from './model.ts';
 
@@ -32,7 +33,7 @@ function obstacleOf(security: string, ownKeys: boolean): string | undefined {
 export async function planRotation(place: SiteContext, ssid: string, passphrase: string) {
   const collection = await openCollection(wifiBroadcasts, place);
   const { data: networks } = await collection.list();
-  const matches = networks.filter(({ name }) => name === ssid);
+  const matches = rowsNamed(networks, ssid);
   const ids = matches.flatMap(({ id }) => text(id) ?? []);
   const skipped: Omission[] = [];
   const skip = (reason: string, alreadyRight = false) =>
