@@ -2,7 +2,6 @@
 // of its tool.
 import { randomUUID } from 'node:crypto';
 import { keyOf } from '../fleet/place-key.ts';
-import type { Tier } from '../platform/roles.ts';
 import type { PlaceKey } from '../platform/store/tables/history.ts';
 import type { CallRequest, Outcome } from '../tool/caller.ts';
 import type { Context } from '../tool/context.ts';
@@ -14,24 +13,10 @@ import { redact } from '../util/redact.ts';
 import type { JsonObject } from '../util/values.ts';
 import { callTool, openCall, withoutSecrets } from './call.ts';
 import { CallAuditor } from './call-auditor.ts';
+import type { PlannedCall } from './change-set.ts';
 import { authoriseRisks, makePlan } from './plan.ts';
 
 export type CallOrigin = Pick<Context, 'runtime' | 'caller' | 'signal'>;
-
-/** Plain JSON. `input` may hold secrets, so store it only through `sealChangeSet`. */
-export interface PlannedCall {
-  id: string;
-  tool: string;
-  input: JsonObject;
-  /** Null for a tool that is aimed at no one controller, console or site. */
-  target: PlaceKey | null;
-  /** The highest tier that was agreed to. */
-  tier: Tier;
-  /** Absent for a call that can be planned only in its turn, after those that it depends on. */
-  planId?: string | undefined;
-  /** The ids of the calls that must be applied first. */
-  dependsOn: string[];
-}
 
 export interface CallPlan {
   call: PlannedCall;

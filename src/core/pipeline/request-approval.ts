@@ -6,8 +6,8 @@ import type { ControlName } from '../tool/entry.ts';
 import { UnifiError } from '../util/errors.ts';
 import { ApprovalStore } from './approval-store.ts';
 import type { Call } from './call-state.ts';
+import type { PlannedCall } from './change-set.ts';
 import type { PlannedChange } from './plan.ts';
-import type { PlannedCall } from './planned-call.ts';
 
 /** How a call is made, as against what it changes. */
 const NOT_STORED: unknown[] = [

@@ -98,6 +98,7 @@ export const approveChange = defineTool({
     const { changes, warnings, names, risks, ...rest } = approval.preview;
     const { requester, channel } = approval;
     const origin = `Requested by ${requester.name} over ${channel}.`;
+    const summary = typeof rest.summary === 'string' ? `${origin} ${rest.summary}` : origin;
     return {
       // The change takes its own leases when it is applied.
       steps: changes.map((step) => ({ ...step, objects: [], data: approval })),
@@ -105,7 +106,7 @@ export const approveChange = defineTool({
       warnings,
       names,
       risks,
-      preview: { ...rest, summary: [rest.summary ?? [], origin].flat().join(' ') },
+      preview: { ...rest, summary },
     };
   },
   async apply(plan, context) {

@@ -1,17 +1,10 @@
 // Acts for whoever is behind a rollout, with the role and labels that they have at each moment.
-import { TokenRefused } from '../../auth/identity.ts';
-import {
-  leastRoleFor,
-  lowerRole,
-  type Principal,
-  roleAllows,
-  type Scope,
-} from '../../auth/principal.ts';
-import { tokenStatus } from '../../auth/tokens.ts';
+import { leastRoleFor, type Principal, roleAllows } from '../../auth/principal.ts';
+import { currentRights } from '../../auth/stored-principal.ts';
 import { Fleet } from '../../fleet/fleet.ts';
 import { type Site, targetOfSite } from '../../fleet/model.ts';
 import { applyPlan, findPlace, type PlannedCall } from '../../pipeline/index.ts';
-import type { Role, Tier } from '../../platform/roles.ts';
+import type { Tier } from '../../platform/roles.ts';
 import type { Runtime } from '../../platform/runtime.ts';
 import { storeService } from '../../platform/store/service.ts';
 import type { PlaceKey } from '../../platform/store/tables/history.ts';
@@ -124,17 +117,5 @@ export class RolloutCaller {
 
 /** The initiator, for a process that lacks their token. An issued token is looked up on every call. */
 export function callerFor({ principal, door }: Initiator, runtime: Runtime): Caller {
-  const [, tokenId] = /^token:(.+)$/.exec(principal.id) ?? [];
-  async function identify(): Promise<Principal> {
-    if (tokenId === undefined) return principal;
-    const { read } = await runtime.use(storeService);
-    const query = read.selectFrom('tokens').selectAll().where('id', '=', tokenId);
-    const row = await query.executeTakeFirst();
-    if (!row) throw new TokenRefused('is not known', principal);
-    if (tokenStatus(row) !== 'active') throw new TokenRefused(`is ${tokenStatus(row)}`, principal);
-    // The server that took the call may have capped the role, and the cap still holds.
-    const role = lowerRole(row.role as Role, principal.role);
-    return { ...principal, role, scope: JSON.parse(row.scope) as Scope };
-  }
-  return { channel: door, identify };
+  return { channel: door, identify: () => currentRights(runtime, principal) };
 }

@@ -5,6 +5,7 @@ import { storeService } from '../../../../src/core/platform/store/service.ts';
 import { catalogue } from '../../../../src/core/tool/catalogue.ts';
 import { openCaller } from '../../../support/in-process.ts';
 import { connectStdio } from '../../../support/mcp.ts';
+import { aimedAt } from '../../../support/samples.ts';
 import { startTour } from '../../../support/tour.ts';
 import { replica } from '../upstreams/support.ts';
 
@@ -99,6 +100,12 @@ describe.each([
     const writes = {
       restart_device: { ...PLACE, device_id: device.id },
       fleet_rotate_wifi: ROTATION,
+      update_wifi_broadcast: {
+        controller: PLACE.controller,
+        all_sites: true,
+        broadcast_id: 'Staff',
+        set: { hideName: true },
+      },
       undo: {},
       docs__poke: {},
       poke: {},
@@ -114,5 +121,47 @@ describe.each([
       await mcp.fails('fleet_fanout', { tool, arguments: confirmed });
     }
     expect(await sentSoFar()).toEqual(before);
+  });
+});
+
+describe('secrets', () => {
+  const REFUSED = { code: 'forbidden', message: expect.stringContaining('does not reveal') };
+  const reveal = { ...PLACE, broadcast_id: 'Staff', show_secrets: true };
+
+  test('are refused by every tool that can show them, and as raw replies', async () => {
+    const model = openCaller(home, { guarded: true, caller: { channel: 'http' } });
+    const revealing = catalogue().filter((tool) => tool.controls.show_secrets && !tool.localOnly);
+    const codes = new Set();
+    for (const tool of revealing) {
+      const input = cases.find((one) => one.tool === tool.name)?.input ?? aimedAt(tool, PLACE);
+      const error = await model.call(tool.name, { ...input, show_secrets: true }).catch((e) => e);
+      codes.add(error.code);
+      if (error.code !== 'invalid_input') expect(error, tool.name).toMatchObject(REFUSED);
+    }
+    expect(codes).toContain('forbidden');
+
+    const streams = { controller: PLACE.controller, camera_id: 'Gate', show_secrets: true };
+    await expect(model.call('list_protect_streams', streams)).rejects.toMatchObject(REFUSED);
+    const raw = {
+      controller: PLACE.controller,
+      path: 'api/s/default/rest/wlanconf',
+      download: true,
+    };
+    await expect(model.call('api_get', raw)).rejects.toMatchObject(REFUSED);
+    for (const tool of ['download_backup', 'create_backup', 'backup_store']) {
+      await expect(model.call(tool)).rejects.toMatchObject({ code: 'local_only' });
+    }
+  });
+
+  test('need --allow-secrets, in read-only mode too', async () => {
+    const connect = (...flags) => connectStdio(home, { flags, guarded: true });
+    const [plain, allowed] = await Promise.all([
+      connect('--read-only'),
+      connect('--read-only', '--allow-secrets'),
+    ]);
+    expect(await plain.fails('get_wifi_broadcast', reveal)).toMatchObject(REFUSED);
+    expect(await allowed.ok('get_wifi_broadcast', reveal)).toEqual(
+      await call('get_wifi_broadcast', reveal),
+    );
   });
 });
