@@ -6,7 +6,9 @@ import {
   type ToolCommandSpec,
 } from '../cli/command.ts';
 import type { View } from '../cli/render/view.ts';
+import type { Session } from '../cli/session.ts';
 import type { Resource } from '../core/resources/resource.ts';
+import type { JsonObject } from '../core/util/values.ts';
 import { reversible } from './resource-views.ts';
 
 /** A command's examples, or those with whatever else is to differ from the derived command. */
@@ -39,7 +41,7 @@ export function resourceCommands(
       args: device,
       view: { empty: `No ${resource.nouns[1]}.`, columns },
     },
-    get: { tool: `get_${one}`, args },
+    get: { tool: `get_${one}`, args, ...(resource.references && { prepare: namesInTables }) },
     create: {
       tool: `create_${one}`,
       args: ['name'],
@@ -57,4 +59,11 @@ export function resourceCommands(
       }),
     ]),
   );
+}
+
+/** A table shows the names of the objects that one refers to. Every other format keeps their ids. */
+async function namesInTables(input: JsonObject, flags: JsonObject, { runtime }: Session) {
+  const { renderOptions } = await import('../cli/output.ts');
+  const { format, fields } = await renderOptions(flags, runtime);
+  return format === 'table' && !fields ? { names: true, ...input } : input;
 }

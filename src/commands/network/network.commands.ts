@@ -15,7 +15,13 @@ export default {
       'default',
     ],
     list: [['List the networks', 'network list --site "Harbour Dental"']],
-    get: [['See its subnet and DHCP settings', 'network get Office --site "Harbour Dental"']],
+    get: [
+      ['See its subnet and DHCP settings', 'network get Office --site "Harbour Dental"'],
+      [
+        'Print it for `network create --input` at another site',
+        'network get Office --portable --json --site "Harbour Dental"',
+      ],
+    ],
     create: [
       [
         'Add one that the gateway routes, with DHCP',

@@ -33,6 +33,10 @@ export default resourceCommands(wifiBroadcasts, 'wifi', {
         'Make it a guest hotspot, on 5 GHz only',
         'wifi update Guest --guest --bands 5 --site "Harbour Dental"',
       ],
+      [
+        'Limit its speed, and where it is broadcast',
+        'wifi update Guest --speed-limit Visitors --ap-group "Public areas" --site "Harbour Dental"',
+      ],
       ['Change its password', 'wifi update Guest --ask-passphrase --site "Harbour Dental"'],
     ],
   },

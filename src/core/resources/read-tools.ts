@@ -4,12 +4,13 @@ import { window } from '../tool/inputs.ts';
 import { wayFor } from '../tool/needs.ts';
 import { defineTool } from '../tool/tool.ts';
 import { windowOf } from '../unifi/paging.ts';
+import { orElse } from '../util/errors.ts';
 import { valueAt } from '../util/fields.ts';
 import type { JsonObject } from '../util/values.ts';
 import { type Collection, listBeside, lookUp, openCollection } from './collection.ts';
 import { deviceInput, itemId, onDevice } from './embedded.ts';
 import type { Place } from './place.ts';
-import { referenceAt } from './references.ts';
+import { referenceAt, withReferenceNames } from './references.ts';
 import { loadResource } from './registry.ts';
 import { nameOf, needsForOne, operationsOf, type Resource } from './resource.ts';
 import { keyIn } from './singleton.ts';
@@ -21,6 +22,13 @@ export const filterInput = z
   .min(1)
   .optional()
   .describe("A filter in the vendor's syntax, such as name.like('Guest*')");
+
+const namesInput = z.boolean().optional().describe('Show names in place of the ids it refers to');
+
+const portableInput = z
+  .boolean()
+  .optional()
+  .describe('Show it as `input` for another site: names for ids, no secrets');
 
 /** The input that names one of a resource. */
 export function reference({ nouns, naming }: Resource) {
@@ -100,15 +108,33 @@ function getTool(resource: Resource, { description }: NonNullable<Resource['get'
     target,
     needs,
     operations: operationsOf(resource, 'GET', '/{id}'),
-    input: choosingInputs(resource),
+    input: {
+      ...choosingInputs(resource),
+      ...(resource.references && { names: namesInput }),
+      ...((resource.write?.create ?? resource.write?.update) && { portable: portableInput }),
+    },
     cacheSeconds,
     async run(input, place: Place) {
       const way = await wayFor(needs, place, `reading ${nouns[1]}`);
       const collection = await openCollection(resource, place, way);
-      const shown = await lookUp(collection, await queryOf(collection, input));
-      return (await resource.complete?.([shown], place))?.[0] ?? shown;
+      const query = await queryOf(collection, input);
+      if (input.portable) {
+        const { lookUpPortable } = await import('./portable.ts');
+        return lookUpPortable(collection, query);
+      }
+      const found = await lookUp(collection, query);
+      const shown = (await resource.complete?.([found], place))?.[0] ?? found;
+      return input.names ? orElse(namedWhole(shown, collection), shown) : shown;
     },
   });
+}
+
+/** The ids under `classic` are the classic API's, whichever API gave the rest. */
+async function namedWhole({ classic, ...mapped }: JsonObject, collection: Collection) {
+  const [named] = await withReferenceNames([mapped], collection);
+  if (classic === undefined) return { ...named };
+  const [more] = await withReferenceNames([{ classic }], { ...collection, way: 'classic' });
+  return { ...named, ...more };
 }
 
 /** A path that starts with a list of objects gives one value for each of them. */

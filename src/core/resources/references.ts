@@ -53,6 +53,19 @@ export async function resolveNames(
   return resolved as JsonObject;
 }
 
+/** The reverse of `resolveNames`. An id stays unless a name means that object and no other. */
+export async function withReferenceNames(objects: JsonObject[], collection: Collection) {
+  const listOf = listsBeside(collection);
+  const { references = {} } = collection.resource;
+  const named = await replaceReferences(objects, references, async (to, id) => {
+    const { resource, rows } = await listOf(to.resource);
+    const row = rows.find((one) => one[to.by] === id);
+    const name = row && nameOf(resource, row);
+    return rows.filter((one) => nameOf(resource, one) === name).length === 1 ? name : id;
+  });
+  return named as JsonObject[];
+}
+
 export interface ReferredObject {
   path: string;
   id: string;

@@ -213,6 +213,11 @@ describe('a refusal', () => {
     ['shop', 'VLAN 20 is already used by Office'],
     ['hosted', 'api.err.VlanUsed'],
   ])("by the controller is in the controller's words, on %s", async (name, words) => {
+    // The plan does not see the clash, as when the VLAN is taken just after it is read.
+    sim.transform(({ body }, { method }) => {
+      const office = method === 'GET' && Array.isArray(body?.data) && named(body.data, 'Office');
+      if (office) Object.assign(office, name === 'hosted' ? { vlan: 99 } : { vlanId: 99 });
+    });
     const error = await refusal(on(name).change('create_network', { name: 'Twin', vlan: 20 }));
     expect(error.message).toContain(words);
   });
@@ -229,7 +234,10 @@ describe('a refusal', () => {
     const forced = { network_id: 'Guest', force: true };
     const { changes, warnings } = await preview('delete_network', forced);
     expect(changes[0].request.path).toMatch(/\?force=true$/);
-    expect(warnings).toEqual(['These Wi-Fi networks use it: Guest.']);
+    expect(warnings).toEqual([
+      'These Wi-Fi networks use it: Guest.',
+      '2 clients on Guest will be disconnected.',
+    ]);
     expect(await change('delete_network', forced)).toMatchObject(VERIFIED);
   });
 });

@@ -52,7 +52,7 @@ describe.each(['keyed', 'hosted'])('on %s,', (name) => {
     const result = await change('update_wifi_broadcast', input);
     expect(staffOn(name).securityConfiguration.pmfMode).toBeUndefined();
     const { summary } = await on(name).call('undo', { call_id: result.call_id, dry_run: true });
-    expect(summary).toMatch(/^This undoes .* Network: Office$/);
+    expect(summary).toMatch(/^This undoes .*\nNetwork: Office$/);
     await undo(result);
     expect(staffOn(name).securityConfiguration.pmfMode).toBe('REQUIRED');
   });

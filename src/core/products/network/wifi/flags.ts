@@ -51,4 +51,13 @@ export const wifiFlags = {
         : { hotspotConfiguration: on ? { type: 'CAPTIVE_PORTAL' } : null };
     },
   ),
+  radius: flag(
+    text('The RADIUS profile of an enterprise network: name or id'),
+    'securityConfiguration.radiusConfiguration.profileId',
+  ),
+  speed_limit: flag(text('The speed limit of each client: name or id'), 'classic.usergroup_id'),
+  ap_group: flag(
+    oneOrMore(z.string().trim().min(1), 'The AP groups that broadcast it: names or ids'),
+    'classic.ap_group_ids',
+  ),
 };

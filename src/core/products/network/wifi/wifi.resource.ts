@@ -50,6 +50,8 @@ export const wifiBroadcasts = defineResource({
     deviceTagIds: 'device_tags',
     profileId: 'radius_profiles',
     radiusprofile_id: 'radius_profiles',
+    usergroup_id: 'speed_limits',
+    ap_group_ids: 'ap_groups',
     networkconf_id: 'networks',
     networkconf_ids: 'networks',
   },

@@ -122,6 +122,7 @@ const identity = ({ id, name }: Entity) => ({ _id: legacyId(id), name });
 const wansAndVpns = (site: Site) => [
   ...uplinksOf(site).map(({ id, key }, index) => ({
     _id: legacyId(id),
+    external_id: id,
     name: `Internet ${index + 1}`,
     purpose: 'wan',
     wan_networkgroup: key,
