@@ -15,6 +15,10 @@ export default resourceCommands(dynamicDns, 'ddns', {
       'Add one',
       `ddns create harbour.dyn.example --service noip --login msp --password-env DDNS_PASSWORD ${SITE}`,
     ],
+    [
+      'Use an update server of your own',
+      `ddns create harbour.dyn.example --service custom --server dyn.example ${SITE}`,
+    ],
   ],
   update: [['Follow the second WAN', `ddns update dyndns --interface wan2 ${SITE}`]],
   delete: [['Delete one', `ddns delete dyndns ${SITE}`]],

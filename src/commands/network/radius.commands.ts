@@ -31,7 +31,13 @@ export default {
     columns: ['name', 'vlan'],
     list: [['List them', `radius user list ${SITE}`]],
     get: [['Show one', `radius user get contractor ${SITE}`]],
-    create: [['Add one', `radius user create sam --password-env SAM_PASSWORD --vlan 20 ${SITE}`]],
+    create: [
+      ['Add one', `radius user create sam --password-env SAM_PASSWORD --vlan 20 ${SITE}`],
+      [
+        'Admit a device by its MAC, which is also its password',
+        `radius user create 02005e200009 --input '{"x_password":"02005e200009"}' ${SITE}`,
+      ],
+    ],
     update: [['Put one in a VLAN', `radius user update contractor --vlan 30 ${SITE}`]],
     delete: [['Delete one', `radius user delete contractor ${SITE}`]],
   }),
