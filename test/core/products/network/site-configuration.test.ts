@@ -109,7 +109,8 @@ describe('reservations', () => {
     await expectRefused('update_reservation', move, 'outside the subnet');
     const result = await change('update_reservation', { ...move, network: 'Guest' });
     expect(named((await read('list_reservations')).data, 'Printer').network_name).toBe('Guest');
-    expect(await undo(result)).toMatchObject({ fixed_ip: printer.fixed_ip, ...VERIFIED });
+    await undo(result);
+    expect(records().find(({ mac }) => mac === printer.mac)).toMatchObject(printer);
   });
 
   test("another client's present address earns a warning", async () => {
@@ -126,7 +127,12 @@ describe('routes and NAT', () => {
     expect((await read('list_routes')).data).toMatchObject([
       { 'static-route_type': 'interface-route', 'static-route_nexthop': '', interface_name: 'Internet 1' },
     ]);
-    expect(await undo(result)).toMatchObject({ 'static-route_nexthop': '10.20.0.2', ...VERIFIED });
+    await undo(result);
+    expect(await read('get_route', { route_id: 'Lab' })).toMatchObject({
+      'static-route_type': 'nexthop-route',
+      'static-route_nexthop': '10.20.0.2',
+      'static-route_interface': '',
+    });
   });
 
   const route = { name: 'New', destination: '172.30.0.0/24' };
@@ -184,7 +190,7 @@ describe('RADIUS profiles and groups', () => {
   test('a speed limit that Wi-Fi uses cannot be deleted', async () => {
     const { id } = named((await read('list_speed_limits')).data, 'Visitors');
     const [wifi] = (await read('list_wifi_broadcasts')).data;
-    await change('update_wifi_broadcast', { wifi_broadcast_id: wifi.name, set: { 'classic.usergroup_id': id } });
+    await change('update_wifi_broadcast', { broadcast_id: wifi.name, set: { 'classic.usergroup_id': id } });
     await expectRefused('delete_speed_limit', { speed_limit_id: 'Visitors' }, wifi.name);
   });
 });
