@@ -1,6 +1,6 @@
 // Takes every resource of a site's configuration through each change and its undo, on every way in.
 // The changes are its commands' help examples, so a new resource needs no new test.
-import { describe, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { allResources } from '../../../src/core/resources/registry.ts';
 import { findEntry } from '../../../src/core/tool/catalogue.ts';
 import { demoFleet } from '../../../src/simulator/fleets/demo-fleet.ts';
@@ -21,18 +21,13 @@ const { call, runtime } = openCaller(home);
 const requestChecks = [classicCheck(), specCheck()];
 
 const PLACE_OR_MANNER = /^(controller|console_id|site_id|labels|all_\w+|dry_run|confirm|plan_id)$/;
-const VERBS = { create: 'create', update: 'update', remove: 'delete' };
 
-const configuration = (await allResources(runtime)).filter(({ section, write }) => section && write);
-
-const changes = configuration.flatMap((resource) =>
-  Object.entries(VERBS)
-    .filter(([verb]) => resource.write[verb])
-    .map(([verb, prefix]) => {
-      const tool = findEntry(resource.write[verb].name ?? `${prefix}_${resource.names[0]}`);
-      return { resource, verb, tool, name: tool.name };
-    }),
+const configuration = (await allResources(runtime)).filter(
+  ({ section, write }) => section && write,
 );
+
+const toolOf = ({ write, names: [one] }, verb, prefix = verb) =>
+  findEntry(write[verb].name ?? `${prefix}_${one}`);
 
 const isOffered = ({ needs }, name) => needs.classic || ['keyed', 'shop'].includes(name);
 
@@ -52,35 +47,62 @@ test('there are resources of every kind to test', () => {
   expect(new Set(configuration.map(({ kind }) => kind)).size).toBe(3);
 });
 
-describe.each(WAYS)('through $way', ({ name, at }) => {
-  const offered = changes.filter(
-    ({ resource, tool }) => isOffered(tool, name) && !isOtherFirewall(resource, name),
-  );
+afterEach(() => {
+  for (const check of requestChecks) check(sim.requests);
+  sim.clearRequests();
+});
 
-  test.each(offered)('$name is verified, and undone', async ({ resource, verb, tool }) => {
-    sim.clearRequests();
+async function apply(tool, input) {
+  const result = await call(tool, { ...input, confirm: true });
+  expect(result.verification, tool).toEqual({ status: 'verified' });
+  return result;
+}
+
+const undo = ({ call_id }) => apply('undo', { call_id });
+const preview = (tool, input) => call(tool, { ...input, dry_run: true });
+
+describe.each(WAYS)('through $way', ({ name, at }) => {
+  const offering = (verb) =>
+    configuration
+      .filter((resource) => resource.write[verb] && !isOtherFirewall(resource, name))
+      .map((resource) => [resource.names[1], resource, toolOf(resource, verb)])
+      .filter(([, , tool]) => isOffered(tool, name));
+
+  async function exampleOf(tool) {
     const [example] = await examplesOf(tool);
     expect(example, 'an example that needs no file or variable').toBeDefined();
     const given = Object.entries(example).filter(([key]) => !PLACE_OR_MANNER.test(key));
-    const input = { ...Object.fromEntries(given), ...at };
-    const preview = () => call(tool.name, { ...input, dry_run: true });
-    const keys = async () =>
-      (await call(`list_${resource.names[1]}`, at)).data
-        .map((row) => JSON.stringify(resource.key(row)))
-        .sort();
+    return { ...Object.fromEntries(given), ...at };
+  }
 
-    const [before, plan] = [await keys(), await preview()];
-    expect(plan.changes).not.toEqual([]);
-    const result = await call(tool.name, { ...input, confirm: true });
-    expect(result.verification).toEqual({ status: 'verified' });
-    expect(await keys()).toHaveLength(before.length + { create: 1, update: 0, remove: -1 }[verb]);
+  test.each(offering('create'))(
+    '%s: create and delete, then undo both',
+    async (many, resource, tool) => {
+      const input = await exampleOf(tool);
+      const keys = async () =>
+        (await call(`list_${many}`, at)).data.map(resource.key).map(String).sort();
+      const before = await keys();
 
-    const undone = await call('undo', { call_id: result.call_id, confirm: true });
-    expect(undone.verification).toEqual({ status: 'verified' });
-    expect(await keys()).toEqual(before);
-    const again = await preview();
-    expect(again.changes).not.toEqual([]);
+      const created = await apply(tool.name, input);
+      expect(await keys()).not.toEqual(before);
+      const removal = toolOf(resource, 'remove', 'delete').name;
+      const deleted = await apply(removal, { ...at, [resource.argument]: created.id });
+      expect(await keys()).toEqual(before);
+
+      await undo(deleted);
+      expect((await preview(tool.name, input)).changes).toEqual([]);
+      await undo(created);
+      expect(await keys()).toEqual(before);
+    },
+  );
+
+  test.each(offering('update'))('%s: update, then undo', async (_, __, tool) => {
+    const input = await exampleOf(tool);
+    const plan = await preview(tool.name, input);
+    await undo(await apply(tool.name, input));
+
+    const again = await preview(tool.name, input);
+    expect(again.changes).toHaveLength(plan.changes.length);
     expect(replacedBy(again)).toEqual(expect.arrayContaining(replacedBy(plan)));
-    for (const check of requestChecks) check(sim.requests);
   });
 });
