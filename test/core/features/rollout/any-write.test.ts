@@ -153,6 +153,22 @@ describe('a write with a selection', () => {
     expect(now).toMatchObject([{ vlanId: 77 }, { vlanId: 55 }, { vlanId: 77, enabled: false }]);
   });
 
+  it('offboards an admin, skips where they are not, and fails where it cannot tell', async () => {
+    const hosted = {
+      name: 'hosted',
+      kind: 'self-hosted',
+      sites: [{ name: 'Gym' }, { name: 'School' }],
+    };
+    const { apply } = await openFleet([hosted, { name: 'dead', dead: true }]);
+    const email = 'leaver@example.com';
+    await apply('invite_admin', { controller: 'hosted', site_id: 'Gym', email, role: 'readonly' });
+    expect(await apply('remove_admin', { ...EVERYWHERE, email })).toMatchObject({
+      exit: 3,
+      on_failure: 'halt',
+      counts: { verified: 1, skipped: 2, unreached: 1 },
+    });
+  });
+
   it('is no change for undo if it sent nothing', async () => {
     const { sim, apply } = await openFleet(shops(2));
     await apply('update_wifi_broadcast', {

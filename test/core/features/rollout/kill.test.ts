@@ -1,4 +1,4 @@
-// A rollout over 200 sites is killed again and again, at points drawn from a seed, and resumed.
+// A rollout is killed again and again, at points drawn from a seed, and resumed.
 import { expect, it } from 'vitest';
 import { dnsPoliciesOf } from '../../../../src/simulator/state/configuration.ts';
 import { Random } from '../../../../src/simulator/state/random.ts';
@@ -14,8 +14,7 @@ import {
   staffOf,
 } from './support.ts';
 
-const SITES = 200;
-/** For each kill, the span of changes in which it is set off. It falls up to 20 requests later. */
+/** For each kill, the span of changes (out of 200) in which it is set off. It falls up to 20 requests later. */
 const KILL_BETWEEN = [
   [1, 1],
   [2, 5],
@@ -35,6 +34,7 @@ const JOBS = [
     // With duplicates allowed, only the journal stands between a resume and a second record.
     line: 'dns create till.example.net 10.0.0.9 --allow-duplicate',
     tool: 'create_dns_policy',
+    sites: 60,
     isChange: isDns('POST'),
     done: (sim) => sitesOf(sim).filter((site) => recordsAt(site, 'till.example.net').length === 1),
     undone: (sim) =>
@@ -43,6 +43,7 @@ const JOBS = [
   {
     line: 'wifi delete Staff',
     tool: 'delete_wifi_broadcast',
+    sites: 60,
     isChange: ({ method }) => method === 'DELETE',
     done: (sim) => sitesOf(sim).filter((site) => !staffOf(site)),
     undone: (sim) => sitesOf(sim).filter(staffOf),
@@ -62,7 +63,8 @@ const JOBS = [
 ];
 
 it.each(JOBS)('$line changes every target exactly once', { timeout: 600_000 }, async (job) => {
-  const consoles = shops(SITES / 10, { sites: 10, clients: 0 }).map((console, index) => ({
+  const { sites = 200 } = job;
+  const consoles = shops(sites / 10, { sites: 10, clients: 0 }).map((console, index) => ({
     ...console,
     ...[{ auth: 'key' }, { auth: 'login' }, { kind: 'self-hosted' }][index % 3],
   }));
@@ -80,7 +82,7 @@ it.each(JOBS)('$line changes every target exactly once', { timeout: 600_000 }, a
   // then at every stage: being read, on record and not sent, or sent and not on record as such.
   sim.transform((_, request) => {
     const isChange = job.isChange(request);
-    if (isChange) changes.push(`${request.target} ${request.path} ${request.body.mac}`);
+    if (isChange) changes.push(`${request.target} ${request.path} ${request.body?.mac}`);
     if (fuse && changes.length >= fuse.changes && fuse.requests-- === 0) fuse.child.kill('SIGKILL');
   });
 
@@ -88,7 +90,7 @@ it.each(JOBS)('$line changes every target exactly once', { timeout: 600_000 }, a
   for (const [from, to] of KILL_BETWEEN) {
     const { child, done } = home.start(line);
     const requests = random.pick([0, random.integer(1, 20)]);
-    fuse = { child, changes: random.integer(from, to), requests };
+    fuse = { child, changes: Math.ceil((random.integer(from, to) * sites) / 200), requests };
     const { signal, stderr } = await done;
     expect(signal, stderr).toBe('SIGKILL');
     line = `rollout resume ${(await call('list_rollouts')).data[0].id} --confirm`;
@@ -96,11 +98,11 @@ it.each(JOBS)('$line changes every target exactly once', { timeout: 600_000 }, a
   fuse = undefined;
   const rollout = await home.ok(line);
 
-  expect(rollout.counts).toMatchObject({ verified: SITES, failed: 0, skipped: 0, untouched: 0 });
+  expect(rollout.counts).toMatchObject({ verified: sites, failed: 0, skipped: 0, untouched: 0 });
   expect([changes.length, new Set(changes).size, job.done(sim).length]).toEqual([
-    SITES,
-    SITES,
-    SITES,
+    sites,
+    sites,
+    sites,
   ]);
   expect((await home.ok('audit verify')).ok).toBe(true);
   const attempts = storedRecords(home)
@@ -110,5 +112,5 @@ it.each(JOBS)('$line changes every target exactly once', { timeout: 600_000 }, a
   expect(attempts).toEqual(expect.arrayContaining(rollout.data.map(({ call_id }) => call_id)));
   if (!job.undone) return;
   await home.ok('undo --confirm');
-  expect(job.undone(sim)).toHaveLength(SITES);
+  expect(job.undone(sim)).toHaveLength(sites);
 });

@@ -119,6 +119,7 @@ export const inviteAdmin = defineTool({
 export const setAdminRole = defineTool({
   ...common,
   name: 'set_admin_role',
+  revokesAccess: true,
   description: 'Change what an admin may do on one site of a self-hosted controller.',
   tags: ['administrator', 'permissions', 'read-only', 'promote', 'demote'],
   input: { email: who, role: role.describe('Their new role') },
