@@ -58,10 +58,14 @@ async function writeCatalogue(commands) {
     entry.command = [...commands].find(([, { tool }]) => tool === entry.name)?.[0] ?? null;
   }
   entries.sort((one, other) => (one.name < other.name ? -1 : 1));
-  writeFileSync(join(dist, 'catalogue.json'), JSON.stringify(sharingArguments(entries)));
+  writeFileSync(
+    join(dist, 'catalogue.json'),
+    JSON.stringify(sharingArguments(structuredClone(entries))),
+  );
+  return entries;
 }
 
-/** Every command parses the catalogue as it starts, so a repeated argument is stored once. */
+/** The MCP server parses the catalogue as it starts, so a repeated argument is stored once. */
 function sharingArguments(tools) {
   const all = tools.map(({ inputSchema }) => inputSchema.properties);
   const uses = new Map();
@@ -79,15 +83,19 @@ function sharingArguments(tools) {
   return { shared: shared.map((text) => JSON.parse(text)), tools };
 }
 
-/** oclif wants a file for each command; the source keeps a topic's commands together. */
-function writeCommandModules(commands) {
-  for (const [id, { file }] of commands) {
+/**
+ * oclif wants a file for each command; the source keeps a topic's commands together. Each file holds
+ * its tool's entry, so that a command starts without parsing the whole catalogue.
+ */
+function writeCommandModules(commands, entries) {
+  for (const [id, { file, tool }] of commands) {
+    const entry = JSON.stringify(entries.find(({ name }) => name === tool)) ?? '';
     const path = `${join(dist, 'commands', ...id.split(' '))}.js`;
     const from = relative(dirname(path), join(dist, `${bundleOf(file)}.js`)).replaceAll('\\', '/');
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(
       path,
-      `import commands from '${from}';\nexport default commands['${id}'].create();\n`,
+      `import commands from '${from}';\nexport default commands['${id}'].create(${entry});\n`,
     );
   }
 }
@@ -118,9 +126,9 @@ const withoutDefaults = (key, value) =>
 rmSync(dist, { recursive: true, force: true });
 await bundle(root, dist, entryPoints);
 const { commands, topics } = await readCommands();
-await writeCatalogue(commands);
+const entries = await writeCatalogue(commands);
 writeFileSync(join(dist, 'search-examples.json'), JSON.stringify([...readSearchExamples(root)]));
-writeCommandModules(commands);
+writeCommandModules(commands, entries);
 const manifest = await writeManifest();
 const overview = Object.fromEntries(
   [

@@ -1,6 +1,7 @@
 // Makes an oclif command of a tool. Its flags come from the tool's schema in the catalogue.
 import { type Command, type Interfaces } from '@oclif/core';
-import { findEntry, summaryOf } from '../core/tool/catalogue.ts';
+import { findEntry, preloadEntry, summaryOf } from '../core/tool/catalogue.ts';
+import type { ToolEntry } from '../core/tool/entry.ts';
 import type { ResultOf } from '../core/tool/tool.ts';
 import type { JsonObject } from '../core/util/values.ts';
 import { type Invocation, invoke } from './invoke.ts';
@@ -12,7 +13,7 @@ import { Syntax, type SyntaxSpec } from './syntax.ts';
 export interface CommandFactory {
   tool?: string;
   spec?: ToolCommandSpec;
-  create: () => typeof Command;
+  create: (entry?: ToolEntry) => typeof Command;
 }
 
 /** Each is what it achieves, then the command line after `unifi`. */
@@ -37,7 +38,7 @@ export function toolCommand<Tool = { run(): JsonObject }, Row = RowOf<ResultOf<T
   spec: ToolCommandSpec<ResultOf<Tool>, Row>,
 ): CommandFactory {
   const untyped = spec as ToolCommandSpec;
-  return { tool: spec.tool, spec: untyped, create: () => createCommand(untyped) };
+  return { tool: spec.tool, spec: untyped, create: (entry) => createCommand(untyped, entry) };
 }
 
 /** For the few commands that are no tool, such as a server. */
@@ -49,9 +50,9 @@ export function helpExamples(examples: Examples): Command.Example[] {
   return examples.map(([description, line]) => ({ description, command: `unifi ${line}` }));
 }
 
-function createCommand(spec: ToolCommandSpec): typeof Command {
-  const entry = findEntry(spec.tool);
+function createCommand(spec: ToolCommandSpec, entry = findEntry(spec.tool)): typeof Command {
   if (!entry) throw new Error(`No tool is named ${spec.tool}.`);
+  preloadEntry(entry);
   const syntax = new Syntax(entry, spec);
   const summary = summaryOf(entry);
   const description = entry.description.slice(summary.length).trim() || undefined;

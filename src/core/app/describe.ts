@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { categoryOf } from '../features/discovery/search/category.ts';
-import { enunoAliasesOf } from '../features/enuno/tool-names.ts';
+import { enunoAliasesOf } from '../tool/enuno/tool-names.ts';
 import { changePaceInputs, withoutDefaults } from '../features/rollout/inputs.ts';
 import { canRollOut, controlsOf, controlsSchema } from '../tool/controls.ts';
 import type { InputSchema, PropertySchema, ToolEntry } from '../tool/entry.ts';

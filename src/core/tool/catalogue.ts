@@ -9,6 +9,7 @@ interface StoredCatalogue {
 }
 
 let entries: ToolEntry[] | undefined;
+const preloaded = new Map<string, ToolEntry>();
 
 export function catalogue(): ToolEntry[] {
   if (entries) return entries;
@@ -23,8 +24,16 @@ export function catalogue(): ToolEntry[] {
   return (entries = tools);
 }
 
+/** Lets a command call its own tool without the catalogue being read. */
+export function preloadEntry(entry: ToolEntry): void {
+  preloaded.set(entry.name, entry);
+}
+
 export function findEntry(name: string): ToolEntry | undefined {
-  return catalogue().find((entry) => entry.name === name || entry.aliases.includes(name));
+  return (
+    preloaded.get(name) ??
+    catalogue().find((entry) => entry.name === name || entry.aliases.includes(name))
+  );
 }
 
 export function summaryOf({ description }: Pick<ToolEntry, 'description'>): string {
