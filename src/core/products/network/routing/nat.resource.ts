@@ -61,7 +61,7 @@ function check(rule: JsonObject, before?: JsonObject): void {
 const letsAnyoneIn = (rule?: JsonObject) => {
   const { filter_type = 'NONE', address, invert_address } = object(rule?.source_filter);
   const isAnyAddress =
-    filter_type === 'ADDRESS_AND_PORT' && (!address || /\/0$/.test(String(address)));
+    filter_type === 'ADDRESS_AND_PORT' && (typeof address !== 'string' || /^$|\/0$/.test(address));
   const isAnyone = filter_type === 'NONE' || isAnyAddress || invert_address === true;
   return rule?.type === 'DNAT' && rule.enabled === true && !rule.exclude && isAnyone;
 };
