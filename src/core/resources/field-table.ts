@@ -124,9 +124,13 @@ export function rewrittenFields(
   const entries = Object.entries(table).flatMap(([path, { show, store, blanks }]) => {
     const value = valueAt(wanted, path);
     if (!blanks || isDeepStrictEqual(show(row), value)) return [];
-    const erased = Object.entries(blanks(wanted)).filter(([field]) => row[field]);
+    const empty = Object.entries(blanks(wanted));
+    const erased = empty.filter(([field]) => row[field]);
+    // A copied object may carry the switch, turned off, of a field that is now being set.
+    const isSwitchedOff = empty.some(([field, blank]) => valueAt(wanted.classic, field) === blank);
+    if (erased.length === 0 && !isSwitchedOff) return [];
     const stored = Object.entries(store?.(value, wanted) ?? {});
-    return erased.length > 0 ? [...erased, ...stored.filter(([, one]) => one !== undefined)] : [];
+    return [...erased, ...stored.filter(([, one]) => one !== undefined)];
   });
   return Object.fromEntries(entries.map(([field, value]) => [`classic.${field}`, value]));
 }

@@ -66,6 +66,20 @@ test.each([
   expect(await portable(to)).toEqual([network, broadcast]);
 });
 
+test('a flag sets what the portable form has switched off', async () => {
+  const { read, preview } = on('hosted');
+  const input = await read('get_network', { network_id: 'Office', portable: true });
+  const lab = { name: 'Lab', vlan: 71, subnet: '10.71.0.1/24', dns: ['9.9.9.9'] };
+
+  const { changes } = await preview('create_network', { input, ...lab });
+
+  expect(input.classic.dhcpd_dns_enabled).toBe(false);
+  expect(changes[0].request.body).toMatchObject({
+    dhcpd_dns_enabled: true,
+    dhcpd_dns_1: '9.9.9.9',
+  });
+});
+
 test('a table shows names, and JSON keeps ids', async () => {
   const get = (flags = '') => home.run(`wifi get Staff -c keyed ${flags}`.trim());
   const [table, json] = [await get(), await get('--json')];

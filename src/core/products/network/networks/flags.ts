@@ -72,7 +72,8 @@ function routedAs(given: string, current: JsonObject): JsonObject {
     management: current.management === 'SWITCH' ? 'SWITCH' : 'GATEWAY',
     'ipv4Configuration.hostIpAddress': subnet.hostIpAddress,
     'ipv4Configuration.prefixLength': subnet.prefixLength,
-    ...(!subnetOf(current) && serving(usualDhcpRange(subnet))),
+    ...((!subnetOf(current) || hasRangeOutside(subnet, current)) &&
+      serving(usualDhcpRange(subnet))),
   };
 }
 
