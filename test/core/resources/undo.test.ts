@@ -47,7 +47,7 @@ test.each([
   const order = async () => (await read(`get_${kind}_order`, scope)).data.map(({ name }) => name);
   const before = await order();
   const result = await change(`delete_${kind}`, { [argument]: before[0] });
-  expect(summaries(await planOfUndo(result))[1]).toContain(`back, ahead of ${before[1]}`);
+  expect(summaries(await planOfUndo(result)).at(-1)).toContain(`back, ahead of ${before[1]}`);
   const undone = await undo(result);
   expect(undone).toMatchObject(VERIFIED);
   expect(await order()).toEqual(before);
