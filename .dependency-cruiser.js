@@ -18,6 +18,7 @@ const LAYERS = [
 
 /** The features that each feature may import. */
 const FEATURE_IMPORTS = {
+  config: ['rollout'],
   metrics: ['monitoring', 'worker'],
   monitoring: ['inventory'],
   rollout: ['inventory', 'monitoring'],

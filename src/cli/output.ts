@@ -14,14 +14,12 @@ import { say, screenOf } from './terminal.ts';
 
 const helpGroup = 'GLOBAL';
 
+export const outputFlag = (options: readonly Format[]) =>
+  Flags.string({ char: 'o', description: 'The format to print in', options, helpGroup });
+
 export const outputFlags = {
   json: Flags.boolean({ description: 'Print the whole result as JSON', helpGroup }),
-  output: Flags.string({
-    char: 'o',
-    description: 'The format to print in',
-    options: FORMATS,
-    helpGroup,
-  }),
+  output: outputFlag(FORMATS),
   fields: Flags.string({ description: 'Only these fields, separated by commas', helpGroup }),
 };
 
@@ -30,7 +28,7 @@ export async function renderOptions(flags: JsonObject, runtime: Runtime): Promis
   // The preferred format applies only on a terminal, so that it cannot change what a script parses.
   const preferred = screen.width === null ? undefined : await readPreference(runtime, 'output');
   const asked = flags.json ? 'json' : (flags.output ?? preferred);
-  const format: Format = FORMATS.find((known) => known === asked) ?? 'table';
+  const format = [...FORMATS, 'markdown' as const].find((known) => known === asked) ?? 'table';
   const fields =
     typeof flags.fields === 'string' ? flags.fields.split(/[\s,]+/).filter(Boolean) : undefined;
   return { format, fields, screen };

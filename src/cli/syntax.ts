@@ -199,7 +199,11 @@ export class Syntax {
 }
 
 /** Where the API's word for a thing is not the command's. */
-const ARGUMENT_NAMES: Record<string, string> = { broadcast_id: 'ssid', list_id: 'group' };
+const ARGUMENT_NAMES: Record<string, string> = {
+  broadcast_id: 'ssid',
+  documents: 'path',
+  list_id: 'group',
+};
 
 /** `device_id` is shown as DEVICE, since a name does as well as an id. */
 function argumentName(name: string): string {

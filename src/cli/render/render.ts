@@ -5,7 +5,8 @@ import { escapeControls, safeLines } from './safe.ts';
 import type { Screen, View } from './view.ts';
 
 export const FORMATS = ['table', 'json', 'jsonl', 'csv', 'yaml'] as const;
-export type Format = (typeof FORMATS)[number];
+/** Only a command whose view has `markdown` offers that. */
+export type Format = (typeof FORMATS)[number] | 'markdown';
 
 export interface RenderOptions {
   format: Format;
@@ -26,6 +27,7 @@ export async function render<Result, Row>(
   { format, fields = [], screen }: RenderOptions,
 ): Promise<Rendered> {
   if (format === 'json') return { stdout: toJson(selectFields(result, fields), 2), notes: [] };
+  if (format === 'markdown' && view.markdown) return { stdout: view.markdown(result), notes: [] };
   if (format === 'yaml') {
     const { toYaml } = await import('./yaml.ts');
     return { stdout: toYaml(selectFields(result, fields)), notes: [] };

@@ -29,6 +29,8 @@ export interface View<Result = unknown, Row = JsonObject> {
   empty?: string;
   /** A closing line. */
   summary?: (result: Result) => string | undefined;
+  /** Adds `--output markdown`. */
+  markdown?: (result: Result) => string;
   /** Replaces the table. It is printed as it is, so pass text from outside through `safe`. */
   text?: (result: Result, screen: Screen) => string | Promise<string>;
 }

@@ -9,13 +9,15 @@ type Tool = Pick<ToolEntry, 'name' | 'module'>;
 
 const ALSO_COVERS: Record<string, { modules?: string[]; tools?: RegExp }> = {
   events: { tools: /_events$/ },
-  fleet: { modules: ['rollout'] },
+  fleet: { modules: ['rollout', 'config'] },
   gateway: { modules: ['upstream'] },
+  integration_api: { modules: ['config'] },
   network: {
-    modules: ['integration_api', 'sites'],
+    modules: ['integration_api', 'sites', 'config'],
     tools: /^connector_network_|^fleet_(backup|rotate_wifi|upgrade)$|^(resume|undo)_rollout$/,
   },
   protect: { tools: /^connector_protect_/ },
+  rollout: { tools: /^(apply|restore)_config$/ },
   sites: { tools: /(^|_)sites?(_|$)/ },
   undo: { tools: /^undo_/ },
   upstream: { modules: ['gateway'] },

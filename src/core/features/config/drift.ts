@@ -1,0 +1,83 @@
+// Compares every selected site with the files.
+import { roleAllows } from '../../auth/principal.ts';
+import { placeOf, type Site, targetOfSite } from '../../fleet/model.ts';
+import type { FleetContext } from '../../tool/context.ts';
+import { sweepTargets } from '../../tool/sweep-targets.ts';
+import { openLiveSite } from './live.ts';
+import { ConfigProblems } from './problems.ts';
+import { diffSite } from './site-diff.ts';
+import { type ConfigStandard, describeUnmatched, noSiteSelected } from './standard.ts';
+
+interface DriftOptions {
+  prune: boolean;
+  secrets?: Record<string, string> | undefined;
+}
+
+export async function findDrift(
+  context: FleetContext,
+  standard: ConfigStandard,
+  options: DriftOptions,
+) {
+  const fleet = await context.fleet();
+  // A comparison would let someone who may not read a secret test guesses at it.
+  const secrets = roleAllows(context.principal.role, 'destructive') ? options.secrets : undefined;
+  const { answers, errors } = await sweepTargets(
+    context,
+    standard.narrow(fleet, context.selection),
+    { target: 'site' },
+    async ({ site }, signal) => {
+      const problems = new ConfigProblems();
+      const wanted = standard.wantedAt(site as Site, problems, secrets);
+      if (!wanted) return [];
+      problems.throwIfAny();
+      const target = targetOfSite(site as Site);
+      const api = await fleet.within({ signal }).api(target.console);
+      const live = openLiveSite({ ...context, ...target, signal, api });
+      // Only these are kept, since the live objects of a whole fleet would not fit in memory.
+      const { differences, omissions, uncompared } = await diffSite(live, wanted, options);
+      return [
+        {
+          place: { ...placeOf(target), site: target.site.name },
+          differences,
+          omissions,
+          uncompared,
+        },
+      ];
+    },
+  );
+  const sites = answers.flat();
+  const failed = new Set(errors.map(({ controller }) => controller));
+  const unmatched = standard
+    .unmatchedSites(fleet, context.selection)
+    .filter(({ controller }) => !failed.has(controller.toLowerCase()));
+  if (sites.length + errors.length + unmatched.length === 0) throw noSiteSelected();
+
+  const omissions = sites.flatMap(({ place, omissions }) =>
+    omissions.map((one) => ({ ...place, ...one })),
+  );
+  const unchecked = [
+    ...errors,
+    ...unmatched.map((named) => {
+      const { controller, console = null, site = null } = named;
+      return { controller, console, site, code: 'not_found', message: describeUnmatched(named) };
+    }),
+    ...omissions.flatMap(({ section, name, reason, code, ...place }) => {
+      const what = name === null ? section : `${section}: ${name}`;
+      return code ? [{ ...place, code, message: `${what} was not checked. ${reason}` }] : [];
+    }),
+  ];
+  return {
+    differences: sites.flatMap(({ place, differences }) =>
+      differences.map((one) => ({ ...place, ...one })),
+    ),
+    sites: {
+      checked: sites.length,
+      drifted: sites.filter(({ differences }) => differences.length > 0).length,
+    },
+    skipped: omissions.filter(({ code }) => !code),
+    uncompared: sites.flatMap(({ place, uncompared }) =>
+      uncompared.map((one) => ({ ...place, ...one })),
+    ),
+    errors: unchecked,
+  };
+}

@@ -1,0 +1,156 @@
+// Finds an entry's object at a site, and the fields in which the two differ.
+import type { Collection } from '../../resources/collection.ts';
+import { related } from '../../resources/conform.ts';
+import { namesIn, referenceAt, resolveNames } from '../../resources/references.ts';
+import { diffFields, type FieldChange, holds, type Sets } from '../../tool/diff.ts';
+import { hasCode, UnifiError } from '../../util/errors.ts';
+import { redact } from '../../util/redact.ts';
+import { isObject, type JsonObject } from '../../util/values.ts';
+import type { LiveObject, LiveSection } from './live.ts';
+import { type ConfigEntry, isSecretReference, titleOfEntry } from './model.ts';
+import { type ConfigSection, withEntry } from './sections.ts';
+
+/** A field that differs, and the entry's flag or path that asks for it. */
+export interface EntryFieldChange extends FieldChange {
+  key: string;
+}
+
+/** The entry without the secrets that were not supplied. */
+export function withoutSecretReferences(entry: ConfigEntry): ConfigEntry {
+  const strip = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(strip);
+    if (!isObject(value)) return value;
+    const known = Object.entries(value).filter(([, one]) => !isSecretReference(one));
+    return Object.fromEntries(known.map(([key, one]) => [key, strip(one)]));
+  };
+  const [flags, fields] = [strip(entry.flags), strip(entry.fields)] as [JsonObject, JsonObject];
+  return { ...entry, flags, fields };
+}
+
+/** With ids in place of names. A name that the site does not have yet stays. */
+async function withIds(values: JsonObject, before: JsonObject, collection: Collection) {
+  const resolved = { ...values };
+  const references = collection.resource.references ?? {};
+  for (const [field, value] of Object.entries(values)) {
+    if (typeof value !== 'object' && !referenceAt(references, field)) continue;
+    try {
+      Object.assign(resolved, await resolveNames({ [field]: value }, before, collection));
+    } catch (error) {
+      if (!hasCode(error, 'not_found')) throw error;
+    }
+  }
+  return resolved;
+}
+
+/** What identifies the entry's object at this site, with ids for the references in it. */
+export async function keyAtSite(section: ConfigSection, entry: ConfigEntry, live: LiveSection) {
+  if (section.layout === 'device') return [entry.device, entry.name];
+  if (section.layout === 'map') return [entry.flags[section.nameFlag ?? ''] ?? entry.name];
+  const object = withEntry(section, entry);
+  // A rule's key may hold its zones, and must not depend on what else the rule refers to.
+  const sides = Object.fromEntries(
+    Object.entries(object).flatMap(([field, value]) =>
+      isObject(value) && 'zoneId' in value ? [[field, { zoneId: value.zoneId }]] : [],
+    ),
+  );
+  return section.resource.key({ ...object, ...(await withIds(sides, {}, live.collection)) });
+}
+
+const isMac = (text: string) => /^([\da-f]{2}[:-]){5}[\da-f]{2}$/i.test(text);
+
+export const keyText = (key: unknown[]) =>
+  JSON.stringify(
+    key.map((part) => {
+      const text = typeof part === 'number' ? String(part) : (part ?? null);
+      return typeof text === 'string' && isMac(text)
+        ? text.toLowerCase().replaceAll('-', ':')
+        : text;
+    }),
+  );
+
+/** Throws where several objects have the key, since a file cannot say which one it means. */
+export function findObject(section: ConfigSection, key: unknown[], live: LiveSection) {
+  const { resource, layout } = section;
+  const wanted = keyText(key);
+  let found = live.objects.filter(({ shown }) => keyText(resource.key(shown)) === wanted);
+  if (found.length === 0 && layout === 'map') {
+    found = live.objects.filter(({ name }) => name === key[0]);
+  }
+  // Generated rules repeat the names of those that they come from.
+  if (resource.ordered) found = found.filter((one) => !one.builtIn());
+  if (found.length < 2) return found[0];
+  throw new UnifiError(
+    'conflict',
+    `${found.length} ${resource.nouns[1]} are named ${found[0]?.name ?? ''}. Rename or delete all but one.`,
+  );
+}
+
+/** The dotted paths that each of the entry's flags and fields sets. */
+export function pathsByKey({ flags }: ConfigSection, entry: ConfigEntry, object: JsonObject) {
+  return [
+    ...Object.entries(entry.flags).map(([key, value]) => {
+      return { key, paths: Object.keys(flags[key]?.values(value, object) ?? {}) };
+    }),
+    ...Object.keys(entry.fields).map((key) => ({ key, paths: [key] })),
+  ];
+}
+
+/** A controller stores some numbers as text, writes "unset" as "", and adds fields to list items. */
+function isSatisfied({ field, from, to }: FieldChange, sets: Sets | undefined): boolean {
+  const asText = (value: unknown) => (typeof value === 'number' ? String(value) : (value ?? ''));
+  return asText(from) === asText(to) || (Array.isArray(to) && holds(from, to, sets, field));
+}
+
+/** With ids and secrets. `entry` holds no secret references. */
+export async function changedFields(
+  section: ConfigSection,
+  entry: ConfigEntry,
+  object: LiveObject,
+  { collection }: LiveSection,
+): Promise<EntryFieldChange[]> {
+  const { resource, spec } = section;
+  const before = await object.settings();
+  const isRenamed = entry.was !== undefined && object.name !== entry.name;
+  const named = isRenamed ? section : { ...section, nameFlag: undefined };
+  let after = withEntry(named, entry, before);
+  if (resource.singleton && spec.adjust) {
+    // A setting may be stored and yet ignored, until the preference that this sets is manual.
+    const current = { id: entry.name, stored: await object.stored(), shown: object.shown };
+    const gives = (path: string) => Object.hasOwn(entry.fields, path);
+    const edited = { wanted: after, current, gives, removes: () => false };
+    after = await spec.adjust(edited, collection.place);
+  }
+
+  const changes: FieldChange[] = [];
+  for (const { field, from, to } of diffFields(before, after, '', resource.sets)) {
+    if (field.startsWith('classic.') && !collection.adapter) {
+      const message = `${titleOfEntry(entry)}: ${field} needs the classic API.`;
+      throw new UnifiError('unsupported', message);
+    }
+    const resolved = await withIds({ [field]: to }, { [field]: from }, collection);
+    const change = { field, from, to: resolved[field] };
+    if (!isSatisfied(change, resource.sets)) changes.push(change);
+  }
+  if (changes.length === 0) return [];
+  const keys = pathsByKey(section, entry, before);
+  return changes.map((change) => {
+    const asker = keys.findLast(({ paths }) => paths.some((path) => related(path, change.field)));
+    return { ...change, key: asker?.key ?? '' };
+  });
+}
+
+/** The changes as a person may read them: redacted, and with names in place of ids. */
+export async function readable<Change extends FieldChange>(
+  changes: Change[],
+  collection: Collection,
+): Promise<Change[]> {
+  const names = await namesIn(changes, collection);
+  const named = (_: string, value: unknown) =>
+    typeof value === 'string' && Object.hasOwn(names, value) ? names[value] : value;
+  const show = (field: string, value: unknown): unknown =>
+    JSON.parse(JSON.stringify(redact({ [field]: value })[field] ?? null, named));
+  return changes.map((change) => {
+    const { field, from, to } = change;
+    return { ...change, from: show(field, from), to: show(field, to) };
+  });
+}

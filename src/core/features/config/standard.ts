@@ -1,0 +1,153 @@
+// A set of configuration files, checked: which sites it selects, and what it wants at each.
+import type { Fleet } from '../../fleet/fleet.ts';
+import { carries, consoleLabels, siteLabels } from '../../fleet/labels.ts';
+import { type Controller, type Site, targetOfSite, titleOf } from '../../fleet/model.ts';
+import { matchConsoles, matchesSite } from '../../fleet/names.ts';
+import { isNarrowed, type SweepRequest } from '../../fleet/selection.ts';
+import type { Runtime } from '../../platform/runtime.ts';
+import { invalid } from '../../util/errors.ts';
+import { isObject } from '../../util/values.ts';
+import { type ConfigDocument, type NamedSite, readDocuments } from './documents.ts';
+import { mergeLayers } from './layers.ts';
+import { isSecretReference, type SiteConfig } from './model.ts';
+import { ConfigProblems } from './problems.ts';
+import { loadSections } from './sections.ts';
+
+const namedSitesOf = ({ select }: ConfigDocument) => (select.rank === 2 ? select.sites : []);
+
+function isNamed({ console, site: name }: NamedSite, site: Site): boolean {
+  return (
+    (console === undefined || matchConsoles([site.console], console).length > 0) &&
+    (name === undefined || matchesSite(site, name))
+  );
+}
+
+export class ConfigStandard {
+  readonly documents: ConfigDocument[];
+  readonly #general: ConfigDocument[];
+  /** By controller, so that a file for each of thousands of sites costs each site little. */
+  readonly #named = new Map<string, [NamedSite, ConfigDocument][]>();
+  readonly #matched = new Set<NamedSite>();
+
+  private constructor(documents: ConfigDocument[]) {
+    this.documents = documents;
+    this.#general = documents.filter(({ select }) => select.rank < 2);
+    for (const document of documents) {
+      for (const site of namedSitesOf(document)) {
+        const controller = site.controller.toLowerCase();
+        this.#named.set(controller, [...(this.#named.get(controller) ?? []), [site, document]]);
+      }
+    }
+  }
+
+  /** `files` are texts by file name. Throws every fault that shows without knowing the sites. */
+  static async read(runtime: Runtime, files: Record<string, string>): Promise<ConfigStandard> {
+    const problems = new ConfigProblems();
+    const sections = await loadSections(runtime);
+    const standard = new ConfigStandard(readDocuments(files, sections, problems));
+    standard.#checkEachDocument(problems);
+    for (const { section, name = '', source } of standard.documents.flatMap((one) => one.entries)) {
+      const known = await section.resource.singleton?.knownKeys?.();
+      if (!known || known.includes(name) || section.schemaOf(name).fields) continue;
+      // A newer controller may have more settings, so only another spelling is surely a mistake.
+      const meant = known.find((key) => key === name.toLowerCase().replaceAll('-', '_'));
+      if (meant) problems.add(source, `There is no setting ${name}. Did you mean ${meant}?`);
+    }
+    problems.throwIfAny();
+    if (standard.documents.some(({ entries }) => entries.length > 0)) return standard;
+    throw invalid(
+      'The files describe nothing.',
+      'Add a section, or start from `unifi config export`.',
+    );
+  }
+
+  /** Undefined for a site that no document selects. Supplied `secrets` replace their references. */
+  wantedAt(site: Site, problems: ConfigProblems, secrets: Record<string, string> = {}) {
+    const labels = siteLabels(site);
+    const named = (this.#named.get(site.console.controller.name) ?? []).filter(([one]) =>
+      isNamed(one, site),
+    );
+    for (const [one] of named) this.#matched.add(one);
+    const documents = new Set([
+      ...this.#general.filter(({ select }) => 'labels' in select && carries(labels, select.labels)),
+      ...named.map(([, document]) => document),
+    ]);
+    if (documents.size === 0) return undefined;
+    const wanted = mergeLayers(
+      [...documents],
+      { labels, title: titleOf(targetOfSite(site)) },
+      problems,
+    );
+    return Object.keys(secrets).length > 0 ? (withSecrets(wanted, secrets) as SiteConfig) : wanted;
+  }
+
+  /** Leaves out the controllers that the files cannot select, so that their faults do not count. */
+  narrow(fleet: Fleet, selection: SweepRequest): SweepRequest {
+    const wantedLabels = this.#general.flatMap(({ select }) =>
+      'labels' in select ? [select.labels] : [],
+    );
+    const maySelect = (controller: Controller) => {
+      const consoles = fleet.consoles(controller);
+      const carried = [
+        controller.labels,
+        ...consoles.map(consoleLabels),
+        ...consoles.flatMap((console) => fleet.sites(console)).map(siteLabels),
+      ];
+      return (
+        this.#named.has(controller.name) ||
+        wantedLabels.some((labels) => carried.some((own) => carries(own, labels)))
+      );
+    };
+    if (selection.controllers) return selection;
+    const enabled = fleet.controllers().filter((controller) => controller.enabled);
+    const controllers = enabled.filter(maySelect).map(({ name }) => name);
+    if (controllers.length === enabled.length) return selection;
+    if (controllers.length === 0) throw noSiteSelected();
+    return { ...selection, controllers };
+  }
+
+  /** The sites that files name, and that `wantedAt` was never asked about. */
+  unmatchedSites(fleet: Fleet, selection: SweepRequest): NamedSite[] {
+    // The caller asked for only some of the files' sites, or may see only some.
+    if (selection.controllers || isNarrowed(selection) || fleet.limited) return [];
+    return this.documents.flatMap(namedSitesOf).filter((site) => !this.#matched.has(site));
+  }
+
+  /** With the documents that apply wherever it does, at a site of which nothing else is known. */
+  #checkEachDocument(problems: ConfigProblems): void {
+    const defined = new Set(this.documents.flatMap(({ vars }) => [...vars.keys()]));
+    const mayBeSetElsewhere = (name: string) => name.startsWith('labels.') || defined.has(name);
+    for (const document of this.documents) {
+      const labels = 'labels' in document.select ? document.select.labels : {};
+      const [first] = namedSitesOf(document);
+      const sameSite = (this.#named.get(first?.controller.toLowerCase() ?? '') ?? []).filter(
+        ([{ console, site }]) => console === first?.console && site === first?.site,
+      );
+      const together = new Set([
+        ...this.#general.filter(
+          ({ select }) => 'labels' in select && carries(labels, select.labels),
+        ),
+        ...sameSite.map(([, other]) => other),
+        document,
+      ]);
+      mergeLayers([...together], { labels, title: '', mayBeSetElsewhere }, problems);
+    }
+  }
+}
+
+export const noSiteSelected = () =>
+  invalid('The files select no site.', 'Compare their `select` with `unifi fleet sites`.');
+
+export const describeUnmatched = ({ source, controller, console, site }: NamedSite) =>
+  `${source}: No site matches ${[controller, console, site].filter(Boolean).join('/')}. See \`unifi fleet sites\`.`;
+
+function withSecrets(value: unknown, secrets: Record<string, string>): unknown {
+  if (isSecretReference(value)) {
+    return Object.hasOwn(secrets, value.$secret) ? secrets[value.$secret] : value;
+  }
+  if (Array.isArray(value)) return value.map((item) => withSecrets(item, secrets));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, one]) => [key, withSecrets(one, secrets)]),
+  );
+}

@@ -1,0 +1,97 @@
+// Reads YAML into a tree that keeps each value's line, and each scalar's text as it was typed.
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseAllDocuments,
+} from 'yaml';
+import { UnifiError } from '../../util/errors.ts';
+import type { ConfigProblems } from './problems.ts';
+
+/** Counted with aliases expanded, which is how a small file becomes a huge one. */
+const MOST_VALUES = 1_000_000;
+const DEEPEST = 32;
+
+/** `source` is `file:line`. */
+export type YamlNode = { source: string } & (
+  | { kind: 'map'; entries: Map<string, YamlNode> }
+  | { kind: 'list'; items: YamlNode[] }
+  /** `value` is YAML's reading of `text`: a number, boolean or null where it is not quoted. */
+  | { kind: 'scalar'; text: string; value: unknown }
+);
+
+export type YamlScalar = Extract<YamlNode, { kind: 'scalar' }>;
+
+export const isEmpty = (node: YamlNode) => node.kind === 'scalar' && node.value === null;
+
+/** The roots of every document in these files, by file name. */
+export function readYaml(files: Record<string, string>, problems: ConfigProblems): YamlNode[] {
+  let values = 0;
+  return Object.entries(files).flatMap(([file, content]) => {
+    const lineCounter = new LineCounter();
+    const sourceAt = (offset = 0) => `${file}:${lineCounter.linePos(offset).line}`;
+
+    function convert(given: unknown, document: Document, depth: number, at?: number): YamlNode {
+      if (++values > MOST_VALUES || depth > DEEPEST) throw tooLarge(file);
+      const node = isAlias(given) ? given.resolve(document) : given;
+      const start = isMap(node) || isSeq(node) || isScalar(node) ? node.range?.[0] : undefined;
+      const source = sourceAt(at ?? start);
+      if (isAlias(given) && !node) problems.add(source, `No anchor is named ${given.source}.`);
+      if (isSeq(node)) {
+        const items = node.items.map((item) => convert(item, document, depth + 1));
+        return { source, kind: 'list', items };
+      }
+      if (!isMap(node)) {
+        const { value = null, source: text = '' } = isScalar(node) ? node : {};
+        return { source, kind: 'scalar', text: typeof value === 'string' ? value : text, value };
+      }
+
+      const [entries, inherited] = [new Map<string, YamlNode>(), [] as YamlNode[]];
+      for (const pair of node.items) {
+        const key = convert(pair.key, document, depth + 1);
+        const keyStart = isScalar(pair.key) ? pair.key.range?.[0] : undefined;
+        const value = convert(pair.value, document, depth + 1, keyStart);
+        if (key.kind !== 'scalar')
+          problems.add(key.source, 'A key must be text. Put it in quotes.');
+        else if (key.text === '<<')
+          inherited.push(...(value.kind === 'list' ? value.items : [value]));
+        else if (entries.has(key.text))
+          problems.add(key.source, `${key.text} is given twice. Keep one.`);
+        else entries.set(key.text, value);
+      }
+      for (const base of inherited) {
+        if (base.kind !== 'map') problems.add(base.source, '<< takes a map, such as *anchor.');
+        for (const [key, value] of base.kind === 'map' ? base.entries : []) {
+          if (!entries.has(key)) entries.set(key, value);
+        }
+      }
+      return { source, kind: 'map', entries };
+    }
+
+    // Keys are compared here as text, so that 007 and 7 are two names.
+    const options = { lineCounter, uniqueKeys: false, prettyErrors: false, schema: 'core' };
+    return [...parseAllDocuments(content, options)].flatMap((document) => {
+      // What follows a syntax error is misread, so only the first is worth reporting.
+      const [fault] = [...document.errors, ...document.warnings];
+      if (!fault) return [convert(document.contents, document, 0)];
+      // The parser's own message may quote the line, and the line may hold a secret.
+      const kind = fault.code.toLowerCase().replaceAll('_', ' ');
+      problems.add(
+        sourceAt(fault.pos[0]),
+        `This is not valid YAML (${kind}). Indent with spaces, and put quotes around a value that holds ": " or "\${".`,
+      );
+      return [];
+    });
+  });
+}
+
+function tooLarge(file: string): UnifiError {
+  return new UnifiError(
+    'limit_exceeded',
+    `${file} takes the configuration past ${MOST_VALUES} values or ${DEEPEST} levels.`,
+    { hint: 'Look for an anchor that includes itself, or that is repeated very many times.' },
+  );
+}
