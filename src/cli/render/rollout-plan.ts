@@ -34,13 +34,23 @@ export function describeRolloutPlan(
     ({ name, reason }) => `${name}: ${reason}`,
   );
   const canaries = titles(changes.map(({ target }) => target).filter(({ wave }) => wave === 1));
+  const alone = groups.filter(({ count }) => count === 1);
+  const brief = new Set(alone.length > NAMED_SITES ? alone : []);
+  const briefLines = [...brief].map(({ summary, diff, sites }) =>
+    [`    ${safe(`${sites.join()}: ${summary}`)}`, ...diff.map(describeChange)].join('  '),
+  );
   return [
-    ...groups.flatMap(({ summary, diff, count, sites }) => [
-      bold(`${counted(count, 'site')}: ${summary}`),
-      ...diff.map((change) => `    ${describeChange(change)}`),
-      paint('dim', safe(`    ${listed(sites, NAMED_SITES)}`), screen),
-      '',
-    ]),
+    ...groups
+      .filter((group) => !brief.has(group))
+      .flatMap(({ summary, diff, count, sites }) => [
+        bold(`${counted(count, 'site')}: ${summary}`),
+        ...diff.map((change) => `    ${describeChange(change)}`),
+        paint('dim', safe(`    ${listed(sites, NAMED_SITES)}`), screen),
+        '',
+      ]),
+    ...(brief.size > 0
+      ? [bold(`${brief.size} changes that differ by site`), ...briefLines, '']
+      : []),
     ...section(
       `Already right: ${counted(right.length, 'site')}`,
       right[0] ? [listed(right, NAMED_SITES)] : [],
@@ -51,9 +61,14 @@ export function describeRolloutPlan(
     ),
     ...section(
       'Not reached, or cannot take the change',
-      errors.map(({ message, ...names }) => {
-        const site = titleOfSite({ names });
-        return message.includes(site) ? message : `${site}: ${message}`;
+      [
+        ...groupBy(errors, (error) =>
+          error.message.replace(`${titleOfSite({ names: error })}: `, ''),
+        ),
+      ].flatMap(([why, rows]) => {
+        const where = titles(rows).join(', ');
+        if (rows.length > 1) return [why, `  ${where}`];
+        return why.includes(where) ? why : `${where}: ${why}`;
       }),
     ),
     ...(canaries[0] ? [safe(`The canary is ${listed(canaries, NAMED_SITES)}.`)] : []),

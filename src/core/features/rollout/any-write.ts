@@ -5,7 +5,7 @@ import { keyOf } from '../../fleet/place-key.ts';
 import { planCall } from '../../pipeline/index.ts';
 import type { FleetContext, SiteContext } from '../../tool/context.ts';
 import type { Plan } from '../../tool/plan.ts';
-import { type AnyTool, defineTool, type LoadedTool } from '../../tool/tool.ts';
+import { defineTool, type LoadedTool } from '../../tool/tool.ts';
 import { validate } from '../../tool/validate.ts';
 import { hasCode, invalid, toUnifiError, type UnifiError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/values.ts';
@@ -45,7 +45,7 @@ export function rolloutOf(loaded: LoadedTool): LoadedTool {
     },
     plan: (input, context) => planEverywhere(loaded, pick(input, true), paceOf(input), context),
   });
-  return { entry: { ...entry, target: 'fleet' }, tool: rollout as AnyTool };
+  return { entry: { ...entry, target: 'fleet' }, tool: rollout };
 }
 
 async function planEverywhere(

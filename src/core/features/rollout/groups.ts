@@ -5,6 +5,7 @@ import { groupBy } from '../../util/lists.ts';
 import { type SitePlan, titleOfSite } from './model.ts';
 
 const NAMED_SITES = 3;
+const LEADING_COUNT = /^\d+(?= )/;
 
 export interface ChangeGroup {
   summary: string;
@@ -33,10 +34,15 @@ export function groupNotes(sites: SitePlan[], notesOf: (site: SitePlan) => strin
   const notes = sites.flatMap((site) =>
     [...new Set(notesOf(site))].map((text) => ({ text, site: titleOfSite(site) })),
   );
-  return [...groupBy(notes, ({ text }) => text)].map(([text, same]) => {
-    return `At ${listed(
-      same.map(({ site }) => site),
-      NAMED_SITES,
-    )}: ${text}`;
-  });
+  // "22 clients are affected" and "46 clients are affected" are one note, with a range.
+  return [...groupBy(notes, ({ text }) => text.replace(LEADING_COUNT, '0')).values()].map(
+    (same) => {
+      const counts = same
+        .map(({ text }) => Number.parseInt(text, 10))
+        .sort((one, other) => one - other);
+      const range = [...new Set([counts[0], counts.at(-1)])].join(' to ');
+      const where = listed([...new Set(same.map(({ site }) => site))], NAMED_SITES);
+      return `At ${where}: ${same[0]?.text.replace(LEADING_COUNT, range) ?? ''}`;
+    },
+  );
 }

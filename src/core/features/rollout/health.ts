@@ -130,7 +130,7 @@ function lostClients(before: HealthFinding | null, now: HealthFinding): Regressi
 const WAN_STATES: HealthFinding['wan'][] = ['down', 'backup', 'up'];
 
 /** What is wrong now that was not before. A site that was degraded already can still get worse. */
-export function regressionOf(
+function regressionOf(
   before: HealthFinding,
   { finding: now, answered }: HealthCheck,
 ): string | null {

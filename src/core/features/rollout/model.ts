@@ -46,7 +46,7 @@ export interface Initiator {
 }
 
 /** What is kept in the clear about a step's planned call. The call itself is encrypted. */
-export interface CallFacts {
+interface CallFacts {
   id: string;
   tool: string;
   dependsOn: string[];

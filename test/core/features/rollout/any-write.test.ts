@@ -5,6 +5,7 @@ import {
   wifiOf,
 } from '../../../../src/simulator/state/configuration.ts';
 import { openCaller } from '../../../support/in-process.ts';
+import { connectStdio } from '../../../support/mcp.ts';
 import { storedRecords } from '../../audit/support.ts';
 import { everyWay } from '../../products/network/classic/support.ts';
 import {
@@ -77,6 +78,38 @@ describe('a write with a selection', () => {
       3,
       expect.stringContaining('is completed: 4 verified'),
     ]);
+  });
+
+  it('gives a warning once, though its count differs by site', async () => {
+    const { call } = await openFleet([
+      { name: 'big', clients: 40 },
+      { name: 'small', clients: 12 },
+    ]);
+    const input = { ...EVERYWHERE, network_id: 'Office', dns: ['9.9.9.9'], dry_run: true };
+    expect((await call('update_network', input)).warnings).toEqual([
+      'This changes 2 sites.',
+      expect.stringMatching(/^At big\/Default, small\/Default: \d+ to \d+ clients on Office/),
+    ]);
+  });
+
+  it('prints a line for each site where many differ', async () => {
+    const { home } = await openFleet(shops(7));
+    const line = 'network update Guest --name ${controller} --all-controllers --dry-run';
+    expect((await home.run(line)).stdout).toMatch(
+      /^7 changes that differ by site\n( {4}(shop-\d)\/Default: Update .* Guest → \2\n){7}\n/,
+    );
+  });
+
+  it('is one approval over MCP, and no step is asked about again', async () => {
+    const { sim, home, call } = await openFleet(shops(3));
+    const mcp = await connectStdio(home, { guarded: true });
+    const input = { ...HIDE, exclude: ['shop-2'] };
+    const { plan_id } = await mcp.ok('update_wifi_broadcast', { ...input, dry_run: true });
+    const error = await mcp.fails('update_wifi_broadcast', { ...input, confirm: true, plan_id });
+    expect([error.code, hiddenAt(sim)]).toEqual(['approval_required', [false, false, false]]);
+    const { stdout, stderr } = await home.run(`approval approve ${error.approval_id} --confirm`);
+    expect(stdout + stderr).toContain('is completed: 2 verified');
+    expect([hiddenAt(sim), (await call('list_approvals')).count]).toEqual([[true, false, true], 0]);
   });
 
   it('exits 3 for a site that cannot take the change, and 0 for one that lacks the object', async () => {

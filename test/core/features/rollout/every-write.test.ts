@@ -40,7 +40,8 @@ it('exempts only writes that exist', () => {
 it.each(writes.filter(({ name }) => !(name in EXEMPT)))('rolls out $name', async (tool) => {
   const { call, callsOf, attempt } = tour;
   const refusals = [];
-  for (const { controller, console_id, site_id, ...input } of await callsOf(tool)) {
+  for (const aimed of await callsOf(tool)) {
+    const input = { ...aimed, controller: undefined, console_id: undefined, site_id: undefined };
     const alone = await Promise.all(
       PLACES.map((place) => attempt(tool, { ...input, ...place, dry_run: true })),
     );
