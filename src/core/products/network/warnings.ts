@@ -1,5 +1,5 @@
 // Words that the plans of many changes share.
-export const WAY_BACK = 'so this may cut off the way back in.';
+export const MAY_LOSE_ACCESS = 'so you may lose access to the controller.';
 
 /** The warnings whose conditions hold. */
 export const compact = (...warnings: (string | false | undefined)[]) =>

@@ -244,7 +244,7 @@ describe('a refusal', () => {
 
 describe('a warning of being locked out', () => {
   const warns = async (tool, input, name = 'keyed') =>
-    (await on(name).preview(tool, input)).warnings.some((text) => text.includes('way back in'));
+    (await on(name).preview(tool, input)).warnings.some((text) => text.includes('lose access'));
   const toGateway = { name: 'x', from: 'Internal', to: 'Gateway' };
 
   test.each([

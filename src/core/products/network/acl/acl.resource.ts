@@ -27,7 +27,7 @@ const matching = (side: string) => (items: string[], current: JsonObject) => {
 };
 
 export const ACL_RISK =
-  'Switches apply this to management traffic too, so it may cut off the way back in.';
+  'Switches apply this to management traffic too, so you may lose access to the controller.';
 
 export const aclRules = defineResource({
   ...onSite,

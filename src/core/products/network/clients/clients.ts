@@ -46,14 +46,14 @@ export async function siteClients(context: SiteContext): Promise<SiteClient[]> {
 export const findClient = async (context: SiteContext, query: string) =>
   chooseAddressed(context, 'client', await siteClients(context), query);
 
-/** Says so if cutting off any of these clients would cut off the way back in. */
+/** Warns if disconnecting any of these clients would cut off access to the controller. */
 export function lockOutWarnings({ controller }: SiteContext, clients: SiteClient[]): string[] {
   const { hostname } = new URL(controller.url);
   const ownMacs = Object.values(networkInterfaces()).flatMap((addresses = []) =>
     addresses.map((address) => address.mac),
   );
   return clients.flatMap(({ name, ipAddress, macAddress }) => {
-    const risk = 'so this may cut off the way back in.';
+    const risk = 'so you may lose access to the controller.';
     if (ipAddress === hostname) return `${name ?? hostname} has the controller's address, ${risk}`;
     return macAddress && ownMacs.includes(macAddress)
       ? `${name ?? macAddress} is the machine that you are using, ${risk}`

@@ -19,7 +19,7 @@ import type { JsonObject } from '../../../util/values.ts';
 import { onConsole, onSite } from '../modules.ts';
 import { devices } from './device.resource.ts';
 import { labelOf } from '../site.ts';
-import { compact, WAY_BACK } from '../warnings.ts';
+import { compact, MAY_LOSE_ACCESS } from '../warnings.ts';
 import { dispatch, lockoutWarnings, ordering, survey } from './device-commands.ts';
 import { deviceInput, withDependants } from './devices.ts';
 
@@ -158,7 +158,7 @@ export const removeDevice = defineTool({
     const role = device.role === 'gateway' ? 'the gateway' : isSwitch;
     const warnings = compact(
       device.state !== 'OFFLINE' && `${name} is reset to its factory settings.`,
-      role && `${name} is ${role}, ${WAY_BACK}`,
+      role && `${name} is ${role}, ${MAY_LOSE_ACCESS}`,
       behind.length > 0 && `These connect through it: ${listed(behind.map(labelOf))}.`,
       ...(await lockoutWarnings(found, context)),
     );

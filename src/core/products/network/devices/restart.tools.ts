@@ -9,7 +9,7 @@ import { classicCommand } from '../../../unifi/api-router.ts';
 import { DEVICE_ROLES } from '../../../unifi/role.ts';
 import { EITHER_API, onSite } from '../modules.ts';
 import { devices } from './device.resource.ts';
-import { compact, WAY_BACK } from '../warnings.ts';
+import { compact, MAY_LOSE_ACCESS } from '../warnings.ts';
 import {
   type DeviceSurvey,
   dispatch,
@@ -112,7 +112,7 @@ async function planRestart(found: DeviceSurvey, patience: number, context: SiteC
   );
   const outage = outageWarnings(device, wiring ?? []);
   const unknown = !wiring && outage.length === 0 && device.features.includes('switching');
-  const caution = `Whatever is plugged into ${name} is cut off while it restarts, ${WAY_BACK}`;
+  const caution = `Whatever is plugged into ${name} is cut off while it restarts, ${MAY_LOSE_ACCESS}`;
   return {
     step,
     warnings: compact(...outage, unknown && caution, ...(await lockoutWarnings(found, context))),

@@ -11,7 +11,7 @@ import { invalid } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { classicSchema } from '../classic-schema.ts';
 import { onSite } from '../site.ts';
-import { WAY_BACK } from '../warnings.ts';
+import { MAY_LOSE_ACCESS } from '../warnings.ts';
 import { allowedFrom, isLimited, isOpenToAll, withLimitingFields } from './port-forward-sources.ts';
 import { portRanges } from './ports.ts';
 
@@ -97,7 +97,7 @@ async function warnings({ before, after, list }: ObjectChange, place: Place): Pr
   const wayIn = new URL(place.controller.url).port || '443';
   const onWayIn = [before, after].some((one) => one?.enabled && overlap(one.dst_port, wayIn));
   if (onWayIn && place.controller.type === 'local') {
-    found.push(`The controller is reached on port ${wayIn}, ${WAY_BACK}`);
+    found.push(`The controller is reached on port ${wayIn}, ${MAY_LOSE_ACCESS}`);
   }
   return found;
 }

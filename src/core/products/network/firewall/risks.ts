@@ -2,7 +2,7 @@
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
 import { object, texts } from '../../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../../util/values.ts';
-import { compact, WAY_BACK } from '../warnings.ts';
+import { compact, MAY_LOSE_ACCESS } from '../warnings.ts';
 import { statesOf } from './shadowing.ts';
 
 /** What a policy or a legacy rule does, in terms that fit both. */
@@ -52,7 +52,10 @@ export const ruleEffects: EffectReader = () =>
 
 function risksOf({ name, enabled, allows, repliesOnly, fromInternet, toGateway }: RuleEffect) {
   return compact(
-    enabled && !allows && toGateway && `${name} blocks traffic to the gateway itself, ${WAY_BACK}`,
+    enabled &&
+      !allows &&
+      toGateway &&
+      `${name} blocks traffic to the gateway itself, ${MAY_LOSE_ACCESS}`,
     enabled &&
       allows &&
       fromInternet &&
@@ -76,7 +79,7 @@ export function reorderRisks(before: RuleEffect[], after: RuleEffect[]): string[
 export const gatewayWarnings = (effects: RuleEffect[]) =>
   compact(
     effects.some(({ toGateway, fromGateway }) => toGateway || fromGateway) &&
-      `It governs the gateway's own traffic, ${WAY_BACK}`,
+      `It governs the gateway's own traffic, ${MAY_LOSE_ACCESS}`,
   );
 
 /** Fields that make no difference to which traffic passes. `classic` repeats what the others say. */

@@ -8,7 +8,7 @@ import { classicSchema } from '../classic-schema.ts';
 import { name, textList } from '../flags.ts';
 import { onSite } from '../modules.ts';
 import { schemas } from '../schemas.ts';
-import { compact, WAY_BACK } from '../warnings.ts';
+import { compact, MAY_LOSE_ACCESS } from '../warnings.ts';
 import { requireZones } from './firewall-kind.ts';
 import { formerZones, movesIn, returnToFormerZones } from './former-zones.ts';
 
@@ -98,7 +98,7 @@ async function zoneWarnings({ before, after, undo, list }: ObjectChange): Promis
         ? `${title} leaves the zone that it is in.`
         : !returning.includes(String(network.id)) &&
             `${title} moves to the Internal zone, and falls under its policies.`,
-      network.default === true && `${title} is the management network, ${WAY_BACK}`,
+      network.default === true && `${title} is the management network, ${MAY_LOSE_ACCESS}`,
     );
   });
 }

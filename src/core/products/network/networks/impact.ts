@@ -6,7 +6,7 @@ import { diffFields } from '../../../tool/diff.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { contains } from '../addresses.ts';
 import { countClients } from '../clients/client-count.ts';
-import { compact, WAY_BACK } from '../warnings.ts';
+import { compact, MAY_LOSE_ACCESS } from '../warnings.ts';
 import { DHCP } from './dhcp-fields.ts';
 import { SUBNET_FIELDS, subnetOf } from './subnets.ts';
 import { wifiOn } from './wifi-users.ts';
@@ -24,7 +24,7 @@ export async function networkRisks({ before, after }: ObjectChange, place: Place
       ({ field }) => ['name', 'id', 'default'].includes(field) || field.startsWith('metadata.'),
     );
   const role = before && !isRename && (await managementRole(before, place));
-  return role ? [`${String(before.name)} ${role}, ${WAY_BACK}`] : [];
+  return role ? [`${String(before.name)} ${role}, ${MAY_LOSE_ACCESS}`] : [];
 }
 
 /** Why the controller or its devices may be reached through this network, if they may. */

@@ -6,7 +6,7 @@ import { listed } from '../../../util/choose.ts';
 import { invalid } from '../../../util/errors.ts';
 import { classicSchema } from '../classic-schema.ts';
 import { onSite } from '../modules.ts';
-import { WAY_BACK } from '../warnings.ts';
+import { MAY_LOSE_ACCESS } from '../warnings.ts';
 import { NETWORK_ROWS, withPurpose } from './classic-fields.ts';
 import { requireConnectionFields, useOwnDns, wanFlags } from './wan-flags.ts';
 
@@ -34,7 +34,7 @@ export const wans = defineResource({
     check: requireConnectionFields,
     veto: refuseLanFields,
     risks: ({ before }) => [
-      `${String(before?.name)} connects the site to the internet, ${WAY_BACK}`,
+      `${String(before?.name)} connects the site to the internet, ${MAY_LOSE_ACCESS}`,
     ],
     warnings: (change) =>
       alters(

@@ -17,7 +17,7 @@ import { deviceInput, requireOnline, siteDevices } from '../devices/devices.ts';
 import { onSite } from '../modules.ts';
 import { devices } from '../devices/device.resource.ts';
 import { labelOf, requireClassic } from '../site.ts';
-import { compact, WAY_BACK } from '../warnings.ts';
+import { compact, MAY_LOSE_ACCESS } from '../warnings.ts';
 import { feedingPort } from './feeding-port.ts';
 import { checkPort, occupants, type Port } from './ports.ts';
 
@@ -79,8 +79,9 @@ export const powerCyclePort = defineTool({
     const precondition = [...behind, ...plugged].map((one) => one.macAddress).sort();
     const warnings = compact(
       ...notes,
-      isUplink && `It is the uplink of ${name}, ${WAY_BACK}`,
-      !wiring && `Only the classic API says what is on a port. It may be an uplink, ${WAY_BACK}`,
+      isUplink && `It is the uplink of ${name}, ${MAY_LOSE_ACCESS}`,
+      !wiring &&
+        `Only the classic API says what is on a port. It may be an uplink, ${MAY_LOSE_ACCESS}`,
       wiring && !isUplink && affected.length === 0 && 'Nothing is known to be on that port.',
       affected.length > 0 && `These go down with it: ${affected.join(', ')}.`,
       ...lockOutWarnings(context, [...plugged, ...served]),

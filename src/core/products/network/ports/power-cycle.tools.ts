@@ -50,7 +50,7 @@ export const powerCycleClient = defineTool({
     };
     const warnings = [
       !client.connected && `${name} is not connected. This is the port where it was last seen.`,
-      isUplink && `It is the uplink of ${device.label}, so this may cut off the way back in.`,
+      isUplink && `It is the uplink of ${device.label}, so you may lose access to the controller.`,
       affected.length > 0 && `These go down with it: ${affected.map(labelOf).join(', ')}.`,
       ...lockOutWarnings(context, [client, ...plugged, ...served]),
     ];

@@ -89,7 +89,7 @@ describe('client power-cycle', () => {
   it("warns of a switch's uplink", async () => {
     const uplink = { ...theTill().uplink, port: 24 };
     const plan = await whilst(theTill(), { uplink }, () => preview('power_cycle_client', till));
-    expect(plan.warnings[0]).toMatch(/uplink of Core switch.*way back in/);
+    expect(plan.warnings[0]).toMatch(/uplink of Core switch.*lose access/);
   });
 
   it('is only accepted while the client has not been seen to go', async () => {
@@ -134,7 +134,7 @@ describe('blocking', () => {
     const plan = await whilst(fleet.sim.client('keyed', 'Laptop'), { ip: '127.0.0.1' }, () =>
       preview('block_client', laptop),
     );
-    expect(plan.warnings).toEqual([expect.stringMatching(/controller's address.*way back in/)]);
+    expect(plan.warnings).toEqual([expect.stringMatching(/controller's address.*lose access/)]);
     expect((await preview('block_client', laptop)).warnings).toEqual([]);
   });
 

@@ -113,7 +113,7 @@ describe('a plan', () => {
     expect(await warnings({ port: '80, 8440-8450' })).toEqual(['Recorder uses the same port.']);
     expect(await warnings({ port: 8443, protocol: 'udp' })).toEqual([]);
     const { port } = new URL(fleet.sim.controller('keyed').url);
-    expect(await warnings({ port })).toEqual([expect.stringContaining('way back in')]);
+    expect(await warnings({ port })).toEqual([expect.stringContaining('lose access')]);
   });
 
   it.each([
