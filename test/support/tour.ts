@@ -54,7 +54,10 @@ export async function startTour(env = {}) {
     for (const place of cloudOnly ? [CLOUD] : CONNECTIONS) {
       const sample = requiredOf(tool, { ...filler, known: await finders.get(place)(tool) });
       for (const input of [...examples.slice(0, 2), sample]) {
-        calls.push({ ...without(input, PLACE), ...aimedAt(tool, place) });
+        // A raw request takes a site only if its path has {site}.
+        const noSite = tool.target === 'console' && input.path?.includes('{site}') === false;
+        const aim = aimedAt(tool, noSite ? without(place, ['site_id']) : place);
+        calls.push({ ...without(input, PLACE), ...aim });
       }
     }
     return distinct(calls);

@@ -35,7 +35,13 @@ export default {
     list: [['List them', `ap-group list ${SITE}`]],
     get: [['Show one', `ap-group get "Public areas" ${SITE}`]],
     create: [['Group access points', `ap-group create Lobby --devices "Lobby AP" ${SITE}`]],
-    update: [['Rename one', `ap-group update "Public areas" --name Reception ${SITE}`]],
+    update: [
+      [
+        'Replace its access points',
+        `ap-group update "Public areas" --devices "Lobby AP,Office AP" ${SITE}`,
+      ],
+      ['Rename one', `ap-group update "Public areas" --name Reception ${SITE}`],
+    ],
     delete: [['Delete one', `ap-group delete "Public areas" ${SITE}`]],
   }),
 };

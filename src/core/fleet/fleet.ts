@@ -201,7 +201,7 @@ export class Fleet {
     const { runtime, bounds } = this.#parts;
     const cache = bounds.mayWrite && (await runtime.use(cacheService));
     if (!cache) return bounds;
-    const { aroundWrite = (send) => send() } = bounds;
+    const aroundWrite: CallScope['aroundWrite'] = bounds.aroundWrite ?? ((send) => send());
     return { ...bounds, aroundWrite: (send) => cache.aroundWrite(target, () => aroundWrite(send)) };
   }
 
