@@ -1,9 +1,8 @@
 // Rollouts over HTTPS at 50 ms latency. Each time is the median of interleaved runs of a whole
 // process, after one run that probes.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { sizedFleet } from '../dist/simulator.js';
-import { interleave, node, pathOf, ratio, startFleet } from './support/harness.js';
+import { interleave, ratio, startFleet } from './support/harness.js';
+import { replaying, requestsOf } from './support/replay.js';
 
 const SIZE = { controllers: 1000, latency: 50, devices: 20, clients: 0 };
 const PLAN = ['fleet', 'upgrade', '--all-controllers', '--include-gateways', '--dry-run'];
@@ -50,33 +49,21 @@ async function oneUpdate(fleet, { controllers }) {
   };
   const plan = update('--dry-run', ({ changes }) => changes.length);
   const apply = update('--confirm', ({ counts }) => counts.verified);
-  const replaying = (name, phases) => {
-    const file = join(fleet.directory, name);
-    writeFileSync(file, JSON.stringify(phases.map(byController)));
-    return () => node([pathOf('bench/support/bare-replay.js'), fleet.controllersFile, file]);
-  };
 
   await plan();
   const reads = await requestsOf(fleet.simulator, plan);
   const waves = inPhases((await requestsOf(fleet.simulator, apply)).slice(reads.length));
-  const planning = await interleave({ plan, bare: replaying('plan.json', [reads]) });
-  const applying = await interleave({ apply, bare: replaying('apply.json', [reads, ...waves]) }, 3);
+  const planning = await interleave({ plan, bare: replaying(fleet, 'plan.json', [reads]) });
+  const applying = await interleave(
+    { apply, bare: replaying(fleet, 'apply.json', [reads, ...waves]) },
+    3,
+  );
   const name = (verb) => `${verb} one update for 1,000 controllers against bare undici`;
   return [
     ratio(name('Planning'), planning.plan, planning.bare, { atMost: 1.3 }),
     { name: 'Its peak memory', value: planning.plan.megabytes, unit: ' MB', atMost: 300 },
     ratio(name('Applying'), applying.apply, applying.bare, { atMost: 2 }),
   ];
-}
-
-async function requestsOf(simulator, run) {
-  const requests = [];
-  const stop = simulator.transform((_, { target, method, path, query, body }) => {
-    requests.push({ target, method, path, query, body: body ? JSON.stringify(body) : undefined });
-  });
-  await run();
-  stop();
-  return requests;
 }
 
 /** Splits at each turn between changing sites and checking their health. */
@@ -95,10 +82,4 @@ function inPhases(requests) {
   const waves = phases.filter((phase) => phase.some(({ method }) => method === 'PUT'));
   if (phases.length !== 2 * waves.length + 1) throw new Error('The waves cannot be told apart.');
   return phases;
-}
-
-function byController(requests) {
-  const phase = {};
-  for (const { target, ...request } of requests) (phase[target] ??= []).push(request);
-  return phase;
 }

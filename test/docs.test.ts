@@ -72,6 +72,7 @@ describe.each(pages)('%s', (page) => {
     const bin = join(home.directory, 'bin');
     mkdirSync(bin);
     symlinkSync(PROGRAM, join(bin, 'unifi'));
+    symlinkSync(join(ROOT, 'examples'), join(home.directory, 'examples'));
     const env = { PATH: [bin, dirname(process.execPath), process.env.PATH].join(':') };
     for (const line of runnable) {
       const { code, stderr } = await (NEEDS_A_SHELL.test(line)

@@ -76,6 +76,8 @@ async function changeSeveralSites() {
   await apply('fleet_backup', { dir: join(home.directory, 'backups') });
   await apply('rename_device', { controller: 'shop-1', device_id: 'Lobby AP', name: 'Hall AP' });
   await apply('undo');
+  const documents = { 'a.yaml': 'select: all\nnetworks: {Tills: {vlan: 70}}' };
+  await apply('apply_config', { documents, soak_seconds: 0 });
 
   const interruptedRotation = async () => {
     const stop = new AbortController();

@@ -1,9 +1,12 @@
 // Finds an entry's object at a site, and the fields in which the two differ.
-import type { Collection } from '../../resources/collection.ts';
+import { type Collection, locate, openCollection } from '../../resources/collection.ts';
 import { related } from '../../resources/conform.ts';
+import { splitClassic } from '../../resources/loaded-spec.ts';
 import { namesIn, referenceAt, resolveNames } from '../../resources/references.ts';
 import { diffFields, type FieldChange, holds, type Sets } from '../../tool/diff.ts';
+import { text } from '../../unifi/decode/fields.ts';
 import { hasCode, UnifiError } from '../../util/errors.ts';
+import { valueAt } from '../../util/fields.ts';
 import { redact } from '../../util/redact.ts';
 import { isObject, type JsonObject } from '../../util/values.ts';
 import type { LiveObject, LiveSection } from './live.ts';
@@ -56,15 +59,14 @@ export async function keyAtSite(section: ConfigSection, entry: ConfigEntry, live
   return section.resource.key({ ...object, ...(await withIds(sides, {}, live.collection)) });
 }
 
-const isMac = (text: string) => /^([\da-f]{2}[:-]){5}[\da-f]{2}$/i.test(text);
+const MAC = /^([\da-f]{2}[:-]){5}[\da-f]{2}$/i;
 
 export const keyText = (key: unknown[]) =>
   JSON.stringify(
     key.map((part) => {
-      const text = typeof part === 'number' ? String(part) : (part ?? null);
-      return typeof text === 'string' && isMac(text)
-        ? text.toLowerCase().replaceAll('-', ':')
-        : text;
+      if (typeof part === 'string' && MAC.test(part))
+        return part.toLowerCase().replaceAll('-', ':');
+      return typeof part === 'number' ? String(part) : (part ?? null);
     }),
   );
 
@@ -101,6 +103,23 @@ function isSatisfied({ field, from, to }: FieldChange, sets: Sets | undefined): 
   return asText(from) === asText(to) || (Array.isArray(to) && holds(from, to, sets, field));
 }
 
+/** Whether a field is lost on its way to a classic row and back, so that no row can show it. */
+function isBeyondClassicTable(field: string, wanted: JsonObject, { adapter }: Collection): boolean {
+  if (!adapter?.backEnd.fields || field.startsWith('classic.')) return false;
+  return valueAt(adapter.show(adapter.store(splitClassic(wanted).mapped)), field) === undefined;
+}
+
+async function valueInIntegrationApi(field: string, object: LiveObject, classic: Collection) {
+  const collection = await openCollection(classic.resource, classic.place);
+  if (collection.adapter)
+    throw new UnifiError('unsupported', `${field} needs the Integration API.`);
+  const { shown } = await locate(
+    collection,
+    text((await object.stored()).external_id) ?? object.name,
+  );
+  return valueAt(shown, field) ?? null;
+}
+
 /** With ids and secrets. `entry` holds no secret references. */
 export async function changedFields(
   section: ConfigSection,
@@ -129,6 +148,10 @@ export async function changedFields(
     }
     const resolved = await withIds({ [field]: to }, { [field]: from }, collection);
     const change = { field, from, to: resolved[field] };
+    if (isSatisfied(change, resource.sets)) continue;
+    if (from === null && isBeyondClassicTable(field, after, collection)) {
+      change.from = await valueInIntegrationApi(field, object, collection);
+    }
     if (!isSatisfied(change, resource.sets)) changes.push(change);
   }
   if (changes.length === 0) return [];

@@ -2,7 +2,7 @@
 import { keyOf } from '../../fleet/place-key.ts';
 import { planCall } from '../../pipeline/index.ts';
 import type { SiteContext } from '../../tool/context.ts';
-import { hasCode, UnifiError } from '../../util/errors.ts';
+import { hasCode } from '../../util/errors.ts';
 import { type RolloutCall, stepsOf, unplannedCall } from '../rollout/call-step.ts';
 import type { SiteSurvey } from '../rollout/survey.ts';
 import { type ConfigOperation, operationsOf, prerequisitesOf } from './operations.ts';
@@ -98,19 +98,20 @@ async function callOf(
   const dependsOn = prerequisitesOf(operation, before).flatMap(
     (one) => earlier.get(one)?.call.id ?? [],
   );
-  if (dependsOn.length > 0) return inItsTurn(place, operation, dependsOn);
   try {
+    // Even one that must wait is tried now, so that a fault in it shows before anything is changed.
     const planned = await planCall(place, tool, input, keyOf(place));
+    if (dependsOn.length > 0) return inItsTurn(place, operation, dependsOn);
     // Earlier steps alter what these are planned from: a rule's neighbours, an object's users.
     const shifts = verb === 'Delete' || (section.resource.ordered && verb !== 'Update');
     if (!shifts || before.length === 0) return planned;
     return { ...planned, call: unplannedCall(tool, input, place) };
   } catch (error) {
-    const mayResolve =
-      error instanceof UnifiError &&
+    const namesWhatIsToCome = dependsOn.length > 0 && hasCode(error, 'not_found');
+    const mayBeUnblocked =
       hasCode(error, 'conflict', 'not_found', 'invalid_input') &&
       before.some((other) => mayUnblock(other, operation));
-    if (mayResolve) return inItsTurn(place, operation, []);
+    if (namesWhatIsToCome || mayBeUnblocked) return inItsTurn(place, operation, dependsOn);
     throw error;
   }
 }

@@ -30,6 +30,7 @@ await call('rename_device', { ...PLACE, device_id: device.id, name: 'Hall AP' },
 const INPUTS = {
   undo: {},
   fleet_rotate_wifi: ROTATION,
+  apply_config: { ...PLACE, documents: { 'a.yaml': 'select: all\nnetworks: {Tills: {vlan: 70}}' } },
   revoke_api_token: { name: 'desk' },
   update_api_token_role: { name: 'desk', role: 'admin' },
   create_api_token: { name: 'mine', role: 'fleet-admin', expires_in_days: 0 },

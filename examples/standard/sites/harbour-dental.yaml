@@ -1,0 +1,5 @@
+select:
+  sites:
+    - { controller: harbour-dental, site: default }
+vars:
+  number: 11
