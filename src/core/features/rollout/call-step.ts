@@ -20,7 +20,7 @@ export interface RolloutCall {
 }
 
 /** The wording of every warning that clients will drop: see "Health" in docs/rollouts.md. */
-const CLIENTS_DROP = /\b(is|are|be) (cut off|disconnected)|\b(loses?|disconnects?) /i;
+const CLIENTS_DROP = /\b(is|are|be) (cut off|disconnected)/;
 
 /** A call with no plan id, which is planned when its turn comes. */
 export function unplannedCall(tool: string, input: JsonObject, target?: Target): PlannedCall {

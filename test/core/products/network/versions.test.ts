@@ -57,7 +57,13 @@ const lastWrite = () => writes().at(-1);
 const isClassic = ({ path }) => !path.includes('/integration/');
 
 const entries = await backedEntries(({ file }) => /\bnetwork\//.test(file));
-const editors = entries.filter(({ name }) => /^(create|update)_/.test(name));
+// These consoles run UniFi OS, which owns its sites.
+const editors = entries.filter(({ name }) => /^(create|update)_(?!site$)/.test(name));
+/** What aims an example at the demo's sites, or makes it a rollout. */
+const SELECTION = [
+  ...['site_id', 'controller', 'controllers', 'sites', 'labels', 'label_in', 'label_not'],
+  ...['exclude', 'all_sites', 'all_controllers', 'soak_seconds', 'on_failure', 'at', 'window'],
+];
 const examples = (
   await Promise.all(
     editors.map(async (entry) => ({
@@ -66,7 +72,9 @@ const examples = (
     })),
   )
 ).flatMap(({ entry, inputs }) =>
-  inputs.map((input) => ({ entry, input: omit(input, ['site_id', 'controller']) })),
+  [...new Set(inputs.map((input) => JSON.stringify(omit(input, SELECTION))))]
+    .filter((text) => !text.includes('${'))
+    .map((text) => ({ entry, input: JSON.parse(text) })),
 );
 
 /** A Wi-Fi example that gives only a name asks for the passphrase at a prompt. */
@@ -102,13 +110,18 @@ describe.each(VERSIONS)('on Network %s', (version) => {
   test('every create and update in the help and the docs works, or names the version that it needs', async () => {
     const badReplies = haveSpecs ? watchReplies(sim) : [];
     const failures = [];
-    for (const { entry, input } of examples) {
+    // The classic API is the same on each, so its own tools run on the oldest and the newest.
+    const isEnd = version === VERSIONS[0] || version === VERSIONS.at(-1);
+    for (const { entry, input } of examples.filter(
+      ({ entry }) => isEnd || entry.needs.integration,
+    )) {
       const { change, site } = fresh(version);
       if (entry.name.endsWith('firewall_rule')) withoutZones(site);
       // The docs go on to use a network that they have made.
       if (entry.name !== 'create_network' && JSON.stringify(input).includes('Cameras')) {
         await change('create_network', { name: 'Cameras', vlan: 40, subnet: '10.40.0.1/24' });
       }
+      if (input.key === 'usg') await change(entry.name, { ...input, set: { upnp_enabled: true } });
       const { integration, classic } = entry.needs;
       const lacksField = 'mdnsForwardingEnabled' in (input.set ?? {}) && version.startsWith('9');
       const isOffered = (classic || compareVersions(version, integration) >= 0) && !lacksField;
@@ -123,7 +136,7 @@ describe.each(VERSIONS)('on Network %s', (version) => {
     expect(failures).toEqual([]);
     // The spec of 10.0 forgets that the default network has VLAN 1.
     expect(badReplies.filter((one) => !one.endsWith('vlanId must be >= 2'))).toEqual([]);
-  }, 60_000);
+  });
 
   test('sites, clients, guests, ports and adoption work by whichever API has them', async () => {
     const { read, change, site } = fresh(version);

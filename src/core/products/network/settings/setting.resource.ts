@@ -88,7 +88,8 @@ function warnings(change: ObjectChange): string[] {
     alters(change, 'override_inform_host', 'override_inform_host_location', 'hostname') &&
       isControllerWide(key) &&
       'Devices may be told a new inform host. Any that cannot reach it will go offline.',
-    key === 'country' && 'Radios restart, and lose the channels that the new country forbids.',
+    key === 'country' &&
+      'Clients are disconnected while the radios restart, on the channels that the new country allows.',
   ].filter((warning) => warning !== false);
 }
 
