@@ -7,6 +7,7 @@ import { QUICK, sitesOf } from './support.ts';
 
 /** The writes that are not rolled out here, and why. */
 const EXEMPT = {
+  delete_site: 'It takes no selection: a site is deleted by name, one at a time.',
   retire_wan: 'It needs a WAN line that was seen once and has gone since.',
 };
 
@@ -20,7 +21,9 @@ const SITES = ['harbour-dental', 'tern-freight', 'hosted/Head Office', 'Juniper 
 /** In the order in which they leave something for the next to work on. */
 const STAGES = [/^create_/, /^(?!delete_|remove_|restart_|power_|upgrade_)/, /^delete_/, /./];
 
-const stageOf = ({ name }) => STAGES.findIndex((pattern) => pattern.test(name));
+// The sites are selected by name, so they are renamed last.
+const stageOf = ({ name }) =>
+  name === 'rename_site' ? STAGES.length : STAGES.findIndex((pattern) => pattern.test(name));
 const writes = catalogue()
   .filter(({ mutates, target }) => mutates && target === 'site')
   .toSorted((one, other) => stageOf(one) - stageOf(other));
@@ -70,6 +73,8 @@ it.each(writes.filter(({ name }) => !(name in EXEMPT)))('rolls out $name', async
     }
     expect([rollout.state, rollout.count]).toEqual(['completed', PLACES.length]);
     expect(verified.filter(({ plan_id }) => !plan_id)).toEqual([]);
+    // A later example may need the object under its old name.
+    if (tool.name.startsWith('update_') && input.name) await call('undo', { confirm: true });
     return;
   }
   expect.fail(`No example of ${tool.name} changes anything: ${[...new Set(refusals)].join(' ')}`);

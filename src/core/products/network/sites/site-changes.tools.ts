@@ -179,6 +179,7 @@ async function planUndoOfCreation(context: ConsoleContext, made: Partial<ListedS
 export const deleteSite = defineTool({
   ...common,
   name: 'delete_site',
+  oneTarget: true,
   tier: 'destructive',
   description:
     'Delete a site from a self-hosted controller, with its devices and all its settings, and stop watching it.',
