@@ -25,7 +25,7 @@ const FEATURE_IMPORTS = {
   store: ['discovery'],
   undo: ['rollout'],
   upstreams: ['discovery'],
-  worker: ['inventory', 'monitoring', 'rollout'],
+  worker: ['config', 'inventory', 'monitoring', 'rollout'],
 };
 
 const anyOf = (names) => `(${names.join('|')})`;

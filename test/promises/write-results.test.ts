@@ -6,6 +6,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { catalogue } from '../../src/core/tool/catalogue.ts';
+import { takeSnapshot } from '../core/features/config/take-snapshot.ts';
 import { BRIEF, haveWrk, startTarget } from '../core/features/load-test/support.ts';
 import { EVERYWHERE, isUpdate, openFleet, shops, upon } from '../core/features/rollout/support.ts';
 import { replica } from '../core/features/upstreams/support.ts';
@@ -69,7 +70,7 @@ async function changeTheDemoFleet() {
 }
 
 async function changeSeveralSites() {
-  const { sim, home, call } = await openFleet(shops(2));
+  const { sim, home, call, runtime } = await openFleet(shops(2));
   const apply = recording(call);
   await apply('upgrade_device', { controller: 'shop-1', device_id: 'Lobby AP', wait: true });
   await apply('fleet_upgrade', EVERYWHERE);
@@ -77,7 +78,10 @@ async function changeSeveralSites() {
   await apply('rename_device', { controller: 'shop-1', device_id: 'Lobby AP', name: 'Hall AP' });
   await apply('undo');
   const documents = { 'a.yaml': 'select: all\nnetworks: {Tills: {vlan: 70}}' };
+  await takeSnapshot(runtime, 'shop-1');
+  const to = new Date().toISOString();
   await apply('apply_config', { documents, soak_seconds: 0 });
+  await apply('restore_config', { controller: 'shop-1', all_sites: true, to, soak_seconds: 0 });
 
   const interruptedRotation = async () => {
     const stop = new AbortController();

@@ -41,7 +41,7 @@ describeWithServers('workers on Redis', () => {
 
     const status = await home.ok('worker status');
     expect(status).toMatchObject({ count: 2, redis: 'up' });
-    expect(status.queues.map(jobsIn)).toEqual([3, 3]);
+    expect(status.queues.map(jobsIn)).toEqual([3, 3, 3]);
     const alone = await home.run('worker', { env: { UNIFI_REDIS_URL: '' } });
     expect(alone.stderr).toContain('A worker with Redis is running');
 

@@ -2,15 +2,15 @@
 import * as z from 'zod';
 import { liveWorkers } from '../platform/heartbeat.ts';
 import type { Settings } from '../platform/settings/settings.ts';
-import { HEALTH_INTERVAL, SYNC_INTERVAL } from '../platform/settings/worker.ts';
+import { CONFIG_INTERVAL, HEALTH_INTERVAL, SYNC_INTERVAL } from '../platform/settings/worker.ts';
 import { duringOutage } from '../platform/store/outage.ts';
 import type { Store } from '../platform/store/store.ts';
 import { invalid } from '../util/errors.ts';
 
-export const JOB_KINDS = ['health', 'sync'] as const;
+export const JOB_KINDS = ['health', 'sync', 'config'] as const;
 export type JobKind = (typeof JOB_KINDS)[number];
 
-export const INTERVALS = { health: HEALTH_INTERVAL, sync: SYNC_INTERVAL };
+export const INTERVALS = { health: HEALTH_INTERVAL, sync: SYNC_INTERVAL, config: CONFIG_INTERVAL };
 const STALE_AFTER_INTERVALS = 3;
 
 export const freshnessInput = {

@@ -68,10 +68,21 @@ export class Jobs {
     const view = await this.#view();
     const controller = view.fleet.findController(name);
     if (!controller?.enabled) return false;
-    await (kind === 'health'
-      ? this.#health(this.#context(view, signal), controller)
-      : this.#sync(view, signal, controller));
+    if (kind === 'sync') await this.#sync(view, signal, controller);
+    else if (kind === 'health') await this.#health(this.#context(view, signal), controller);
+    else await this.#snapshotConfig(this.#context(view, signal), controller);
     return true;
+  }
+
+  async #snapshotConfig(context: Context, { name }: Controller): Promise<void> {
+    const { snapshotConfig } = await import('../config/history/snapshot.ts');
+    const { errors } = await snapshotConfig(context, { controllers: [name] });
+    if (!context.signal.aborted) this.#warnOf(errors, `${name} has no full configuration snapshot`);
+  }
+
+  #warnOf([first, ...others]: { message: string }[], what: string): void {
+    const more = others.length > 0 ? ` (and ${others.length} more)` : '';
+    if (first) this.#parts.log('warn', `${what}: ${first.message}${more}`);
   }
 
   async #health(context: Context, { name }: Controller): Promise<void> {
@@ -110,11 +121,7 @@ export class Jobs {
     // Otherwise snapshots would pile up in memory whenever the store is slower than the controllers.
     await (await context.store()).flush();
     if (signal.aborted) return;
-    const [first, ...others] = errors;
-    if (first) {
-      const more = others.length > 0 ? ` (and ${others.length} more)` : '';
-      log('warn', `${controller.name} could not be synced in full: ${first.message}${more}`);
-    }
+    this.#warnOf(errors, `${controller.name} could not be synced in full`);
     if (controller.type !== 'cloud' || errors.some((error) => error.console === null)) return;
     const timeout = AbortSignal.timeout(timerMs(runtime.settings.get(SWEEP_TIMEOUT)));
     const bounded = this.#context(view, AbortSignal.any([signal, timeout]));

@@ -41,7 +41,7 @@ export class Queues {
         // The shared connection reports an outage.
       }).on('error', () => undefined);
     this.#redis = redis;
-    this.#queues = { health: open('health'), sync: open('sync') };
+    this.#queues = { health: open('health'), sync: open('sync'), config: open('config') };
   }
 
   /** Gives a job to each of these controllers that has none. */

@@ -5,6 +5,7 @@ import { INTERVALS } from '../../fleet/freshness.ts';
 import { STANDALONE_WORKER } from '../../platform/heartbeat.ts';
 import { redisService } from '../../platform/redis/service.ts';
 import {
+  CONFIG_HISTORY_DAYS,
   DOWN_AFTER,
   HISTORY_DAYS,
   WORKER_CONCURRENCY,
@@ -22,7 +23,8 @@ export async function runWorker(parts: JobParts, signal: AbortSignal): Promise<v
   const { settings } = runtime;
   // Read these now, so that a bad setting or registry stops the start rather than failing every
   // job.
-  for (const setting of [DOWN_AFTER, HISTORY_DAYS, WORKER_CONCURRENCY]) settings.get(setting);
+  const checked = [DOWN_AFTER, HISTORY_DAYS, CONFIG_HISTORY_DAYS, INTERVALS.config];
+  for (const setting of [...checked, WORKER_CONCURRENCY]) settings.get(setting);
   const pace = `Health every ${settings.get(INTERVALS.health)} s, inventory every ${settings.get(INTERVALS.sync)} s.`;
   const jobs = new Jobs(parts);
   await jobs.controllers();

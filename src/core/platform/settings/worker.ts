@@ -16,6 +16,18 @@ export const SYNC_INTERVAL = setting(
   '900',
   "How often a worker syncs each controller's inventory. A sync is stale after three intervals.",
 );
+export const CONFIG_INTERVAL = setting(
+  'UNIFI_FLEET_WORKER_CONFIG_SECONDS',
+  atLeast(30),
+  '3600',
+  "How often a worker snapshots each site's configuration, for `config history`.",
+);
+export const CONFIG_HISTORY_DAYS = setting(
+  'UNIFI_CONFIG_HISTORY_DAYS',
+  positiveCount,
+  '90',
+  'For how many days a configuration snapshot is kept after a newer one has replaced it.',
+);
 export const WORKER_CONCURRENCY = setting(
   'UNIFI_FLEET_WORKER_CONCURRENCY',
   positiveCount,

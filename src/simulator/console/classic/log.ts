@@ -36,6 +36,11 @@ interface Happening extends Subject {
   time: number;
 }
 
+interface AdminEntry extends Record<string, unknown> {
+  severity: string;
+  timestamp: number;
+}
+
 const recordedAt = slot<Site, Happening[]>('log', () => []);
 
 export function record(
@@ -46,6 +51,23 @@ export function record(
 ) {
   const recorded = recordedAt(site);
   recorded.push({ id: `r${recorded.length}`, kind, name, mac, time });
+}
+
+const adminActivityAt = slot<Site, AdminEntry[]>('admin-activity', () => []);
+
+/** Logs that an admin changed an object in the web interface or, with no object, signed in. */
+export function recordAdminActivity(site: Site, admin: string, object?: string) {
+  const entries = adminActivityAt(site);
+  entries.unshift({
+    id: `a${entries.length}`,
+    category: 'AUDIT',
+    severity: 'LOW',
+    timestamp: Date.now(),
+    ...(object === undefined
+      ? { key: 'ADMIN_ACCESS', message_raw: '{ADMIN} accessed UniFi Network.' }
+      : { message_raw: '{ADMIN} made a change to {OBJECT}.' }),
+    parameters: { ADMIN: { name: admin }, ...(object && { OBJECT: { name: object } }) },
+  });
 }
 
 /** What was recorded, and what must have happened for the site to be as it is. Newest first. */
@@ -117,9 +139,10 @@ export const classicSystemLog: ConsoleModule = {
         );
         const { severities } = fieldsOf(call.body);
         const size = Math.min(asked.pageSize, LARGEST_PAGE);
-        const all = happenings(classicSite(call))
-          .filter(({ time }) => time >= asked.timestampFrom && time <= asked.timestampTo)
-          .map(systemEntry)
+        const site = classicSite(call);
+        const all = [...adminActivityAt(site), ...happenings(site).map(systemEntry)]
+          .filter(({ timestamp: time }) => time >= asked.timestampFrom && time <= asked.timestampTo)
+          .sort((one, other) => other.timestamp - one.timestamp)
           .filter(({ severity }) => !Array.isArray(severities) || severities.includes(severity));
         return json({
           data: all.slice(asked.pageNumber * size, (asked.pageNumber + 1) * size),

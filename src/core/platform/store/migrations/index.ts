@@ -17,6 +17,7 @@ import { routes } from './0011-routes.ts';
 import { journal } from './0012-journal.ts';
 import { rolloutPlans } from './0013-rollout-plans.ts';
 import { approvals } from './0014-approvals.ts';
+import { configSnapshots } from './0015-config-snapshots.ts';
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-registry': registry,
@@ -33,4 +34,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0012-journal': journal,
   '0013-rollout-plans': rolloutPlans,
   '0014-approvals': approvals,
+  '0015-config-snapshots': configSnapshots,
 };

@@ -1,6 +1,7 @@
 // Every table's columns, as the latest migration leaves them.
 import type { ApprovalTables } from './approvals.ts';
 import type { AuditTables } from './audit.ts';
+import type { ConfigSnapshotTables } from './config-snapshots.ts';
 import type { EventTables } from './events.ts';
 import type { GatewayTables } from './gateway.ts';
 import type { HistoryTables } from './history.ts';
@@ -16,6 +17,7 @@ export type Tables = RegistryTables &
   TokenTables &
   ApprovalTables &
   AuditTables &
+  ConfigSnapshotTables &
   InventoryTables &
   HistoryTables &
   GatewayTables &

@@ -20,6 +20,8 @@ export interface LogEntry {
   category: string | null;
   key: string | null;
   message: string | null;
+  /** The admin who did it, where the entry names one. */
+  admin: string | null;
   /** Of the devices and clients that it is about. */
   macs: string[];
 }
@@ -116,6 +118,7 @@ function systemEntry(row: JsonObject): LogEntry {
     category: text(row.category),
     key: text(row.key) ?? text(row.event),
     message: filled ?? null,
+    admin: text(object(parameters.ADMIN).name),
     macs: Object.values(parameters).flatMap((value) => mac(object(value).id) ?? []),
   };
 }
@@ -157,6 +160,7 @@ function olderEntry(row: JsonObject): LogEntry {
     category: text(row.subsystem),
     key: text(row.key),
     message: named ?? null,
+    admin: text(row.admin),
     macs: [row.ap, row.sw, row.gw, row.user].flatMap((value) => mac(value) ?? []),
   };
 }

@@ -1,0 +1,114 @@
+import { hash } from 'node:crypto';
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { consoleName, isDirect, placeOf, presentConsoles } from '../../../fleet/model.ts';
+import type { SiteContext } from '../../../tool/context.ts';
+import { defineTool, listOf } from '../../../tool/tool.ts';
+import { requireCommandLine } from '../../rollout/inputs.ts';
+import { captureSites } from '../capture.ts';
+import { exportSite } from './entries.ts';
+import { factor } from './factor.ts';
+import { type ExportedDocument, saveDocuments } from './save.ts';
+import { configYaml, type SiteAddress } from './yaml.ts';
+
+const LONGEST_NAME = 80;
+
+export const exportConfig = defineTool({
+  name: 'export_config',
+  module: 'config',
+  tier: 'read',
+  description:
+    "Write the selected sites' configuration as YAML documents that `diff_config` and `apply_config` take. What several sites share goes in one standard document. Secrets become `env:` references, and `left_out` names what a file cannot describe.",
+  tags: ['configuration as code', 'yaml', 'adopt', 'template', 'standard', 'dump', 'git'],
+  target: 'fleet',
+  input: {
+    dir: z
+      .string()
+      .min(1)
+      .optional()
+      .describe(
+        'The folder to write to (command line only). Without it the documents are returned',
+      ),
+    overwrite: z.boolean().default(false).describe('Replace files of the same name in that folder'),
+  },
+  // They hold no secret, and redaction would hide their `env:` references.
+  shownOnce: ['documents'],
+  async run({ dir, overwrite }, context) {
+    if (dir !== undefined) requireCommandLine(context, 'dir', 'config export --dir DIR');
+    const { answers, errors } = await captureSites(
+      context,
+      context.selection,
+      async (captured, live) => {
+        const name = fileStemOf(live.place);
+        const exported = await exportSite(captured, live, name);
+        return {
+          ...exported,
+          source: `site-${name}.yaml`,
+          address: addressOf(live.place),
+          place: placeOf(live.place),
+        };
+      },
+    );
+    const sites = answers.sort((one, other) => (one.source < other.source ? -1 : 1));
+
+    const all = sites.map(({ sections }) => sections);
+    const { standard, own } = sites.length > 1 ? factor(all) : { standard: undefined, own: all };
+    const documents: ExportedDocument[] = sites.map(({ source, address, sections }, at) => {
+      return { source, content: configYaml([address], own[at] ?? sections) };
+    });
+    if (standard && [...standard.values()].some((entries) => entries.length > 0)) {
+      const content = configYaml(
+        sites.map(({ address }) => address),
+        standard,
+      );
+      documents.unshift({ source: 'standard.yaml', content });
+    }
+
+    const result = {
+      ...listOf(sites.map(({ place, source }) => ({ ...place, file: source }))),
+      left_out: sites.flatMap(({ place, leftOut }) => leftOut.map((one) => ({ ...place, ...one }))),
+      errors,
+    };
+    if (dir === undefined) return { ...result, documents };
+    const others = await saveDocuments(resolve(dir), documents, overwrite);
+    return {
+      ...result,
+      dir: resolve(dir),
+      files: documents.map(({ source }) => source),
+      other_files: others,
+    };
+  },
+});
+
+/** A name is easier to read, and an id is used where the name could mean another too. */
+function addressOf({ controller, console, site }: SiteContext): SiteAddress {
+  const isOnly = (name: string | null, names: (string | null)[]) =>
+    names.filter((other) => other?.toLowerCase() === name?.toLowerCase()).length === 1;
+  const host = consoleName(console);
+  const hosts = presentConsoles(controller).map(consoleName);
+  const others = [...console.sites.values()].filter((other) => other !== site);
+  const names = [site.name, ...others.flatMap(({ name, shortName }) => [name, shortName])];
+  return {
+    controller: controller.name,
+    ...(!isDirect(console) && { console: host && isOnly(host, hosts) ? host : console.id }),
+    site: isOnly(site.name, names) ? site.name : site.shortName,
+  };
+}
+
+const slugOf = (text: string) =>
+  text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, '-')
+    .replace(/^-|-$/g, '');
+
+/** Letters, digits and hyphens only. It depends on no other site of the export, so it is stable. */
+function fileStemOf({ controller, console, site }: SiteContext): string {
+  const host = isDirect(console) ? [] : [consoleName(console) ?? console.id];
+  const words = [controller.name, ...host, ...(site.shortName === 'default' ? [] : [site.name])];
+  const stem = slugOf(words.join(' ')).slice(0, LONGEST_NAME);
+  // Only a controller's own name is known to be unlike every other.
+  return stem === controller.name && words.length === 1
+    ? stem
+    : `${stem}-${hash('sha256', [controller.name, console.id, site.shortName].join('/')).slice(0, 6)}`;
+}

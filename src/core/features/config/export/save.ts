@@ -1,0 +1,48 @@
+// Saves exported documents in a folder.
+import { lstat, mkdir, readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { writeWhole } from '../../../platform/files/write.ts';
+import { listed } from '../../../util/choose.ts';
+import { fileProblem, UnifiError } from '../../../util/errors.ts';
+
+export interface ExportedDocument {
+  /** A file's name, with no folder. */
+  source: string;
+  content: string;
+}
+
+/** Writes nothing unless all may be written. Gives the folder's other YAML files. */
+export async function saveDocuments(
+  folder: string,
+  documents: ExportedDocument[],
+  overwrite: boolean,
+) {
+  const present = await mkdir(folder, { recursive: true })
+    .then(() => readdir(folder))
+    .catch((cause: unknown) => {
+      const message = `Cannot write to ${folder}: ${fileProblem(cause)}.`;
+      throw new UnifiError('file_error', message, { hint: 'Give another --dir.', cause });
+    });
+  const changed: ExportedDocument[] = [];
+  const inTheWay: string[] = [];
+  for (const document of documents) {
+    const path = join(folder, document.source);
+    const found = await lstat(path).catch(() => undefined);
+    if (found?.isFile() && (await readFile(path, 'utf8')) === document.content) continue;
+    // A link would lead the write out of the folder.
+    if (found && !(overwrite && found.isFile())) inTheWay.push(document.source);
+    changed.push(document);
+  }
+  if (inTheWay.length > 0) {
+    throw new UnifiError(
+      'conflict',
+      `${folder} already has ${listed(inTheWay)}, so nothing was written.`,
+      {
+        hint: 'Export to another folder, or add --overwrite to replace files. A link is never replaced.',
+      },
+    );
+  }
+  for (const { source, content } of changed) await writeWhole(join(folder, source), content);
+  const ours = new Set(documents.map(({ source }) => source));
+  return present.filter((name) => /\.ya?ml$/i.test(name) && !ours.has(name));
+}

@@ -1,0 +1,92 @@
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { wifiOf } from '../../../../src/simulator/state/configuration.ts';
+import { openCaller } from '../../../support/in-process.ts';
+import { openFleet } from '../rollout/support.ts';
+
+const hosted = {
+  name: 'hosted',
+  kind: 'self-hosted',
+  sites: [{ name: 'Gym' }, { name: '../../Up' }, { name: '../../up!' }],
+};
+const filesIn = (dir) =>
+  Object.fromEntries(readdirSync(dir).map((name) => [name, readFileSync(join(dir, name), 'utf8')]));
+
+it('writes only inside its folder, selects only what it exported, and overwrites nothing unasked', async () => {
+  const { home, call } = await openFleet([hosted]);
+  const dir = join(home.directory, 'out');
+  const input = { dir, controller: 'hosted', exclude: ['Gym'] };
+  const { files } = await call('export_config', input);
+  expect(files).toEqual([
+    'standard.yaml',
+    ...Array(2).fill(expect.stringMatching(/^site-hosted-up-\w+\.yaml$/)),
+  ]);
+  expect(await call('diff_config', { documents: filesIn(dir) })).toMatchObject({
+    count: 0,
+    sites: { checked: 2 },
+    errors: [],
+  });
+  await call('export_config', input);
+
+  writeFileSync(join(dir, 'standard.yaml'), '# mine');
+  await expect(call('export_config', input)).rejects.toMatchObject({ code: 'conflict' });
+  expect(filesIn(dir)['standard.yaml']).toBe('# mine');
+  await call('export_config', { ...input, overwrite: true });
+  expect(filesIn(dir)['standard.yaml']).toContain('networks:');
+
+  const linked = join(home.directory, 'linked');
+  mkdirSync(linked);
+  symlinkSync(join(home.directory, 'outside'), join(linked, 'standard.yaml'));
+  await expect(
+    call('export_config', { ...input, dir: linked, overwrite: true }),
+  ).rejects.toMatchObject({ code: 'conflict' });
+
+  const model = openCaller(home, { caller: { channel: 'stdio' } });
+  await expect(model.call('export_config', input)).rejects.toMatchObject({ code: 'local_only' });
+});
+
+it('holds no secret, and names duplicates instead of exporting one of them', async () => {
+  const { sim, call, apply } = await openFleet([{ name: 'shop' }]);
+  await apply('update_wifi_broadcast', { broadcast_id: 'Staff', passphrase: 'correct horse' });
+  const wifi = wifiOf(sim.site('shop'));
+  const guest = wifi.find(({ name }) => name === 'Guest');
+  wifi.push({ ...structuredClone(guest), id: guest.id.replace(/^.{4}/, 'abcd') });
+  const { documents, left_out } = await call('export_config');
+  expect(documents[0].content).toContain('passphrase: env:SHOP_WIFI_STAFF_PASSPHRASE');
+  expect(documents[0].content).not.toMatch(/correct horse|WIFI_GUEST|super_|nss|\b[\da-f]{24}\b/);
+  expect(left_out).toContainEqual(
+    expect.objectContaining({
+      section: 'wifi',
+      name: 'Guest',
+      reason: expect.stringMatching(/^2 Wi-Fi networks/),
+    }),
+  );
+});
+
+it('finds the site that differs from most, and compares no secret', async () => {
+  const { call, apply } = await openFleet(['a', 'b', 'c'].map((name) => ({ name })));
+  await apply('update_wifi_broadcast', {
+    controller: 'b',
+    broadcast_id: 'Staff',
+    hidden: true,
+    passphrase: 'correct horse',
+  });
+  await apply('delete_wifi_broadcast', { controller: 'c', broadcast_id: 'Guest' });
+  expect((await call('compare_config', { section: ['wifi'] })).data).toMatchObject([
+    {
+      controller: 'b',
+      name: 'Staff',
+      field: 'hideName',
+      usual: false,
+      usual_sites: 2,
+      found: true,
+    },
+    { controller: 'c', name: 'Guest', field: null, usual: 'present', found: 'absent' },
+  ]);
+  expect((await call('compare_config', { section: ['ddns'] })).data).toEqual([]);
+  await expect(call('compare_config', { controllers: ['a', 'b'] })).rejects.toThrow(/three sites/);
+  await expect(call('compare_config', { section: ['wlan'] })).rejects.toThrow(
+    /no section named wlan/,
+  );
+});
