@@ -38,6 +38,7 @@ const { sim, home, writes } = await startNetwork(
     name: consoleOf(networkVersion),
     networkVersion,
     waiting: 1,
+    devices: 5,
   })),
 );
 
@@ -123,8 +124,7 @@ describe.each(VERSIONS)('on Network %s', (version) => {
       }
       if (input.key === 'usg') await change(entry.name, { ...input, set: { upnp_enabled: true } });
       const { integration, classic } = entry.needs;
-      const lacksField = 'mdnsForwardingEnabled' in (input.set ?? {}) && version.startsWith('9');
-      const isOffered = (classic || compareVersions(version, integration) >= 0) && !lacksField;
+      const isOffered = classic || compareVersions(version, integration) >= 0;
       const outcome = await change(entry.name, answered(entry, input)).then(
         ({ verification }) => verification?.status ?? 'unchanged',
         ({ code, message }) => (/needs Network \d/.test(message) ? code : message),
