@@ -24,7 +24,7 @@ const side = (header: string, prefix: string) => ({
   value: (rule: JsonObject) =>
     ['network', 'address', 'address_ipv6', 'mac_address', 'groups']
       .flatMap((field) => rule[`${prefix}_${field}`])
-      .filter(Boolean)
+      .filter((part) => typeof part === 'string' && part !== '')
       .join(', ') || 'any',
 });
 

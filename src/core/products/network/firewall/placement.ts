@@ -7,6 +7,7 @@ import type { Place } from '../../../resources/place.ts';
 import type { FollowUp, ObjectChange, WriteSpec } from '../../../resources/write-spec.ts';
 import { type ApiKind, isRecentEnough, wayFor } from '../../../tool/needs.ts';
 import type { Query } from '../../../unifi/api.ts';
+import { text } from '../../../unifi/decode/fields.ts';
 import { listed } from '../../../util/choose.ts';
 import { invalid, UnifiError } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
@@ -51,6 +52,8 @@ interface PlacingOptions {
   keepsOwnPlace?: boolean;
 }
 
+const titleOf = ({ name, id }: JsonObject) => text(name) ?? text(id) ?? '(unnamed)';
+
 const canOrder = async ({ needs }: OrderLayout, { api }: Place, way: ApiKind) =>
   way === 'classic' || isRecentEnough(await api.capabilities(), needs);
 
@@ -81,7 +84,7 @@ export function placing(
     },
 
     async summary(change, place) {
-      const names = (await placementOf(change, place)).ahead.map(({ name }) => String(name));
+      const names = (await placementOf(change, place)).ahead.map(titleOf);
       if (names.length === 0) return undefined;
       return `It goes after these, and the first to match wins: ${listed(names)}.`;
     },
@@ -93,7 +96,7 @@ export function placing(
       const match = matchOf(change.after, groups);
       const shadow = ahead.find((rule) => covers(matchOf(rule, groups), match));
       if (!shadow) return followUps;
-      const name = String(shadow.name);
+      const name = titleOf(shadow);
       return [
         ...followUps,
         `It is shadowed by ${name}, which comes earlier and matches all the same traffic, so it will have no effect. Put it ahead with --before "${name}".`,

@@ -2,12 +2,13 @@
 import { listOfAll } from '../../../resources/collection.ts';
 import { type Place, siteOf } from '../../../resources/place.ts';
 import { classicSitePath } from '../../../unifi/api-router.ts';
-import { text } from '../../../unifi/decode/fields.ts';
+import { number, text } from '../../../unifi/decode/fields.ts';
 import { compareVersions } from '../../../util/identifiers.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import type { OrderLayout } from './ordering.ts';
 
-const indexOf = (rule: JsonObject) => Number(rule.rule_index);
+/** An unreadable index counts as 0, which no controller uses. */
+const indexOf = (rule: JsonObject) => number(rule.rule_index) ?? 0;
 
 /** Indexes that start with 2 apply before the controller's own rules, and those with 4 after them. */
 const sectionOf = (rule: JsonObject) =>
@@ -25,9 +26,10 @@ const sectionIn = (rules: JsonObject[], ruleset: unknown, section: string) =>
 /** Some controllers count from 2000 and others from 20000. A site's own rules show which. */
 async function firstIndex(rules: JsonObject[], section: string, { api }: Place): Promise<number> {
   const { networkVersion } = await api.capabilities();
+  const indexes = rules.map(indexOf).filter(Boolean);
   const isShort =
-    rules.length > 0
-      ? rules.every((rule) => indexOf(rule) < 10_000)
+    indexes.length > 0
+      ? indexes.every((index) => index < 10_000)
       : networkVersion !== null && compareVersions(networkVersion, '8') < 0;
   return (section === 'after_system' ? 4 : 2) * (isShort ? 1000 : 10_000);
 }
@@ -36,7 +38,7 @@ async function firstIndex(rules: JsonObject[], section: string, { api }: Place):
 export async function nextIndex(ruleset: unknown, place: Place): Promise<number> {
   const rules = await listOfAll('firewall_rules', place);
   const last = sectionIn(rules, ruleset, 'before_system').at(-1);
-  return last ? indexOf(last) + 1 : firstIndex(rules, 'before_system', place);
+  return last && indexOf(last) > 0 ? indexOf(last) + 1 : firstIndex(rules, 'before_system', place);
 }
 
 export const ruleLayout: OrderLayout = {
@@ -52,7 +54,7 @@ export const ruleLayout: OrderLayout = {
     const numbered = [];
     for (const [section, ids] of Object.entries(order)) {
       // The indexes in use are dealt out again, which keeps any gaps that people left between them.
-      const indexes = sectionIn(rules, ruleset, section).map(indexOf);
+      const indexes = sectionIn(rules, ruleset, section).map(indexOf).filter(Boolean);
       let index = (await firstIndex(rules, section, place)) - 1;
       for (const [position, _id] of ids.entries()) {
         index = indexes[position] ?? index + 1;

@@ -2,7 +2,7 @@ import { flag } from '../../../resources/edits.ts';
 import { renamed, textField } from '../../../resources/field-table.ts';
 import { defineResource } from '../../../resources/resource.ts';
 import type { ObjectChange } from '../../../resources/write-spec.ts';
-import { texts } from '../../../unifi/decode/fields.ts';
+import { text, texts } from '../../../unifi/decode/fields.ts';
 import { invalid } from '../../../util/errors.ts';
 import { classicSchema } from '../classic-schema.ts';
 import { name, textList } from '../flags.ts';
@@ -92,7 +92,7 @@ async function zoneWarnings({ before, after, undo, list }: ObjectChange): Promis
   const returning = movesIn(undo).map(({ networkId }) => networkId);
   const movers = (await list('networks')).filter(({ id }) => moved.has(String(id)));
   return movers.flatMap((network) => {
-    const title = String(network.name);
+    const title = text(network.name) ?? 'An unnamed network';
     return compact(
       is.includes(String(network.id))
         ? `${title} leaves the zone that it is in.`

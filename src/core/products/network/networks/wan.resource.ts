@@ -2,6 +2,7 @@
 import { defineResource } from '../../../resources/resource.ts';
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
 import { diffFields } from '../../../tool/diff.ts';
+import { text } from '../../../unifi/decode/fields.ts';
 import { listed } from '../../../util/choose.ts';
 import { invalid } from '../../../util/errors.ts';
 import { classicSchema } from '../classic-schema.ts';
@@ -34,7 +35,7 @@ export const wans = defineResource({
     check: requireConnectionFields,
     veto: refuseLanFields,
     risks: ({ before }) => [
-      `${String(before?.name)} connects the site to the internet, ${MAY_LOSE_ACCESS}`,
+      `${text(before?.name) ?? 'This WAN'} connects the site to the internet, ${MAY_LOSE_ACCESS}`,
     ],
     warnings: (change) =>
       alters(
