@@ -1,6 +1,7 @@
 // Creating, renaming and deleting the sites of a self-hosted controller.
-import { type Site, titleOf } from '../../../fleet/model.ts';
+import { type Site, targetOfConsole, titleOf } from '../../../fleet/model.ts';
 import { siteFrom } from '../../../fleet/registry.ts';
+import { notCovered } from '../../../fleet/resolve.ts';
 import { saveSite } from '../../../fleet/rows.ts';
 import type { ConsoleContext, SiteContext } from '../../../tool/context.ts';
 import { follow } from '../../../tool/follow.ts';
@@ -135,6 +136,16 @@ export const renameSite = defineTool({
   },
 });
 
+/** A scoped token may neither use nor learn the path of a site outside its scope. */
+async function usableCarriers(others: ListedSite[], context: SiteContext): Promise<ListedSite[]> {
+  const fleet = await context.fleet();
+  if (!fleet.limited) return others;
+  const covered = new Set(fleet.sites(context.console).map(({ shortName }) => shortName));
+  const usable = others.filter(({ shortName }) => covered.has(shortName));
+  if (usable.length === 0) throw notCovered(targetOfConsole(context.console));
+  return usable;
+}
+
 async function planDeletion(context: SiteContext) {
   await requireSelfHosted(context, 'sites');
   const sites = await listedSites(context);
@@ -147,7 +158,8 @@ async function planDeletion(context: SiteContext) {
     );
   }
   const devices = (await adoptedDeviceRows(context)).map(classicDevice);
-  const carrier = carrierOf(sites.filter((other) => other !== site));
+  const others = sites.filter((other) => other !== site);
+  const carrier = carrierOf(await usableCarriers(others, context));
   const request = classicCommand(carrier, 'sitemgr', 'delete-site', { site: legacyId });
   const result = { name, deleted: true, devices_deleted: devices.length };
   const gone: Site = { ...context.site, present: false, forgotten: true };
