@@ -104,7 +104,7 @@ export const applyConfig = defineTool({
   async plan(input, context) {
     const standard = await ConfigStandard.read(context.runtime, input.documents);
     const fleet = await context.fleet();
-    const selection = standard.narrow(fleet, context.selection);
+    const selection = await standard.sweepRequest(context);
     // The files name the sites, so the call need not.
     const whole = selection.controllers ? 'all_sites' : 'all_controllers';
     const reach = { ...input, [whole]: siteNamesOf(selection).length === 0 };

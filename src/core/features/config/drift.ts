@@ -23,7 +23,7 @@ export async function findDrift(
   const secrets = roleAllows(context.principal.role, 'destructive') ? options.secrets : undefined;
   const { answers, errors } = await sweepTargets(
     context,
-    standard.narrow(fleet, context.selection),
+    await standard.sweepRequest(context),
     { target: 'site' },
     async ({ site }, signal) => {
       const problems = new ConfigProblems();

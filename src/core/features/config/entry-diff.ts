@@ -30,23 +30,37 @@ export function withoutSecretReferences(entry: ConfigEntry): ConfigEntry {
   return { ...entry, flags, fields };
 }
 
+export interface ComparedSection extends LiveSection {
+  /** By its new name, the former name of each object that the files rename. */
+  formerNames: Map<string, string>;
+}
+
 /** With ids in place of names. A name that the site does not have yet stays. */
-async function withIds(values: JsonObject, before: JsonObject, collection: Collection) {
-  const resolved = { ...values };
-  const references = collection.resource.references ?? {};
-  for (const [field, value] of Object.entries(values)) {
-    if (typeof value !== 'object' && !referenceAt(references, field)) continue;
-    try {
-      Object.assign(resolved, await resolveNames({ [field]: value }, before, collection));
-    } catch (error) {
+async function withIds(values: JsonObject, before: JsonObject, live: ComparedSection) {
+  const { collection, formerNames } = live;
+  const resolve = (one: JsonObject) =>
+    resolveNames(one, before, collection).catch((error: unknown) => {
       if (!hasCode(error, 'not_found')) throw error;
-    }
+    });
+  const resolved = { ...values };
+  for (const [field, value] of Object.entries(values)) {
+    if (typeof value !== 'object' && !referenceAt(collection.resource.references ?? {}, field))
+      continue;
+    const one = { [field]: value };
+    const asNow = () => replacingTexts(one, (name) => formerNames.get(name)) as JsonObject;
+    Object.assign(resolved, (await resolve(one)) ?? (await resolve(asNow())));
   }
   return resolved;
 }
 
+function replacingTexts(value: unknown, replace: (text: string) => string | undefined): unknown {
+  return JSON.parse(JSON.stringify(value ?? null), (_, one: unknown) =>
+    typeof one === 'string' ? (replace(one) ?? one) : one,
+  );
+}
+
 /** What identifies the entry's object at this site, with ids for the references in it. */
-export async function keyAtSite(section: ConfigSection, entry: ConfigEntry, live: LiveSection) {
+export async function keyAtSite(section: ConfigSection, entry: ConfigEntry, live: ComparedSection) {
   if (section.layout === 'device') return [entry.device, entry.name];
   if (section.layout === 'map') return [entry.flags[section.nameFlag ?? ''] ?? entry.name];
   const object = withEntry(section, entry);
@@ -56,7 +70,7 @@ export async function keyAtSite(section: ConfigSection, entry: ConfigEntry, live
       isObject(value) && 'zoneId' in value ? [[field, { zoneId: value.zoneId }]] : [],
     ),
   );
-  return section.resource.key({ ...object, ...(await withIds(sides, {}, live.collection)) });
+  return section.resource.key({ ...object, ...(await withIds(sides, {}, live)) });
 }
 
 const MAC = /^([\da-f]{2}[:-]){5}[\da-f]{2}$/i;
@@ -125,8 +139,9 @@ export async function changedFields(
   section: ConfigSection,
   entry: ConfigEntry,
   object: LiveObject,
-  { collection }: LiveSection,
+  live: ComparedSection,
 ): Promise<EntryFieldChange[]> {
+  const { collection } = live;
   const { resource, spec } = section;
   const before = await object.settings();
   const isRenamed = entry.was !== undefined && object.name !== entry.name;
@@ -146,7 +161,7 @@ export async function changedFields(
       const message = `${titleOfEntry(entry)}: ${field} needs the classic API.`;
       throw new UnifiError('unsupported', message);
     }
-    const resolved = await withIds({ [field]: to }, { [field]: from }, collection);
+    const resolved = await withIds({ [field]: to }, { [field]: from }, live);
     const change = { field, from, to: resolved[field] };
     if (isSatisfied(change, resource.sets)) continue;
     if (from === null && isBeyondClassicTable(field, after, collection)) {
@@ -167,11 +182,9 @@ export async function readable<Change extends FieldChange>(
   changes: Change[],
   collection: Collection,
 ): Promise<Change[]> {
-  const names = await namesIn(changes, collection);
-  const named = (_: string, value: unknown) =>
-    typeof value === 'string' && Object.hasOwn(names, value) ? names[value] : value;
-  const show = (field: string, value: unknown): unknown =>
-    JSON.parse(JSON.stringify(redact({ [field]: value })[field] ?? null, named));
+  const names = new Map(Object.entries(await namesIn(changes, collection)));
+  const show = (field: string, value: unknown) =>
+    replacingTexts(redact({ [field]: value })[field], (id) => names.get(id));
   return changes.map((change) => {
     const { field, from, to } = change;
     return { ...change, from: show(field, from), to: show(field, to) };

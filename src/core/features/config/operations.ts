@@ -39,7 +39,7 @@ export async function operationsOf({ sections }: SiteDiff): Promise<ConfigOperat
   for (const diff of sections) {
     const { ordered } = diff.section.resource;
     for (const { object } of diff.deletions) {
-      const deletion = deletionOf(diff.section, object.name, addressOf(diff, object));
+      const deletion = deletionOf(diff.section, object.name, object.id ?? object.name);
       (ordered && allows(object) ? first : last).unshift(deletion);
     }
     for (const match of diff.matches) {
@@ -104,10 +104,14 @@ function toolOf({ spec, resource }: ConfigSection, verb: 'create' | 'update' | '
 }
 
 /** A name lets the tool choose its API. An id belongs to the API that it was read from. */
-function addressOf({ section, live }: SectionDiff, object: LiveObject): string {
-  const namesakes = live.objects.filter(({ name }) => nameKey(name) === nameKey(object.name));
-  const byName = section.resource.integration && namesakes.length === 1;
-  return byName ? object.name : (object.id ?? object.name);
+function addressOf({ section, live, matches }: SectionDiff, object: LiveObject): string {
+  // Those that earlier steps will have made count too.
+  const others = [
+    ...live.objects.filter((one) => one !== object),
+    ...matches.filter((match) => match.object !== object).map(({ entry }) => entry),
+  ];
+  const isUnique = !others.some(({ name }) => nameKey(name) === nameKey(object.name));
+  return section.resource.integration && isUnique ? object.name : (object.id ?? object.name);
 }
 
 function creationOf(section: ConfigSection, { entry, aheadOf }: EntryMatch): ConfigOperation {

@@ -4,6 +4,7 @@ import { type ErrorCode, hasCode, UnifiError } from '../../util/errors.ts';
 import { omit } from '../../util/objects.ts';
 import {
   changedFields,
+  type ComparedSection,
   type EntryFieldChange,
   findObject,
   keyAtSite,
@@ -67,7 +68,14 @@ export async function diffSite(
 ): Promise<SiteDiff> {
   const all = await loadSections(site.place.runtime);
   const sections = all.filter(({ name }) => wanted[name]);
-  const reads = await Promise.all(sections.map((section) => readOrRefusal(site, section)));
+  // One after another, so that they share a connection: a TLS handshake costs more than a read.
+  const reads: (LiveSection | UnifiError)[] = [];
+  for (const section of sections) reads.push(await readOrRefusal(site, section));
+  const formerNames = new Map(
+    Object.values(wanted).flatMap((entries) =>
+      entries.flatMap(({ name, was }) => (was === undefined ? [] : [[name, was] as const])),
+    ),
+  );
   // Files may describe both kinds of firewall. A site that takes one does not lack the other.
   const takesAlternative = sections.some(
     ({ resource }, at) => resource.requires && !(reads[at] instanceof UnifiError),
@@ -84,7 +92,10 @@ export async function diffSite(
     for (const entry of wanted[section.name] ?? []) {
       entries.push(await withoutInapplicableKeys({ site, all, section, entry }, diff));
     }
-    const found = await diffSection({ section, live, entries, prune }, diff);
+    const found = await diffSection(
+      { section, live: { ...live, formerNames }, entries, prune },
+      diff,
+    );
     diff.sections.push(found);
     diff.differences.push(...differencesOf(found));
   }
@@ -127,7 +138,7 @@ async function withoutInapplicableKeys({ site, all, section, entry }: EntryAtSit
 
 interface SectionAtSite {
   section: ConfigSection;
-  live: LiveSection;
+  live: ComparedSection;
   entries: ConfigEntry[];
   prune: boolean;
 }

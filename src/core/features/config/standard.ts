@@ -5,6 +5,8 @@ import { type Controller, type Site, targetOfSite, titleOf } from '../../fleet/m
 import { matchConsoles, matchesSite } from '../../fleet/names.ts';
 import { isNarrowed, type SweepRequest } from '../../fleet/selection.ts';
 import type { Runtime } from '../../platform/runtime.ts';
+import { SWEEP_TIMEOUT } from '../../platform/settings/fleet.ts';
+import type { FleetContext } from '../../tool/context.ts';
 import { invalid } from '../../util/errors.ts';
 import { isObject } from '../../util/values.ts';
 import { type ConfigDocument, type NamedSite, readDocuments } from './documents.ts';
@@ -12,6 +14,9 @@ import { mergeLayers } from './layers.ts';
 import { isSecretReference, type SiteConfig } from './model.ts';
 import { ConfigProblems } from './problems.ts';
 import { loadSections } from './sections.ts';
+
+/** A site takes dozens of requests here, where most sweeps send it two or three. */
+const TIMEOUT_FACTOR = 8;
 
 const namedSitesOf = ({ select }: ConfigDocument) => (select.rank === 2 ? select.sites : []);
 
@@ -81,8 +86,14 @@ export class ConfigStandard {
     return Object.keys(secrets).length > 0 ? (withSecrets(wanted, secrets) as SiteConfig) : wanted;
   }
 
+  /** The sweep over the sites that the files select, within those that the caller asked for. */
+  async sweepRequest({ fleet, selection, settings }: FleetContext): Promise<SweepRequest> {
+    const timeoutSeconds = selection.timeoutSeconds ?? TIMEOUT_FACTOR * settings.get(SWEEP_TIMEOUT);
+    return { ...this.#narrow(await fleet(), selection), timeoutSeconds };
+  }
+
   /** Leaves out the controllers that the files cannot select, so that their faults do not count. */
-  narrow(fleet: Fleet, selection: SweepRequest): SweepRequest {
+  #narrow(fleet: Fleet, selection: SweepRequest): SweepRequest {
     const wantedLabels = this.#general.flatMap(({ select }) =>
       'labels' in select ? [select.labels] : [],
     );

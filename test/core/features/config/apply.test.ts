@@ -162,3 +162,19 @@ test('a site at which one entry is refused is left as it is', async () => {
   expect(JSON.stringify([result, result.message])).toMatch(/a.yaml:3: .*Ofice/);
   expect((await diff(text)).count).toBe(count);
 });
+
+test('a renamed zone keeps its policies, and a DNS name can change its address', async () => {
+  const { make, diff, call } = await open();
+  const standard = (zone, address) => `select: all
+firewall_zones: {${zone}: {was: Old}}
+firewall_policies: [{name: Keep out, from: Internal, to: ${zone}, action: block}]
+dns: [{domain: nas.example.com, value: ${address}}]`;
+  const pruning = { prune: true, allow_mass_delete: true };
+  await make(standard('Old', '10.20.0.5'), pruning);
+  const policy = await call('get_firewall_policy', { policy_id: 'Keep out' });
+
+  const next = standard('New', '10.20.0.6');
+  expect(await make(next, pruning)).toMatchObject({ exit: 0 });
+  expect((await diff(next, { prune: true })).data).toEqual([]);
+  expect(await call('get_firewall_policy', { policy_id: 'Keep out' })).toEqual(policy);
+});
