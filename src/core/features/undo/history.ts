@@ -72,6 +72,7 @@ export class ChangeHistory {
   /** The caller's latest change that is not undone. One that is out of reach is never skipped. */
   async latest(): Promise<ChangeRecord> {
     for await (const row of this.#ownChanges()) {
+      await this.#refuseIfOlderRolloutFollows(row.seq);
       const record = this.#recordOf(row);
       if (record) return record;
       throw new UnifiError(
@@ -80,7 +81,25 @@ export class ChangeHistory {
         { hint: await this.hintBefore(row) },
       );
     }
+    await this.#refuseIfOlderRolloutFollows(0);
     throw noChange('You have made no change that is still to be undone.');
+  }
+
+  /** A rollout stored by 0.1.0 has journal rows for its steps, and none for the whole. */
+  async #refuseIfOlderRolloutFollows(seq: number): Promise<void> {
+    const parents = new Set<string>();
+    for await (const row of this.#journal.changes({ principalId: this.#context.principal.id })) {
+      const { parent_id: parent, undone_by } = row;
+      if (row.seq <= seq) return;
+      if (parent === null || undone_by !== null || parents.has(parent)) continue;
+      parents.add(parent);
+      if (await this.#journal.find(parent)) continue;
+      throw new UnifiError(
+        'unsupported',
+        `Your latest change was rollout ${parent.slice(0, 8)}, which an earlier version ran. Reverse it with \`unifi rollout undo ${parent.slice(0, 8)}\`.`,
+        { hint: await this.hintBefore(row) },
+      );
+    }
   }
 
   /** Names the caller's change before this one, since `undo` never moves on to it unasked. */

@@ -18,7 +18,7 @@ describe.each(readdirSync(STORES))('the rollouts that %s stored', (version) => {
   const { time, passphrase, consoles, rollouts } = JSON.parse(text('record.json'));
 
   function stillWork(install) {
-    let sim, caller, original;
+    let sim, caller, original, bareUndo;
     const security = (name) => staffOf(sim.site(name)).securityConfiguration;
     const passphrases = (kind) => [1, 2].map((number) => security(`${kind}-${number}`).passphrase);
     async function run(tool, name) {
@@ -37,6 +37,7 @@ describe.each(readdirSync(STORES))('the rollouts that %s stored', (version) => {
       original = Object.fromEntries(Object.keys(rollouts).map((kind) => [kind, passphrases(kind)]));
       for (const name of ROTATED) security(name).passphrase = passphrase;
       caller = openCaller(home);
+      bareUndo = await caller.call('undo', { confirm: true }).catch((error) => error);
       const content = JSON.stringify(sim.controllers);
       await caller.call('import_controllers', { content, source: 'moved.json', confirm: true });
     });
@@ -45,6 +46,13 @@ describe.each(readdirSync(STORES))('the rollouts that %s stored', (version) => {
     it('their steps are not listed as changes of their own', async () => {
       const { data } = await caller.call('list_changes');
       expect(data.map(({ tool }) => tool)).toEqual(['import_controllers']);
+    });
+
+    it('a bare undo names the latest of them, and reverses nothing older', () => {
+      expect(bareUndo).toMatchObject({
+        code: 'unsupported',
+        message: expect.stringMatching(/unifi rollout undo [\da-f]{8}/),
+      });
     });
 
     it('a finished rotation is undone, sparing a passphrase that was changed since', async () => {
