@@ -47,6 +47,9 @@ async function changeTheDemoFleet() {
   });
   await apply('import_carrier_subscribers', { ...cloud, content: 'subscriber_number\nS-9001\n' });
   await apply('upload_protect_file', { controller: 'harbour-dental', content: GIF });
+  // By the time that deletions run, an update has renamed the group that the example names.
+  await apply('create_ap_group', { controller: 'harbour-dental', name: 'Spare' });
+  await apply('delete_ap_group', { controller: 'harbour-dental', ap_group_id: 'Spare' });
 
   const isRaw = ({ name }) => /^(api|connector)_/.test(name);
   const stageOf = ({ name }) => STAGES.findIndex((pattern) => pattern.test(name));
