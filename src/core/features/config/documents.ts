@@ -12,7 +12,7 @@ export interface NamedSite {
 }
 
 /** A higher rank wins: every site, then sites by label, then sites by name. */
-export type DocumentSelection = { rank: 0 | 1; labels: Labels } | { rank: 2; sites: NamedSite[] };
+type DocumentSelection = { rank: 0 | 1; labels: Labels } | { rank: 2; sites: NamedSite[] };
 
 /** An entry as it was typed, before its variables have values. */
 export interface WrittenEntry {

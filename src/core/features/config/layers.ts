@@ -13,7 +13,7 @@ import type { ConfigSection } from './sections.ts';
 import { hasVariables, UnsetVariable, type VariableScope } from './variables.ts';
 import type { YamlNode } from './yaml-tree.ts';
 
-export interface LayeredSite {
+interface LayeredSite {
   labels: Labels;
   /** For messages. */
   title: string;

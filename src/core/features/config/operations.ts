@@ -12,8 +12,9 @@ import { keyText, withoutSecretReferences } from './entry-diff.ts';
 import type { LiveObject } from './live.ts';
 import { type ConfigEntry, secretReferencesIn, titleOfEntry } from './model.ts';
 import { allows, nameOfCopy, needsCopy } from './rule-order.ts';
+import type { EntryMatch, SectionDiff } from './section-diff.ts';
 import { type ConfigSection, inputOf, withEntry } from './sections.ts';
-import type { EntryMatch, SectionDiff, SiteDiff } from './site-diff.ts';
+import type { SiteDiff } from './site-diff.ts';
 
 export interface ConfigOperation {
   verb: 'Create' | 'Update' | 'Move' | 'Delete';

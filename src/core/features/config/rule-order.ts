@@ -6,7 +6,7 @@
 // and a blocking rule that is edited leaves a copy in force until the rules below it are settled.
 import { object as objectIn } from '../../unifi/decode/fields.ts';
 import type { LiveObject } from './live.ts';
-import type { EntryMatch, SectionDiff } from './site-diff.ts';
+import type { EntryMatch, SectionDiff } from './section-diff.ts';
 
 const COPY_SUFFIX = ' (being replaced)';
 

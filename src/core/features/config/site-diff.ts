@@ -5,7 +5,6 @@ import { omit } from '../../util/objects.ts';
 import {
   changedFields,
   type ComparedSection,
-  type EntryFieldChange,
   findObject,
   keyAtSite,
   keyText,
@@ -22,27 +21,8 @@ import {
   titleOfEntry,
 } from './model.ts';
 import { isLeftoverCopy, withPlaces } from './rule-order.ts';
+import type { EntryMatch, SectionDiff } from './section-diff.ts';
 import { type ConfigSection, loadSections } from './sections.ts';
-
-/** An entry beside its object. With no object it is to be created. */
-export interface EntryMatch {
-  entry: ConfigEntry;
-  object: LiveObject | undefined;
-  /** Redacted, with names. */
-  changes: EntryFieldChange[];
-  /** The zone pair or ruleset within which a rule has its place. */
-  scope: string;
-  /** The rule that it must be put ahead of. */
-  aheadOf?: LiveObject | undefined;
-}
-
-export interface SectionDiff {
-  section: ConfigSection;
-  live: LiveSection;
-  /** In the order of the files. */
-  matches: EntryMatch[];
-  deletions: { object: LiveObject; source: string | null }[];
-}
 
 /** Something in the files that the site cannot take. With a `code`, the site falls short of them. */
 export interface ConfigOmission {

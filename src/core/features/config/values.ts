@@ -69,7 +69,7 @@ function typedScalar(node: YamlScalar, types: Set<Schema['type']>): unknown {
   if (types.has('boolean')) return asBoolean(node) ?? node.value;
   if (isNumeric) return asNumber(node) ?? node.value;
   // With no type to go by, a number is one only if nothing of its spelling would be lost.
-  return String(node.value) === node.text ? node.value : node.text;
+  return JSON.stringify(node.value) === node.text ? node.value : node.text;
 }
 
 function fieldNames(shape: Schema): string[] {

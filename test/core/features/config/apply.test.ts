@@ -178,3 +178,14 @@ dns: [{domain: nas.example.com, value: ${address}}]`;
   expect((await diff(next, { prune: true })).data).toEqual([]);
   expect(await call('get_firewall_policy', { policy_id: 'Keep out' })).toEqual(policy);
 });
+
+test('an apply that fails part-way says what was done, and the next one does the rest', async () => {
+  const { make, diff, sim, apply } = await open();
+  const text = 'select: all\nnetworks: {New: {vlan: 90}}\nwifi: {Staff: {network: New}}';
+  sim.failNext({ method: 'PUT' }, { status: 400 });
+  const failed = await make(text, { on_failure: 'halt' });
+  expect(failed.data.map(({ state }) => state)).toEqual(['verified', 'failed']);
+  await apply('abort_rollout', { rollout_id: failed.id });
+  expect((await make(text)).data).toMatchObject([{ name: 'Staff', state: 'verified' }]);
+  expect((await diff(text)).data).toEqual([]);
+});
