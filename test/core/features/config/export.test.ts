@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { wifiOf } from '../../../../src/simulator/state/configuration.ts';
 import { openCaller } from '../../../support/in-process.ts';
+import { connectStdio } from '../../../support/mcp.ts';
 import { openFleet } from '../rollout/support.ts';
 
 const hosted = {
@@ -47,7 +48,7 @@ it('writes only inside its folder, selects only what it exported, and overwrites
 });
 
 it('holds no secret, and names duplicates instead of exporting one of them', async () => {
-  const { sim, call, apply } = await openFleet([{ name: 'shop' }]);
+  const { sim, home, call, apply } = await openFleet([{ name: 'shop' }]);
   await apply('update_wifi_broadcast', { broadcast_id: 'Staff', passphrase: 'correct horse' });
   const wifi = wifiOf(sim.site('shop'));
   const guest = wifi.find(({ name }) => name === 'Guest');
@@ -55,6 +56,8 @@ it('holds no secret, and names duplicates instead of exporting one of them', asy
   const { documents, left_out } = await call('export_config');
   expect(documents[0].content).toContain('passphrase: env:SHOP_WIFI_STAFF_PASSPHRASE');
   expect(documents[0].content).not.toMatch(/correct horse|WIFI_GUEST|super_|nss|\b[\da-f]{24}\b/);
+  const overMcp = await (await connectStdio(home, {})).call('export_config', {});
+  expect(overMcp.structuredContent.documents).toEqual(documents);
   expect(left_out).toContainEqual(
     expect.objectContaining({
       section: 'wifi',

@@ -143,3 +143,37 @@ it('does not take as ours a field that someone set again after us', async () => 
     { name: 'Staff', origin: 'elsewhere' },
   ]);
 });
+
+it.each(['key', 'login'])(
+  'restores ports, settings, filters and deleted objects, through a %s',
+  { timeout: 120_000 },
+  async (auth) => {
+    const { call, apply, runtime } = await openFleet([{ name: 'shop', auth }]);
+    const exported = async () =>
+      (await call('export_config')).documents[0].content.split('\n').sort();
+    await takeSnapshot(runtime, 'shop');
+    const [before, to] = [await exported(), new Date().toISOString()];
+
+    await apply('delete_wifi_broadcast', { broadcast_id: 'Guest' });
+    await apply('update_network', { network_id: 'Office', dns: ['9.9.9.9'] });
+    await apply('update_firewall_policy', {
+      policy_id: 'Block guests',
+      set: { connectionStateFilter: ['NEW'] },
+    });
+    await apply('update_port', { device_id: 'Core switch', port: '3', name: 'Till' });
+    await apply('update_radio', { device_id: 'Lobby AP', band: '5', channel: 44 });
+    await apply('update_setting', { key: 'ntp', set: { ntp_server_1: 'time.example.com' } });
+    await apply('update_dns_policy', { policy_id: 'nas.office.example', value: '10.20.0.6' });
+    await takeSnapshot(runtime, 'shop');
+    expect((await call('config_history', { origin: 'elsewhere' })).data).toEqual([]);
+
+    const restored = await apply('restore_config', {
+      controller: 'shop',
+      all_sites: true,
+      to,
+      soak_seconds: 0,
+    });
+    expect(restored.data.filter(({ state }) => state !== 'verified')).toEqual([]);
+    expect(await exported()).toEqual(before);
+  },
+);

@@ -105,12 +105,7 @@ function touches(call: JournaledChange, { resource }: ConfigSection, change: Obs
   if (!isNamed) return false;
   const { field, after } = change;
   if (field === null) return subject.startsWith(after ? 'Create' : 'Delete');
-  // A change of ours also sets classic fields that its plan does not show.
-  return (
-    subject.startsWith('Create') ||
-    field.startsWith('classic.') ||
-    fields.some((path) => related(path, field))
-  );
+  return subject.startsWith('Create') || fields.some((path) => related(path, field));
 }
 
 /** False where we set the field, and it has since been given another value. */

@@ -1,5 +1,6 @@
 // What differs between two snapshots of a section.
 import { referenceAt } from '../../../resources/references.ts';
+import type { FieldChange } from '../../../tool/diff.ts';
 import { omit } from '../../../util/objects.ts';
 import {
   canonical,
@@ -48,6 +49,14 @@ export function changedPaths(
   return differingPaths(omit(before, unseen), omit(after, unseen));
 }
 
+/** A classic field comes and goes as the mapped fields cease or begin to say the same thing. */
+function withoutEchoes(changes: FieldChange[]): FieldChange[] {
+  const isClassic = ({ field }: FieldChange) => field.startsWith('classic.');
+  if (changes.every(isClassic)) return changes;
+  const isBlank = (value: unknown) => value === null || value === false || value === '';
+  return changes.filter((one) => !(isClassic(one) && isBlank(one.from) && isBlank(one.to)));
+}
+
 export const isDuplicated = ({ leftOut }: CapturedSection, { key }: CapturedObject) =>
   leftOut.some((duplicate) => duplicate.key === key);
 
@@ -62,7 +71,7 @@ export function changesBetween(
       const to = isDuplicated(now, before) ? 'duplicated' : 'absent';
       return [{ name: titleOfObject(before), field: null, from: 'present', to, before }];
     }
-    return changedPaths(before, after).map(({ field, from, to }) => {
+    return withoutEchoes(changedPaths(before, after)).map(({ field, from, to }) => {
       const values = { from: hidingSecrets(field, from), to: hidingSecrets(field, to) };
       return { name: titleOfObject(after), field, ...values, before, after };
     });
