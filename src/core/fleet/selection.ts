@@ -22,6 +22,8 @@ export interface SweepRequest extends SiteFilter {
   site?: string | undefined;
   /** In place of `site`: those that have any of these names. */
   sites?: string[] | undefined;
+  /** A further test that a site must pass. A cloud console with no such site is not asked. */
+  only?: ((site: Site) => boolean) | undefined;
   timeoutSeconds?: number | undefined;
   deadlineSeconds?: number | undefined;
 }
@@ -128,6 +130,7 @@ export class Selector {
       this.#fleet.sees(site) &&
       passesLabels(siteLabels(site), this.#request) &&
       !excludesSite(site, this.#request) &&
+      this.#request.only?.(site) !== false &&
       (names.length === 0 || names.some((name) => matchesSite(site, name)))
     );
   }

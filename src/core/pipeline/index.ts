@@ -7,11 +7,11 @@ import type * as PlannedCalls from './planned-call.ts';
 
 export { type Approval, approvalStatus, noSuchApproval, notPending } from './approval.ts';
 export { callTool } from './call.ts';
-export type { ChangeSet, PlannedCall } from './change-set.ts';
+export type { PlannedCall } from './change-set.ts';
 export { contextAt, findPlace } from './context-at.ts';
 export type { Journal, JournalContents } from './journal.ts';
 export { type FinishedCall, observeCalls } from './observe.ts';
-export type { CallOrigin, CallPlan } from './planned-call.ts';
+export type { CallOrigin } from './planned-call.ts';
 export { tierOf } from './tiers.ts';
 
 export const planCall: typeof PlannedCalls.planCall = async (...args) =>

@@ -170,7 +170,7 @@ export function byPath(object: JsonObject, prefix = ''): JsonObject {
   );
 }
 
-export const isNested = (value: unknown): value is JsonObject =>
+const isNested = (value: unknown): value is JsonObject =>
   isObject(value) && Object.keys(value).every((key) => !key.includes('.'));
 
 /** JSON with sorted keys, so that equal values have equal text. */

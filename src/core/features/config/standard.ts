@@ -69,14 +69,8 @@ export class ConfigStandard {
   /** Undefined for a site that no document selects. Supplied `secrets` replace their references. */
   wantedAt(site: Site, problems: ConfigProblems, secrets: Record<string, string> = {}) {
     const labels = siteLabels(site);
-    const named = (this.#named.get(site.console.controller.name) ?? []).filter(([one]) =>
-      isNamed(one, site),
-    );
-    for (const [one] of named) this.#matched.add(one);
-    const documents = new Set([
-      ...this.#general.filter(({ select }) => 'labels' in select && carries(labels, select.labels)),
-      ...named.map(([, document]) => document),
-    ]);
+    for (const [one] of this.#naming(site)) this.#matched.add(one);
+    const documents = this.#documentsFor(site);
     if (documents.size === 0) return undefined;
     const wanted = mergeLayers(
       [...documents],
@@ -89,7 +83,21 @@ export class ConfigStandard {
   /** The sweep over the sites that the files select, within those that the caller asked for. */
   async sweepRequest({ fleet, selection, settings }: FleetContext): Promise<SweepRequest> {
     const timeoutSeconds = selection.timeoutSeconds ?? TIMEOUT_FACTOR * settings.get(SWEEP_TIMEOUT);
-    return { ...this.#narrow(await fleet(), selection), timeoutSeconds };
+    const only = (site: Site) => this.#documentsFor(site).size > 0;
+    return { ...this.#narrow(await fleet(), selection), only, timeoutSeconds };
+  }
+
+  #naming(site: Site): [NamedSite, ConfigDocument][] {
+    const onController = this.#named.get(site.console.controller.name) ?? [];
+    return onController.filter(([one]) => isNamed(one, site));
+  }
+
+  #documentsFor(site: Site): Set<ConfigDocument> {
+    const labels = siteLabels(site);
+    return new Set([
+      ...this.#general.filter(({ select }) => 'labels' in select && carries(labels, select.labels)),
+      ...this.#naming(site).map(([, document]) => document),
+    ]);
   }
 
   /** Leaves out the controllers that the files cannot select, so that their faults do not count. */

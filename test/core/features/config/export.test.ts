@@ -93,3 +93,22 @@ it('finds the site that differs from most, and compares no secret', async () => 
     /no section named wlan/,
   );
 });
+
+it('answers for an offline cloud console only where the files select it', async () => {
+  const consoles = [{ name: 'cafe' }, { name: 'vets', faults: { offline: true } }];
+  const { call, apply, outcome } = await openFleet({ accounts: [{ name: 'cloud', consoles }] });
+  const exported = await call('export_config');
+  expect(exported.errors).toMatchObject([{ code: 'console_offline' }]);
+  const documents = { 'cafe.yaml': exported.documents[0].content };
+  const diff = (documents) => outcome('diff_config', { documents, fail_on: 'drift' });
+  expect((await diff(documents)).result).toMatchObject({ errors: [], check: { passed: true } });
+  expect(await apply('apply_config', { documents, soak_seconds: 0 })).toMatchObject({ exit: 0 });
+
+  for (const select of ['all', '{sites: [{controller: cloud, console: vets}]}']) {
+    const more = `select: ${select}\nnetworks: {Office: {vlan: 20}}`;
+    expect(await diff({ ...documents, 'more.yaml': more })).toMatchObject({
+      exitCode: 5,
+      result: { data: [], errors: [{ code: 'console_offline' }] },
+    });
+  }
+});
