@@ -114,8 +114,14 @@ describe('odd replies', () => {
       await expectSound(padded, `odd rows, ${context}`);
       const lists =
         name.startsWith('list_') || (tool.target === 'fleet' && 'count' in sound.result);
-      // Added rows may fairly make "the only workspace" one of several.
-      if (lists && padded.error?.code !== 'ambiguous') {
+      if (name === 'export_config') {
+        // Half a site, applied with --prune, would delete the rest. So it is whole, or named.
+        const { count, errors } = padded.result;
+        expect(count >= sound.result.count || errors.length > sound.result.errors.length).toBe(
+          true,
+        );
+        // Added rows may fairly make "the only workspace" one of several.
+      } else if (lists && padded.error?.code !== 'ambiguous') {
         expect(padded.error?.message, context).toBeUndefined();
         expect(padded.result.count, context).toBeGreaterThanOrEqual(sound.result.count);
       }
