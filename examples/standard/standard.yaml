@@ -3,6 +3,8 @@ select:
   labels: { region: south }
 vars:
   resolver: 9.9.9.9
+  # From a label, so that a new site needs no file of its own.
+  number: ${labels.number}
 
 networks:
   Office:
@@ -24,6 +26,14 @@ firewall_policies:
     action: block
     protocol: tcp
     ports: [23]
+
+# The same rule, for sites that have the legacy firewall.
+firewall_rules:
+  - name: No telnet
+    ruleset: WAN_OUT
+    action: drop
+    protocol: tcp
+    fields: { dst_port: '23' }
 
 settings:
   ntp:
