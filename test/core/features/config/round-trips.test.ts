@@ -1,5 +1,6 @@
 // Random sites, on every way in: what is exported compares equal, applies elsewhere, and is undone.
 import fc from 'fast-check';
+import { dump, load } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
 import { openFleet } from '../rollout/support.ts';
 
@@ -42,11 +43,39 @@ const randomSite = fc.record({
   rules: some({ action: fc.constantFrom('allow', 'block') }),
 });
 
-/** What sets two simulated sites apart before any test has changed them. */
-const OWN_TO_A_SITE = /^(select|reservations|ddns|wans|devices|settings|ap_groups):/;
+/** Sets the first site apart in the sections that `randomSite` does not cover. */
+const MORE = `select: all
+settings:
+  ntp: {ntp_server_1: time.example.com}
+ap_groups:
+  Lobby: {devices: [Lobby AP]}
+reservations:
+  02:00:5e:20:00:09: {ip: 10.100.0.9}
+devices:
+  Core switch:
+    ports:
+      5: {network: Office, name: Till}
+`;
+
+const OWN_TO_A_SITE = /^select:/;
+
+/** A document that deletes every object of an export, but those that a site cannot be without. */
+function deletionOf(text) {
+  const { select, wans, devices, settings, ...sections } = load(text);
+  delete sections.networks.Default;
+  const absent = (entries) =>
+    Array.isArray(entries)
+      ? entries.map((entry) => ({ ...entry, absent: true }))
+      : Object.fromEntries(Object.keys(entries).map((name) => [name, { absent: true }]));
+  const deletions = Object.entries(sections).map(([name, entries]) => [name, absent(entries)]);
+  return dump({ select, ...Object.fromEntries(deletions) });
+}
+
+const unfinished = ({ data }) =>
+  data.filter(({ state }) => state !== 'verified' && state !== 'skipped');
 
 describe.each(Object.entries(WAYS_IN))('through %s', (way, specOf) => {
-  it('exports, applies to another site, and undoes', { timeout: 240_000 }, async () => {
+  it('exports, applies to an empty site, and undoes', { timeout: 240_000 }, async () => {
     const [site] = fc.sample(randomSite, { seed: way.length, numRuns: 1 });
     const { sim, call, apply } = await openFleet(specOf(['one', 'two']));
     const make = (tool, input) => apply(tool, { controller: 'one', ...input });
@@ -71,6 +100,8 @@ describe.each(Object.entries(WAYS_IN))('through %s', (way, specOf) => {
           })
         : make('create_firewall_policy', { name, action, from: 'Internal', to: 'External' }));
     }
+    const more = await make('apply_config', { documents: { 'more.yaml': MORE }, soak_seconds: 0 });
+    expect(more).toMatchObject({ exit: 0 });
     const exported = async (controllers) => {
       const { documents, left_out } = await call('export_config', { controllers });
       expect(left_out.filter(({ generated, name }) => !generated && name !== null)).toEqual([]);
@@ -80,24 +111,28 @@ describe.each(Object.entries(WAYS_IN))('through %s', (way, specOf) => {
       expect(await call('diff_config', { documents })).toMatchObject({ data: [], errors: [] });
     const partsOf = (documents) => Object.values(documents).join('').split('\n\n');
 
-    const [one, two, both] = [
-      await exported(['one']),
-      await exported(['two']),
-      await exported(['one', 'two']),
-    ];
+    const [one, both] = [await exported(['one']), await exported(['one', 'two'])];
     expect(both).toHaveProperty(['standard.yaml']);
     for (const documents of [one, both]) await expectNoDrift(documents);
+
+    const emptied = await apply('apply_config', {
+      documents: { 'empty.yaml': deletionOf(Object.values(await exported(['two']))[0]) },
+      allow_mass_delete: true,
+      soak_seconds: 0,
+    });
+    expect(unfinished(emptied)).toEqual([]);
+    const two = await exported(['two']);
+    const { select, wans, devices, settings, ...left } = load(Object.values(two)[0]);
+    expect(left).toEqual({ networks: { Default: expect.anything() } });
 
     const portable = (documents) => partsOf(documents).filter((part) => !OWN_TO_A_SITE.test(part));
     const text = [partsOf(two)[0], ...portable(one)].join('\n\n');
     const secrets = Object.fromEntries(
-      text.match(/env:\w+/g).map((name) => [name, 'battery staple']),
+      text.match(/env:\w+/g).map((name) => [name, 'battery-staple']),
     );
     const input = { documents: { 'copy.yaml': text }, secrets, prune: true, soak_seconds: 0 };
     const applied = await apply('apply_config', input);
-    expect(applied.data.filter(({ state }) => state !== 'verified' && state !== 'skipped')).toEqual(
-      [],
-    );
+    expect(unfinished(applied)).toEqual([]);
     expect(applied).toMatchObject({ exit: 0 });
     await expectNoDrift(input.documents);
     // A map's order means nothing, and each site's secrets have variables of their own.
