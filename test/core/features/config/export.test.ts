@@ -112,3 +112,19 @@ it('answers for an offline cloud console only where the files select it', async 
     });
   }
 });
+
+it('puts what nearly all sites share in the standard, and the exception in its own file', async () => {
+  const { call, apply } = await openFleet(['a', 'b', 'c', 'd'].map((name) => ({ name })));
+  await apply('update_wifi_broadcast', { controller: 'b', broadcast_id: 'Staff', hidden: true });
+  const exported = await call('export_config');
+  const documents = Object.fromEntries(exported.documents.map((one) => [one.source, one.content]));
+  const naming = (text) => Object.keys(documents).filter((name) => documents[name].includes(text));
+  expect(naming('hidden: false')).toEqual(['standard.yaml']);
+  expect(naming('hidden: true')).toEqual(['site-b.yaml']);
+  expect(await call('diff_config', { documents })).toMatchObject({ data: [], errors: [] });
+
+  await apply('update_wifi_broadcast', { controller: 'c', broadcast_id: 'Staff', hidden: true });
+  expect((await call('diff_config', { documents })).data).toMatchObject([
+    { controller: 'c', name: 'Staff', source: expect.stringMatching(/^standard\.yaml:/) },
+  ]);
+});

@@ -8,6 +8,8 @@ import { requireCommandLine } from '../../rollout/inputs.ts';
 import { captureSites } from '../capture.ts';
 import { exportSite } from './entries.ts';
 import { factor } from './factor.ts';
+import { factorMajorities } from './majorities.ts';
+import type { ExportedSections } from './model.ts';
 import { type ExportedDocument, saveDocuments } from './save.ts';
 import { configYaml, type SiteAddress } from './yaml.ts';
 
@@ -51,18 +53,7 @@ export const exportConfig = defineTool({
     );
     const sites = answers.sort((one, other) => (one.source < other.source ? -1 : 1));
 
-    const all = sites.map(({ sections }) => sections);
-    const { standard, own } = sites.length > 1 ? factor(all) : { standard: undefined, own: all };
-    const documents: ExportedDocument[] = sites.map(({ source, address, sections }, at) => {
-      return { source, content: configYaml([address], own[at] ?? sections) };
-    });
-    if (standard && [...standard.values()].some((entries) => entries.length > 0)) {
-      const content = configYaml(
-        sites.map(({ address }) => address),
-        standard,
-      );
-      documents.unshift({ source: 'standard.yaml', content });
-    }
+    const documents = documentsOf(sites);
 
     const result = {
       ...listOf(sites.map(({ place, source }) => ({ ...place, file: source }))),
@@ -79,6 +70,32 @@ export const exportConfig = defineTool({
     };
   },
 });
+
+interface ExportedSite {
+  source: string;
+  address: SiteAddress;
+  sections: ExportedSections;
+}
+
+/** A file for each site, after a standard with whatever all or nearly all of them share. */
+function documentsOf(sites: ExportedSite[]): ExportedDocument[] {
+  const fileOf = ({ source, address }: ExportedSite, sections: ExportedSections) => {
+    return { source, content: configYaml([address], sections) };
+  };
+  if (sites.length < 2) return sites.map((site) => fileOf(site, site.sections));
+
+  const common = factor(sites.map(({ sections }) => sections));
+  const { majorities, own } = factorMajorities(common.own);
+  const standard = [{ holders: [...sites.keys()], sections: common.standard }, ...majorities]
+    .filter(({ sections }) => [...sections.values()].some((entries) => entries.length > 0))
+    .map(({ holders, sections }) => {
+      const addresses = holders.flatMap((at) => sites[at]?.address ?? []);
+      return configYaml(addresses, sections);
+    });
+  const files = sites.map((site, at) => fileOf(site, own[at] ?? site.sections));
+  if (standard.length === 0) return files;
+  return [{ source: 'standard.yaml', content: standard.join('\n---\n') }, ...files];
+}
 
 /** A name is easier to read, and an id is used where the name could mean another too. */
 function addressOf({ controller, console, site }: SiteContext): SiteAddress {

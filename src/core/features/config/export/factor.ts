@@ -79,9 +79,9 @@ function beyond(section: ConfigSection, entries: ExportedEntry[], standard: Expo
   });
 }
 
-const keysOf = ({ flags, fields }: ExportedEntry) => Object.keys({ ...flags, ...fields });
+export const keysOf = ({ flags, fields }: ExportedEntry) => Object.keys({ ...flags, ...fields });
 
-const without = (entry: ExportedEntry, keys: string[]): ExportedEntry => ({
+export const without = (entry: ExportedEntry, keys: string[]): ExportedEntry => ({
   ...entry,
   flags: omit(entry.flags, keys),
   fields: omit(entry.fields, keys),
