@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { dump, load } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
+import { omit } from '../../../../src/core/util/objects.ts';
 import { openFleet } from '../rollout/support.ts';
 
 const WAYS_IN = {
@@ -57,11 +58,11 @@ devices:
       5: {network: Office, name: Till}
 `;
 
-const OWN_TO_A_SITE = /^select:/;
+const PERMANENT = ['wans', 'devices', 'settings'];
 
 /** A document that deletes every object of an export, but those that a site cannot be without. */
 function deletionOf(text) {
-  const { select, wans, devices, settings, ...sections } = load(text);
+  const { select, ...sections } = omit(load(text), PERMANENT);
   delete sections.networks.Default;
   const absent = (entries) =>
     Array.isArray(entries)
@@ -122,10 +123,11 @@ describe.each(Object.entries(WAYS_IN))('through %s', (way, specOf) => {
     });
     expect(unfinished(emptied)).toEqual([]);
     const two = await exported(['two']);
-    const { select, wans, devices, settings, ...left } = load(Object.values(two)[0]);
+    const left = omit(load(Object.values(two)[0]), ['select', ...PERMANENT]);
     expect(left).toEqual({ networks: { Default: expect.anything() } });
 
-    const portable = (documents) => partsOf(documents).filter((part) => !OWN_TO_A_SITE.test(part));
+    const portable = (documents) =>
+      partsOf(documents).filter((part) => !part.startsWith('select:'));
     const text = [partsOf(two)[0], ...portable(one)].join('\n\n');
     const secrets = Object.fromEntries(
       text.match(/env:\w+/g).map((name) => [name, 'battery-staple']),
