@@ -100,7 +100,7 @@ local function json_value(text, keys)
 end
 `;
 
-/** One function for each `Placement`. It returns nil for a value that cannot be made safe there. */
+/** One function for each `ValuePlacement`. It returns nil for a value that cannot be made safe there. */
 const ESCAPES = String.raw`
 local function encoder(unsafe, format)
   return function(value)

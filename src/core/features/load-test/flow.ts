@@ -4,7 +4,8 @@ import { invalid } from '../../util/errors.ts';
 import type { Capture, ScenarioRequest } from './scenario.ts';
 
 /** Where in a request a captured value lands, which decides how the script escapes it. */
-export type Placement = 'path' | 'form' | 'line' | 'cookie' | 'string' | 'json' | 'xml' | 'text';
+export type ValuePlacement =
+  'path' | 'form' | 'line' | 'cookie' | 'string' | 'json' | 'xml' | 'text';
 
 /** A request is built before any reply exists, so it holds markers that the script replaces. */
 export const MARKER_PREFIX = `x${randomBytes(8).toString('hex')}`;
@@ -17,14 +18,14 @@ export class CapturedVariable {
   readonly name: string;
   readonly id: number;
   /** Filled in as the requests are built. A value must be fit for every one of them. */
-  readonly placements = new Set<Placement>();
+  readonly placements = new Set<ValuePlacement>();
 
   constructor(name: string, id: number) {
     this.name = name;
     this.id = id;
   }
 
-  marker(placement: Placement): string {
+  marker(placement: ValuePlacement): string {
     this.placements.add(placement);
     return `${MARKER_PREFIX}${placement}${this.id}_`;
   }

@@ -2,7 +2,7 @@
 import { invalid } from '../../util/errors.ts';
 import { isSecretField } from '../../util/redact.ts';
 import { isObject } from '../../util/values.ts';
-import { CapturedVariable, type Placement, unquoteJsonMarkers } from './flow.ts';
+import { CapturedVariable, type ValuePlacement, unquoteJsonMarkers } from './flow.ts';
 import { type HeaderMap, headerOf, percentEncode, type Request } from './request.ts';
 import type { Value } from './scenario.ts';
 
@@ -52,7 +52,7 @@ export function shownPath({ path }: Template, variables: Map<string, Value[]>): 
 function fillText(
   text: string,
   lookup: Lookup,
-  placementAfter: (before: string) => Placement,
+  placementAfter: (before: string) => ValuePlacement,
   escape = (value: string) => value,
 ): string {
   return text.replace(PLACEHOLDER, (_, name: string, offset: number) => {
@@ -81,7 +81,7 @@ function fillBody(body: unknown, headers: HeaderMap, lookup: Lookup): string {
 }
 
 /** An odd number of unescaped quotes so far means that a string is open. */
-function placementInJson(before: string): Placement {
+function placementInJson(before: string): ValuePlacement {
   return before.replace(/\\./g, '').split('"').length % 2 === 0 ? 'string' : 'json';
 }
 
