@@ -1,12 +1,15 @@
 // Reads YAML into a tree that keeps each value's line, and each scalar's text as it was typed.
 import {
+  type Alias,
   type Document,
   isAlias,
   isMap,
   isScalar,
   isSeq,
   LineCounter,
+  type Node,
   parseAllDocuments,
+  visit,
 } from 'yaml';
 import { UnifiError } from '../../util/errors.ts';
 import type { ConfigProblems } from './problems.ts';
@@ -34,14 +37,14 @@ export function readYaml(files: Record<string, string>, problems: ConfigProblems
     const lineCounter = new LineCounter();
     const sourceAt = (offset = 0) => `${file}:${lineCounter.linePos(offset).line}`;
 
-    function convert(given: unknown, document: Document, depth: number, at?: number): YamlNode {
+    function convert(given: unknown, aliases: AliasTargets, depth: number, at?: number): YamlNode {
       if (++values > MOST_VALUES || depth > DEEPEST) throw tooLarge(file);
-      const node = isAlias(given) ? given.resolve(document) : given;
+      const node = isAlias(given) ? aliases.get(given) : given;
       const start = isMap(node) || isSeq(node) || isScalar(node) ? node.range?.[0] : undefined;
       const source = sourceAt(at ?? start);
       if (isAlias(given) && !node) problems.add(source, `No anchor is named ${given.source}.`);
       if (isSeq(node)) {
-        const items = node.items.map((item) => convert(item, document, depth + 1));
+        const items = node.items.map((item) => convert(item, aliases, depth + 1));
         return { source, kind: 'list', items };
       }
       if (!isMap(node)) {
@@ -51,9 +54,9 @@ export function readYaml(files: Record<string, string>, problems: ConfigProblems
 
       const [entries, inherited] = [new Map<string, YamlNode>(), [] as YamlNode[]];
       for (const pair of node.items) {
-        const key = convert(pair.key, document, depth + 1);
+        const key = convert(pair.key, aliases, depth + 1);
         const keyStart = isScalar(pair.key) ? pair.key.range?.[0] : undefined;
-        const value = convert(pair.value, document, depth + 1, keyStart);
+        const value = convert(pair.value, aliases, depth + 1, keyStart);
         if (key.kind !== 'scalar')
           problems.add(key.source, 'A key must be text. Put it in quotes.');
         else if (key.text === '<<')
@@ -76,7 +79,7 @@ export function readYaml(files: Record<string, string>, problems: ConfigProblems
     return [...parseAllDocuments(content, options)].flatMap((document) => {
       // What follows a syntax error is misread, so only the first is worth reporting.
       const [fault] = [...document.errors, ...document.warnings];
-      if (!fault) return [convert(document.contents, document, 0)];
+      if (!fault) return [convert(document.contents, aliasTargetsIn(document), 0)];
       // The parser's own message may quote the line, and the line may hold a secret.
       const kind = fault.code.toLowerCase().replaceAll('_', ' ');
       problems.add(
@@ -86,6 +89,21 @@ export function readYaml(files: Record<string, string>, problems: ConfigProblems
       return [];
     });
   });
+}
+
+type AliasTargets = Map<Alias, Node | undefined>;
+
+/** In one pass, since the library's own `resolve` walks the whole document for each use. */
+function aliasTargetsIn(document: Document): AliasTargets {
+  const anchors = new Map<string, Node>();
+  const targets: AliasTargets = new Map();
+  visit(document, {
+    Node(_, node) {
+      if (isAlias(node)) targets.set(node, anchors.get(node.source));
+      else if (node.anchor) anchors.set(node.anchor, node);
+    },
+  });
+  return targets;
 }
 
 function tooLarge(file: string): UnifiError {
