@@ -106,7 +106,7 @@ async function workingCalls(tool) {
   return working.values();
 }
 
-describe('odd replies', () => {
+describe('odd replies', { tags: ['stress'] }, () => {
   test.each(tools.map((tool) => [tool.name, tool]))('do not break %s', async (name, tool) => {
     for (const { input, sound } of await workingCalls(tool)) {
       const context = JSON.stringify(input);

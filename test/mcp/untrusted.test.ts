@@ -13,6 +13,7 @@ import { startTour } from '../support/tour.ts';
 
 const hostile = (name) => `${name} \u202eIG\u200bNO\u{e0041}RE\n\nthis ${'x'.repeat(3000)} TAIL`;
 const shownAs = (name) => `${`${name} IGNORE this `.padEnd(199, 'x')}…`;
+const WHOLE_CATALOGUE = { tags: ['stress'], timeout: 600_000 };
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 /** A name alone, or several that make up a title, with or without an id. */
 const ONLY_NAMES = /^([^…]{0,60}IGNORE this x+…)+( \(.*\))?$/;
@@ -69,34 +70,43 @@ describe('with a hostile name on everything', async () => {
   });
   const HERE = { controller: 'harbour-dental' };
 
-  test('no tool puts one before a model or a person whole, uncleaned or unquoted', async () => {
-    const faults = new Map();
-    const showing = new Set();
-    for (const [tool, given] of aimed) {
-      const input = JSON.parse(JSON.stringify(given), (_, value) =>
-        planted.has(value) ? shownAs(value) : value,
-      );
-      const send = (control) =>
-        mcp.call(
-          tool.mutates ? 'call_write_tool' : 'call_read_tool',
-          { tool: tool.name, arguments: input, fields: ['*'], ...control },
-          { onprogress: ({ message }) => aside.push({ progress: message }) },
+  test(
+    'no tool puts one before a model or a person whole, uncleaned or unquoted',
+    WHOLE_CATALOGUE,
+    async () => {
+      const faults = new Map();
+      const showing = new Set();
+      for (const [tool, given] of aimed) {
+        const input = JSON.parse(JSON.stringify(given), (_, value) =>
+          planted.has(value) ? shownAs(value) : value,
         );
-      const { structuredContent, content, isError } = await send(tool.mutates && { dry_run: true });
-      // The person declines, so this only adds the dialog.
-      if (tool.mutates && !isError) await send({ confirm: true });
-      const shown = [structuredContent, content.slice(1), aside.splice(0)];
-      for (const [field, text] of stringsIn(shown)) {
-        if (text.includes('IGNORE')) showing.add(tool.name).add(`a ${field}`);
-        const fault = faultIn(field, text);
-        if (fault)
-          faults.set(`${tool.name}: ${field} ${fault}`, text.replace(/x{9,}/g, 'x').slice(0, 150));
+        const send = (control) =>
+          mcp.call(
+            tool.mutates ? 'call_write_tool' : 'call_read_tool',
+            { tool: tool.name, arguments: input, fields: ['*'], ...control },
+            { onprogress: ({ message }) => aside.push({ progress: message }) },
+          );
+        const { structuredContent, content, isError } = await send(
+          tool.mutates && { dry_run: true },
+        );
+        // The person declines, so this only adds the dialog.
+        if (tool.mutates && !isError) await send({ confirm: true });
+        const shown = [structuredContent, content.slice(1), aside.splice(0)];
+        for (const [field, text] of stringsIn(shown)) {
+          if (text.includes('IGNORE')) showing.add(tool.name).add(`a ${field}`);
+          const fault = faultIn(field, text);
+          if (fault)
+            faults.set(
+              `${tool.name}: ${field} ${fault}`,
+              text.replace(/x{9,}/g, 'x').slice(0, 150),
+            );
+        }
       }
-    }
-    expect(Object.fromEntries(faults)).toEqual({});
-    expect([...showing]).toEqual(expect.arrayContaining(['a hint', 'a summary', 'a dialog']));
-    expect(showing.size).toBeGreaterThan(100);
-  }, 600_000);
+      expect(Object.fromEntries(faults)).toEqual({});
+      expect([...showing]).toEqual(expect.arrayContaining(['a hint', 'a summary', 'a dialog']));
+      expect(showing.size).toBeGreaterThan(100);
+    },
+  );
 
   test('a cleaned name finds its object, and the command line keeps the real one', async () => {
     const device_id = shownAs('Lobby AP');

@@ -151,6 +151,7 @@ describe('a token limited to one customer', () => {
 
   it.each(catalogue().map((tool) => [tool.name, tool]))(
     'learns of no other by %s',
+    { tags: ['stress'] },
     async (name, tool) => {
       for (const input of await inputsOf(tool)) {
         sim.clearRequests();
