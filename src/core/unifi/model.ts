@@ -47,6 +47,34 @@ export interface Client {
   uplinkDeviceId: string | null;
 }
 
+/** A client as the classic API describes it. "Download" is towards the client. */
+export interface DetailedClient extends Client {
+  hostname: string | null;
+  /** Its access point or switch. For a client that has left, the last that it used. */
+  uplinkName: string | null;
+  uplinkMacAddress: string | null;
+  uplinkPortIdx: number | null;
+  networkName: string | null;
+  vlanId: number | null;
+  ssid: string | null;
+  /** In GHz: `2.4`, `5` or `6`. */
+  band: string | null;
+  channel: number | null;
+  signalDbm: number | null;
+  /** Link rates, not traffic. An idle phone can show 6. */
+  downloadLinkMbps: number | null;
+  uploadLinkMbps: number | null;
+  /** The share of frames to it that were sent again, since it connected. */
+  retryPercent: number | null;
+  /** Since it connected. */
+  downloadBytes: number | null;
+  uploadBytes: number | null;
+  /** Its traffic now, in both directions. */
+  trafficMbps: number | null;
+  blocked: boolean | null;
+  lastSeenAt: string | null;
+}
+
 /** A machine behind a cloud account. */
 export interface Host {
   id: string;

@@ -1,6 +1,7 @@
 import { classicBackups, classicDownloads } from './classic/backups.ts';
 import { classicCommands } from './classic/commands.ts';
-import { classicActiveClients, classicInventory } from './classic/inventory.ts';
+import { classicInventory } from './classic/inventory.ts';
+import { classicActiveClients, classicStations } from './classic/stations.ts';
 import { classicEvents, classicSystemLog } from './classic/log.ts';
 import { classicConfiguration } from './classic/config/index.ts';
 import { classicSites } from './classic/sites.ts';
@@ -14,6 +15,7 @@ export const consoleModules: ConsoleModule[] = [
   ...networkModules,
   classicSites,
   classicInventory,
+  classicStations,
   classicActiveClients,
   classicCommands,
   ...classicConfiguration,

@@ -163,6 +163,21 @@ export interface Client {
   /** A client that is not connected shows only among the classic API's known clients. */
   connected: boolean;
   blocked: boolean;
+  /** For one that is not connected, when it was last seen. */
   connectedAt: number;
   uplink: Attachment | null;
+  /** Figures that replace the healthy ones which it would be given. */
+  link?: Partial<ClientLink>;
+}
+
+export interface ClientLink {
+  /** 2.4 or 5 GHz. */
+  radio: 'ng' | 'na';
+  signalDbm: number;
+  /** The link rate, or a wired client's speed. */
+  rateMbps: number;
+  retryPercent: number;
+  /** Since it connected. */
+  downloadBytes: number;
+  uploadBytes: number;
 }

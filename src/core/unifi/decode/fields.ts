@@ -53,3 +53,8 @@ export function sum(values: unknown[]): number | null {
   const known = values.map(number).filter((value) => value !== null);
   return known.length > 0 ? known.reduce((total, value) => total + value) : null;
 }
+
+/** A figure in another unit, to so many decimal places. */
+export function rounded(value: number | null, factor = 1, places = 1): number | null {
+  return value === null ? null : Math.round(value * factor * 10 ** places) / 10 ** places;
+}

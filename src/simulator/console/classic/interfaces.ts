@@ -1,4 +1,5 @@
 // The live state of a device's ports and radios, which follows what is configured on them.
+import { linkOf } from '../../state/client-links.ts';
 import { connectedClients, isDown, livePorts, portNumbers, reading } from '../../state/facts.ts';
 import type { Device, Site } from '../../state/types.ts';
 import type { Fields } from '../network/collections.ts';
@@ -49,20 +50,28 @@ export function portFields(site: Site, device: Device): Fields {
 
 const POWER_DBM: Record<string, number> = { low: 6, medium: 14, high: 22, auto: 22 };
 
+/** The channel that a radio is on, and its width, as its clients' rows give them. */
+export function channelOf(site: Site, device: Device, band: unknown) {
+  const radios = itemsIn(deviceSettings(site, device).radio_table).map(objectIn);
+  const { channel, ht } = radios.find(({ radio }) => radio === band) ?? {};
+  const chosen =
+    band === 'ng' ? 1 + 5 * reading(device.id, 0, 2) : 36 + 8 * reading(device.id, 0, 3);
+  return { channel: Number(channel) || chosen, channel_width: ht };
+}
+
 export function radioFields(site: Site, device: Device): Fields {
   const radios = itemsIn(deviceSettings(site, device).radio_table).map(objectIn);
   if (radios.length === 0 || isDown(device)) return {};
   const clients = connectedClients(site).filter(({ uplink }) => uplink?.deviceId === device.id);
-  const radio_table_stats = radios.map(({ name, radio, channel, ht, tx_power, tx_power_mode }) => {
+  const radio_table_stats = radios.map(({ name, radio, ht, tx_power, tx_power_mode }) => {
     const is2g = radio === 'ng';
-    const chosen = is2g ? 1 + 5 * reading(device.id, 0, 2) : 36 + 8 * reading(device.id, 0, 3);
-    const own = clients.filter(({ id }) => (reading(id, 0, 2) === 0) === is2g).length;
+    const own = clients.filter((client) => linkOf(client).radio === radio).length;
     const [received, sent] = [Math.min(own, 20), Math.min(own + 1, 25)];
     return {
       name,
       radio,
       state: 'RUN',
-      channel: Number(channel) || chosen,
+      channel: channelOf(site, device, radio).channel,
       bw: ht,
       tx_power: POWER_DBM[String(tx_power_mode)] ?? Number(tx_power),
       num_sta: own,

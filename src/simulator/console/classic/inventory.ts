@@ -1,7 +1,6 @@
 import { Refusal } from '../../server/messages.ts';
 import {
   bareMac,
-  connectedClients,
   isAdopted,
   isDown,
   legacyId,
@@ -9,10 +8,9 @@ import {
   seconds,
   uplinksOf,
 } from '../../state/facts.ts';
-import { passOf } from '../../state/hotspot.ts';
-import type { Client, Device, DeviceState, Site } from '../../state/types.ts';
+import type { Device, DeviceState, Site } from '../../state/types.ts';
 import type { ConsoleModule } from '../context.ts';
-import { classic, classicSite, classicV2, rows } from './api.ts';
+import { classic, classicSite, rows } from './api.ts';
 import { received } from './config/collection.ts';
 import { configureDevice, deviceSettings } from './config/ports.ts';
 import { uptimeStats } from './health.ts';
@@ -89,46 +87,6 @@ function wanFields(site: Site): Record<string, unknown> {
   return fields;
 }
 
-const knownClient = (site: Site, client: Client) => ({
-  _id: legacyId(client.id),
-  site_id: site.legacyId,
-  mac: client.mac,
-  name: client.name,
-  hostname: client.hostname,
-  is_wired: client.type !== 'WIRELESS',
-  is_guest: client.guest,
-  blocked: client.blocked,
-  last_ip: client.ip,
-  last_uplink_mac: site.devices.find(({ id }) => id === client.uplink?.deviceId)?.mac,
-  last_uplink_remote_port: client.uplink?.port ?? undefined,
-  first_seen: seconds(client.connectedAt) - reading(client.id, 0, 90) * 86_400,
-  last_seen: seconds(client.connected ? Date.now() : client.connectedAt),
-});
-
-const hasMac = ({ type }: Client) => type !== 'TELEPORT';
-
-export const knownClients = (site: Site) =>
-  site.clients.filter(hasMac).map((client) => knownClient(site, client));
-
-function stations(site: Site, clients: Client[]) {
-  const macs = new Map(site.devices.map(({ id, mac }) => [id, mac]));
-  return clients.map((client) => {
-    const mac = client.uplink ? macs.get(client.uplink.deviceId) : undefined;
-    return {
-      ...knownClient(site, client),
-      // Some connected clients have only `last_ip`.
-      ...(reading(client.id, 0, 4) > 0 && { ip: client.ip }),
-      ...(client.guest && { authorized: passOf(site, client) !== null }),
-      network: client.guest ? 'Guest' : 'Office',
-      assoc_time: seconds(client.connectedAt),
-      uptime: seconds(Date.now() - client.connectedAt),
-      ...(client.type === 'WIRELESS'
-        ? { essid: client.ssid, ap_mac: mac, signal: -reading(client.id, 42, 78) }
-        : { sw_mac: mac, sw_port: client.uplink?.port }),
-    };
-  });
-}
-
 /** The classic API knows a MAC in lower case with colons, and in no other spelling. */
 export function withMac<T extends { mac: string }>(things: T[], mac: unknown, code: string): T {
   const thing = things.find((candidate) => candidate.mac === mac);
@@ -167,44 +125,6 @@ export const classicInventory: ConsoleModule = {
         configureDevice(site, device, received(call.body));
         return rows([fullDevice(site, device)]);
       },
-    },
-    {
-      on: 'GET /s/{site}/stat/sta',
-      handle: (call) => {
-        const site = classicSite(call);
-        return rows(stations(site, connectedClients(site).filter(hasMac)));
-      },
-    },
-    {
-      on: 'GET /s/{site}/stat/sta/{mac}',
-      handle: (call) => {
-        const site = classicSite(call);
-        const client = withMac(connectedClients(site), call.param('mac'), 'api.err.UnknownStation');
-        return rows(stations(site, [client]));
-      },
-    },
-  ],
-};
-
-const activeClient = (client: Client) => ({
-  id: hasMac(client) ? client.mac : legacyId(client.id),
-  type: client.type,
-  display_name: client.name,
-  ip: client.ip,
-  assoc_time: seconds(client.connectedAt),
-  ...(hasMac(client) && { mac: client.mac }),
-});
-
-/** The only classic list that has Teleport clients. */
-export const classicActiveClients: ConsoleModule = {
-  api: classicV2,
-  routes: [
-    {
-      on: 'GET /site/{site}/clients/active',
-      handle: (call) => ({
-        status: 200,
-        body: connectedClients(classicSite(call)).map(activeClient),
-      }),
     },
   ],
 };

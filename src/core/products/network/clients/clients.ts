@@ -2,9 +2,8 @@
 import { networkInterfaces } from 'node:os';
 import * as z from 'zod';
 import type { SiteContext } from '../../../tool/context.ts';
-import { classicClient } from '../../../unifi/decode/classic.ts';
-import { mac, number } from '../../../unifi/decode/fields.ts';
-import type { Client } from '../../../unifi/model.ts';
+import { classicClient, knownClient } from '../../../unifi/decode/classic.ts';
+import type { DetailedClient } from '../../../unifi/model.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { chooseAddressed, siteRows } from '../site.ts';
 
@@ -14,17 +13,9 @@ export const clientInput = z
   .min(1)
   .describe('The client: its name, hostname, MAC, IP or id');
 
-export type SiteClient = Client & { connected: boolean };
+export type SiteClient = DetailedClient & { connected: boolean };
 
-/** Where it is not connected, its uplink is the last that it had. */
-const known = (row: JsonObject): SiteClient => ({
-  ...classicClient(row),
-  connected: false,
-  // Its last address may be another client's by now.
-  ipAddress: null,
-  uplinkMacAddress: mac(row.last_uplink_mac),
-  uplinkPortIdx: number(row.last_uplink_remote_port),
-});
+const known = (row: JsonObject): SiteClient => ({ ...knownClient(row), connected: false });
 
 export const knownClients = async (context: SiteContext) =>
   (await siteRows(context, '/rest/user')).map(known);

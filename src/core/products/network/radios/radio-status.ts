@@ -1,13 +1,10 @@
 // What a radio is doing now, beside what it is set to.
 import type { Place } from '../../../resources/place.ts';
-import { classicDevice } from '../../../unifi/decode/classic.ts';
-import { mac, number, object, objects, sum, text } from '../../../unifi/decode/fields.ts';
+import { bandOf, classicDevice } from '../../../unifi/decode/classic.ts';
+import { mac, number, object, objects, sum } from '../../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { adoptedDeviceRows } from '../devices/device-rows.ts';
 import { labelOf } from '../site.ts';
-
-/** In GHz, by the controller's name for each. */
-const BANDS: Record<string, string> = { ng: '2.4', na: '5', '6e': '6', ad: '60' };
 
 /** Device rows with `mesh_links`: each wireless uplink that the device is at either end of. */
 export async function devicesWithMeshLinks(place: Place): Promise<JsonObject[]> {
@@ -39,7 +36,7 @@ export function radioReadings(row: JsonObject) {
   const status = object(row.status);
   const [total, own] = [number(status.cu_total), sum([status.cu_self_rx, status.cu_self_tx])];
   return {
-    band: BANDS[String(row.radio)] ?? text(row.radio),
+    band: bandOf(row.radio),
     current_channel: number(status.channel),
     width_mhz: number(status.bw),
     power_dbm: number(status.tx_power),

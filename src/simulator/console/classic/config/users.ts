@@ -1,7 +1,7 @@
 // `rest/user`: every client that a site has seen, with its reservation and local DNS name.
 import { dnsPoliciesOf } from '../../../state/configuration.ts';
 import { legacyId } from '../../../state/facts.ts';
-import { knownClients } from '../inventory.ts';
+import { knownClients } from '../stations.ts';
 import { type Collection, refusal, requireRows } from './collection.ts';
 import { userGroups } from './groups.ts';
 import { isInSubnet, lanIdOnVlan, networkConfs } from './networks.ts';
