@@ -19,9 +19,11 @@ const LAYERS = [
 /** The features that each feature may import. */
 const FEATURE_IMPORTS = {
   config: ['rollout'],
+  diagnostics: ['findings'],
   metrics: ['monitoring', 'worker'],
   monitoring: ['inventory'],
   rollout: ['inventory', 'monitoring'],
+  security: ['findings'],
   store: ['discovery'],
   undo: ['rollout'],
   upstreams: ['discovery'],

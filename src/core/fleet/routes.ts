@@ -118,6 +118,9 @@ export function requireOnline(console: Console): void {
   });
 }
 
+export const isConsoleWide = (error: unknown): boolean =>
+  hasCode(error, 'unreachable', 'console_offline', 'auth', 'certificate');
+
 /**
  * A console-level failure ends the console's slot. A failure of one site affects only that site.
  */
@@ -133,8 +136,7 @@ export async function eachSite(
     try {
       await work(site, target);
     } catch (error) {
-      const consoleWide = hasCode(error, 'unreachable', 'console_offline', 'auth', 'certificate');
-      if (slot.signal.aborted || consoleWide) throw error;
+      if (slot.signal.aborted || isConsoleWide(error)) throw error;
       sweep.failures.push({ target, error: toUnifiError(error) });
     } finally {
       if (!slot.signal.aborted) slot.extend();

@@ -1,0 +1,97 @@
+// The result that every tool made of checks gives.
+import { placeOf, presentSites, type Target, titleOf } from '../../fleet/model.ts';
+import { type Failure, type FailureRow, failureRows } from '../../fleet/sweep.ts';
+import type { Context } from '../../tool/context.ts';
+import { listOf } from '../../tool/tool.ts';
+import { type Check, SEVERITIES, type Severity } from './check.ts';
+import type { CheckOutcome } from './judge-site.ts';
+
+/** Stands for every check that was asked for, where one reason stopped them all. */
+export const EVERY_CHECK = 'all';
+
+interface CheckAtPlace {
+  check: string;
+  controller: string;
+  console: string | null;
+  /** Null for a console's own setting, and for a controller that did not answer. */
+  site: string | null;
+  qualified_name?: string;
+}
+
+export interface FindingRow extends CheckAtPlace {
+  severity: Severity;
+  subject: string;
+  detail: string;
+  fix: string;
+}
+
+export interface UncheckedRow extends CheckAtPlace {
+  reason: string;
+}
+
+export interface Findings {
+  count: number;
+  data: FindingRow[];
+  unchecked: UncheckedRow[];
+  /** How many findings and unchecked checks were left out because someone has accepted them. */
+  accepted: number;
+  /** How many sites answered. */
+  sites: number;
+  errors: FailureRow[];
+}
+
+export interface JudgedSite {
+  target: Required<Target>;
+  outcomes: CheckOutcome[];
+}
+
+/** Where a check's findings belong. A console with one site is known by that site. */
+function targetOfCheck({ per }: Check, target: Required<Target>): Target {
+  const { controller, console } = target;
+  return per === 'console' && presentSites(console).length > 1 ? { controller, console } : target;
+}
+
+const placeFieldsOf = (target: Target) => ({ ...placeOf(target), site: target.site?.name ?? null });
+
+export async function findingsOf(
+  context: Context,
+  checks: Check[],
+  sites: JudgedSite[],
+  failures: Failure[] = [],
+): Promise<Findings> {
+  await context.store();
+  const data: FindingRow[] = [];
+  const unchecked: UncheckedRow[] = [];
+
+  for (const { target: site, outcomes } of byTitle(sites)) {
+    const gaps: UncheckedRow[] = [];
+    for (const { check, faults, unchecked: reason } of outcomes) {
+      const place = placeFieldsOf(targetOfCheck(check, site));
+      for (const { severity, subject, detail, fix } of faults) {
+        data.push({ check: check.id, severity, ...place, subject, detail, fix });
+      }
+      if (reason) gaps.push({ check: check.id, ...place, reason });
+    }
+    const [first] = gaps;
+    const stoppedAll = gaps.length > 1 && gaps.length === checks.length;
+    if (first && stoppedAll && gaps.every(({ reason }) => reason === first.reason)) {
+      unchecked.push({ check: EVERY_CHECK, ...placeFieldsOf(site), reason: first.reason });
+    } else unchecked.push(...gaps);
+  }
+
+  const check = checks.length === 1 && checks[0] ? checks[0].id : EVERY_CHECK;
+  for (const { target, error } of byTitle(failures)) {
+    unchecked.push({ check, ...placeFieldsOf(target), reason: error.message });
+  }
+
+  data.sort((one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity));
+  const errors = failureRows(failures);
+  return { ...listOf(data), unchecked, accepted: 0, sites: sites.length, errors };
+}
+
+function byTitle<Item extends { target: Target }>(items: Item[]): Item[] {
+  return items
+    .map((item) => ({ item, title: titleOf(item.target) }))
+    .sort((one, other) => (one.title < other.title ? -1 : 1))
+    .map(({ item }) => item);
+}
