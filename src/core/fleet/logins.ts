@@ -38,7 +38,7 @@ export class StoredLogins implements LoginStore {
   }
 
   update(connection: Connection, login: Login): void {
-    this.#store.writeLater((writer) => this.#save(writer, connection, login));
+    this.#store.writeLaterFor([connection.id], (writer) => this.#save(writer, connection, login));
   }
 
   /** One process logs in while the rest wait for its login: a burst would lock the account. */
@@ -87,7 +87,7 @@ export class StoredLogins implements LoginStore {
   }
 
   savePause({ id, revision }: Connection, pause: LoginPause): Promise<void> {
-    this.#store.writeLater(async (writer) => {
+    this.#store.writeLaterFor([id], async (writer) => {
       await writer.deleteFrom('login_pauses').where('id', '=', id).execute();
       const { code, message, hint, status, details } = pause.error;
       const error = JSON.stringify({ code, message, hint, status, details } satisfies StoredError);

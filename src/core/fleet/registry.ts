@@ -59,7 +59,7 @@ export class Registry {
   async edit<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
     // Flush pending writes first, since the edit may depend on them.
     await this.#store.flush();
-    const result = await this.#store.write(async (writer) => {
+    const result = await this.#store.writeExclusive(async (writer) => {
       await saveProperty(writer, REVISION, randomUUID());
       return work(writer);
     });
@@ -71,7 +71,7 @@ export class Registry {
     console.capabilities = capabilities;
     // The revision is not bumped: another process can probe for itself, and need not reload the
     // registry.
-    this.#store.writeLater((writer) =>
+    this.#store.writeLaterFor([console.controller.id], (writer) =>
       saveConsole(writer, console, { capabilities: JSON.stringify(capabilities) }),
     );
   }
@@ -87,8 +87,8 @@ export class Registry {
     const save = (writer: Writer) =>
       saveConsole(writer, console, { machine: JSON.stringify(machine) });
     // Make other processes reload the registry only if something changed.
-    if (changed) this.#saveLater([console], save);
-    else this.#store.writeLater(save);
+    if (changed) this.#saveLater(console.controller, [console], save);
+    else this.#store.writeLaterFor([console.controller.id], save);
   }
 
   /** Records the gateway states that one route has just reported. */
@@ -112,7 +112,7 @@ export class Registry {
       );
       changed.push(console);
     }
-    this.#saveLater(changed, (writer, console) =>
+    this.#saveLater(controller, changed, (writer, console) =>
       saveConsole(writer, console, {
         facts: JSON.stringify(console.facts),
         present: Number(console.present),
@@ -136,7 +136,7 @@ export class Registry {
       console.sites.set(site.shortName, Object.assign(known ?? site, site));
       changed.push(site);
     }
-    this.#saveLater(changed, saveSite);
+    this.#saveLater(console.controller, changed, saveSite);
   }
 
   /** A site of Network 9.0 may be stored under its UUID. It keeps its labels, and is not missing. */
@@ -146,14 +146,18 @@ export class Registry {
     const site = { ...siteFrom(console, identity), ownLabels: former.ownLabels };
     console.sites.set(site.shortName, site);
     Object.assign(former, { present: false, forgotten: true });
-    this.#saveLater([former, site], (writer, one) =>
+    this.#saveLater(console.controller, [former, site], (writer, one) =>
       saveSite(writer, one, { labels: JSON.stringify(one.ownLabels) }),
     );
   }
 
-  #saveLater<Item>(items: Item[], save: (writer: Writer, item: Item) => Promise<unknown>): void {
+  #saveLater<Item>(
+    { id }: Controller,
+    items: Item[],
+    save: (writer: Writer, item: Item) => Promise<unknown>,
+  ): void {
     if (items.length === 0) return;
-    this.#store.writeLater(async (writer) => {
+    this.#store.writeLaterFor([id], async (writer) => {
       for (const item of items) await save(writer, item);
       await saveProperty(writer, REVISION, randomUUID());
     });

@@ -26,6 +26,8 @@ const keyOfSite = ({ console, shortName }: SitePlace) => ({
   site: shortName,
 });
 
+const controllerIdsOf = (rows: (LayoutRow | LineRow)[]) => rows.map((row) => row.controller_id);
+
 async function readRows({ read }: Store, controllers: Controller[]) {
   const targets = controllers.map((controller) => ({ controller }));
   const layouts = rowsByPlace(targets, (ids) =>
@@ -93,7 +95,8 @@ export class SiteMemories {
       }
     }
     if (layouts.size + lines.size === 0) return;
-    this.#store.writeLater(async (writer) => {
+    const ids = controllerIdsOf([...layouts.values(), ...lines.values()]);
+    this.#store.writeLaterFor(ids, async (writer) => {
       await saveLayouts(writer, [...layouts.values()]);
       await saveLines(writer, [...lines.values()]);
     });
@@ -108,7 +111,7 @@ export async function retireLine(store: Store, routes: SitePlace[], port: string
   // The check that found the line may not have been written yet.
   await store.flush();
   const rows = routes.map((site) => ({ ...keyOfSite(site), port, retired: 1 }));
-  await store.write((writer) => saveLines(writer, rows));
+  await store.writeFor(controllerIdsOf(rows), (writer) => saveLines(writer, rows));
 }
 
 async function saveLayouts(writer: Writer, rows: LayoutRow[]): Promise<void> {

@@ -25,9 +25,11 @@ const siteKey = (site: Site) => ({ ...consoleKey(site.console), site: site.short
 
 export function saveSnapshots(store: Store, outcome: Outcome): void {
   for (const batch of batches([...outcome.found], ROWS_AT_ONCE)) {
-    store.writeLater((writer) => replace(writer, batch, outcome));
+    const ids = batch.map(([site]) => site.console.controller.id);
+    store.writeLaterFor(ids, (writer) => replace(writer, batch, outcome));
   }
-  store.writeLater(async (writer) => {
+  const swept = outcome.sweep.selector.controllers.map(({ id }) => id);
+  store.writeLaterFor(swept, async (writer) => {
     await markFailed(writer, outcome);
     await forgetDeparted(writer, outcome);
   });

@@ -61,7 +61,7 @@ export const migrateStore = defineTool({
       await source.flush();
       await source.write((writer) => foldJournal(runtime, writer));
       const rows = await source.write((from) =>
-        destination.write(async (to) => {
+        destination.writeExclusive(async (to) => {
           await requireEmpty(to, url, context);
           const tables = await tablesOf(from);
           await copyTables(from, to, tables, signal);

@@ -9,7 +9,7 @@ export function takeLease(
   holder: string,
   milliseconds: number,
 ): Promise<boolean> {
-  return store.write(async (writer) => {
+  return store.writeUnlocked(async (writer) => {
     const now = Date.now();
     const lease = { holder, expires_at: now + milliseconds };
     const { numInsertedOrUpdatedRows } = await writer
@@ -27,7 +27,7 @@ export function takeLease(
 }
 
 export async function releaseLease(store: Store, name: string, holder: string): Promise<void> {
-  await store.write((writer) =>
+  await store.writeUnlocked((writer) =>
     writer.deleteFrom('leases').where('name', '=', name).where('holder', '=', holder).execute(),
   );
 }

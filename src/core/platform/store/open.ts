@@ -1,4 +1,4 @@
-import { Kysely, type KyselyPlugin, Migrator } from 'kysely';
+import { Kysely, type KyselyPlugin, type Migration, Migrator } from 'kysely';
 import { join } from 'node:path';
 import { toUnifiError, UnifiError } from '../../util/errors.ts';
 import { noteNamesInJsonColumns } from '../../util/seen-names.ts';
@@ -11,6 +11,7 @@ import {
   DATABASE_TIMEOUT,
   databaseUrlIn,
 } from '../settings/scale.ts';
+import { SQLITE_LOCKS } from './locks.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import { StoreOutage } from './outage.ts';
 import { Store } from './store.ts';
@@ -32,13 +33,14 @@ export async function openStore(runtime: Runtime): Promise<Store> {
   const database = url
     ? await connectPostgres(url, runtime)
     : await connectSqlite(sqlitePath(runtime.directories));
+  const locks = url ? (await import('./postgres-locks.ts')).POSTGRES_LOCKS : SQLITE_LOCKS;
   try {
-    await migrate(database, url && runtime.settings.get(DATABASE_SCHEMA));
+    await migrate(database, locks, url && runtime.settings.get(DATABASE_SCHEMA));
   } catch (error) {
     await database.destroy();
     throw error;
   }
-  return new Store(database, runtime.warn);
+  return new Store(database, locks, runtime.warn);
 }
 
 export async function connectSqlite(path: string): Promise<Kysely<Tables>> {
@@ -68,7 +70,11 @@ export async function connectPostgres(
 }
 
 /** `schema` is PostgreSQL's, and is created if it is missing. */
-export async function migrate(database: Kysely<Tables>, schema?: string): Promise<void> {
+export async function migrate(
+  database: Kysely<Tables>,
+  locks = SQLITE_LOCKS,
+  schema?: string,
+): Promise<void> {
   // The schema is nearly always current, so check that before taking the write lock.
   const applied = await appliedMigrations(database);
   if (applied.some((name) => !(name in MIGRATIONS))) {
@@ -78,7 +84,12 @@ export async function migrate(database: Kysely<Tables>, schema?: string): Promis
   }
   if (applied.length === Object.keys(MIGRATIONS).length) return;
 
-  const provider = { getMigrations: () => Promise.resolve(MIGRATIONS) };
+  // The migrator's own lock excludes only other migrators.
+  const locking = Object.entries(MIGRATIONS).map(([name, migration]): [string, Migration] => [
+    name,
+    { up: (writer) => locks.exclusive(writer).then(() => migration.up(writer)) },
+  ]);
+  const provider = { getMigrations: () => Promise.resolve(Object.fromEntries(locking)) };
   const migrator = new Migrator({ db: database, provider, migrationTableSchema: schema });
   const { error } = await migrator.migrateToLatest();
   if (error) throw toUnifiError(error);

@@ -1,6 +1,4 @@
-// As on SQLite, a transaction excludes all other writers. Here an advisory lock does it.
 import {
-  CompiledQuery,
   type DatabaseMetadataOptions,
   type Dialect,
   type Kysely,
@@ -16,16 +14,10 @@ export function postgresDialect(options: PostgresOptions): Dialect {
   const { schema } = options;
   const pool = new Connections(options);
 
-  class LockingDriver extends PostgresDriver {
-    override async beginTransaction(connection: Connection): Promise<void> {
-      // A stricter isolation level would take its snapshot before waiting for the lock, and fork
-      // the audit chain.
-      await super.beginTransaction(connection, { isolationLevel: 'read committed' });
-      const lock = CompiledQuery.raw('select pg_advisory_xact_lock(hashtext($1))', [schema]);
-      await connection.executeQuery(lock).catch(async (error: unknown) => {
-        await this.rollbackTransaction(connection);
-        throw error;
-      });
+  class ReadCommittedDriver extends PostgresDriver {
+    /** A stricter level would take its snapshot before waiting for a lock, and fork the audit chain. */
+    override beginTransaction(connection: Connection): Promise<void> {
+      return super.beginTransaction(connection, { isolationLevel: 'read committed' });
     }
 
     /** If it fails the connection is dropped, which rolls back too. The first error matters more. */
@@ -39,9 +31,9 @@ export function postgresDialect(options: PostgresOptions): Dialect {
       return (await super.getTables(wanted)).filter((table) => table.schema === schema);
     }
   }
-  class LockingDialect extends PostgresDialect {
-    override createDriver = () => new LockingDriver({ pool });
+  class StoreDialect extends PostgresDialect {
+    override createDriver = () => new ReadCommittedDriver({ pool });
     override createIntrospector = (database: Kysely<unknown>) => new OwnSchema(database);
   }
-  return new LockingDialect({ pool });
+  return new StoreDialect({ pool });
 }

@@ -1,83 +1,93 @@
 import type { Kysely, Transaction } from 'kysely';
-import { messageOf } from '../../util/errors.ts';
-import { StoreOutage } from './outage.ts';
+import { DeferredWrites } from './deferred-writes.ts';
+import type { WriteLocks } from './locks.ts';
 import type { Tables } from './tables/index.ts';
 
 export type Writer = Transaction<Tables>;
 export type Reader = Pick<Kysely<Tables>, 'selectFrom'>;
 type Work<T> = (writer: Writer) => Promise<T>;
+type WriteQueue = 'ordered' | 'controllers' | 'unlocked';
 
-const GATHER_MS = 500;
-
-/** The database. Its type lets no write run outside a transaction. */
+/**
+ * The database. Its type lets no write run outside a transaction. On PostgreSQL the kinds of write
+ * differ in what they exclude; on SQLite each excludes all others.
+ */
 export class Store {
-  /** Inside `write`, read through the writer: SQLite has one connection, and this would wait. */
+  /** Inside a write, read through the writer: SQLite has one connection, and this would wait. */
   readonly read: Reader;
   readonly #database: Kysely<Tables>;
-  readonly #warn: (message: string) => void;
-  readonly #waiting: Work<unknown>[] = [];
-  #timer: NodeJS.Timeout | undefined;
-  #flushed: Promise<void> = Promise.resolve();
-  #lastWrite: Promise<unknown> = Promise.resolve();
+  readonly #locks: WriteLocks;
+  readonly #deferred: DeferredWrites<Writer>;
+  /** Writers queue in this process, so that waiting for a lock uses one connection and not all. */
+  readonly #queues: Record<WriteQueue, Promise<unknown>> = {
+    ordered: Promise.resolve(),
+    controllers: Promise.resolve(),
+    unlocked: Promise.resolve(),
+  };
 
-  constructor(database: Kysely<Tables>, warn: (message: string) => void) {
+  constructor(database: Kysely<Tables>, locks: WriteLocks, warn: (message: string) => void) {
     this.read = database;
     this.#database = database;
-    this.#warn = warn;
+    this.#locks = locks;
+    this.#deferred = new DeferredWrites(
+      ({ controllerIds, work }) =>
+        controllerIds ? this.writeFor(controllerIds, work) : this.write(work),
+      warn,
+    );
   }
 
-  /** One transaction, which excludes all other writers. */
+  /** Excludes every other `write`. For the audit chain, and whatever else is written rarely. */
   write<T>(work: Work<T>): Promise<T> {
-    // Writers queue in this process, so that waiting for the lock uses none of the readers'
-    // connections.
-    const written = this.#lastWrite.then(() => this.#database.transaction().execute(work));
-    this.#lastWrite = written.catch(() => undefined);
-    return written;
+    return this.#transact('ordered', work, this.#locks.ordered);
   }
 
   /**
-   * For data that can be fetched again, such as a probe's result. Writes are batched into one
-   * transaction, and a failure is a warning, never a failed call.
+   * For rows that belong to these controllers. It excludes only a `writeFor` of one of the same
+   * controllers, and none of them can be removed while it runs.
    */
+  writeFor<T>(controllerIds: string[], work: Work<T>): Promise<T> {
+    const lock = (writer: Writer) => this.#locks.controllers(writer, controllerIds);
+    return this.#transact('controllers', work, lock);
+  }
+
+  /** Excludes nothing. For one statement that is atomic by itself, such as taking a lease. */
+  writeUnlocked<T>(work: Work<T>): Promise<T> {
+    return this.#transact('unlocked', work);
+  }
+
+  /** Excludes every `write` and `writeFor`. For changing the registry or all tables at once. */
+  writeExclusive<T>(work: Work<T>): Promise<T> {
+    return this.#transact('ordered', work, this.#locks.exclusive);
+  }
+
+  /** A batched `write` of data that can be fetched again. A failure is only a warning. */
   writeLater(work: Work<unknown>): void {
-    this.#waiting.push(work);
-    this.#timer ??= setTimeout(() => void this.flush(), GATHER_MS).unref();
+    this.#deferred.add({ controllerIds: undefined, work });
+  }
+
+  /** A batched `writeFor` of data that can be fetched again. A failure is only a warning. */
+  writeLaterFor(controllerIds: string[], work: Work<unknown>): void {
+    this.#deferred.add({ controllerIds, work });
   }
 
   flush(): Promise<void> {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    if (this.#waiting.length > 0) {
-      // The batch is taken when this flush starts, so all flushes during one commit share the next.
-      this.#flushed = this.#flushed.then(() => this.#writeBatch(this.#waiting.splice(0)));
-    }
-    return this.#flushed;
+    return this.#deferred.flush();
   }
 
   async close(): Promise<void> {
     await this.flush();
-    await this.#lastWrite;
+    await Promise.all(Object.values(this.#queues));
     await this.#database.destroy();
   }
 
-  async #writeBatch(batch: Work<unknown>[]): Promise<void> {
-    if (batch.length === 0) return;
-    let done = 0;
-    try {
-      await this.write(async (writer) => {
-        for (const work of batch) {
-          await work(writer);
-          done += 1;
-        }
-      });
-    } catch (error) {
-      // If a controller was removed meanwhile, lose only its own writes and not the whole batch.
-      if (/foreign key/i.test(messageOf(error)) && done < batch.length) {
-        await this.#writeBatch(batch.toSpliced(done, 1));
-      } else if (!(error instanceof StoreOutage)) {
-        // An outage has already been reported once.
-        this.#warn(`Could not save what this run learned. ${messageOf(error)}`);
-      }
-    }
+  #transact<T>(queue: WriteQueue, work: Work<T>, lock?: Work<void>): Promise<T> {
+    const written = this.#queues[queue].then(() =>
+      this.#database.transaction().execute(async (writer) => {
+        await lock?.(writer);
+        return work(writer);
+      }),
+    );
+    this.#queues[queue] = written.catch(() => undefined);
+    return written;
   }
 }

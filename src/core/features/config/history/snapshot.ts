@@ -21,7 +21,7 @@ export async function snapshotConfig(context: Context, request: SweepRequest) {
   const before = startedAt - context.settings.get(CONFIG_HISTORY_DAYS) * DAY_MS;
   const allRead = errors.length === 0 && !context.signal.aborted;
   for (const { id } of new Selector(await context.fleet(), request).controllers) {
-    store.writeLater((writer) => deleteExpired(writer, id, before, allRead));
+    store.writeLaterFor([id], (writer) => deleteExpired(writer, id, before, allRead));
   }
   await store.flush();
   return { errors };
@@ -72,7 +72,9 @@ async function recordSite({ sections }: CapturedSite, site: LiveSite, takenAt: n
     }
     changed.set(section.name, { ...now, changes, unchangedAt: since });
   }
-  store.writeLater((writer) => saveReading(writer, vault, { place, takenAt, changed, unchanged }));
+  store.writeLaterFor([place.controller_id], (writer) =>
+    saveReading(writer, vault, { place, takenAt, changed, unchanged }),
+  );
 }
 
 /** An object made again has a new id, and a restore must know of every duplicate. */

@@ -43,12 +43,14 @@ export async function recordHealth(
   const { settings } = context;
   const store = await context.store();
   let recorded: Recorded[] = [];
-  store.writeLater(async (writer) => {
+  const ids = observations.map(({ target }) => target.controller.id);
+  store.writeLaterFor(ids, async (writer) => {
     const rules = { now: Date.now(), maxAgeMs: maxAgeMs('health', settings), downAfter };
     recorded = await record(writer, await worthRecording(writer, observations), rules);
     await forgetOld(writer, recorded, rules.now, settings.get(HISTORY_DAYS));
   });
   await store.flush();
+  if (recorded.some((one) => isFirstOfDay(one, Date.now()))) store.writeLater(forgetExpiredMutes);
   return recorded;
 }
 
@@ -108,15 +110,22 @@ export async function saveSnapshots(writer: Writer, snapshots: (PlaceKey & Snaps
   }
 }
 
+const isFirstOfDay = ({ before }: Recorded, now: number) =>
+  before !== undefined && before.checked_at < dayOf(now);
+
+/** Not part of the health transaction, which could deadlock with a rollout that lifts its mutes. */
+function forgetExpiredMutes(writer: Writer) {
+  return writer.deleteFrom('mutes').where('expires_at', '<', Date.now()).execute();
+}
+
 /** A controller's first check of the day trims its history, with or without a worker. */
 async function forgetOld(writer: Writer, recorded: Recorded[], now: number, days: number) {
-  const due = recorded.filter(({ before }) => before && before.checked_at < dayOf(now));
+  const due = recorded.filter((one) => isFirstOfDay(one, now));
   const cutoff = dayOf(now) - days * DAY_MS;
   const limits = [
     ['site_health', 'checked_at', cutoff],
     ['health_spans', 'ended_at', cutoff],
     ['wan_days', 'day', cutoff],
-    ['mutes', 'expires_at', now],
   ] as const;
   for (const ids of batches([...new Set(due.map(({ target }) => target.controller.id))])) {
     for (const [table, column, limit] of limits) {

@@ -26,7 +26,7 @@ export async function syncCloudLatency(context: Context, controller: Controller)
   });
   const store = await context.store();
   for (const batch of batches(days)) {
-    store.writeLater((writer) =>
+    store.writeLaterFor([controller.id], (writer) =>
       writer
         .insertInto('wan_days')
         .values(batch)
