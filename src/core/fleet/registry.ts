@@ -1,8 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { redisService } from '../platform/redis/service.ts';
 import type { Runtime, Service } from '../platform/runtime.ts';
-import { StoreOutage } from '../platform/store/outage.ts';
 import { storeService } from '../platform/store/service.ts';
 import type { Store, Writer } from '../platform/store/store.ts';
 import { type Vault, vaultService } from '../platform/store/vault.ts';
@@ -17,14 +15,14 @@ import {
   newConsole,
   type Site,
 } from './model.ts';
-import { loadSnapshot, readProperty, type RegistrySnapshot } from './registry-snapshot.ts';
-import { saveAnchor, saveConsole, saveProperty, saveSite } from './rows.ts';
+import { RegistryCache } from './registry-cache.ts';
+import { recordChanges, startEpoch } from './registry-changes.ts';
+import type { RegistrySnapshot } from './registry-snapshot.ts';
+import { saveConsole, saveSite } from './rows.ts';
 
-/** Changes with every edit, which tells other processes to reload the registry. */
-const REVISION = 'registry_revision';
 /**
  * The Redis channel that tells workers, which cache the registry, of an edit. Calls check the
- * revision instead.
+ * version instead.
  */
 export const REGISTRY_CHANGED = 'unifi:registry:v1:changed';
 
@@ -33,45 +31,43 @@ export const REGISTRY_CHANGED = 'unifi:registry:v1:changed';
  */
 export class Registry {
   readonly #store: Store;
-  readonly #vault: Vault;
   readonly #runtime: Runtime;
+  readonly #cache: RegistryCache;
   readonly #sightings = new GatewaySightings();
-  #loaded: { revision: string | undefined; snapshot: Promise<RegistrySnapshot> } | undefined;
-  #last: RegistrySnapshot | undefined;
 
   constructor(store: Store, vault: Vault, runtime: Runtime) {
     this.#store = store;
-    this.#vault = vault;
     this.#runtime = runtime;
+    this.#cache = new RegistryCache(store, { vault, settings: runtime.settings });
   }
 
   /** The current registry or, while the store is unreachable, the last one loaded. */
-  async current(): Promise<RegistrySnapshot> {
-    try {
-      return (this.#last = await this.#stored());
-    } catch (error) {
-      if (error instanceof StoreOutage && this.#last) return this.#last;
-      throw error;
-    }
+  current(): Promise<RegistrySnapshot> {
+    return this.#cache.current();
   }
 
-  /** One transaction that changes controllers, consoles or sites. */
-  async edit<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
-    // Flush pending writes first, since the edit may depend on them.
-    await this.#store.flush();
-    const result = await this.#store.writeExclusive(async (writer) => {
-      await saveProperty(writer, REVISION, randomUUID());
-      return work(writer);
-    });
-    await (await this.#runtime.use(redisService))?.publish(REGISTRY_CHANGED);
-    return result;
+  /**
+   * One transaction that adds, changes or removes these controllers, or their consoles or sites.
+   * Every process then reloads them, and them alone.
+   */
+  editControllers<T>(
+    controllers: { id: string }[],
+    work: (writer: Writer) => Promise<T>,
+  ): Promise<T> {
+    const ids = controllers.map(({ id }) => id);
+    return this.#commit(work, (writer) => recordChanges(writer, ids));
+  }
+
+  /** One transaction that may change anything. Every process then reloads the whole registry. */
+  edit<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
+    return this.#commit(work, startEpoch);
   }
 
   learnCapabilities(console: Console, capabilities: Capabilities): void {
+    const { probedAt } = capabilities;
+    const changed = !isDeepStrictEqual({ ...console.capabilities, probedAt }, capabilities);
     console.capabilities = capabilities;
-    // The revision is not bumped: another process can probe for itself, and need not reload the
-    // registry.
-    this.#store.writeLaterFor([console.controller.id], (writer) =>
+    this.#saveReading(console, changed, (writer) =>
       saveConsole(writer, console, { capabilities: JSON.stringify(capabilities) }),
     );
   }
@@ -84,11 +80,9 @@ export class Registry {
     ];
     const changed = !isDeepStrictEqual(essence(console.machine ?? NO_EVIDENCE), essence(machine));
     console.machine = machine;
-    const save = (writer: Writer) =>
-      saveConsole(writer, console, { machine: JSON.stringify(machine) });
-    // Make other processes reload the registry only if something changed.
-    if (changed) this.#saveLater(console.controller, [console], save);
-    else this.#store.writeLaterFor([console.controller.id], save);
+    this.#saveReading(console, changed, (writer) =>
+      saveConsole(writer, console, { machine: JSON.stringify(machine) }),
+    );
   }
 
   /** Records the gateway states that one route has just reported. */
@@ -151,36 +145,38 @@ export class Registry {
     );
   }
 
+  /** If only the time of the reading is new, no process need reload the controller. */
+  #saveReading(console: Console, changed: boolean, save: (writer: Writer) => Promise<unknown>) {
+    if (changed) this.#saveLater(console.controller, [console], save);
+    else this.#store.writeLaterFor([console.controller.id], save);
+  }
+
   #saveLater<Item>(
     { id }: Controller,
     items: Item[],
     save: (writer: Writer, item: Item) => Promise<unknown>,
   ): void {
     if (items.length === 0) return;
+    this.#cache.noteModified(id);
     this.#store.writeLaterFor([id], async (writer) => {
       for (const item of items) await save(writer, item);
-      await saveProperty(writer, REVISION, randomUUID());
+      await recordChanges(writer, [id]);
     });
   }
 
-  async #stored(): Promise<RegistrySnapshot> {
-    const revision = await readProperty(this.#store.read, REVISION);
-    if (!this.#loaded || this.#loaded.revision !== revision) {
-      const snapshot = this.#load();
-      this.#loaded = { revision, snapshot };
-      snapshot.catch(() => (this.#loaded = undefined));
-    }
-    return this.#loaded.snapshot;
-  }
-
-  async #load(): Promise<RegistrySnapshot> {
+  async #commit<T>(
+    work: (writer: Writer) => Promise<T>,
+    announce: (writer: Writer) => Promise<void>,
+  ): Promise<T> {
+    // Flush pending writes first, since the edit may depend on them.
     await this.#store.flush();
-    const snapshot = await loadSnapshot(this.#store.read, this.#vault, this.#runtime.settings);
-    const unregistered = snapshot.controllers.get('default');
-    if (unregistered?.registered === false) {
-      this.#store.writeLater((writer) => saveAnchor(writer, unregistered));
-    }
-    return snapshot;
+    const result = await this.#store.writeExclusive(async (writer) => {
+      const value = await work(writer);
+      await announce(writer);
+      return value;
+    });
+    await (await this.#runtime.use(redisService))?.publish(REGISTRY_CHANGED);
+    return result;
   }
 }
 

@@ -139,7 +139,8 @@ export const registerConsoles = defineTool({
   },
   async apply({ steps }, context) {
     const { registry } = await context.fleet();
-    const rows = await registry.edit(async (writer) => {
+    const accounts = steps.map(({ data }) => data.console.controller);
+    const rows = await registry.editControllers(accounts, async (writer) => {
       // Read again inside the transaction, so that simultaneous edits all survive.
       const stored = await writer.selectFrom('consoles').selectAll().execute();
       const keyed = new Map(stored.map((row) => [`${row.controller_id} ${row.id}`, row]));

@@ -74,7 +74,8 @@ export const labelSite = defineTool({
   },
   async apply({ steps }, context) {
     const { registry } = await context.fleet();
-    const rows = await registry.edit(async (writer) => {
+    const controllers = steps.map(({ data }) => data.target.controller);
+    const rows = await registry.editControllers(controllers, async (writer) => {
       const saved = [];
       for (const { data } of steps) {
         saved.push({ ...placeOf(data.target), labels: await relabel(writer, data) });

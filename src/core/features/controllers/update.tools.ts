@@ -96,7 +96,7 @@ export const removeController = defineTool({
   async apply(plan, context) {
     const { data, target } = onlyStep(plan);
     const { registry } = await context.fleet();
-    await registry.edit((writer) =>
+    await registry.editControllers([data], (writer) =>
       writer.deleteFrom('controllers').where('id', '=', data.id).execute(),
     );
     const { selection } = context.caller;

@@ -31,7 +31,8 @@ export const forgetSite = defineTool({
   async apply(plan, context) {
     const { routes, row } = onlyStep(plan).data;
     const { registry } = await context.fleet();
-    await registry.edit(async (writer) => {
+    const controllers = routes.map(({ controller }) => controller);
+    await registry.editControllers(controllers, async (writer) => {
       for (const route of routes) await forget(writer, route);
     });
     return row;

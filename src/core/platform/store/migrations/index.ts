@@ -18,6 +18,7 @@ import { journal } from './0012-journal.ts';
 import { rolloutPlans } from './0013-rollout-plans.ts';
 import { approvals } from './0014-approvals.ts';
 import { configSnapshots } from './0015-config-snapshots.ts';
+import { registryChanges } from './0016-registry-changes.ts';
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-registry': registry,
@@ -35,4 +36,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0013-rollout-plans': rolloutPlans,
   '0014-approvals': approvals,
   '0015-config-snapshots': configSnapshots,
+  '0016-registry-changes': registryChanges,
 };

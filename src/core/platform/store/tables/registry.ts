@@ -33,8 +33,10 @@ export interface RegistryTables {
      */
     present: number;
   };
+  /** The registry's version at each controller's last change. A removed controller keeps its row. */
+  registry_changes: { controller_id: string; version: number };
   logins: { id: string; revision: string; sealed: string };
   leases: { name: string; holder: string; expires_at: number };
-  /** Small named values, such as the default controller and the registry's revision. */
+  /** Small named values, such as the default controller and the registry's version. */
   properties: { name: string; value: string };
 }

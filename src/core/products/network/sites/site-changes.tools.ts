@@ -39,7 +39,8 @@ function followList(context: ConsoleContext, shortName: string, name?: string) {
 }
 
 async function store(context: ConsoleContext, site: Site): Promise<void> {
-  await (await context.fleet()).registry.edit((writer) => saveSite(writer, site));
+  const { registry } = await context.fleet();
+  await registry.editControllers([site.console.controller], (writer) => saveSite(writer, site));
 }
 
 function own(sites: ListedSite[], context: SiteContext): ListedSite {
