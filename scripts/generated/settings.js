@@ -6,7 +6,7 @@ import { settingsByArea } from './product.js';
 const SECTIONS = {
   'Getting connected': ['registry'],
   Files: ['directories', 'settings'],
-  Access: ['access'],
+  Access: ['access', 'remote'],
   'Audit and undo': ['audit', 'undo'],
   Requests: ['http', 'fleet', 'wait', 'backup'],
   Limits: ['limits'],

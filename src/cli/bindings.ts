@@ -154,7 +154,7 @@ function repeatable(flag: string, options: object, parse: (items: string[]) => u
  * A flag's value shows in `ps` and in shell history, so a secret is given only by file or variable
  * name.
  */
-function secretBinding(flag: string, description: string): Binding {
+export function secretBinding(flag: string, description: string): Binding {
   const [file, variable] = [`${flag}-file`, `${flag}-env`];
   return {
     flags: {

@@ -31,6 +31,8 @@ export interface ToolCommandSpec<Result = JsonObject, Row = RowOf<Result>> exten
   extraFlags?: Interfaces.FlagInput;
   /** Completes the arguments from what only the CLI has: prompts, paths and extra flags. */
   prepare?: (input: JsonObject, flags: JsonObject, session: Session) => Promise<JsonObject>;
+  /** Completes the result with what only the CLI can do or know, such as saving files in a folder. */
+  finish?: Invocation['finish'];
 }
 
 /** `Tool` is the tool's type, imported with `import type` so that its code is not loaded. */
@@ -76,12 +78,16 @@ function createCommand(spec: ToolCommandSpec, entry = findEntry(spec.tool)): typ
     async run(): Promise<void> {
       const parsed = await this.parse(ToolCommand);
       const flags: JsonObject = parsed.flags;
-      const options = { demo: flags.demo === true, longLived: flags.watch === true };
+      const options = {
+        demo: flags.demo === true,
+        local: flags.local === true,
+        longLived: flags.watch === true,
+      };
       process.exitCode = await this.inSession(options, async (session) => {
         const given = await syntax.read(parsed, session.runtime.settings);
         const input = (await spec.prepare?.(given, flags, session)) ?? given;
-        const { tool, view, follows } = spec;
-        return invoke(session, { tool, input, flags, view, follows } as Invocation);
+        const { tool, view, follows, finish } = spec;
+        return invoke(session, { tool, input, flags, view, follows, finish } as Invocation);
       });
     }
   };

@@ -1,6 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { callTool } from '../core/pipeline/index.ts';
-import type { Caller, CallRequest, Outcome } from '../core/tool/caller.ts';
 import { EXIT, invalid } from '../core/util/errors.ts';
 import { valueAt } from '../core/util/fields.ts';
 import { type JsonObject, parseSeconds, timerMs } from '../core/util/values.ts';
@@ -10,6 +8,7 @@ import { safe } from './render/safe.ts';
 import type { View } from './render/view.ts';
 import type { Session } from './session.ts';
 import { isInteractive, say } from './terminal.ts';
+import type { ToolCall, ToolOutcome } from './tools.ts';
 
 const CLEAR_SCREEN = '\u001b[H\u001b[2J';
 
@@ -17,10 +16,11 @@ export interface Invocation {
   tool: string;
   input: JsonObject;
   controls?: JsonObject;
-  /** Only the output flags, `--demo`, `--out` and `--watch` are read. */
+  /** Only the output flags, `--demo`, `--local`, `--out` and `--watch` are read. */
   flags: JsonObject;
   view?: View;
   follows?: boolean;
+  finish?: (result: JsonObject, flags: JsonObject, session: Session) => Promise<JsonObject>;
 }
 
 /** Calls a tool from the command line, prints its result, and returns the exit code. */
@@ -46,14 +46,15 @@ async function once(
   options: RenderOptions,
   preface = '',
 ) {
-  const { runtime, signal, progress } = session;
-  const { tool, input, controls, flags, view = {} } = invocation;
+  const { tools, signal, progress } = session;
+  const { tool, input, controls, flags, view = {}, finish } = invocation;
   const warned = new Set<string>();
-  const request: CallRequest = {
+  const request: ToolCall = {
     tool,
     arguments: input,
     controls,
     signal,
+    ask: isInteractive() ? promptOf(session, warned) : undefined,
     onProgress: progress.update,
     // Print warnings before the change, which may take an hour, fail, or disconnect this machine.
     async onWarnings(warnings) {
@@ -76,40 +77,33 @@ async function once(
     request.signal = AbortSignal.any([signal, follower.closed]);
   }
 
-  const outcome = await callTool(runtime, attendedCaller(session, warned), request);
+  const outcome = await tools.call(request);
   progress.clear();
+  if (finish && !outcome.previewed) outcome.result = await finish(outcome.result, flags, session);
   await follower?.printed();
   const alreadyPrinted = follower !== undefined || (out === '-' && !outcome.previewed);
   if (preface) process.stdout.write(preface);
   if (!alreadyPrinted)
     await printOutcome(outcome, await viewOf(outcome, view), options, {
-      demo: flags.demo === true,
+      placeFlag: ['demo', 'local'].find((name) => flags[name] === true),
       warned,
     });
   return signal.aborted ? EXIT.interrupted : outcome.exitCode;
 }
 
 /** A write to many sites ends with its rollout's status, whatever it would show for one. */
-async function viewOf({ tool, result }: Outcome, own: View): Promise<View> {
+async function viewOf({ tool, result }: ToolOutcome, own: View): Promise<View> {
   const wasRolledOut = Object.values(tool.controls).includes('rollout') && tool.target === 'fleet';
   if (!wasRolledOut || !('counts' in result)) return own;
   return (await import('./render/rollout-status.ts')).endingView as unknown as View;
 }
 
-function attendedCaller(
-  { caller, progress }: Session,
-
-  warned: Set<string>,
-): Caller {
-  if (!isInteractive()) return caller;
-  return {
-    ...caller,
-    async ask(preview, { typed }) {
-      progress.clear();
-      for (const warning of preview.warnings) warned.add(warning);
-      const { confirmPlan } = await import('./prompts.ts');
-      return confirmPlan(preview, typed);
-    },
+function promptOf({ progress }: Session, warned: Set<string>): ToolCall['ask'] {
+  return async (preview, { typed }) => {
+    progress.clear();
+    for (const warning of preview.warnings) warned.add(warning);
+    const { confirmPlan } = await import('./prompts.ts');
+    return confirmPlan(preview, typed);
   };
 }
 

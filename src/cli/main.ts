@@ -30,7 +30,7 @@ export async function main(typed: string[]): Promise<never> {
 /** oclif wants the command first, and people type `unifi --demo fleet health`. */
 function commandFirst(argv: string[]): string[] {
   const [first = ''] = argv;
-  const width = ['--demo', '--json'].includes(first)
+  const width = ['--demo', '--local', '--json'].includes(first)
     ? 1
     : ['-c', '--controller'].includes(first)
       ? 2

@@ -2,15 +2,15 @@ import { Flags } from '@oclif/core';
 import { placeTitle } from '../core/fleet/place-title.ts';
 import type { FailureRow } from '../core/fleet/sweep.ts';
 import { readPreference } from '../core/platform/preferences.ts';
-import type { Runtime } from '../core/platform/runtime.ts';
-import type { Outcome } from '../core/tool/caller.ts';
 import type { Preview, Verification } from '../core/tool/plan.ts';
 import type { JsonObject } from '../core/util/values.ts';
+import type { Environment } from './environment.ts';
 import { describePlan } from './plan.ts';
 import { type Format, FORMATS, render, type RenderOptions } from './render/render.ts';
 import { safe } from './render/safe.ts';
 import type { View } from './render/view.ts';
 import { say, screenOf } from './terminal.ts';
+import type { ToolOutcome } from './tools.ts';
 
 const helpGroup = 'GLOBAL';
 
@@ -23,7 +23,10 @@ export const outputFlags = {
   fields: Flags.string({ description: 'Only these fields, separated by commas', helpGroup }),
 };
 
-export async function renderOptions(flags: JsonObject, runtime: Runtime): Promise<RenderOptions> {
+export async function renderOptions(
+  flags: JsonObject,
+  runtime: Environment,
+): Promise<RenderOptions> {
   const screen = screenOf(process.stdout);
   // The preferred format applies only on a terminal, so that it cannot change what a script parses.
   const preferred = screen.width === null ? undefined : await readPreference(runtime, 'output');
@@ -36,10 +39,10 @@ export async function renderOptions(flags: JsonObject, runtime: Runtime): Promis
 
 /** Data goes to stdout. What is said about the data goes to stderr. */
 export async function printOutcome(
-  outcome: Outcome,
+  outcome: ToolOutcome,
   view: View,
   options: RenderOptions,
-  { demo = false, warned = new Set<string>() } = {},
+  { placeFlag, warned }: { placeFlag: string | undefined; warned: Set<string> },
 ): Promise<void> {
   const { previewed, tool, assumedSite } = outcome;
   const forPerson = options.format === 'table';
@@ -76,7 +79,7 @@ export async function printOutcome(
   if (forPerson && assumedSite) {
     notes.push(safe(`This is the default site, ${assumedSite}. Choose another with --site.`));
   }
-  for (const note of notes) await say(demo ? withinDemo(note) : note);
+  for (const note of notes) await say(placeFlag ? withFlag(note, placeFlag) : note);
 }
 
 /** Removes the warnings that were already printed before the change. */
@@ -87,9 +90,9 @@ function withoutWarnings(result: JsonObject, warned: Set<unknown>): JsonObject {
   return untold.length > 0 ? { ...rest, warnings: untold } : rest;
 }
 
-/** Adds `--demo` to suggested commands, which would otherwise run against the user's own fleet. */
-function withinDemo(note: string): string {
-  return note.replace(/(?<=`)unifi [^`]+(?=`)|(?<=: )unifi [^`\n]+$/gm, '$& --demo');
+/** Adds `--demo` or `--local` to suggested commands, which would otherwise run on another fleet. */
+function withFlag(note: string, flag: string): string {
+  return note.replace(/(?<=`)unifi [^`]+(?=`)|(?<=: )unifi [^`\n]+$/gm, `$& --${flag}`);
 }
 
 function failureNotes({ errors, count }: JsonObject): string[] {

@@ -1,8 +1,11 @@
 import inquirer from 'inquirer';
 import pLimit from 'p-limit';
+import { formatFingerprint } from '../core/platform/http/address.ts';
+import type { Certificate } from '../core/platform/http/certificate.ts';
 import type { Preview } from '../core/tool/plan.ts';
 import { interrupted } from '../core/util/errors.ts';
 import { describePlan } from './plan.ts';
+import { formatValue } from './render/format.ts';
 import { safe } from './render/safe.ts';
 import { say, screenOf } from './terminal.ts';
 
@@ -49,6 +52,14 @@ export async function askChoice(message: string, choices: Record<string, string>
   const listed = Object.entries(choices).map(([value, name]) => ({ value, name }));
   const question = { type: 'select', name: 'answer', message, choices: listed } as const;
   return (await prompt<{ answer: string }>([question])).answer;
+}
+
+export async function askToTrust(url: string, certificate: Certificate): Promise<boolean> {
+  const { subject, validTo, fingerprint } = certificate;
+  const expiry = formatValue(validTo).slice(0, 10);
+  await say(safe(`${url} presents a certificate for ${subject}, valid until ${expiry}.`));
+  await say(`SHA-256 ${formatFingerprint(fingerprint)}`);
+  return askYesNo('Trust this certificate?');
 }
 
 /** Shows the plan and asks. With `typed`, the answer is the name of what it acts on. */

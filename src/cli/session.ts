@@ -1,26 +1,39 @@
 import { Command, Flags, type Interfaces } from '@oclif/core';
 import { createRuntime } from '../core/app/runtime.ts';
-import { Runtime, type RuntimeOptions } from '../core/platform/runtime.ts';
+import type { Runtime, RuntimeOptions } from '../core/platform/runtime.ts';
+import { TOKEN } from '../core/platform/settings/access.ts';
 import { CACHE_DIR, CONFIG_DIR, DATA_DIR } from '../core/platform/settings/directories.ts';
+import { SERVER } from '../core/platform/settings/remote.ts';
 import { Settings } from '../core/platform/settings/settings.ts';
 import type { Caller } from '../core/tool/caller.ts';
 import { EXIT, interrupted } from '../core/util/errors.ts';
+import { type Environment, usesServer } from './environment.ts';
 import { localCaller } from './local-caller.ts';
 import { createProgress, type Progress } from './render/progress.ts';
 import { safeLines } from './render/safe.ts';
 import { isInteractive } from './terminal.ts';
+import { localTools, type Tools } from './tools.ts';
 
 /** One run of one command. */
 export interface Session {
-  runtime: Runtime;
-  caller: Caller;
+  runtime: Environment;
+  tools: Tools;
   /** Aborted by Ctrl-C or SIGTERM. */
   signal: AbortSignal;
   progress: Progress;
 }
 
+/** For the few commands that need this machine's store, such as a server. */
+interface LocalSession extends Session {
+  runtime: Runtime;
+  caller: Caller;
+}
+
 export interface SessionOptions {
   demo?: boolean | undefined;
+  local?: boolean | undefined;
+  /** In a local session, keeps UNIFI_TOKEN even where UNIFI_SERVER is set. */
+  keepsToken?: boolean;
   longLived?: boolean | undefined;
   /** Settings that flags override, by variable name. */
   overrides?: Record<string, string>;
@@ -30,6 +43,11 @@ export interface SessionOptions {
 
 export const demoFlag = Flags.boolean({
   description: 'Use the simulated fleet',
+  helpGroup: 'GLOBAL',
+});
+
+export const localFlag = Flags.boolean({
+  description: 'Run on this machine, ignoring any login',
   helpGroup: 'GLOBAL',
 });
 
@@ -47,13 +65,40 @@ export abstract class SessionCommand extends Command {
     return { settings, directories, version: this.config.version };
   }
 
-  /** Opens the runtime for `work`, and closes it whatever happens. */
+  /** Runs `work` through the server of a login, or else on this machine. It never falls back. */
   protected async inSession<T>(
-    { demo, longLived, overrides, warn }: SessionOptions,
+    options: SessionOptions,
     work: (session: Session) => Promise<T>,
   ): Promise<T> {
+    const prepared = this.#prepare(options);
+    const { runtime, progress } = prepared;
+    if (options.demo || options.local || !usesServer(runtime)) {
+      return runLocally(prepared, options, work);
+    }
+    const { toolsOfLogin } = await import('./remote/tools.ts');
+    try {
+      return await work({
+        runtime,
+        tools: toolsOfLogin(runtime),
+        signal: interruptSignal(),
+        progress,
+      });
+    } finally {
+      progress.clear();
+    }
+  }
+
+  /** Runs `work` on this machine, ignoring any login. */
+  protected inLocalSession<T>(
+    options: SessionOptions,
+    work: (session: LocalSession) => Promise<T>,
+  ): Promise<T> {
+    return runLocally(this.#prepare(options), options, work);
+  }
+
+  #prepare({ longLived, overrides, warn }: SessionOptions) {
     const progress = createProgress(process.stderr);
-    const options: RuntimeOptions = {
+    const runtime: RuntimeOptions = {
       ...this.runtimeOptions(overrides),
       longLived,
       warn: (message) => {
@@ -63,21 +108,35 @@ export abstract class SessionCommand extends Command {
       },
     };
     if (isInteractive() && !longLived) {
-      options.askForCode = async (question, signal) => {
+      runtime.askForCode = async (question, signal) => {
         progress.clear();
         return (await import('./prompts.ts')).askCode(question, signal);
       };
     }
-    const signal = interruptSignal();
-    const runtime = demo
-      ? await (await import('./demo.ts')).demoRuntime(options)
-      : createRuntime(options);
-    try {
-      return await work({ runtime, caller: localCaller(runtime), signal, progress });
-    } finally {
-      progress.clear();
-      await runtime.close();
-    }
+    return { runtime, progress };
+  }
+}
+
+/** Opens the runtime for `work`, and closes it whatever happens. */
+async function runLocally<T>(
+  { runtime: base, progress }: { runtime: RuntimeOptions; progress: Progress },
+  options: SessionOptions,
+  work: (session: LocalSession) => Promise<T>,
+): Promise<T> {
+  // Beside UNIFI_SERVER the token is that server's, and means nothing to the store here.
+  if (base.settings.isSet(SERVER) && !options.keepsToken) {
+    base.settings = base.settings.with({ [TOKEN.name]: '' });
+  }
+  const signal = interruptSignal();
+  const runtime = options.demo
+    ? await (await import('./demo.ts')).demoRuntime(base)
+    : createRuntime(base);
+  const caller = localCaller(runtime);
+  try {
+    return await work({ runtime, caller, tools: localTools(runtime, caller), signal, progress });
+  } finally {
+    progress.clear();
+    await runtime.close();
   }
 }
 

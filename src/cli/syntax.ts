@@ -6,7 +6,7 @@ import { invalid } from '../core/util/errors.ts';
 import type { JsonObject } from '../core/util/values.ts';
 import { type Binding, bindingOf } from './bindings.ts';
 import { outputFlags } from './output.ts';
-import { demoFlag } from './session.ts';
+import { demoFlag, localFlag } from './session.ts';
 import { isInteractive } from './terminal.ts';
 
 export interface SyntaxSpec {
@@ -41,7 +41,7 @@ const FILE_HELP = 'A file, or - for stdin';
 /** One tool's arguments as a command line. */
 export class Syntax {
   readonly args: Interfaces.ArgInput = {};
-  readonly flags: Interfaces.FlagInput = { ...outputFlags, demo: demoFlag };
+  readonly flags: Interfaces.FlagInput = { ...outputFlags, demo: demoFlag, local: localFlag };
   readonly #entry: ToolEntry;
   readonly #spec: SyntaxSpec;
   readonly #bindings = new Map<string, Binding>();

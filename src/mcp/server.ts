@@ -12,6 +12,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { Caller, Selection } from '../core/tool/caller.ts';
 import { collectingNames } from '../core/util/seen-names.ts';
+import type { CommandLineLink } from './command-line/running-commands.ts';
 import type { Exchange } from './exchange.ts';
 import { SERVER_DESCRIPTION, serverInfo } from './handshake.ts';
 import type { Host } from './host.ts';
@@ -30,11 +31,14 @@ interface Connection {
   /** Called with the client's name once its handshake is over, or else before each request. */
   onReady?: (client: string | undefined) => void;
   onCancelled?: (request: RequestId) => void;
+  /** Set where the client is a remote command line. */
+  commandLine?: CommandLineLink | undefined;
 }
 
 /* eslint-disable @typescript-eslint/no-deprecated --
    McpServer would load every tool's code at start, and earlier revisions need the handshake's data. */
-export function createServer(host: Host, { era, caller, onReady, onCancelled }: Connection) {
+export function createServer(host: Host, connection: Connection) {
+  const { era, caller, onReady, onCancelled, commandLine } = connection;
   const server = new Server(serverInfo(host.runtime.version), {
     ...SERVER_DESCRIPTION,
     jsonSchemaValidator: UNCHECKED,
@@ -70,12 +74,17 @@ export function createServer(host: Host, { era, caller, onReady, onCancelled }: 
   // Loaded on first use, so that `initialize` is answered sooner.
   const listing = () => import('./listing.ts');
   const calls = () => import('./call.ts');
+  const commands = () => import('./command-line/answer.ts');
   const resources = () => import('./resources.ts');
   server.setRequestHandler('tools/list', (_, context) =>
     serve(context, async (exchange) => (await listing()).listTools(exchange)),
   );
   server.setRequestHandler('tools/call', ({ params }, context) =>
-    serve(context, async (exchange) => (await calls()).answerCall(exchange, params)),
+    serve(context, async (exchange) =>
+      commandLine
+        ? (await commands()).answerCommandLine(exchange, params, commandLine)
+        : (await calls()).answerCall(exchange, params),
+    ),
   );
   server.setRequestHandler('resources/list', (_, context) =>
     serve(context, async (exchange) => (await resources()).listResources(exchange)),

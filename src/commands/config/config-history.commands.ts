@@ -11,10 +11,13 @@ import type { rolloutStatus } from '../../core/features/rollout/manage.tools.ts'
 import { placeTitle } from '../../core/fleet/place-title.ts';
 import type { ResultOf } from '../../core/tool/tool.ts';
 import { counted } from '../../core/util/counted.ts';
+import { invalid } from '../../core/util/errors.ts';
 import { groupBy } from '../../core/util/lists.ts';
 import { formatMinute, siteColumn } from '../fleet/site-columns.ts';
+import type { saveExport } from './save-export.ts';
 
-type Export = ResultOf<typeof exportConfig>;
+type Printed = ResultOf<typeof exportConfig>;
+type Export = Printed | (Omit<Printed, 'documents'> & Awaited<ReturnType<typeof saveExport>>);
 
 const NAMES_SHOWN = 5;
 
@@ -90,13 +93,19 @@ const side = (key: 'from' | 'to'): Column<Record<'from' | 'to', unknown>> => ({
 export default {
   'config export': toolCommand<typeof exportConfig>({
     tool: 'export_config',
-    flagNames: { dir: null },
     extraFlags: {
       dir: Flags.string({
         description: 'The folder to write to. Without it, the files are printed',
       }),
+      overwrite: Flags.boolean({ description: 'Replace files of the same name in that folder' }),
     },
-    prepare: (input, { dir }) => Promise.resolve({ ...input, dir }),
+    async finish(result, { dir, overwrite }) {
+      if (typeof dir !== 'string') return result;
+      if (!dir) throw invalid('--dir is empty.', 'Name a folder, or leave it out.');
+      const { documents, ...rest } = result as Printed;
+      const { saveExport } = await import('./save-export.ts');
+      return { ...rest, ...(await saveExport(dir, documents, overwrite === true)) };
+    },
     examples: [
       ["Print one site's configuration", 'config export -c harbour-dental'],
       [

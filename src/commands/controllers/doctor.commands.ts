@@ -34,6 +34,7 @@ export default {
 
   status: toolCommand<typeof healthCheck>({
     tool: 'health_check',
-    examples: [['Check that the program and its store work', 'status']],
+    examples: [['See who you are, and where commands run', 'status']],
+    finish: (result, _flags, { tools }) => Promise.resolve({ ...result, server: tools.server }),
   }),
 };

@@ -1,10 +1,7 @@
 // `controller add` on a terminal: asks for whatever the flags left out.
-import { askChoice, askSecret, askText, askYesNo } from '../../cli/prompts.ts';
-import { formatValue } from '../../cli/render/format.ts';
-import { safe } from '../../cli/render/safe.ts';
+import { askChoice, askSecret, askText, askToTrust } from '../../cli/prompts.ts';
 import type { Session } from '../../cli/session.ts';
-import { say } from '../../cli/terminal.ts';
-import { formatFingerprint, parseAddress } from '../../core/platform/http/address.ts';
+import { parseAddress } from '../../core/platform/http/address.ts';
 import { fetchCertificate } from '../../core/platform/http/certificate.ts';
 import { messageOf, UnifiError } from '../../core/util/errors.ts';
 import type { JsonObject } from '../../core/util/values.ts';
@@ -59,11 +56,7 @@ async function offerCertificate(
   );
   if (!certificate || certificate.trustedBySystem) return {};
 
-  const { subject, validTo, fingerprint } = certificate;
-  const expiry = formatValue(validTo).slice(0, 10);
-  await say(safe(`${url} presents a certificate for ${subject}, valid until ${expiry}.`));
-  await say(`SHA-256 ${formatFingerprint(fingerprint)}`);
-  if (await askYesNo('Trust this certificate?')) return { fingerprint };
+  if (await askToTrust(url, certificate)) return { fingerprint: certificate.fingerprint };
   throw new UnifiError('declined', 'The certificate was not trusted, so nothing was added.', {
     hint: 'Give the right one with --fingerprint, or its authority with --ca-file.',
   });

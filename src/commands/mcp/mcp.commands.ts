@@ -82,8 +82,9 @@ class McpServe extends SessionCommand {
 
     const log = createLog(settings);
     const warn = (message: string) => log('warn', message);
-    await this.inSession(
-      { demo: flags.demo, longLived: true, overrides, warn },
+    await this.inLocalSession(
+      // Dropping the token would give a stdio client more rights than its user meant it to have.
+      { demo: flags.demo, keepsToken: true, longLived: true, overrides, warn },
       async ({ runtime, signal }) => {
         const host = new Host(runtime, commaList.parse(flags.tools || (profile ?? 'default')));
         if (flags.tools)

@@ -2,7 +2,7 @@ import { Args, Flags } from '@oclif/core';
 import { customCommand, helpExamples, toolCommand } from '../../cli/command.ts';
 import { invoke } from '../../cli/invoke.ts';
 import { outputFlags } from '../../cli/output.ts';
-import { demoFlag, SessionCommand } from '../../cli/session.ts';
+import { demoFlag, localFlag, SessionCommand } from '../../cli/session.ts';
 import type {
   describeTool,
   listTools,
@@ -48,11 +48,13 @@ class ToolsCall extends SessionCommand {
     }),
     ...outputFlags,
     demo: demoFlag,
+    local: localFlag,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(ToolsCall);
-    process.exitCode = await this.inSession({ demo: flags.demo }, async (session) => {
+    const { demo, local } = flags;
+    process.exitCode = await this.inSession({ demo, local }, async (session) => {
       const { readJson } = await import('../../cli/local-files.ts');
       const given = await readJson(flags.input, '--input', session.runtime.settings);
       if (!isObject(given))

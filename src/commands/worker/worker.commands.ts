@@ -18,7 +18,7 @@ class Worker extends SessionCommand {
     const { runWorker } = await import('../../core/features/worker/worker.ts');
     const log = createLog(this.runtimeOptions().settings);
     const warn = (message: string) => log('warn', message);
-    await this.inSession(
+    await this.inLocalSession(
       { demo: flags.demo, longLived: true, warn },
       ({ runtime, caller, signal }) => runWorker({ runtime, caller, log }, signal),
     );

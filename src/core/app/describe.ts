@@ -33,6 +33,7 @@ function describeTool(tool: AnyTool, file: string): ToolEntry {
     target: tool.target,
     mutates: mutates(tool),
     localOnly: tool.localOnly ?? false,
+    remoteCommandLine: tool.remoteCommandLine,
     honoursScope: tool.honoursScope ?? false,
     fields: tool.fields ?? null,
     needs: tool.needs,

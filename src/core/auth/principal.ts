@@ -32,7 +32,7 @@ export interface Principal {
   /** The highest tier for which its `confirm` is enough over MCP. */
   unattended?: Tier | undefined;
   /** Set while an approved change is applied in its name: who approved it, and by which channel. */
-  approval?: { id: string; by: string; channel: Channel };
+  approval?: { id: string; by: string; channel: Channel; remote?: boolean };
 }
 
 export function roleAllows(role: Role, tier: Tier): boolean {

@@ -20,7 +20,7 @@ const LONGEST_MESSAGE = 500;
 export interface SweepContext {
   runtime: Runtime;
   settings: Settings;
-  caller: { channel: Channel };
+  caller: { channel: Channel; remote?: object | undefined };
   signal: AbortSignal;
   fleet: () => Promise<Fleet>;
   progress: (progress: { done: number; total: number; message?: string }) => void;
@@ -88,7 +88,7 @@ export class Sweep {
     const seconds =
       this.#request.deadlineSeconds ??
       settings.get(SWEEP_DEADLINE) ??
-      (caller.channel === 'cli' ? undefined : MCP_DEADLINE_SECONDS);
+      (caller.channel === 'cli' || caller.remote ? undefined : MCP_DEADLINE_SECONDS);
     const deadline =
       seconds === undefined
         ? undefined

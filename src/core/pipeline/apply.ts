@@ -2,6 +2,7 @@
 import { keyOf } from '../fleet/place-key.ts';
 import type { Store, Writer } from '../platform/store/store.ts';
 import type { JournalState } from '../platform/store/tables/journal.ts';
+import { warnCaller } from '../tool/caller.ts';
 import type { Plan, Preview, Verification } from '../tool/plan.ts';
 import type { ActingTool, Settlement } from '../tool/tool.ts';
 import { hasCode, messageOf, toUnifiError, UnifiError } from '../util/errors.ts';
@@ -134,7 +135,7 @@ class Application {
       this.#contents.reversal = isRecreated ? { ...reversal, succession: { from, to } } : reversal;
       this.#contents.provisional = false;
     } catch (error) {
-      this.#call.runtime.warn(`The change was made, but its undo may fail. ${messageOf(error)}`);
+      warnCaller(this.#call, `The change was made, but its undo may fail. ${messageOf(error)}`);
     }
   }
 

@@ -3,9 +3,8 @@ import { Fleet } from '../fleet/fleet.ts';
 import type { Target } from '../fleet/model.ts';
 import type { SweepRequest } from '../fleet/selection.ts';
 import type { Runtime } from '../platform/runtime.ts';
-import { MCP_ALLOW_SECRETS } from '../platform/settings/access.ts';
 import { storeService } from '../platform/store/service.ts';
-import { channelCarriesSecrets } from '../tool/attendance.ts';
+import { requireSecretsMayLeave } from '../tool/attendance.ts';
 import type { Caller, CallRequest, Outcome } from '../tool/caller.ts';
 import type { Context, Contexts } from '../tool/context.ts';
 import type { Controls } from '../tool/controls.ts';
@@ -139,11 +138,7 @@ export class Call {
 
   /** Throws unless this caller, by this route, may be given what is not redacted. */
   allowRevealing(what: string): void {
-    if (!channelCarriesSecrets(this.context())) {
-      throw new UnifiError('forbidden', `This server does not reveal ${what} over MCP.`, {
-        hint: `The user can do this on the command line, or start the server with ${MCP_ALLOW_SECRETS.name}=true.`,
-      });
-    }
+    requireSecretsMayLeave(this.context(), what);
     if (this.#parts.request.readsOnly) {
       throw new UnifiError('forbidden', `A plain read cannot reveal ${what}.`, {
         hint: `Call ${this.entry.name} by its own name, or through call_write_tool.`,

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Runtime } from '../platform/runtime.ts';
 import { refusalOf } from '../tool/authorise.ts';
-import type { Caller, CallRequest, Outcome } from '../tool/caller.ts';
+import { AnswerPending, type Caller, type CallRequest, type Outcome } from '../tool/caller.ts';
 import { loadCalledTool } from '../tool/variants.ts';
 import { type LoadedTool, mutates } from '../tool/tool.ts';
 import { validate } from '../tool/validate.ts';
@@ -37,7 +37,7 @@ export async function callTool(
     await finished(outcome.previewed ? 'preview' : 'ok');
     return outcome;
   } catch (error) {
-    await finished(toUnifiError(error).code);
+    if (!(error instanceof AnswerPending)) await finished(toUnifiError(error).code);
     throw error;
   }
 }
@@ -65,6 +65,7 @@ async function runTool(
         : exitCodeOf(result, mutates(tool) ? call.exitCode : tool.exitCode?.(result)),
     };
   } catch (thrown) {
+    if (thrown instanceof AnswerPending) throw thrown;
     const error = withoutSecrets(toUnifiError(thrown), auditor.secrets);
     await auditor.failed(error);
     throw error;
@@ -82,7 +83,8 @@ export async function openCall(
   const principal = await caller.identify();
   auditor.principal = principal;
   // Before the arguments are looked at, so a refused caller learns nothing from them.
-  const refusal = refusalOf(entry, { principal, channel: caller.channel, settings });
+  const { channel, remote } = caller;
+  const refusal = refusalOf(entry, { principal, channel, remote, settings });
   if (refusal) throw refusal;
   if (request.readsOnly && (entry.mutates || entry.localOnly)) throw notARead(entry.name);
 

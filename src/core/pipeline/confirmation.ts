@@ -1,5 +1,6 @@
 // The one policy that decides whether a planned change may go ahead.
 import { channelCarriesSecrets, mayRunUnattended } from '../tool/attendance.ts';
+import { canPrompt } from '../tool/caller.ts';
 import { UnifiError } from '../util/errors.ts';
 import type { Call } from './call-state.ts';
 import type { PlannedChange } from './plan.ts';
@@ -19,6 +20,10 @@ export function decide(call: Call, change: PlannedChange): Decision {
     if (controls.confirm) return 'allow';
     return caller.ask ? 'ask' : 'unconfirmed';
   }
+  // Even `--confirm` answers a question there. An answer counts once, so a request that a proxy
+  // repeats cannot repeat the change.
+  if (caller.remote && caller.ask)
+    return controls.confirm || canPrompt(caller) ? 'ask' : 'unconfirmed';
   return controls.confirm ? decideOverMcp(call, change) : 'unconfirmed';
 }
 

@@ -2,6 +2,7 @@ import type { Fleet } from '../fleet/fleet.ts';
 import { type Target, titleOf } from '../fleet/model.ts';
 import { resolveTarget } from '../fleet/resolve.ts';
 import type { PlaceKey } from '../platform/store/tables/history.ts';
+import { canPrompt, isCommandLine } from '../tool/caller.ts';
 import { selectedControllerOf } from '../tool/selected-controller.ts';
 import type { AnyTool } from '../tool/tool.ts';
 import { UnifiError } from '../util/errors.ts';
@@ -55,8 +56,8 @@ async function requirePlace(fleet: Fleet, key: PlaceKey): Promise<Target> {
 function selectedController({ caller, controls, entry, runtime }: Call) {
   // `controller use` may date from another day and another shell, so a write follows it only
   // when a person is about to read the plan.
-  const attended = caller.ask !== undefined && !controls.confirm;
-  const distrusted = caller.channel === 'cli' && entry.mutates && !attended;
+  const attended = canPrompt(caller) && !controls.confirm;
+  const distrusted = isCommandLine(caller) && entry.mutates && !attended;
   return selectedControllerOf(
     distrusted ? { ...caller, selection: undefined } : caller,
     runtime.settings,

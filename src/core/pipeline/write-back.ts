@@ -1,5 +1,6 @@
 // A model is shown names cleaned and cut short. One that edits an object and sends it back whole
 // would replace the real name with that copy, and so rename an SSID under all of its clients.
+import { isCommandLine } from '../tool/caller.ts';
 import { cleanedValues } from '../tool/cleaned-values.ts';
 import type { Step } from '../tool/plan.ts';
 import { invalid } from '../util/errors.ts';
@@ -7,7 +8,7 @@ import { cleanName, looksTruncated, withoutInvisible } from '../util/untrusted-t
 import type { Call } from './call-state.ts';
 
 export async function refuseCleanedValues(call: Call, steps: Step<unknown>[]): Promise<void> {
-  if (call.caller.channel === 'cli') return;
+  if (isCommandLine(call.caller)) return;
   const shown = await call.runtime.use(cleanedValues);
   const copies = steps.flatMap(({ diff, request, before }) => {
     if (diff) return diff.flatMap(({ from, to }) => cleanedCopiesIn(to, from));

@@ -1,5 +1,6 @@
 // A change up to the point of no return: plan, confirm, and take a turn at its objects.
 import { FORCE_DRY_RUN } from '../platform/settings/access.ts';
+import { isCommandLine } from '../tool/caller.ts';
 import type { ControlName } from '../tool/entry.ts';
 import type { Preview } from '../tool/plan.ts';
 import type { AnyMutatingTool } from '../tool/tool.ts';
@@ -52,7 +53,8 @@ async function confirmAndApply(call: Call, tool: AnyMutatingTool, leases: Object
     }
     if (decision === 'ask' && preview.changes.length > 0) {
       await leases.close();
-      if (!(await call.caller.ask?.(preview, { typed: needsTypedAnswer(change) }))) {
+      const how = { typed: needsTypedAnswer(change), confirmed: call.controls.confirm === true };
+      if (!(await call.caller.ask?.(preview, how))) {
         throw new UnifiError('declined', 'Not confirmed, so nothing was changed.');
       }
       // A person takes a while to answer, so plan again and compare the ids.
@@ -84,10 +86,9 @@ function unconfirmed({ caller, entry }: Call, plan: Preview): UnifiError {
   const argument = (control: ControlName) =>
     Object.keys(entry.controls).find((name) => entry.controls[name] === control) ?? control;
   return new UnifiError('confirmation_required', `${entry.name} needs confirmation.`, {
-    hint:
-      caller.channel === 'cli'
-        ? 'Add --confirm to apply it, or --dry-run to see the plan.'
-        : `Show the plan to the user. To apply it, call again with ${argument('confirm')}=true and ${argument('plan_id')}="${plan.plan_id}".`,
+    hint: isCommandLine(caller)
+      ? 'Add --confirm to apply it, or --dry-run to see the plan.'
+      : `Show the plan to the user. To apply it, call again with ${argument('confirm')}=true and ${argument('plan_id')}="${plan.plan_id}".`,
     details: { plan },
   });
 }

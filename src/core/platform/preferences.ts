@@ -3,15 +3,17 @@ import { join } from 'node:path';
 import { messageOf, UnifiError } from '../util/errors.ts';
 import type { Runtime } from './runtime.ts';
 
+type Place = Pick<Runtime, 'directories'>;
+
 /** The user's own choices, in `config.json`. Each reader checks the shape of its value. */
-export async function readPreference(runtime: Runtime, name: string): Promise<unknown> {
+export async function readPreference(runtime: Place, name: string): Promise<unknown> {
   // Loading conf costs as much as starting Node, and most preferences are never set.
   const path = join(runtime.directories.config, 'config.json');
   if (!existsSync(path) || lacks(readFileSync(path, 'utf8'), name)) return undefined;
   return (await open(runtime)).get(name);
 }
 
-export async function writePreference(runtime: Runtime, name: string, value: unknown) {
+export async function writePreference(runtime: Place, name: string, value: unknown) {
   const preferences = await open(runtime);
   if (value === undefined) preferences.delete(name);
   else preferences.set(name, value);
@@ -26,7 +28,7 @@ function lacks(text: string, name: string): boolean {
   }
 }
 
-async function open({ directories }: Runtime) {
+async function open({ directories }: Place) {
   const { default: Conf } = await import('conf');
   mkdirSync(directories.config, { recursive: true, mode: 0o700 });
   try {

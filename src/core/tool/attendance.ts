@@ -2,6 +2,8 @@
 import type { Tier } from '../platform/roles.ts';
 import { TIERS } from '../platform/roles.ts';
 import { MCP_ALLOW_SECRETS, MCP_UNATTENDED } from '../platform/settings/access.ts';
+import { UnifiError } from '../util/errors.ts';
+import { isCommandLine } from './caller.ts';
 import type { Context } from './context.ts';
 
 type Who = Pick<Context, 'caller' | 'principal' | 'settings'>;
@@ -17,7 +19,24 @@ export function mayRunUnattended(tier: Tier, who: Who): boolean {
   return TIERS.indexOf(tier) <= TIERS.indexOf(unattendedTier(who));
 }
 
+/** A command line is shown a secret that its own change creates, such as a new token. */
+export function mayReceiveNewSecrets(who: Who): boolean {
+  return isCommandLine(who.caller) || channelCarriesSecrets(who);
+}
+
 /** Whether secrets may leave by this caller's channel. Its role is checked separately. */
 export function channelCarriesSecrets({ caller, settings }: Who): boolean {
   return caller.channel === 'cli' || settings.get(MCP_ALLOW_SECRETS);
+}
+
+export function requireSecretsMayLeave(who: Who, what: string): void {
+  if (channelCarriesSecrets(who)) return;
+  if (who.caller.remote) {
+    throw new UnifiError('forbidden', `This server does not reveal ${what} remotely.`, {
+      hint: 'Run this on the server, or ask its operator to start it with --allow-secrets.',
+    });
+  }
+  throw new UnifiError('forbidden', `This server does not reveal ${what} over MCP.`, {
+    hint: `The user can do this on the command line, or start the server with ${MCP_ALLOW_SECRETS.name}=true.`,
+  });
 }

@@ -24,23 +24,22 @@ const ALWAYS_IN_SCOPE = new Set(['controller_selection', 'server', 'discovery', 
 export interface AuthContext {
   principal: Principal;
   channel: Channel;
+  /** Set for a remote command line. */
+  remote?: object | undefined;
   settings: Settings;
 }
 
-export function mayUse(tool: ToolEntry, standing: AuthContext): boolean {
-  return refusalOf(tool, standing) === undefined;
+export function mayUse(tool: ToolEntry, auth: AuthContext): boolean {
+  return refusalOf(tool, auth) === undefined;
 }
 
 export function refusalOf(
   tool: ToolEntry,
-  { principal, channel: door, settings }: AuthContext,
+  { principal, channel, remote, settings }: AuthContext,
 ): UnifiError | undefined {
-  if (tool.mutates && settings.get(READ_ONLY)) {
-    return new UnifiError('read_only', `${tool.name} makes changes, and this is read-only mode.`, {
-      hint: `Whoever runs unifi can unset ${READ_ONLY.name} or drop --read-only.`,
-    });
-  }
-  if (tool.localOnly && door !== 'cli') {
+  if (tool.mutates && settings.get(READ_ONLY)) return readOnlyRefusal(tool);
+  if (tool.localOnly && remote && !tool.remoteCommandLine) return serverOnlyRefusal(tool);
+  if (tool.localOnly && !remote && channel !== 'cli') {
     return new UnifiError('local_only', `${tool.name} runs from the command line only.`, {
       hint: `Ask the operator to run \`unifi ${tool.command ?? `tools call ${tool.name}`}\`.`,
     });
@@ -81,6 +80,18 @@ export function refusalOf(
     });
   }
   return undefined;
+}
+
+export function readOnlyRefusal({ name }: ToolEntry): UnifiError {
+  return new UnifiError('read_only', `${name} makes changes, and this is read-only mode.`, {
+    hint: `Whoever runs unifi can unset ${READ_ONLY.name} or drop --read-only.`,
+  });
+}
+
+export function serverOnlyRefusal({ name }: ToolEntry): UnifiError {
+  return new UnifiError('local_only', `${name} must run on the server itself.`, {
+    hint: "It uses the server's files, programs or trust. Run it there, or add --local for this machine's own store.",
+  });
 }
 
 function inScope(tool: ToolEntry, scope: Scope): boolean {

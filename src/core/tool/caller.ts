@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import type { Channel, Principal } from '../auth/principal.ts';
 import type { Tier } from '../platform/roles.ts';
 import type { PlaceKey } from '../platform/store/tables/history.ts';
+import { UnifiError } from '../util/errors.ts';
 import type { JsonObject } from '../util/values.ts';
 import type { ToolEntry } from './entry.ts';
 import type { Preview } from './plan.ts';
@@ -13,8 +14,35 @@ export interface Selection {
   set(name: string | undefined): Promise<void>;
 }
 
-/** `typed` asks for the target's name to be typed, where a plain yes is too easy to give. */
-type Question = (preview: Preview, how: { typed: boolean }) => Promise<boolean>;
+interface HowToAsk {
+  /** Asks for the target's name to be typed, where a plain yes is too easy to give. */
+  typed: boolean;
+  /** Whether the call carried `confirm`. */
+  confirmed: boolean;
+}
+
+type Question = (preview: Preview, how: HowToAsk) => Promise<boolean>;
+
+/**
+ * Thrown by a `Question` whose answer will come with a repeat of the call. Only that repeat is
+ * audited and counted.
+ */
+export class AnswerPending extends UnifiError {
+  constructor() {
+    super('confirmation_required', 'The plan awaits an answer.');
+  }
+}
+
+/** What a command line on another machine brings to a call. */
+interface RemoteCommandLine {
+  /** Whether it has a person to prompt. */
+  interactive: boolean;
+  /** Its own UNIFI_CONTROLLER. */
+  controller: string | undefined;
+  /** Its own values for the `env:NAME` references in the arguments. */
+  variables: Map<string, string>;
+  warn(message: string): void;
+}
 
 export interface Caller {
   channel: Channel;
@@ -25,6 +53,35 @@ export interface Caller {
   selection?: Selection | undefined;
   /** Puts a plan to a person, where there is one. The confirmation policy decides when. */
   ask?: Question | undefined;
+  /** Set for `unifi` run against this server. Its channel is `http`. */
+  remote?: RemoteCommandLine | undefined;
+}
+
+/**
+ * Whether a person or a script, and not a model, reads the result. To ask whether the caller is on
+ * this machine, and so may name its paths, compare the channel with `cli`.
+ */
+export function isCommandLine({
+  channel,
+  remote,
+}: {
+  channel: Channel;
+  remote?: unknown;
+}): boolean {
+  return channel === 'cli' || Boolean(remote);
+}
+
+/** Whether a person is there to read a plan that `--confirm` has not answered already. */
+export function canPrompt({ ask, remote }: Caller): boolean {
+  return ask !== undefined && (remote?.interactive ?? true);
+}
+
+/** Tells whoever made the call of a problem that does not fail it. */
+export function warnCaller(
+  { caller, runtime }: { caller: Caller; runtime: { warn(message: string): void } },
+  message: string,
+): void {
+  (caller.remote ?? runtime).warn(message);
 }
 
 export interface Progress {

@@ -58,6 +58,7 @@ export interface ToolEntry {
   target: TargetKind;
   mutates: boolean;
   localOnly: boolean;
+  remoteCommandLine?: true | undefined;
   honoursScope: boolean;
   fields: string[] | null;
   /** What it needs of a console, where it says. */

@@ -37,8 +37,10 @@ interface Definition<Kind extends TargetKind, Shape extends z.ZodRawShape, Resul
   check?(input: Input<Shape>): void;
   /** The useful fields of a bulky result or row, which is all that MCP returns unless asked. */
   fields?: string[];
-  /** It names local paths or runs programs, so only the CLI may call it. */
+  /** It names local paths or runs programs, so only the CLI on this machine may call it. */
   localOnly?: boolean;
+  /** With `localOnly`: it only delivers a file, so a remote command line may call it too. */
+  remoteCommandLine?: true;
   /** It takes no selection: a read of one file or stream, or a write that suits one site only. */
   oneTarget?: boolean;
   /** For a `console` tool: whether these unchecked arguments aim it at one of the console's sites. */

@@ -4,6 +4,7 @@ import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server'
 import type { IncomingMessage } from 'node:http';
 import readBody from 'raw-body';
 import { MCP_MAX_REQUEST_BYTES } from '../../core/platform/settings/mcp.ts';
+import { readCommandLineMessage, RunningCommands } from '../command-line/running-commands.ts';
 import type { Host } from '../host.ts';
 import { createServer } from '../server.ts';
 import { ParseRefusal, Refusal } from './reply.ts';
@@ -12,6 +13,7 @@ import type { Sessions } from './sessions.ts';
 
 export function mcpRoute(host: Host, sessions: Sessions): Route {
   const limit = host.runtime.settings.get(MCP_MAX_REQUEST_BYTES);
+  const commands = new RunningCommands();
   return {
     // No GET: the server says nothing unasked, so it needs no standing stream.
     methods: sessions.stateless ? ['POST'] : ['POST', 'DELETE'],
@@ -21,10 +23,23 @@ export function mcpRoute(host: Host, sessions: Sessions): Route {
       if (await isLegacyRequest(await toWebRequest(request, null), body)) {
         return sessions.handle(request, response, bearer, body);
       }
+      const command = readCommandLineMessage(body);
+      if (command?.method === 'notifications/cancelled') {
+        if (commands.interrupt(bearer.principal.id, command.params.requestId ?? '')) {
+          return void response.writeHead(202).end();
+        }
+        throw new Refusal(404, 'That call is not running here.');
+      }
+      const commandLine = command && commands.link(bearer.principal.id, response);
       const caller = { channel: 'http' as const, identify: bearer.identify };
-      const handler = createMcpHandler(({ era }) => createServer(host, { era, caller }), {
-        legacy: 'reject',
-      });
+      const handler = createMcpHandler(
+        ({ era }) => createServer(host, { era, caller, commandLine }),
+        {
+          legacy: 'reject',
+          // A stream carries keep-alives, without which a proxy would cut a long command off.
+          responseMode: command ? 'sse' : 'auto',
+        },
+      );
       return toNodeHandler(handler)(request, response, body);
     },
   };

@@ -16,7 +16,7 @@ import {
   tierOf,
 } from '../../pipeline/index.ts';
 import { READ_ONLY } from '../../platform/settings/access.ts';
-import { channelCarriesSecrets } from '../../tool/attendance.ts';
+import { mayReceiveNewSecrets } from '../../tool/attendance.ts';
 import { mayUse } from '../../tool/authorise.ts';
 import type { Context } from '../../tool/context.ts';
 import { resolveEntry } from '../../tool/sources.ts';
@@ -25,7 +25,8 @@ import { UnifiError } from '../../util/errors.ts';
 /** Acts as the requester, with the rights that they have at each moment. */
 export function asRequester(approval: Approval, context: Context): CallOrigin {
   const { id, requester } = approval;
-  const approved = { id, by: context.principal.name, channel: context.caller.channel };
+  const { channel, remote } = context.caller;
+  const approved = { id, by: context.principal.name, channel, remote: remote !== undefined };
   return originOf(approval, context, () =>
     currentRights(context.runtime, { ...requester, approval: approved }),
   );
@@ -70,7 +71,7 @@ export async function requireMayApprove(approval: Approval, context: Context): P
   }
   await requireMayDecide(approval, context);
   if (isLimited(principal)) await requireSamePlan(approval, context);
-  if (approval.secretFields.length > 0 && !channelCarriesSecrets(context)) {
+  if (approval.secretFields.length > 0 && !mayReceiveNewSecrets(context)) {
     const message = 'This change creates a secret, which this server does not send over MCP.';
     throw new UnifiError('forbidden', message, { hint: 'Approve it on the command line.' });
   }

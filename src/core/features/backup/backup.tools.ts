@@ -9,6 +9,7 @@ import {
 } from '../../products/network/backups.ts';
 import { historyInput } from '../../products/network/history-input.ts';
 import { classicOnly, onConsole, requireClassic, sending } from '../../products/network/site.ts';
+import { requireSecretsMayLeave } from '../../tool/attendance.ts';
 import { onlyStep } from '../../tool/plan.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { noSuch } from '../../util/choose.ts';
@@ -38,6 +39,7 @@ export const downloadBackup = defineTool({
   description: 'Save one of the backups that Network made on its schedule. Needs the admin role.',
   tags: [...tags, 'autobackup'],
   localOnly: true,
+  remoteCommandLine: true,
   ...classicOnly,
   input: {
     filename: z.string().trim().min(1).optional().describe('As listed (default: the newest)'),
@@ -71,9 +73,11 @@ export const createBackup = defineTool({
   description: "Make a new backup of a console's Network settings, for all its sites, and save it.",
   tags,
   localOnly: true,
+  remoteCommandLine: true,
   ...classicOnly,
   input: historyInput,
   async plan({ history_days: days }, context) {
+    requireSecretsMayLeave(context, 'a backup');
     await requireClassic(context, 'making a backup');
     const name = consoleName(context.console) ?? context.controller.name;
     const request = await backupCommand(context, 'backup', { days });

@@ -2,10 +2,10 @@ import * as z from 'zod';
 import type { Fleet } from '../../fleet/fleet.ts';
 import { carries } from '../../fleet/labels.ts';
 import type { Controller } from '../../fleet/model.ts';
-import { SELECTED_CONTROLLER } from '../../platform/settings/registry.ts';
 import type { Context } from '../../tool/context.ts';
 import { pairs } from '../../tool/inputs.ts';
-import { selectedControllerOf } from '../../tool/selected-controller.ts';
+import { isCommandLine } from '../../tool/caller.ts';
+import { environmentControllerOf, selectedControllerOf } from '../../tool/selected-controller.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { invalid, UnifiError } from '../../util/errors.ts';
 import { describeController } from './describe.ts';
@@ -87,8 +87,9 @@ export const getActiveController = defineTool({
     const fleet = await context.fleet();
     const selected = await selectedName(context, fleet);
     if (selected !== null) {
-      const fromEnvironment = selected === context.settings.get(SELECTED_CONTROLLER);
-      const chosen = context.caller.channel === 'cli' ? 'selection' : 'session';
+      const fromEnvironment =
+        selected === environmentControllerOf(context.caller, context.settings);
+      const chosen = isCommandLine(context.caller) ? 'selection' : 'session';
       return { name: selected, source: fromEnvironment ? 'environment' : chosen };
     }
     const [only, another] = fleet.controllers().filter((controller) => controller.enabled);

@@ -73,13 +73,22 @@ export const healthCheck = defineTool({
   name: 'health_check',
   module: 'server',
   tier: 'read',
-  description: 'Show that unifi itself runs, and its version. Nothing is contacted.',
-  tags: ['ping', 'version'],
+  description:
+    "Show that unifi itself runs, its version, and the caller's name, role and labels. No controller is contacted.",
+  tags: ['ping', 'version', 'whoami'],
   target: 'none',
   input: {},
-  async run(_input, { runtime, fleet }) {
+  async run(_input, { runtime, fleet, principal }) {
     const types = new Set((await fleet()).controllers().map((controller) => controller.type));
     const api_type = types.size > 1 ? 'mixed' : ([...types][0] ?? null);
-    return { status: 'healthy', version: runtime.version, api_type };
+    const { name: caller, role, scope } = principal;
+    return {
+      status: 'healthy',
+      version: runtime.version,
+      api_type,
+      caller,
+      role,
+      labels: scope.labels,
+    };
   },
 });

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { mayUse } from '../../tool/authorise.ts';
 import type { ToolEntry } from '../../tool/entry.ts';
 import { allTools } from '../../tool/sources.ts';
+import { isCommandLine } from '../../tool/caller.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { authOf, filters, matching } from './search/filter.ts';
 import { hitsOf } from './search/hits.ts';
@@ -39,7 +40,7 @@ export const searchTools = defineTool({
     const hits = hitsOf(
       best.map(({ tool }) => tool),
       {
-        commands: auth.channel === 'cli',
+        commands: isCommandLine(auth),
         reservedBytes: Buffer.byteLength(JSON.stringify(advice)),
       },
     );

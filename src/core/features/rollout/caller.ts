@@ -50,10 +50,10 @@ export class RolloutCaller {
   readonly #signal: AbortSignal;
 
   constructor(runtime: Runtime, caller: Caller, { id, terms }: Rollout, signal: AbortSignal) {
-    const { channel, sessionId } = caller;
+    const { channel, sessionId, remote } = caller;
     this.#runtime = runtime;
     // The whole was confirmed, so nobody is asked about its parts.
-    this.#caller = { channel, sessionId, identify: () => caller.identify() };
+    this.#caller = { channel, sessionId, remote, identify: () => caller.identify() };
     this.#rolloutId = id;
     this.#tier = terms.tier ?? 'destructive';
     this.#signal = signal;

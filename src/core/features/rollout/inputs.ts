@@ -138,6 +138,12 @@ export function optionsOf(
 
 export function requireCommandLine({ caller }: Context, argument: string, command: string): void {
   if (caller.channel === 'cli') return;
+  if (caller.remote) {
+    const message = `\`unifi ${command}\` writes files as it goes, so it must run on the server itself.`;
+    throw new UnifiError('local_only', message, {
+      hint: `Run it there, or leave out --${argument}.`,
+    });
+  }
   throw new UnifiError(
     'local_only',
     `${argument} writes a local file, so it needs the command line.`,

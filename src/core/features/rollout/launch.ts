@@ -7,6 +7,7 @@ import type { Service } from '../../platform/runtime.ts';
 import { redisUrlIn } from '../../platform/settings/scale.ts';
 import type { Writer } from '../../platform/store/store.ts';
 import { vaultService } from '../../platform/store/vault.ts';
+import { isCommandLine, warnCaller } from '../../tool/caller.ts';
 import type { Context } from '../../tool/context.ts';
 import { interrupted, messageOf, UnifiError } from '../../util/errors.ts';
 import { batches } from '../../util/lists.ts';
@@ -157,7 +158,7 @@ export async function launch(context: Context, { id, holder }: Claim): Promise<S
   const { runtime, caller, signal, progress } = context;
   const { read } = await context.store();
   // An approver's command ends with this call, so it cannot leave a rollout in the background.
-  const attended = (context.principal.approval ?? caller).channel === 'cli';
+  const attended = isCommandLine(context.principal.approval ?? caller);
   if (holder === null) {
     const { terms } = await readRollout(read, id);
     if (attended || terms.at) await warnIfNoWorker(context, id);
@@ -171,9 +172,9 @@ export async function launch(context: Context, { id, holder }: Claim): Promise<S
   return attended ? statusOf(read, id) : summarise(read, await readRollout(read, id));
 }
 
-async function warnIfNoWorker({ store, runtime }: Context, id: string): Promise<void> {
-  if ((await liveWorkers(await store())).length > 0) return;
-  runtime.warn(`Rollout ${shortId(id)} waits for a worker. Start \`unifi worker\`.`);
+async function warnIfNoWorker(context: Context, id: string): Promise<void> {
+  if ((await liveWorkers(await context.store())).length > 0) return;
+  warnCaller(context, `Rollout ${shortId(id)} waits for a worker. Start \`unifi worker\`.`);
 }
 
 /** Ctrl-C ends the watching, and leaves the rollout to the workers. */

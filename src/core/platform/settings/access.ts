@@ -11,7 +11,7 @@ export const LOCAL_ROLE = setting(
 export const TOKEN = optionalSetting(
   'UNIFI_TOKEN',
   text,
-  'An issued token for the local caller to act as.',
+  'An issued token to act as: on the server of UNIFI_SERVER or `unifi login`, or else on this machine.',
 );
 export const READ_ONLY = setting(
   'UNIFI_READ_ONLY',
@@ -34,7 +34,7 @@ export const MCP_ALLOW_SECRETS = setting(
   'MCP_ALLOW_SECRETS',
   flag,
   'false',
-  'Lets an MCP client with the admin role reveal secrets, and receive those that it creates.',
+  'Lets an MCP client with the admin role reveal secrets, and receive those that it creates. A remote command line needs it for --show-secrets and backups.',
 );
 export const CREDENTIAL_KEYS = optionalSetting(
   'UNIFI_FLEET_CREDENTIAL_KEY',

@@ -2,6 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 import { titleOf } from '../../fleet/model.ts';
+import { warnCaller } from '../../tool/caller.ts';
 import type { ConsoleContext } from '../../tool/context.ts';
 import { defineTool } from '../../tool/tool.ts';
 import { choose } from '../../util/choose.ts';
@@ -102,7 +103,7 @@ async function tail(channel: Channel, input: TailInput, context: ConsoleContext)
   const result = { count: 0, data: [] as JsonObject[], gaps: 0 };
   const onGap = (reason: string) => {
     result.gaps++;
-    context.runtime.warn(`${reason} Reconnecting; what happens meanwhile is not reported.`);
+    warnCaller(context, `${reason} Reconnecting; what happens meanwhile is not reported.`);
   };
   const timeUp = new AbortController();
   const timer = seconds && setTimeout(() => timeUp.abort(), timerMs(seconds));

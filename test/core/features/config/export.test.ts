@@ -17,8 +17,8 @@ const filesIn = (dir) =>
 it('writes only inside its folder, selects only what it exported, and overwrites nothing unasked', async () => {
   const { home, call } = await openFleet([hosted]);
   const dir = join(home.directory, 'out');
-  const input = { dir, controller: 'hosted', exclude: ['Gym'] };
-  const { files } = await call('export_config', input);
+  const line = ['config', 'export', '-c', 'hosted', '--exclude', 'Gym', '--dir'];
+  const { files } = await home.ok([...line, dir]);
   expect(files).toEqual([
     'standard.yaml',
     ...Array(2).fill(expect.stringMatching(/^site-hosted-up-\w+\.yaml$/)),
@@ -28,23 +28,21 @@ it('writes only inside its folder, selects only what it exported, and overwrites
     sites: { checked: 2 },
     errors: [],
   });
-  await call('export_config', input);
+  await home.ok([...line, dir]);
 
   writeFileSync(join(dir, 'standard.yaml'), '# mine');
-  await expect(call('export_config', input)).rejects.toMatchObject({ code: 'conflict' });
+  expect((await home.fails([...line, dir])).code).toBe('conflict');
   expect(filesIn(dir)['standard.yaml']).toBe('# mine');
-  await call('export_config', { ...input, overwrite: true });
+  await home.ok([...line, dir, '--overwrite']);
   expect(filesIn(dir)['standard.yaml']).toContain('networks:');
 
   const linked = join(home.directory, 'linked');
   mkdirSync(linked);
   symlinkSync(join(home.directory, 'outside'), join(linked, 'standard.yaml'));
-  await expect(
-    call('export_config', { ...input, dir: linked, overwrite: true }),
-  ).rejects.toMatchObject({ code: 'conflict' });
+  expect((await home.fails([...line, linked, '--overwrite'])).code).toBe('conflict');
 
   const model = openCaller(home, { caller: { channel: 'stdio' } });
-  await expect(model.call('export_config', input)).rejects.toMatchObject({ code: 'local_only' });
+  await expect(model.call('export_config', { dir })).rejects.toThrow('has no argument "dir"');
 });
 
 it('holds no secret, and names duplicates instead of exporting one of them', async () => {

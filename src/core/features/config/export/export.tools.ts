@@ -1,18 +1,15 @@
 import { hash } from 'node:crypto';
-import { resolve } from 'node:path';
-import * as z from 'zod';
 import { consoleName, isDirect, placeOf, presentConsoles } from '../../../fleet/model.ts';
+import { isCommandLine } from '../../../tool/caller.ts';
 import type { SiteContext } from '../../../tool/context.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
 import { UnifiError } from '../../../util/errors.ts';
 import { cleanName } from '../../../util/untrusted-text.ts';
-import { requireCommandLine } from '../../rollout/inputs.ts';
 import { captureSites } from '../capture.ts';
 import { exportSite } from './entries.ts';
 import { factor } from './factor.ts';
 import { factorMajorities } from './majorities.ts';
 import type { ExportedSections } from './model.ts';
-import { type ExportedDocument, saveDocuments } from './save.ts';
 import { configYaml, type SiteAddress } from './yaml.ts';
 
 const LONGEST_NAME = 80;
@@ -25,20 +22,10 @@ export const exportConfig = defineTool({
     "Write the selected sites' configuration as YAML documents that `diff_config` and `apply_config` take. What several sites share goes in one standard document. Secrets become `env:` references, and `left_out` names what a file cannot describe.",
   tags: ['configuration as code', 'yaml', 'adopt', 'template', 'standard', 'dump', 'git'],
   target: 'fleet',
-  input: {
-    dir: z
-      .string()
-      .min(1)
-      .optional()
-      .describe(
-        'The folder to write to (command line only). Without it the documents are returned',
-      ),
-    overwrite: z.boolean().default(false).describe('Replace files of the same name in that folder'),
-  },
+  input: {},
   // They hold no secret, and redaction would hide their `env:` references.
   shownOnce: ['documents'],
-  async run({ dir, overwrite }, context) {
-    if (dir !== undefined) requireCommandLine(context, 'dir', 'config export --dir DIR');
+  async run(_, context) {
     const { answers, errors } = await captureSites(
       context,
       context.selection,
@@ -46,7 +33,7 @@ export const exportConfig = defineTool({
         const name = fileStemOf(live.place);
         const exported = await exportSite(captured, live, name);
         const address = addressOf(live.place);
-        if (context.caller.channel !== 'cli') requireCleanNames(address, exported.sections);
+        if (!isCommandLine(context.caller)) requireCleanNames(address, exported.sections);
         return {
           ...exported,
           source: `site-${name}.yaml`,
@@ -57,23 +44,20 @@ export const exportConfig = defineTool({
     );
     const sites = answers.sort((one, other) => (one.source < other.source ? -1 : 1));
 
-    const documents = documentsOf(sites);
-
-    const result = {
+    return {
       ...listOf(sites.map(({ place, source }) => ({ ...place, file: source }))),
       left_out: sites.flatMap(({ place, leftOut }) => leftOut.map((one) => ({ ...place, ...one }))),
       errors,
-    };
-    if (dir === undefined) return { ...result, documents };
-    const others = await saveDocuments(resolve(dir), documents, overwrite);
-    return {
-      ...result,
-      dir: resolve(dir),
-      files: documents.map(({ source }) => source),
-      other_files: others,
+      documents: documentsOf(sites),
     };
   },
 });
+
+export interface ExportedDocument {
+  /** A file's name, with no folder. */
+  source: string;
+  content: string;
+}
 
 interface ExportedSite {
   source: string;

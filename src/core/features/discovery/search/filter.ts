@@ -20,7 +20,7 @@ type Filters = z.output<z.ZodObject<typeof filters>>;
 export const serverOf = (tool: ToolEntry) => tool.server ?? OWN_SERVER;
 
 export function authOf({ principal, caller, settings }: Context): AuthContext {
-  return { principal, channel: caller.channel, settings };
+  return { principal, channel: caller.channel, remote: caller.remote, settings };
 }
 
 /** The tools that the caller may use, and that pass the filters. */

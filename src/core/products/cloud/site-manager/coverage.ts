@@ -2,6 +2,7 @@
 import { DuplicateRoutes } from '../../../fleet/duplicate-routes.ts';
 import type { Fleet } from '../../../fleet/fleet.ts';
 import type { Controller } from '../../../fleet/model.ts';
+import { isCommandLine } from '../../../tool/caller.ts';
 import { findEntry } from '../../../tool/catalogue.ts';
 import type { AccountContext } from '../../../tool/context.ts';
 import { counted } from '../../../util/counted.ts';
@@ -13,7 +14,7 @@ export async function coverageOf(
 ): Promise<{ coverage?: string }> {
   const missed = localOnlyControllers(await fleet());
   if (missed.length === 0) return {};
-  const command = caller.channel === 'cli' && findEntry(fleetTool)?.command;
+  const command = isCommandLine(caller) && findEntry(fleetTool)?.command;
   return {
     coverage:
       `This covers the cloud only, and leaves out ${counted(missed.length, 'local controller')}. ` +

@@ -1,22 +1,31 @@
-// Saves exported documents in a folder.
+// `config export --dir`: saves the documents on the caller's machine, wherever the tool ran.
 import { lstat, mkdir, readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { writeWhole } from '../../../platform/files/write.ts';
-import { listed } from '../../../util/choose.ts';
-import { fileProblem, UnifiError } from '../../../util/errors.ts';
+import { join, resolve } from 'node:path';
+import type { ExportedDocument } from '../../core/features/config/export/export.tools.ts';
+import { writeWhole } from '../../core/platform/files/write.ts';
+import { listed } from '../../core/util/choose.ts';
+import { fileProblem, UnifiError } from '../../core/util/errors.ts';
 
-export interface ExportedDocument {
-  /** A file's name, with no folder. */
-  source: string;
-  content: string;
+/** A server's reply must not be able to name a path outside the folder. */
+const FILE_NAME = /^\w[\w.-]*\.yaml$/;
+
+export async function saveExport(dir: string, documents: ExportedDocument[], overwrite: boolean) {
+  const files = documents.map(({ source }) => source);
+  if (!files.every((name) => FILE_NAME.test(name))) {
+    throw new UnifiError(
+      'bad_response',
+      'The export names an unsafe file, so nothing was written.',
+      {
+        hint: "Tell the server's operator.",
+      },
+    );
+  }
+  const folder = resolve(dir);
+  return { dir: folder, files, other_files: await saveDocuments(folder, documents, overwrite) };
 }
 
 /** Writes nothing unless all may be written. Gives the folder's other YAML files. */
-export async function saveDocuments(
-  folder: string,
-  documents: ExportedDocument[],
-  overwrite: boolean,
-) {
+async function saveDocuments(folder: string, documents: ExportedDocument[], overwrite: boolean) {
   const present = await mkdir(folder, { recursive: true })
     .then(() => readdir(folder))
     .catch((cause: unknown) => {
