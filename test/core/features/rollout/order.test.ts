@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Topology } from '../../../../src/core/features/rollout/jobs/topology.ts';
+import { upgradeStages } from '../../../../src/core/features/rollout/jobs/upgrade-order.ts';
 import { inWaves } from '../../../../src/core/features/rollout/waves.ts';
 import { parseWindow, windowTest } from '../../../../src/core/features/rollout/window.ts';
+import { Topology } from '../../../../src/core/unifi/topology.ts';
 
 const SEEDED = { seed: 10, numRuns: 300 };
 const FEATURES = ['accessPoint', 'switching', 'gateway'];
@@ -29,7 +30,7 @@ describe('the order within a site', () => {
 
   it('has each device once, from the edge inward, and never beside what it depends on', () => {
     const holds = (devices) => {
-      const stages = new Topology(devices).stages(devices);
+      const stages = upgradeStages(new Topology(devices), devices);
       const ranks = stages.flat().map(({ rank }) => rank);
       expect(ranks).toEqual(devices.map(({ rank }) => rank).sort());
       expect(new Set(stages.flat()).size).toBe(devices.length);

@@ -10,13 +10,14 @@ import type { SiteContext } from '../../../tool/context.ts';
 import { isDowngrade } from '../../../unifi/firmware.ts';
 import { isAdopted, isGateway } from '../../../unifi/gateway.ts';
 import type { DeviceRole } from '../../../unifi/role.ts';
+import { Topology } from '../../../unifi/topology.ts';
 import { listed } from '../../../util/choose.ts';
 import { compareVersions, isVersion, parseVersion } from '../../../util/identifiers.ts';
 import { isModel } from '../../inventory/versions.ts';
 import { unplannedCall } from '../call-step.ts';
 import type { SiteSurvey } from '../survey.ts';
 import type { Readiness, RolloutJob, StepObservation } from './job.ts';
-import { Topology } from './topology.ts';
+import { upgradeStages } from './upgrade-order.ts';
 
 interface Upgrade {
   mac: string;
@@ -60,7 +61,7 @@ export async function surveyUpgrades(place: SiteContext, filter: UpgradeFilter) 
   }
 
   const topology = new Topology(wanted.length > 0 ? devices : []);
-  const steps = topology.stages(wanted).flatMap((together, stage) =>
+  const steps = upgradeStages(topology, wanted).flatMap((together, stage) =>
     together.map((device) => {
       const { macAddress, firmwareVersion: from, availableFirmwareVersion } = device;
       const [name, mac, to] = [

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { SiteContext } from '../../../tool/context.ts';
 import { classicDevice } from '../../../unifi/decode/classic.ts';
 import { boolean, objects, text } from '../../../unifi/decode/fields.ts';
+import { Topology } from '../../../unifi/topology.ts';
 import { listed } from '../../../util/choose.ts';
 import { UnifiError } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
@@ -49,14 +50,10 @@ export function requireOnline(device: Addressed<SiteDevice>): void {
 
 /** These devices, and all that reach the network through any of them. */
 export function withDependants(first: SiteDevice[], all: SiteDevice[]): SiteDevice[] {
-  // A set visits what is added while it is being walked, and only once, even in a loop of cables.
-  const found = new Set(first);
-  for (const { macAddress } of found) {
-    for (const other of all) {
-      if (macAddress !== null && other.uplinkMacAddress === macAddress) found.add(other);
-    }
-  }
-  return [...found];
+  const topology = new Topology(all);
+  // `first` may come from another reading of the list, so its devices are found again by MAC.
+  const behind = first.flatMap((one) => topology.dependants(topology.withMac(one.macAddress) ?? one));
+  return [...new Set([...first, ...behind])];
 }
 
 /** What goes down while a device restarts. */
