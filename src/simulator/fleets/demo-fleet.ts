@@ -1,8 +1,10 @@
 import type { FleetSpec } from '../state/spec.ts';
+import { addDemoFaults } from './demo-faults.ts';
 
 /** A small service provider's customers, on an ordinary bad morning. Every business is made up. */
 export const demoFleet = (): FleetSpec => ({
   seed: 'demo',
+  adjust: addDemoFaults,
   accounts: [
     {
       name: 'cloud',

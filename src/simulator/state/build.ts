@@ -20,11 +20,13 @@ export function buildFleet(spec: FleetSpec): Fleet {
     }
   }
 
-  return {
+  const fleet = {
     accounts: accounts.map((account) => buildAccount(account, `${seed}/${account.name}`, now)),
     consoles: everyConsole.map((console) => buildConsole(console, `${seed}`, now)),
     absences: [],
   };
+  spec.adjust?.(fleet);
+  return fleet;
 }
 
 function buildAccount(spec: AccountSpec, seed: string, now: number): Account {

@@ -1,6 +1,6 @@
 // What a caller says about the fleet it wants. Whatever it leaves out is made up from the seed.
 import type { Faults } from './faults.ts';
-import type { Client, Console, Device } from './types.ts';
+import type { Client, Console, Device, Fleet } from './types.ts';
 
 export interface FleetSpec {
   seed?: number | string;
@@ -11,6 +11,8 @@ export interface FleetSpec {
   consoles?: ConsoleSpec[];
   /** How many of the latest requests the log keeps. Defaults to 10,000. */
   logLimit?: number;
+  /** Changes the fleet once it is built. Unlike the rest of a spec, it never discards saved state. */
+  adjust?: (fleet: Fleet) => void;
 }
 
 /** What has a port and a row in the controllers file. */

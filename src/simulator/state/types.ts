@@ -142,6 +142,22 @@ export interface Device {
   startedAt: number;
   ports: number;
   uplink: Attachment | null;
+  /** What is wrong with the cable to its uplink. */
+  cable?: Partial<Cable>;
+  /** Of its uplink, where that is an access point. */
+  meshSignalDbm?: number;
+  /** Other networks' share of one channel. A radio on `auto` stays on that channel. */
+  interference?: { radio: string; channel: number; percent: number };
+  poeBudgetWatts?: number;
+}
+
+export interface Cable {
+  speedMbps: number;
+  fullDuplex: boolean;
+  /** In each direction. */
+  packets: number;
+  errors: number;
+  dropsPerDay: number;
 }
 
 /** What a device or client hangs from. A wireless client has no port. */
@@ -166,6 +182,8 @@ export interface Client {
   /** For one that is not connected, when it was last seen. */
   connectedAt: number;
   uplink: Attachment | null;
+  /** What is wrong with a wired client's cable. */
+  cable?: Partial<Cable>;
   /** Figures that replace the healthy ones which it would be given. */
   link?: Partial<ClientLink>;
 }

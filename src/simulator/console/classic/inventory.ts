@@ -14,7 +14,7 @@ import { classic, classicSite, rows } from './api.ts';
 import { received } from './config/collection.ts';
 import { configureDevice, deviceSettings } from './config/ports.ts';
 import { uptimeStats } from './health.ts';
-import { portFields, radioFields } from './interfaces.ts';
+import { portFields, radioFields, uplinkFields } from './interfaces.ts';
 
 const STATES: Record<DeviceState, number> = {
   OFFLINE: 0,
@@ -43,7 +43,7 @@ const basicDevice = (device: Device) => ({
 function fullDevice(site: Site, device: Device) {
   const parent = site.devices.find(({ id }) => id === device.uplink?.deviceId);
   const uplink = parent && {
-    ...(parent.kind === 'ap' ? { type: 'wireless', radio: 'na', port_idx: -1 } : { type: 'wire' }),
+    ...uplinkFields(device, parent),
     uplink_mac: parent.mac,
     uplink_device_name: parent.name,
     uplink_remote_port: device.uplink?.port,

@@ -1,4 +1,5 @@
 import { json } from '../../server/messages.ts';
+import { cablesAt } from '../../state/cables.ts';
 import {
   isAdopted,
   isDown,
@@ -57,6 +58,7 @@ export const overview = (device: Device) => ({ ...overview9(device), ...firmware
 
 function ports(site: Site, device: Device) {
   const live = livePorts(site, device);
+  const cableIn = cablesAt(site, device);
   return portNumbers(device).map((idx) => {
     const state = live.has(idx) ? 'UP' : 'DOWN';
     return {
@@ -64,7 +66,7 @@ function ports(site: Site, device: Device) {
       state,
       connector: 'RJ45',
       maxSpeedMbps: 1000,
-      ...(live.has(idx) && { speedMbps: 1000 }),
+      ...(live.has(idx) && { speedMbps: cableIn(idx).speedMbps }),
       ...(device.kind === 'switch' && {
         poe: { standard: '802.3at', type: 2, enabled: true, state },
       }),
