@@ -50,8 +50,10 @@ export async function refreshRoles(api: ConsoleApi, site: SiteIdentity, { layout
   const rows = await optionalRows(api, site, '/stat/device');
   if (!Array.isArray(rows)) return undefined;
   const devices = rows.map(classicDevice);
-  const roles = devices.flatMap(({ macAddress, role, disabled }) =>
-    macAddress === null ? [] : [[macAddress, { role, disabled: disabled === true }] as const],
+  const roles = devices.flatMap(({ macAddress, role, disabled, uplinkMacAddress }) =>
+    macAddress === null
+      ? []
+      : [[macAddress, { role, disabled: disabled === true, uplinkMacAddress }] as const],
   );
   layout.roles = { readAt: Date.now(), byMac: Object.fromEntries(roles) };
   return devices;

@@ -107,6 +107,14 @@ export interface WanPort extends Omit<Uplink, 'active'> {
   hasWorked: boolean;
 }
 
+interface OfflineDevice {
+  name: string;
+  mac: string | null;
+  gateway: boolean;
+  /** The MAC of the offline device that has cut this one off, where the wiring is known. */
+  behind?: string;
+}
+
 /** What a site reports of itself: the facts from which its health is judged. */
 export interface SiteStatus {
   site: SiteIdentity;
@@ -114,7 +122,7 @@ export interface SiteStatus {
   devicesTotal: number | null;
   devicesOffline: number | null;
   /** The offline devices by name; null where only counts are known. */
-  offlineDevices: { name: string; mac: string | null; gateway: boolean }[] | null;
+  offlineDevices: OfflineDevice[] | null;
   /** The names of the devices whose state is missing, or new to us. */
   unknownDevices: string[];
   /** True when the site has gateways and all are offline. */

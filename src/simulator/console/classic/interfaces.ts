@@ -24,7 +24,12 @@ const linkFields = ({ speedMbps, fullDuplex, packets, errors }: Cable, up: boole
 export function uplinkFields(device: Device, parent: Device): Fields {
   return parent.kind === 'ap'
     ? { type: 'wireless', radio: 'na', port_idx: -1, signal: device.meshSignalDbm ?? -56 }
-    : { type: 'wire', port_idx: device.ports || 1, max_speed: 1000, ...linkFields(cableOf(device), true) };
+    : {
+        type: 'wire',
+        port_idx: device.ports || 1,
+        max_speed: 1000,
+        ...linkFields(cableOf(device), true),
+      };
 }
 
 function portRow(site: Site, device: Device, index: number, hasCable: boolean, cable: Cable) {
@@ -58,11 +63,16 @@ function portRow(site: Site, device: Device, index: number, hasCable: boolean, c
 export function portFields(site: Site, device: Device): Fields {
   const live = livePorts(site, device);
   const cableIn = cablesAt(site, device);
-  const ports = portNumbers(device).map((index) => portRow(site, device, index, live.has(index), cableIn(index)));
+  const ports = portNumbers(device).map((index) =>
+    portRow(site, device, index, live.has(index), cableIn(index)),
+  );
   const used = ports.reduce((total, { poe_power = 0 }) => total + Number(poe_power), 0);
   return {
     port_table: ports,
-    ...(device.kind === 'switch' && { total_max_power: device.poeBudgetWatts ?? POE_BUDGET_WATTS, total_used_power: used }),
+    ...(device.kind === 'switch' && {
+      total_max_power: device.poeBudgetWatts ?? POE_BUDGET_WATTS,
+      total_used_power: used,
+    }),
   };
 }
 

@@ -95,7 +95,9 @@ function problemsOf(status: SiteStatus): { health: Health; reason: string; words
     problems.push({ health: 'degraded', reason: 'vpn_down', words: `${which} down` });
   }
   if (devicesOffline) {
-    const names = (offlineDevices ?? []).map((device) => device.name);
+    const offline = offlineDevices ?? [];
+    // An offline gateway has been named as the cause already.
+    const names = gatewayOffline ? offline.map(({ name }) => name) : namesByCause(offline);
     const which = names.length > 0 ? `: ${listed(names, NAMED_DEVICES)}` : '';
     const words = `${devicesOffline} of ${devicesTotal ?? '?'} ${noun} offline${which}`;
     problems.push({ health: 'degraded', reason: 'device_offline', words });
@@ -106,6 +108,16 @@ function problemsOf(status: SiteStatus): { health: Health; reason: string; words
     problems.push({ health: 'unknown', reason: 'device_state_unknown', words });
   }
   return problems;
+}
+
+/** A dead switch is named, and the devices behind it are only counted. */
+function namesByCause(offline: HealthFinding['offline']): string[] {
+  return offline
+    .filter(({ behind }) => !behind)
+    .map(({ name, mac }) => {
+      const count = offline.filter(({ behind }) => behind === mac).length;
+      return count > 0 ? `${name} (and ${count} behind it)` : name;
+    });
 }
 
 /** A problem on our side says nothing about the site, so its state is unknown rather than down. */

@@ -52,7 +52,9 @@ export function requireOnline(device: Addressed<SiteDevice>): void {
 export function withDependants(first: SiteDevice[], all: SiteDevice[]): SiteDevice[] {
   const topology = new Topology(all);
   // `first` may come from another reading of the list, so its devices are found again by MAC.
-  const behind = first.flatMap((one) => topology.dependants(topology.withMac(one.macAddress) ?? one));
+  const behind = first.flatMap((one) =>
+    topology.dependants(topology.withMac(one.macAddress) ?? one),
+  );
   return [...new Set([...first, ...behind])];
 }
 
