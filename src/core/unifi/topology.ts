@@ -8,12 +8,14 @@ export interface TopologyNode {
 }
 
 export class Topology<Node extends TopologyNode> {
+  readonly devices: Node[];
   readonly #byMac = new Map<unknown, Node>();
   /** For each device, those through which it reaches the network, nearest first. */
   readonly #paths = new Map<Node, Node[]>();
   readonly #looped = new Set<Node>();
 
   constructor(devices: Node[]) {
+    this.devices = devices;
     for (const device of devices) if (device.macAddress) this.#byMac.set(device.macAddress, device);
     for (const device of devices) {
       const seen = new Set([device]);
@@ -51,7 +53,7 @@ export class Topology<Node extends TopologyNode> {
 
   /** Every device once, each followed by those that hang from it. */
   depthFirst(): { device: Node; depth: number }[] {
-    const children = groupBy(this.#paths.keys(), (device) => this.parent(device));
+    const children = groupBy(this.devices, (device) => this.parent(device));
     const below = (parent: Node | undefined, depth: number): { device: Node; depth: number }[] =>
       (children.get(parent) ?? []).flatMap((device) => [
         { device, depth },

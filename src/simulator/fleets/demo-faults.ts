@@ -1,6 +1,15 @@
 // A fault for each diagnosis. Harbour Dental, Alder Law and Wren Books have none.
 import type { Client, ClientLink, Fleet, Site } from '../state/types.ts';
 
+const LABEL_PRINTER = {
+  id: '5a1e07c2-3b64-4d19-8f70-c2d9a4e6b013',
+  name: 'Label printer',
+  hostname: 'label-printer',
+  mac: '02:5a:1e:07:c2:3b',
+  ip: '10.20.0.200',
+  connected: false,
+};
+
 export function addDemoFaults({ consoles }: Fleet): void {
   const siteOf = (console: string, name = 'Default') => named(named(consoles, console).sites, name);
 
@@ -24,6 +33,13 @@ export function addDemoFaults({ consoles }: Fleet): void {
   const printer = named(office.clients, 'Printer');
   printer.cable = { speedMbps: 10, fullDuplex: false };
   setLink(printer, { rateMbps: 10 });
+
+  const gym = siteOf('hosted', 'Quarry Gym');
+  gym.clients.push({
+    ...named(gym.clients, 'Printer'),
+    ...LABEL_PRINTER,
+    uplink: { deviceId: named(gym.devices, 'Core switch').id, port: 20 },
+  });
 
   const school = siteOf('hosted', 'Millbrook School');
   named(school.devices, 'Dock switch').poeBudgetWatts = 32;

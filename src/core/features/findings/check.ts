@@ -18,6 +18,8 @@ export interface Fault {
   fix: string;
   /** In place of the check's own, which is the worst that it gives. */
   severity?: Severity;
+  /** The MACs of the devices on which a topology marks it. */
+  devices?: (string | null)[];
 }
 
 /** Missing or implausible data, which is neither a pass nor a fault. */

@@ -2,13 +2,13 @@
 import { titleOf, targetOfConsole } from '../../fleet/model.ts';
 import { isConsoleWide } from '../../fleet/routes.ts';
 import { hasCode, UnifiError } from '../../util/errors.ts';
-import type { Check, Fault, Verdict } from './check.ts';
+import type { Check, Fault, Severity, Verdict } from './check.ts';
 import { fixCommandAt } from './fix-command.ts';
 import type { SiteReader } from './source.ts';
 
 export interface CheckOutcome {
   check: Check;
-  faults: Required<Fault>[];
+  faults: (Fault & { severity: Severity })[];
   /** Why the check is incomplete, if it is. */
   unchecked: string | undefined;
 }

@@ -13,6 +13,11 @@ export function defineSource<Data>(what: string, read: Source<Data>['read']): So
   return { what, read };
 }
 
+/** A source that no controller can be asked for. The tool gives its data to `provide`. */
+export function givenSource<Data>(what: string): Source<Data> {
+  return { what, read: () => Promise.reject(new Error(`Nothing provided ${what}.`)) };
+}
+
 export class SiteReader {
   readonly api: ConsoleApi;
   readonly site: Site;
@@ -21,6 +26,11 @@ export class SiteReader {
   constructor(api: ConsoleApi, site: Site) {
     this.api = api;
     this.site = site;
+  }
+
+  /** From now on, checks get this data in place of the source's own. */
+  provide<Data>(source: Source<Data>, data: Data): void {
+    this.#reads.set(source, Promise.resolve(data));
   }
 
   get<Data>(source: Source<Data>): Promise<Data> {
