@@ -12,13 +12,19 @@ const exportsWith = (exports: unknown, field: string) =>
     (value) => isObject(value) && field in value,
   ) as unknown[];
 
+/** `import()` costs a tenth of a millisecond even for a loaded module, and a sweep asks at every site. */
+const declared = new Map<string, Promise<Resource[]>>();
+
 /** `file` is the path below `core`, less `.ts`. */
-export async function resourcesIn(file: string): Promise<Resource[]> {
+export function resourcesIn(file: string): Promise<Resource[]> {
   const stem = file.replace(/\.resource$/, '');
-  return exportsWith(
-    await import(/* @vite-ignore */ `../${stem}.resource.ts`),
-    'nouns',
-  ) as Resource[];
+  const resources =
+    declared.get(stem) ??
+    import(/* @vite-ignore */ `../${stem}.resource.ts`).then(
+      (exports) => exportsWith(exports, 'nouns') as Resource[],
+    );
+  declared.set(stem, resources);
+  return resources;
 }
 
 /** Deriving a resource's writing tools loads its schemas, so a read does not derive them. */

@@ -57,15 +57,22 @@ export async function openCollection(
   return classicCollection(resource, place, new ClassicAdapter(resource, classic));
 }
 
-export async function listOfAll(named: Resource | string, place: Place): Promise<JsonObject[]> {
-  return (await (await openCollection(named, place)).list()).data;
+export async function listOfAll(
+  named: Resource | string,
+  place: Place,
+  way?: ApiKind,
+): Promise<JsonObject[]> {
+  return (await (await openCollection(named, place, way)).list()).data;
 }
 
 /** Lists another resource by the same API where it can, since each API has ids of its own. */
 export async function listBeside({ place, way }: Pick<Collection, 'place' | 'way'>, name: string) {
   const resource = await loadResource(place.runtime, name);
   const sameWay = way === 'classic' && resource.classic ? way : undefined;
-  return (await (await openCollection(resource, place, sameWay)).list()).data;
+  const key = `${name} ${sameWay}`;
+  const rows = place.lists?.get(key) ?? listOfAll(resource, place, sameWay);
+  place.lists?.set(key, rows);
+  return rows;
 }
 
 async function integrationCollection(

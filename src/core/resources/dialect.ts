@@ -38,20 +38,18 @@ const withValues = (object: JsonObject, values: JsonObject) =>
     object,
   );
 
+const releaseOf = (version: string | null, { olderReleases }: DialectRules) =>
+  olderReleases.find(({ until }) => version !== null && compareVersions(version, until) < 0);
+
 const versionsRead = new WeakMap<ConsoleApi, string | null>();
 
 /**
  * The remembered version may be an hour old. A console that has been upgraded since would be sent a
  * body without its new fields, and would reset them, so an older release is asked once in each call.
  */
-async function versionNow(
-  api: ConsoleApi,
-  { olderReleases }: DialectRules,
-): Promise<string | null> {
+async function versionNow(api: ConsoleApi, rules: DialectRules): Promise<string | null> {
   const { networkVersion: known } = await api.capabilities();
-  if (!olderReleases.some(({ until }) => known !== null && compareVersions(known, until) < 0)) {
-    return known;
-  }
+  if (!releaseOf(known, rules)) return known;
   if (!versionsRead.has(api)) {
     const info = await api.integration().request({ path: '/v1/info' });
     versionsRead.set(api, text(object(info).applicationVersion));
@@ -63,6 +61,8 @@ export class Dialect {
   readonly #rules: DialectRules;
   readonly #target: Target;
   readonly #version: string | null;
+  /** Undefined for the newest release, and for whatever comes after it. */
+  readonly #release: Release | undefined;
 
   static async of(rules: DialectRules, target: Target): Promise<Dialect> {
     return new Dialect(rules, target, await versionNow(target.place.api, rules));
@@ -72,6 +72,7 @@ export class Dialect {
     this.#rules = rules;
     this.#target = target;
     this.#version = version;
+    this.#release = releaseOf(version, rules);
   }
 
   /** Adds what this console requires, and takes out the defaults of fields that it lacks. */
@@ -112,11 +113,6 @@ export class Dialect {
     const isBefore = (other: string) =>
       this.#version !== null && compareVersions(this.#version, other) < 0;
     return { place, current, isBefore };
-  }
-
-  /** Undefined for the newest release, and for whatever comes after it. */
-  get #release(): Release | undefined {
-    return this.#rules.olderReleases.find(({ until }) => this.#context.isBefore(until));
   }
 
   /** A patch that is later than its release's spec may have gained a field. */

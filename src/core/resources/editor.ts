@@ -72,7 +72,11 @@ export class ResourceEditor {
 
   /** The fields that a person can change, as they are shown. */
   settings(stored: JsonObject): JsonObject {
-    const whole = this.collection.show(stored);
+    return this.settingsIn(this.collection.show(stored));
+  }
+
+  /** The same, of an object that is already shown. */
+  settingsIn(whole: JsonObject): JsonObject {
     const shown = this.spec.apiRules?.sendable?.(whole) ?? whole;
     if (!this.patches) return omit(shown, this.readOnly);
     const shape = objectSchema(this.spec, false);

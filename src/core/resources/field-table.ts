@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { boolean, number, text, texts } from '../unifi/decode/fields.ts';
 import { valueAt } from '../util/fields.ts';
+import { DROP, mapFields } from '../util/objects.ts';
 import { isObject, type JsonObject } from '../util/values.ts';
 
 export interface FieldMapping {
@@ -99,15 +100,17 @@ export function when(
 
 export function showRow(table: FieldTable, row: JsonObject): JsonObject {
   const shown: JsonObject = { id: text(row._id) };
-  for (const [path, { show }] of Object.entries(table)) put(shown, path, show(row));
+  for (const { steps, show } of compiled(table)) put(shown, steps, show(row));
   return shown;
 }
 
 export function storeObject(table: FieldTable, object: JsonObject): JsonObject {
   const row: JsonObject = {};
-  for (const [path, { store }] of Object.entries(table)) {
+  for (const { path, store } of compiled(table)) {
     const values = store?.(valueAt(object, path), object) ?? {};
-    for (const [classicPath, value] of Object.entries(values)) put(row, classicPath, value);
+    for (const [classicPath, value] of Object.entries(values)) {
+      put(row, classicPath.split('.'), value);
+    }
   }
   return row;
 }
@@ -137,29 +140,46 @@ export function rewrittenFields(
 
 /** What `row` has that `mapped` does not. Older controllers give numbers as text, which is the same. */
 export function unmappedPart(row: JsonObject, mapped: JsonObject): JsonObject {
-  const entries = Object.entries(row).flatMap(([key, value]): [string, unknown][] => {
+  return mapFields(row, (value, key) => {
     const other = mapped[key];
     if (isObject(value) && isObject(other)) {
       const inner = unmappedPart(value, other);
-      return Object.keys(inner).length > 0 ? [[key, inner]] : [];
+      return Object.keys(inner).length > 0 ? inner : DROP;
     }
     const isSame =
       isDeepStrictEqual(value, other) || (typeof other === 'number' && value === String(other));
-    return isSame ? [] : [[key, value]];
+    return isSame ? DROP : value;
   });
-  return Object.fromEntries(entries);
 }
 
-/** The paths come from a table, never from input. */
-function put(object: JsonObject, path: string, value: unknown): void {
+const compiledTables = new WeakMap<
+  FieldTable,
+  (FieldMapping & { path: string; steps: string[] })[]
+>();
+
+/** The table as a list with its paths split, since a sweep translates thousands of rows by it. */
+function compiled(table: FieldTable) {
+  let mappings = compiledTables.get(table);
+  if (!mappings) {
+    mappings = Object.entries(table).map(([path, one]) => ({
+      ...one,
+      path,
+      steps: path.split('.'),
+    }));
+    compiledTables.set(table, mappings);
+  }
+  return mappings;
+}
+
+/** The steps come from a table, never from input. */
+function put(object: JsonObject, steps: string[], value: unknown, depth = 0): void {
   if (value === undefined) return;
-  const dot = path.indexOf('.');
-  if (dot < 0) {
-    object[path] = value;
+  const key = steps[depth] ?? '';
+  if (depth === steps.length - 1) {
+    object[key] = value;
     return;
   }
-  const key = path.slice(0, dot);
   const inner = isObject(object[key]) ? { ...object[key] } : {};
-  put(inner, path.slice(dot + 1), value);
+  put(inner, steps, value, depth + 1);
   object[key] = inner;
 }

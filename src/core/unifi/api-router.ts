@@ -18,7 +18,7 @@ export class ApiRouter {
 
   integration(platform: Platform, application: Application, call: LinkCall): Promise<HttpAnswer> {
     const base = `${this.#prefix(platform, application)}/integration`;
-    return this.link.sendWithKey({ ...call, base });
+    return this.link.sendWithKey({ base, ...call });
   }
 
   /**
@@ -26,7 +26,7 @@ export class ApiRouter {
    */
   raw(platform: Platform, application: Application, call: LinkCall): Promise<HttpAnswer> {
     const { link } = this;
-    const based = { ...call, base: this.#prefix(platform, application) };
+    const based = { base: this.#prefix(platform, application), ...call };
     const byKey = !link.hasLogin || (call.path.startsWith('/integration/') && link.apiKey());
     return byKey ? link.sendWithKey(based) : this.#session.send(link, platform, based);
   }

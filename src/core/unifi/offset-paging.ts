@@ -12,6 +12,8 @@ interface OffsetPage {
   total: number | null;
   /** The offset that the reply says it starts at. */
   offset?: number | null;
+  /** The size of the reply, where it is known. That spares measuring the rows. */
+  bytes?: number;
 }
 
 type OffsetListing = Listing & { pageSize: number };
@@ -80,7 +82,7 @@ async function readPages(
     budget.takePage();
     const page = await fetchPage(offset, Math.min(pageSize, end - offset));
     const rows = rowsOf(page.rows, listing).slice(0, end - offset);
-    budget.takeRows(rows);
+    budget.takeRows(rows, page.bytes);
     if (rows.length === 0 && offset < Math.min(end, page.total ?? 0)) {
       throw badResponse(title, `the listing stopped at ${offset} of ${page.total ?? 0} rows`);
     }

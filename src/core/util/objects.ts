@@ -1,8 +1,29 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, type JsonObject } from './values.ts';
 
+/**
+ * A copy with each value replaced, less the fields for which `replace` gives `DROP`. A loop is
+ * several times faster than `Object.fromEntries`, and a sweep does this for every row.
+ */
+export function mapFields(
+  object: JsonObject,
+  replace: (value: unknown, key: string) => unknown,
+): JsonObject {
+  let copy: JsonObject = {};
+  for (const key of Object.keys(object)) {
+    const value = replace(object[key], key);
+    if (value === DROP) continue;
+    // Assigning to this name would set the prototype.
+    if (key === '__proto__') copy = { ...copy, [key]: value };
+    else copy[key] = value;
+  }
+  return copy;
+}
+
+export const DROP = Symbol('drop');
+
 export const omit = (object: JsonObject, keys: string[]): JsonObject =>
-  Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+  mapFields(object, (value, key) => (keys.includes(key) ? DROP : value));
 
 /**
  * A three-way merge: `base` with whatever differs between `from` and `to`. Lists are replaced whole.

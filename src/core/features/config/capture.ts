@@ -10,7 +10,7 @@ import { groupBy } from '../../util/lists.ts';
 import { omit } from '../../util/objects.ts';
 import { redact } from '../../util/redact.ts';
 import { isObject, type JsonObject } from '../../util/values.ts';
-import { keyText } from './entry-diff.ts';
+import { keyText } from './key-text.ts';
 import { type LiveObject, type LiveSite, openLiveSite } from './live.ts';
 import { type ConfigSection, loadSections } from './sections.ts';
 

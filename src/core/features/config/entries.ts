@@ -2,7 +2,8 @@
 import { UnifiError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/values.ts';
 import type { WrittenEntry } from './documents.ts';
-import { keyText, withoutSecretReferences } from './entry-diff.ts';
+import { withoutSecretReferences } from './entry-diff.ts';
+import { keyText } from './key-text.ts';
 import { type ConfigEntry, isSecretReference } from './model.ts';
 import { suggestion } from './problems.ts';
 import { type ConfigSection, withEntry } from './sections.ts';

@@ -9,6 +9,7 @@ import { hasCode, UnifiError } from '../../util/errors.ts';
 import { valueAt } from '../../util/fields.ts';
 import { redact } from '../../util/redact.ts';
 import { isObject, type JsonObject } from '../../util/values.ts';
+import { keyText } from './key-text.ts';
 import type { LiveObject, LiveSection } from './live.ts';
 import { type ConfigEntry, isSecretReference, titleOfEntry } from './model.ts';
 import { type ConfigSection, withEntry } from './sections.ts';
@@ -73,22 +74,11 @@ export async function keyAtSite(section: ConfigSection, entry: ConfigEntry, live
   return section.resource.key({ ...object, ...(await withIds(sides, {}, live)) });
 }
 
-const MAC = /^([\da-f]{2}[:-]){5}[\da-f]{2}$/i;
-
-export const keyText = (key: unknown[]) =>
-  JSON.stringify(
-    key.map((part) => {
-      if (typeof part === 'string' && MAC.test(part))
-        return part.toLowerCase().replaceAll('-', ':');
-      return typeof part === 'number' ? String(part) : (part ?? null);
-    }),
-  );
-
 /** Throws where several objects have the key, since a file cannot say which one it means. */
 export function findObject(section: ConfigSection, key: unknown[], live: LiveSection) {
   const { resource, layout } = section;
   const wanted = keyText(key);
-  let found = live.objects.filter(({ shown }) => keyText(resource.key(shown)) === wanted);
+  let found = live.objects.filter((object) => object.key === wanted);
   if (found.length === 0 && layout === 'map') {
     found = live.objects.filter(({ name }) => name === key[0]);
   }
@@ -143,7 +133,10 @@ export async function changedFields(
 ): Promise<EntryFieldChange[]> {
   const { collection } = live;
   const { resource, spec } = section;
-  const before = await object.settings();
+  const mapped = await object.mappedSettings();
+  const keys = pathsByKey(section, entry, mapped);
+  const setsClassic = keys.some(({ paths }) => paths.some((path) => related(path, 'classic')));
+  const before = setsClassic ? await object.settings() : mapped;
   const isRenamed = entry.was !== undefined && object.name !== entry.name;
   const named = isRenamed ? section : { ...section, nameFlag: undefined };
   let after = withEntry(named, entry, before);
@@ -169,8 +162,6 @@ export async function changedFields(
     }
     if (!isSatisfied(change, resource.sets)) changes.push(change);
   }
-  if (changes.length === 0) return [];
-  const keys = pathsByKey(section, entry, before);
   return changes.map((change) => {
     const asker = keys.findLast(({ paths }) => paths.some((path) => related(path, change.field)));
     return { ...change, key: asker?.key ?? '' };

@@ -8,6 +8,7 @@ import type { SiteContext } from '../../tool/context.ts';
 import type { ConsoleApi } from '../../unifi/api.ts';
 import { number, text } from '../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../util/values.ts';
+import { keyText } from './key-text.ts';
 import type { ConfigSection } from './sections.ts';
 
 export interface LiveObject {
@@ -18,7 +19,11 @@ export interface LiveObject {
   builtIn: () => boolean;
   /** The whole object as stored. On the Integration API this takes a request. */
   stored: () => Promise<JsonObject>;
-  /** What a person can change, with ids, secrets and any `classic` fields. */
+  /** What identifies it, as `keyText` writes it. */
+  key: string;
+  /** What a person can change, with ids and secrets. Much cheaper than `settings`. */
+  mappedSettings: () => Promise<JsonObject>;
+  /** The same, with any `classic` fields. */
   settings: () => Promise<JsonObject>;
 }
 
@@ -36,7 +41,7 @@ export interface LiveSite {
 }
 
 export function openLiveSite(context: SiteContext): LiveSite {
-  const place = { ...context, api: withCachedReads(context.api) };
+  const place = { ...context, api: withCachedReads(context.api), lists: new Map() };
   const sections = new Map<ConfigSection, Promise<LiveSection>>();
   return {
     place,
@@ -57,14 +62,18 @@ async function readSection({ resource, spec }: ConfigSection, place: SiteContext
     const shown = adapter?.show(row) ?? row;
     const id = text(shown.id);
     const stored = async () => (adapter || id === null ? row : collection.fetch(id));
+    const mappedSettings = async () =>
+      adapter ? editor.settingsIn(shown) : editor.settings(await stored());
     return {
       id,
+      key: keyText(resource.key(shown)),
       name: nameOf(resource, shown),
       shown,
       builtIn: () => resource.builtIn(adapter?.showWhole(row) ?? shown),
       stored,
+      mappedSettings,
       async settings() {
-        const settings = editor.settings(await stored());
+        const settings = await mappedSettings();
         if (!adapter?.backEnd.fields) return settings;
         return { ...settings, classic: splitClassic(adapter.showWhole(row)).classic };
       },

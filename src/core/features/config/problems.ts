@@ -18,9 +18,9 @@ export class ConfigProblems {
   }
 
   throwIfAny(): void {
+    if (this.#found.size === 0) return;
     const byPlace = new Intl.Collator('en', { numeric: true });
     const all = [...this.#found].sort(byPlace.compare);
-    if (all.length === 0) return;
     const problems = all.slice(0, MOST_LISTED);
     const more = all.length > MOST_LISTED ? [`and ${all.length - MOST_LISTED} more`] : [];
     const heading = `The configuration has ${all.length} problem${all.length === 1 ? '' : 's'}:`;

@@ -7,11 +7,11 @@ import {
   type ComparedSection,
   findObject,
   keyAtSite,
-  keyText,
   pathsByKey,
   readable,
   withoutSecretReferences,
 } from './entry-diff.ts';
+import { keyText } from './key-text.ts';
 import type { LiveObject, LiveSection, LiveSite } from './live.ts';
 import {
   type ConfigDifference,

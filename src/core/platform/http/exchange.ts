@@ -3,7 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { PassThrough, type Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { createGunzip, gunzip } from 'node:zlib';
-import { errors } from 'undici';
+import { type Client, type Dispatcher, errors } from 'undici';
 import { messageOf, UnifiError } from '../../util/errors.ts';
 import { timerMs } from '../../util/values.ts';
 import { MAX_REPLY_BYTES } from '../settings/limits.ts';
@@ -80,23 +80,29 @@ export async function exchange(pool: Pool, request: HttpRequest, bounds: Bounds)
 
   try {
     signal.throwIfAborted();
-    const { statusCode, headers, body } = await connection.client.request({
-      method: request.method,
-      path: request.path,
-      headers: request.headers,
-      body: request.body ?? null,
+    const { method, path, headers, body = null } = request;
+    const sent = { method, path, headers, body };
+    let reply: WholeReply;
+    if (request.stream) {
       // A download may take any time, as long as it keeps moving.
-      bodyTimeout: request.stream ? timerMs(timeoutSeconds) : 0,
-    });
-    if (request.stream && statusCode < 300) {
-      clearTimeout(timer);
-      const stream = relay(body, headers, fail).once('close', finish);
-      return { status: statusCode, headers, text: '', stream };
-    }
-    const text = await decode(await collect(body, bounds), bounds);
+      const begun = await connection.client.request({
+        ...sent,
+        bodyTimeout: timerMs(timeoutSeconds),
+      });
+      const { statusCode: status, headers } = begun;
+      if (status < 300) {
+        clearTimeout(timer);
+        const stream = relay(begun.body, headers, fail).once('close', finish);
+        return { status, headers, text: '', stream };
+      }
+      const refusal = new BoundedBody(bounds);
+      for await (const chunk of begun.body) refusal.add(chunk as Buffer);
+      reply = { status, headers, bytes: refusal.bytes };
+    } else reply = await requestWhole(connection.client, sent, bounds);
+    const text = await decode(reply.bytes, bounds);
     if (isNestedTooDeep(text)) throw malformed(title, `it is nested over ${MAX_REPLY_DEPTH} deep`);
     finish();
-    return { status: statusCode, headers, text };
+    return { status: reply.status, headers: reply.headers, text };
   } catch (error) {
     const failure = fail(error);
     finish();
@@ -115,16 +121,43 @@ function relay(body: Readable, headers: IncomingHttpHeaders, fail: (error: unkno
   return body.pipe(stream);
 }
 
-function collect(body: Readable, bounds: Bounds): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let size = 0;
-    body.on('data', (chunk: Buffer) => {
-      size += chunk.length;
-      if (size > bounds.maxBytes) reject(tooLarge(bounds));
-      else chunks.push(chunk);
+interface WholeReply extends Pick<Reply, 'status' | 'headers'> {
+  bytes: Buffer;
+}
+
+class BoundedBody {
+  readonly #bounds: Bounds;
+  readonly #chunks: Buffer[] = [];
+  #size = 0;
+
+  constructor(bounds: Bounds) {
+    this.#bounds = bounds;
+  }
+
+  add(chunk: Buffer): void {
+    this.#size += chunk.length;
+    if (this.#size > this.#bounds.maxBytes) throw tooLarge(this.#bounds);
+    this.#chunks.push(chunk);
+  }
+
+  get bytes(): Buffer {
+    return Buffer.concat(this.#chunks, this.#size);
+  }
+}
+
+/** By `dispatch`, because the stream that `request` makes for each reply is measurable in a sweep. */
+function requestWhole(client: Client, request: Dispatcher.DispatchOptions, bounds: Bounds) {
+  return new Promise<WholeReply>((resolve, reject) => {
+    const body = new BoundedBody(bounds);
+    let status: number, headers: IncomingHttpHeaders;
+    client.dispatch(request, {
+      // undici tells its current handler API from the former one by this method.
+      onRequestStart: () => undefined,
+      onResponseStart: (_, ...head) => ([status, headers] = head),
+      onResponseData: (_, chunk) => body.add(chunk),
+      onResponseEnd: () => resolve({ status, headers, bytes: body.bytes }),
+      onResponseError: (_, error) => reject(error),
     });
-    body.on('end', () => resolve(Buffer.concat(chunks))).on('error', reject);
   });
 }
 

@@ -113,7 +113,10 @@ export class Transport {
     const timeLimit = TimeLimit.of(options.signal);
     let retries: Retries | undefined;
     for (;;) {
-      const onAnswered = await this.#waitForRateLimit(options.limits, signal, timeLimit);
+      const onAnswered =
+        options.limits.length > 0
+          ? await this.#waitForRateLimit(options.limits, signal, timeLimit)
+          : undefined;
       retries ??= new Retries(options, settings, timeLimit);
       let waitMs;
       try {

@@ -1,4 +1,5 @@
 // A site's settings as the Integration API reports them, in one form whatever the release.
+import { DROP, mapFields } from '../../util/objects.ts';
 import { isObject, type JsonObject } from '../../util/values.ts';
 import { object } from './fields.ts';
 
@@ -24,13 +25,12 @@ export function integrationNetwork(row: JsonObject): JsonObject {
 
 /** A console fills out lists of servers with empty strings, and refuses to be sent those. */
 function withoutPadding(fields: JsonObject): JsonObject {
-  const entries = Object.entries(fields).flatMap(([name, value]): [string, unknown][] => {
-    if (isObject(value)) return [[name, withoutPadding(value)]];
-    if (!Array.isArray(value) || !value.includes('')) return [[name, value]];
+  return mapFields(fields, (value) => {
+    if (isObject(value)) return withoutPadding(value);
+    if (!Array.isArray(value) || !value.includes('')) return value;
     const items = value.filter((item) => item !== '');
-    return items.length > 0 ? [[name, items]] : [];
+    return items.length > 0 ? items : DROP;
   });
-  return Object.fromEntries(entries);
 }
 
 /** A policy with the field `from` of its source and its destination renamed. */

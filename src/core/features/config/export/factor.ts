@@ -2,7 +2,8 @@
 import { omit } from '../../../util/objects.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { canonical } from '../capture.ts';
-import { keyText, withoutSecretReferences } from '../entry-diff.ts';
+import { withoutSecretReferences } from '../entry-diff.ts';
+import { keyText } from '../key-text.ts';
 import { type ConfigSection, withEntry } from '../sections.ts';
 import type { ExportedEntry, ExportedSections } from './model.ts';
 
