@@ -25,7 +25,14 @@ export const commands = Object.values(readJson('oclif.manifest.json').commands).
 /** Node 20 cannot import TypeScript. */
 export async function importSource(path) {
   const options = { absWorkingDir: root, bundle: true, format: 'esm', platform: 'node' };
-  const { outputFiles } = await build({ ...options, entryPoints: [path], write: false });
+  // Bundled CommonJS packages still require Node's own modules.
+  const js = `const require = (await import('node:module')).createRequire(${JSON.stringify(root)});`;
+  const { outputFiles } = await build({
+    ...options,
+    entryPoints: [path],
+    banner: { js },
+    write: false,
+  });
   return import(
     `data:text/javascript;base64,${Buffer.from(outputFiles[0].text).toString('base64')}`
   );

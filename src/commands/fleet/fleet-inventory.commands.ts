@@ -19,6 +19,7 @@ export default {
     examples: [
       ['List what has an upgrade waiting', 'fleet inventory --upgradable'],
       ['Find old access points', 'fleet inventory --model U6 --firmware-below 6.6.77'],
+      ['Find what gets no more security updates', 'fleet inventory --end-of-life'],
       ['Export every device for a spreadsheet', 'fleet inventory --output csv > devices.csv'],
     ],
     view: {
@@ -36,6 +37,12 @@ export default {
           header: 'FIRMWARE',
           value: (row) => row.firmware_version,
           tone: (row) => (row.upgradable ? 'warn' : undefined),
+        },
+        {
+          header: 'SUPPORT',
+          value: (row) => (row.end_of_life ? 'end of life' : null),
+          tone: () => 'warn',
+          optional: true,
         },
         ageColumn,
         { header: 'IP', value: (row) => row.ip, optional: true },

@@ -1,5 +1,6 @@
 // The one place that joins the features to the pipeline.
 import { recordUsage } from '../features/discovery/usage/journal.ts';
+import { checkSuiteLoader } from '../features/findings/suites.ts';
 import { upstreamTools } from '../features/upstreams/source.ts';
 import { observeCalls } from '../pipeline/index.ts';
 import { Runtime, type RuntimeOptions } from '../platform/runtime.ts';
@@ -15,6 +16,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   runtime.provide(rolloutMaker, async (loaded) =>
     (await import('../features/rollout/any-write.ts')).rolloutOf(loaded),
   );
+  runtime.provide(checkSuiteLoader, async () => (await import('./check-suites.ts')).CHECK_SUITES);
   observeCalls(runtime, recordUsage);
   return runtime;
 }

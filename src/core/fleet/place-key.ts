@@ -1,7 +1,7 @@
 // A place is what has a health row: a site or, until one is known, its console or its account.
 import type { PlaceKey } from '../platform/store/tables/history.ts';
 import { batches, groupBy } from '../util/lists.ts';
-import { withoutDuplicateRoutes } from './duplicate-routes.ts';
+import { DuplicateRoutes, withoutDuplicateRoutes } from './duplicate-routes.ts';
 import { includedSites } from './missing.ts';
 import {
   type Console,
@@ -27,6 +27,19 @@ export function keyOf({ controller, console, site }: Target): PlaceKey {
 
 export const idOfKey = (key: PlaceKey) => `${key.controller_id}\n${key.console_id}\n${key.site}`;
 export const idOf = (target: Target) => idOfKey(keyOf(target));
+
+/** Gives a place's id by each route to its console, for what is stored once and holds for them all. */
+export function routeIdsAmong(registry: { controllers: Map<string, Controller> }) {
+  const duplicates = new DuplicateRoutes(
+    [...registry.controllers.values()].flatMap(({ consoles }) => [...consoles.values()]),
+  );
+  return (target: Target): string[] => {
+    const others = (target.console ? duplicates.of(target.console) : []).map((route) =>
+      idOf({ ...target, controller: route.controller, console: route }),
+    );
+    return [...new Set([idOf(target), ...others])];
+  };
+}
 
 export function knownOn(selector: Selector, console: Console): Target[] {
   const sites = selector.sites(console).map(targetOfSite);

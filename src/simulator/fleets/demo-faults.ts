@@ -1,5 +1,6 @@
 // A fault for each diagnosis. Harbour Dental, Alder Law and Wren Books have none.
 import type { Client, ClientLink, Fleet, Site } from '../state/types.ts';
+import { addDemoExposures } from './demo-exposures.ts';
 
 const LABEL_PRINTER = {
   id: '5a1e07c2-3b64-4d19-8f70-c2d9a4e6b013',
@@ -11,6 +12,7 @@ const LABEL_PRINTER = {
 };
 
 export function addDemoFaults({ consoles }: Fleet): void {
+  addDemoExposures(consoles);
   const siteOf = (console: string, name = 'Default') => named(named(consoles, console).sites, name);
 
   const hotel = siteOf('juniper-hotel');

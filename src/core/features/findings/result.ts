@@ -3,11 +3,12 @@ import { placeOf, presentSites, type Target, titleOf } from '../../fleet/model.t
 import { type Failure, type FailureRow, failureRows } from '../../fleet/sweep.ts';
 import type { Context } from '../../tool/context.ts';
 import { listOf } from '../../tool/tool.ts';
+import { excuses, readAcceptances, UNCHECKED } from './acceptances.ts';
 import { type Check, SEVERITIES, type Severity } from './check.ts';
 import type { CheckOutcome } from './judge-site.ts';
 
 /** Stands for every check that was asked for, where one reason stopped them all. */
-export const EVERY_CHECK = 'all';
+const EVERY_CHECK = 'all';
 
 interface CheckAtPlace {
   check: string;
@@ -46,12 +47,15 @@ export interface JudgedSite {
 }
 
 /** Where a check's findings belong. A console with one site is known by that site. */
-function targetOfCheck({ per }: Check, target: Required<Target>): Target {
+export function targetOfCheck({ per }: Check, target: Required<Target>): Target {
   const { controller, console } = target;
   return per === 'console' && presentSites(console).length > 1 ? { controller, console } : target;
 }
 
-const placeFieldsOf = (target: Target) => ({ ...placeOf(target), site: target.site?.name ?? null });
+export const placeFieldsOf = (target: Target) => ({
+  ...placeOf(target),
+  site: target.site?.name ?? null,
+});
 
 export async function findingsOf(
   context: Context,
@@ -59,18 +63,24 @@ export async function findingsOf(
   sites: JudgedSite[],
   failures: Failure[] = [],
 ): Promise<Findings> {
-  await context.store();
+  const acceptancesAt = await readAcceptances(context);
   const data: FindingRow[] = [];
   const unchecked: UncheckedRow[] = [];
+  let accepted = 0;
 
   for (const { target: site, outcomes } of byTitle(sites)) {
     const gaps: UncheckedRow[] = [];
     for (const { check, faults, unchecked: reason } of outcomes) {
-      const place = placeFieldsOf(targetOfCheck(check, site));
+      const target = targetOfCheck(check, site);
+      const [place, acceptances] = [placeFieldsOf(target), acceptancesAt(target)];
+      const isAccepted = (subject: string, severity?: Severity) =>
+        acceptances.some((row) => excuses(row, check.id, subject, severity));
       for (const { severity, subject, detail, fix } of faults) {
-        data.push({ check: check.id, severity, ...place, subject, detail, fix });
+        if (isAccepted(subject, severity)) accepted += 1;
+        else data.push({ check: check.id, severity, ...place, subject, detail, fix });
       }
-      if (reason) gaps.push({ check: check.id, ...place, reason });
+      if (reason && isAccepted(UNCHECKED)) accepted += 1;
+      else if (reason) gaps.push({ check: check.id, ...place, reason });
     }
     const [first] = gaps;
     const stoppedAll = gaps.length > 1 && gaps.length === checks.length;
@@ -86,7 +96,7 @@ export async function findingsOf(
 
   data.sort((one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity));
   const errors = failureRows(failures);
-  return { ...listOf(data), unchecked, accepted: 0, sites: sites.length, errors };
+  return { ...listOf(data), unchecked, accepted, sites: sites.length, errors };
 }
 
 function byTitle<Item extends { target: Target }>(items: Item[]): Item[] {

@@ -4,7 +4,7 @@ import { siteIdOf } from '../../fleet/model.ts';
 import { window } from '../../tool/inputs.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { DEVICE_STATES, isDeviceState } from '../../unifi/device-states.ts';
-import { modelName } from '../../unifi/model-names.ts';
+import { isEndOfLife, modelName } from '../../unifi/model-names.ts';
 import { roleOf } from '../../unifi/role.ts';
 import { compareVersions, parseVersion } from '../../util/identifiers.ts';
 import type { DeviceRecord } from './parts.ts';
@@ -26,13 +26,15 @@ const filters = {
     .optional()
     .describe('Only devices on firmware older than this'),
   upgradable: z.boolean().optional().describe('Only devices for which an upgrade is offered'),
+  end_of_life: z.boolean().optional().describe('Only models that get no more security updates'),
 };
 
 export const fleetInventory = defineTool({
   name: 'fleet_inventory',
   module: 'fleet',
   tier: 'read',
-  description: 'List every device in the fleet, with its site, model, state and firmware.',
+  description:
+    'List every device in the fleet, with its site, model, state, firmware, serial and end of life.',
   tags: ['devices', 'assets', 'hardware', 'outdated', 'old', 'offline', 'export', 'spreadsheet'],
   target: 'fleet',
   input: { ...filters, ...window, ...freshnessInput },
@@ -45,27 +47,27 @@ export const fleetInventory = defineTool({
       // Spelled out, since spreading is several times slower over 200,000 rows.
       return reading.content
         .filter((device) => passes(device, input))
-        .map(
-          ({ id, name, model, mac, ip, state, firmware_version, upgradable, role, disabled }) => ({
-            controller,
-            console,
-            site,
-            site_id,
-            name,
-            model: model && modelName(model),
-            mac,
-            ip,
-            state,
-            firmware_version,
-            upgradable,
-            id,
-            age_seconds,
-            stale,
-            ...(qualified_name && { qualified_name }),
-            role: role ?? roleOf({ model }),
-            disabled: disabled ?? null,
-          }),
-        );
+        .map((device) => ({
+          controller,
+          console,
+          site,
+          site_id,
+          name: device.name,
+          model: device.model && modelName(device.model),
+          mac: device.mac,
+          ip: device.ip,
+          state: device.state,
+          firmware_version: device.firmware_version,
+          upgradable: device.upgradable,
+          id: device.id,
+          age_seconds,
+          stale,
+          ...(qualified_name && { qualified_name }),
+          role: device.role ?? roleOf({ model: device.model }),
+          disabled: device.disabled ?? null,
+          serial: serialOf(device),
+          end_of_life: isEndOfLife(device),
+        }));
     });
     const shown = rows.slice(offset, limit && offset + limit);
     return {
@@ -79,12 +81,18 @@ export const fleetInventory = defineTool({
   },
 });
 
+/** The official APIs give no serial, but a Network device's serial is the digits of its MAC. */
+function serialOf({ serial, mac }: DeviceRecord): string | null {
+  return serial ?? mac?.replaceAll(':', '').toUpperCase() ?? null;
+}
+
 function passes(device: DeviceRecord, wanted: z.output<z.ZodObject<typeof filters>>): boolean {
-  const { model, state, firmware_below, upgradable } = wanted;
+  const { model, state, firmware_below, upgradable, end_of_life } = wanted;
   return (
     isModel(device, model) &&
     (state === undefined || device.state === state) &&
     (upgradable === undefined || (device.upgradable === true) === upgradable) &&
+    (end_of_life === undefined || (isEndOfLife(device) === true) === end_of_life) &&
     (firmware_below === undefined || isOlder(device.firmware_version ?? '', firmware_below))
   );
 }

@@ -1,7 +1,7 @@
 // What is recorded of a site, in the same words whichever API it came from.
 import type { Site } from '../../fleet/model.ts';
 import type { FailureRow } from '../../fleet/sweep.ts';
-import { number, text } from '../../unifi/decode/fields.ts';
+import { boolean, number, text } from '../../unifi/decode/fields.ts';
 import type { Client, Device, SiteStatus, Uplink } from '../../unifi/model.ts';
 
 export interface Parts {
@@ -52,12 +52,20 @@ export function deviceRecords(devices: Device[]) {
     state: device.state,
     firmware_version: device.firmwareVersion,
     upgradable: device.firmwareUpdatable,
-    // A snapshot that 0.1.0 stored has neither.
-    ...({ role: device.role, disabled: device.disabled } as Partial<
-      Pick<Device, 'role' | 'disabled'>
-    >),
+    ...laterFields(device),
     ...attachment(device),
   }));
+}
+
+/** A snapshot that 0.1.0 stored has none of these, and only the classic API gives the last two. */
+function laterFields({ role, disabled, serialNumber, endOfLife }: Device) {
+  const fields = {
+    role,
+    disabled,
+    serial: text(serialNumber) ?? undefined,
+    endOfLife: boolean(endOfLife) ?? undefined,
+  };
+  return fields as Partial<typeof fields>;
 }
 
 /** The records, each with what `devices` say that it is plugged into. */

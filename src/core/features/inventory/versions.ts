@@ -1,19 +1,15 @@
 // Groups installations by version, and finds those that are behind.
 import * as z from 'zod';
 import { targetOfSite, titleOf } from '../../fleet/model.ts';
-import { modelName } from '../../unifi/model-names.ts';
+import { modelKey, modelName } from '../../unifi/model-names.ts';
 import { compareVersions, parseVersion } from '../../util/identifiers.ts';
 import { groupBy } from '../../util/lists.ts';
-import { fold } from '../../util/nearest.ts';
 import type { DeviceRecord, InventoryReading, Part } from './parts.ts';
 
 export const modelInput = z
   .string()
   .optional()
   .describe('Only models that contain this text, such as U6');
-
-/** `U6-Pro`, `U6 Pro` and `U6PRO` are one model, as the three APIs spell it. */
-const modelKey = (model: string) => fold(model).replace(/[\s_-]/g, '');
 
 export function isModel(
   { model }: Pick<DeviceRecord, 'model'>,

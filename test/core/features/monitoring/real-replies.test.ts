@@ -30,8 +30,8 @@ describe.skipIf(!haveSpecs)('a real controller with no gateway', () => {
       data.map((row) => [row.model, row.role, row.state, row.firmware_version, row.upgradable]),
     ).toEqual([
       ['AC Pro', 'ap', 'ONLINE', '6.8.2.15592', false],
-      ['UAPA6A9', 'ap', 'ONLINE', '8.6.11.18870', false],
-      ['US16P150', 'switch', 'ONLINE', '7.4.1.16850', false],
+      ['U7 Pro XG', 'ap', 'ONLINE', '8.6.11.18870', false],
+      ['US 16 150W', 'switch', 'ONLINE', '7.4.1.16850', false],
       ['USW Flex Mini', 'switch', 'ONLINE', '10.121.30.7', false],
     ]);
   });

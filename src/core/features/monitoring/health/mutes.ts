@@ -1,7 +1,6 @@
 // Known faults that someone has acknowledged, for a whole site or for one device.
-import { DuplicateRoutes } from '../../../fleet/duplicate-routes.ts';
 import type { Target } from '../../../fleet/model.ts';
-import { idOf, idOfKey, keyOf } from '../../../fleet/place-key.ts';
+import { idOf, idOfKey, keyOf, routeIdsAmong } from '../../../fleet/place-key.ts';
 import { duringOutage } from '../../../platform/store/outage.ts';
 import type { Store } from '../../../platform/store/store.ts';
 import { type HistoryTables, PLACE_KEY } from '../../../platform/store/tables/history.ts';
@@ -72,17 +71,9 @@ export async function readMutes(context: Context): Promise<(target: Target) => M
   const mutes = await duringOutage([], inForce.execute());
   if (mutes.length === 0) return () => [];
   const byPlace = groupBy(mutes, idOfKey);
-  const { controllers } = await (await context.fleet()).registry.current();
-  const duplicates = new DuplicateRoutes(
-    [...controllers.values()].flatMap(({ consoles }) => [...consoles.values()]),
-  );
-  return (target) => {
-    const { console, site } = target;
-    const others = (console && site ? duplicates.of(console) : []).map((route) =>
-      idOf({ controller: route.controller, console: route, site }),
-    );
-    return [...new Set([idOf(target), ...others])].flatMap((id) => byPlace.get(id) ?? []);
-  };
+  const idsOf = routeIdsAmong(await (await context.fleet()).registry.current());
+  return (target) =>
+    (target.site ? idsOf(target) : [idOf(target)]).flatMap((id) => byPlace.get(id) ?? []);
 }
 
 /** The state that is left once the faults of these devices are set aside. */

@@ -19,6 +19,7 @@ import { rolloutPlans } from './0013-rollout-plans.ts';
 import { approvals } from './0014-approvals.ts';
 import { configSnapshots } from './0015-config-snapshots.ts';
 import { registryChanges } from './0016-registry-changes.ts';
+import { acceptances } from './0017-acceptances.ts';
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-registry': registry,
@@ -37,4 +38,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0014-approvals': approvals,
   '0015-config-snapshots': configSnapshots,
   '0016-registry-changes': registryChanges,
+  '0017-acceptances': acceptances,
 };

@@ -1,3 +1,4 @@
+import type { AcceptanceTables } from './acceptances.ts';
 import type { PlaceKey } from './history.ts';
 
 /** One section of one site's configuration. A row is added only when the section has changed. */
@@ -14,6 +15,6 @@ export interface ConfigSnapshotRow extends PlaceKey {
   sealed: string;
 }
 
-export interface ConfigSnapshotTables {
+export interface ConfigSnapshotTables extends AcceptanceTables {
   config_snapshots: ConfigSnapshotRow;
 }

@@ -12,7 +12,7 @@ import { firewallGroups } from './firewall-groups.ts';
 import { firewallCommands, firewallRules } from './firewall-rules.ts';
 import { apGroups, userGroups } from './groups.ts';
 import { networkConfs } from './networks.ts';
-import { portForwards } from './port-forwards.ts';
+import { activeForwards, portForwards } from './port-forwards.ts';
 import { deviceSettingsOf, portProfiles } from './ports.ts';
 import { radiusAccounts, radiusProfiles } from './radius.ts';
 import { natRules, staticRoutes, trafficRoutes } from './routing.ts';
@@ -68,6 +68,7 @@ export const classicConfiguration: ConsoleModule[] = [
   ...COLLECTIONS.map(collectionModule),
   commandModule({ firewall: firewallCommands }),
   classicSettings,
+  activeForwards,
   {
     api: classic,
     routes: [{ on: 'GET /s/{site}/rest/tag', handle: (call) => rows(tagRows(classicSite(call))) }],

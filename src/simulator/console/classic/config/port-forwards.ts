@@ -1,6 +1,10 @@
 import { portForwardsOf } from '../../../state/firewall.ts';
+import { upnpLeasesOf } from '../../../state/settings.ts';
+import type { ConsoleModule } from '../../context.ts';
+import { classic, classicSite, rows } from '../api.ts';
 import { type Collection, refusal } from './collection.ts';
 import { ownRows } from './rows.ts';
+import { settingOf } from './settings.ts';
 
 const isSeveral = (ports: unknown) => /[,-]/.test(String(ports));
 
@@ -13,4 +17,22 @@ export const portForwards: Collection = {
       throw refusal('IncorrectMultiportFwdPort');
     }
   },
+};
+
+/** The forwards in force, with those that clients have opened by UPnP. */
+export const activeForwards: ConsoleModule = {
+  api: classic,
+  routes: [
+    {
+      on: 'GET /s/{site}/stat/portforward',
+      handle(call) {
+        const site = classicSite(call);
+        const leases = settingOf(site, 'usg')?.upnp_enabled ? upnpLeasesOf(site) : [];
+        return rows([
+          ...portForwardsOf(site).filter(({ enabled }) => enabled !== false),
+          ...leases.map((lease) => ({ ...lease, is_upnp: 1 })),
+        ]);
+      },
+    },
+  ],
 };

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Route } from '../../../server/router.ts';
 import { Random } from '../../../state/random.ts';
-import { slot } from '../../../state/slot.ts';
+import { settingsOf } from '../../../state/settings.ts';
 import type { Owner, Site } from '../../../state/types.ts';
 import type { ConsoleContext, ConsoleModule } from '../../context.ts';
 import { type Fields, heeded } from '../../network/collections.ts';
@@ -13,9 +13,6 @@ import { freshRow, validate } from './validate.ts';
 import { RULES, UNSAVED_SETTINGS } from './validators.generated.ts';
 
 const KEYS = Object.keys(RULES).flatMap((name) => name.split('setting/').slice(1));
-
-/** What has been written to each key. */
-const settingsOf = slot<Owner, Record<string, Fields>>('settings', () => ({}));
 
 /** What setting up a site stores, beyond a new controller's values. */
 const SET_UP: Record<string, (site: Site, random: Random) => Fields> = {
