@@ -20,6 +20,7 @@ import { approvals } from './0014-approvals.ts';
 import { configSnapshots } from './0015-config-snapshots.ts';
 import { registryChanges } from './0016-registry-changes.ts';
 import { acceptances } from './0017-acceptances.ts';
+import { alerts } from './0018-alerts.ts';
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-registry': registry,
@@ -39,4 +40,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0015-config-snapshots': configSnapshots,
   '0016-registry-changes': registryChanges,
   '0017-acceptances': acceptances,
+  '0018-alerts': alerts,
 };

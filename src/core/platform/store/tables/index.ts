@@ -1,4 +1,5 @@
 // Every table's columns, as the latest migration leaves them.
+import type { AlertTables } from './alerts.ts';
 import type { ApprovalTables } from './approvals.ts';
 import type { AuditTables } from './audit.ts';
 import type { ConfigSnapshotTables } from './config-snapshots.ts';
@@ -15,6 +16,7 @@ import type { TokenTables } from './tokens.ts';
 
 export type Tables = RegistryTables &
   TokenTables &
+  AlertTables &
   ApprovalTables &
   AuditTables &
   ConfigSnapshotTables &
