@@ -31,3 +31,17 @@ export function sparkline(samples: Sample[], { from, to, cells }: Axis): string 
     .map((peak, cell) => (outages.has(cell) ? OUTAGE : peak === undefined ? ' ' : bar(peak)))
     .join('');
 }
+
+/** Evenly spaced values in at most `width` cells, scaled from `floor`. */
+export function seriesSparkline(values: (number | null)[], width: number, floor = 0): string {
+  const samples = values.map((value, time) => ({
+    time,
+    value: value === null ? null : Math.max(0, value - floor),
+    outage: false,
+  }));
+  return sparkline(samples, {
+    from: 0,
+    to: values.length - 1,
+    cells: Math.min(width, values.length),
+  });
+}

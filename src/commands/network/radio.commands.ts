@@ -1,15 +1,15 @@
+import { toolCommand } from '../../cli/command.ts';
 import type { Column } from '../../cli/render/view.ts';
 import { radios } from '../../core/products/network/radios/radio.resource.ts';
 import { formatValue } from '../../cli/render/format.ts';
+import type { listRadioNeighbours } from '../../core/products/network/radios/neighbours.tools.ts';
+import { ago, inUnits } from '../figures.ts';
 import { resourceCommands } from '../resource-commands.ts';
 import { column, reversible } from '../resource-views.ts';
 
 export const topics = { radio: "See and change access points' radios" };
 
 const SITE = '--site "Harbour Dental"';
-
-const inUnits = (value: unknown, unit: string) =>
-  value === null || value === undefined ? null : `${formatValue(value)}${unit}`;
 
 const percent = (header: string, field: string): Column => ({
   header,
@@ -23,7 +23,7 @@ const withSetting = (now: unknown, setting: unknown) =>
     ? setting
     : `${formatValue(now)} (${formatValue(setting)})`;
 
-export default resourceCommands(radios, 'radio', {
+const radioCommands = resourceCommands(radios, 'radio', {
   columns: [
     column('DEVICE', 'device_name'),
     { header: 'BAND', value: (row) => inUnits(row.band, ' GHz') },
@@ -50,3 +50,30 @@ export default resourceCommands(radios, 'radio', {
     ],
   },
 });
+
+export default {
+  ...radioCommands,
+  'radio neighbours': toolCommand<typeof listRadioNeighbours>({
+    tool: 'list_radio_neighbours',
+    args: ['device_id'],
+    examples: [
+      ['See whose Wi-Fi is nearby', `radio neighbours ${SITE}`],
+      ['See what one hears on 2.4 GHz', `radio neighbours "Lobby AP" --band 2.4 ${SITE}`],
+    ],
+    view: {
+      empty: 'No other networks were heard.',
+      columns: [
+        { header: 'SSID', value: (row) => row.ssid ?? '(hidden)' },
+        { header: 'BAND', value: (row) => inUnits(row.band, ' GHz') },
+        { header: 'CHANNEL', value: (row) => row.channel, align: 'right' },
+        { header: 'SIGNAL', value: (row) => inUnits(row.signal_dbm, ' dBm'), align: 'right' },
+        { header: 'HEARD BY', value: (row) => row.device_names, wrap: true },
+        { header: 'ROGUE', value: (row) => row.rogue || null, tone: () => 'bad', optional: true },
+        { header: 'WIDTH', value: (row) => inUnits(row.width_mhz, ' MHz'), optional: true },
+        { header: 'LAST HEARD', value: (row) => ago(row.last_seen_at), optional: true },
+        { header: 'BSSID', value: (row) => row.bssid, optional: true },
+        { header: 'SECURITY', value: (row) => row.security, optional: true },
+      ],
+    },
+  }),
+};

@@ -1,5 +1,5 @@
 import { toolCommand } from '../../cli/command.ts';
-import { enabled } from '../resource-views.ts';
+import { column, enabled } from '../resource-views.ts';
 
 export const topics = {
   vpn: 'See VPN servers and tunnels',
@@ -16,6 +16,13 @@ export default {
   'vpn tunnel list': toolCommand({
     tool: 'list_vpn_tunnels',
     examples: [['List the tunnels', 'vpn tunnel list --site "Harbour Dental"']],
-    view: { empty: 'No tunnels.', columns: ['name', 'type'] },
+    view: {
+      empty: 'No tunnels.',
+      columns: [
+        'name',
+        'type',
+        column('STATE', 'state', { tone: ({ state }) => (state === 'down' ? 'bad' : undefined) }),
+      ],
+    },
   }),
 };

@@ -61,17 +61,18 @@ export async function queryOf(collection: Collection, input: JsonObject): Promis
 }
 
 export function readTools(resource: Resource) {
-  return [listTool(resource), ...(resource.get ? [getTool(resource, resource.get)] : [])];
+  const { list, get } = resource;
+  return [...(list ? [listTool(resource, list)] : []), ...(get ? [getTool(resource, get)] : [])];
 }
 
-function listTool(resource: Resource) {
+function listTool(resource: Resource, { description }: NonNullable<Resource['list']>) {
   const { names, nouns, module, target, tags, fields, needs, cacheSeconds } = resource;
   const filterSince = resource.integration?.filterSince;
   return defineTool({
     name: `list_${names[1]}`,
     module,
     tier: 'read',
-    description: resource.list.description,
+    description,
     tags,
     target,
     needs,
@@ -148,7 +149,7 @@ function idsAt(row: JsonObject, path: string): unknown {
 async function withNames(rows: JsonObject[], collection: Collection) {
   const { list, references = {} } = collection.resource;
   const lists = new Map<string, JsonObject[]>();
-  for (const [field, path] of Object.entries(list.named ?? {})) {
+  for (const [field, path] of Object.entries(list?.named ?? {})) {
     const to = referenceAt(references, path);
     if (!to) throw new Error(`${path} is not among the resource's references.`);
     const other = await loadResource(collection.place.runtime, to.resource);

@@ -74,7 +74,8 @@ export interface ResourceDefinition {
   fields?: string[];
   /** For how long Redis may answer its reads. */
   cacheSeconds?: number;
-  list: {
+  /** Absent for one whose tools are written by hand, which then cannot be loaded by its name. */
+  list?: {
     description: string;
     /** Fields to add to each row, each with the names of what a reference's path refers to. */
     named?: Record<string, string>;

@@ -1,4 +1,9 @@
 import { classicBackups, classicDownloads } from './classic/backups.ts';
+import { classicClientHistory, classicSessions } from './classic/client-history.ts';
+import { classicGatewayStatus } from './classic/gateway-status.ts';
+import { classicNeighbours } from './classic/neighbours.ts';
+import { classicReports } from './classic/reports.ts';
+import { classicDpi, classicTraffic } from './classic/traffic.ts';
 import { classicCommands } from './classic/commands.ts';
 import { classicInventory } from './classic/inventory.ts';
 import { classicActiveClients, classicStations } from './classic/stations.ts';
@@ -17,6 +22,13 @@ export const consoleModules: ConsoleModule[] = [
   classicInventory,
   classicStations,
   classicActiveClients,
+  classicClientHistory,
+  classicSessions,
+  classicTraffic,
+  classicDpi,
+  classicReports,
+  classicNeighbours,
+  classicGatewayStatus,
   classicCommands,
   ...classicConfiguration,
   classicEvents,

@@ -22,8 +22,14 @@ export async function requireClassic(context: ConsoleContext, what: string): Pro
   await wayFor(needs, context, what);
 }
 
-export const siteRows = ({ api, site }: SiteContext, path: string) =>
+export type SiteApi = Pick<SiteContext, 'api' | 'site'>;
+
+export const siteRows = ({ api, site }: SiteApi, path: string) =>
   api.classic.rows({ path: classicSitePath(site) + path });
+
+/** For the reads that take their parameters in a POST. */
+export const querySite = ({ api, site }: SiteApi, path: string, body: JsonObject) =>
+  api.classic.rows({ method: 'POST', path: classicSitePath(site) + path, body, effect: 'read' });
 
 /** A step that sends one request. Its `data` is that request, and whatever else is given. */
 export function sending<Data extends object>(

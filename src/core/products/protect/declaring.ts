@@ -28,7 +28,7 @@ interface Kind extends Pick<Resource, 'tags' | 'fields' | 'naming' | 'references
   /** The descriptions of its two reading tools. */
   list: string;
   get?: string;
-  named?: Resource['list']['named'];
+  named?: NonNullable<Resource['list']>['named'];
 }
 
 export function kind({ noun, path, list, get, named, ...own }: Kind): Resource {

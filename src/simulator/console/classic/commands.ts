@@ -6,6 +6,7 @@ import type { ConsoleModule } from '../context.ts';
 import { adoptionCommands, guestCommands } from '../network/classic-commands.ts';
 import { classic, classicSite, rows } from './api.ts';
 import type { Commands, Order } from './command.ts';
+import { speedTestCommands } from './gateway-status.ts';
 import { withMac } from './inventory.ts';
 import { record } from './log.ts';
 
@@ -20,6 +21,7 @@ const knownClient = ({ site, fields }: Order) =>
 
 const devmgr: Commands = {
   ...adoptionCommands,
+  ...speedTestCommands,
   restart(order) {
     const device = liveDevice(order);
     restart(order.fleet, order.console, device);

@@ -13,6 +13,7 @@ import type { ConsoleModule } from '../context.ts';
 import { classic, classicSite, rows } from './api.ts';
 import { received } from './config/collection.ts';
 import { configureDevice, deviceSettings } from './config/ports.ts';
+import { speedTestStatus } from './gateway-status.ts';
 import { uptimeStats } from './health.ts';
 import { portFields, radioFields, uplinkFields } from './interfaces.ts';
 
@@ -76,7 +77,10 @@ function fullDevice(site: Site, device: Device) {
 }
 
 function wanFields(site: Site): Record<string, unknown> {
-  const fields: Record<string, unknown> = { uptime_stats: uptimeStats(site) };
+  const fields: Record<string, unknown> = {
+    uptime_stats: uptimeStats(site),
+    'speedtest-status': speedTestStatus(site),
+  };
   for (const { key, up, ip, active, latencyMs } of uplinksOf(site)) {
     const index = Number(key.slice('WAN'.length) || 1) - 1;
     const name = `eth${8 + index}`;

@@ -5,6 +5,7 @@ import { slot } from '../../state/slot.ts';
 import type { Site } from '../../state/types.ts';
 import type { ConsoleContext, ConsoleModule } from '../context.ts';
 import { classic, classicSite, classicV2, rows } from './api.ts';
+import { threatEvents, threatLogEntries } from './threats.ts';
 
 const HOUR = 3_600_000;
 const LARGEST_PAGE = 200;
@@ -36,7 +37,7 @@ interface Happening extends Subject {
   time: number;
 }
 
-interface AdminEntry extends Record<string, unknown> {
+interface SystemLogRow extends Record<string, unknown> {
   severity: string;
   timestamp: number;
 }
@@ -53,7 +54,7 @@ export function record(
   recorded.push({ id: `r${recorded.length}`, kind, name, mac, time });
 }
 
-const adminActivityAt = slot<Site, AdminEntry[]>('admin-activity', () => []);
+const adminActivityAt = slot<Site, SystemLogRow[]>('admin-activity', () => []);
 
 /** Logs that an admin changed an object in the web interface or, with no object, signed in. */
 export function recordAdminActivity(site: Site, admin: string, object?: string) {
@@ -116,12 +117,18 @@ function event({ id, kind, name, mac, time }: Happening) {
   };
 }
 
-function numbersIn<Name extends string>(body: unknown, ...names: Name[]): Record<Name, number> {
+export function numbersIn<Name extends string>(
+  body: unknown,
+  ...names: Name[]
+): Record<Name, number> {
   const fields = fieldsOf(body);
   const odd = names.find((name) => !Number.isInteger(fields[name]));
   if (odd) throw new Refusal(400, `${odd} must be a whole number`);
   return fields as Record<Name, number>;
 }
+
+const isAmong = (filter: unknown, value: unknown) =>
+  !Array.isArray(filter) || filter.includes(value);
 
 export const classicSystemLog: ConsoleModule = {
   api: classicV2,
@@ -137,13 +144,23 @@ export const classicSystemLog: ConsoleModule = {
           'pageNumber',
           'pageSize',
         );
-        const { severities } = fieldsOf(call.body);
+        const { severities, categories, subcategories } = fieldsOf(call.body);
         const size = Math.min(asked.pageSize, LARGEST_PAGE);
         const site = classicSite(call);
-        const all = [...adminActivityAt(site), ...happenings(site).map(systemEntry)]
+        const entries: SystemLogRow[] = [
+          ...adminActivityAt(site),
+          ...happenings(site).map(systemEntry),
+          ...threatLogEntries(site),
+        ];
+        const all = entries
           .filter(({ timestamp: time }) => time >= asked.timestampFrom && time <= asked.timestampTo)
           .sort((one, other) => other.timestamp - one.timestamp)
-          .filter(({ severity }) => !Array.isArray(severities) || severities.includes(severity));
+          .filter(
+            (entry) =>
+              isAmong(severities, entry.severity) &&
+              isAmong(categories, entry.category) &&
+              isAmong(subcategories, entry.subcategory),
+          );
         return json({
           data: all.slice(asked.pageNumber * size, (asked.pageNumber + 1) * size),
           page_number: asked.pageNumber,
@@ -168,6 +185,14 @@ export const classicEvents: ConsoleModule = {
         const since = Date.now() - within * HOUR;
         const recent = happenings(classicSite(call)).filter(({ time }) => time >= since);
         return rows(recent.slice(_start, _start + _limit).map(event));
+      },
+    },
+    {
+      on: 'POST /s/{site}/stat/ips/event',
+      handle(call) {
+        const { start, end, _limit } = numbersIn(call.body, 'start', 'end', '_limit');
+        const events = threatEvents(classicSite(call), call.console.networkVersion);
+        return rows(events.filter(({ time }) => time >= start && time <= end).slice(0, _limit));
       },
     },
     {

@@ -1,7 +1,8 @@
-import { listBeside } from '../../../resources/collection.ts';
+import { openCollection } from '../../../resources/collection.ts';
 import type { Place } from '../../../resources/place.ts';
 import { orElse } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
+import { clients } from './client.resource.ts';
 
 /**
  * "12 clients", for a plan's warning. Undefined if none is connected, or if they cannot be read,
@@ -9,6 +10,7 @@ import type { JsonObject } from '../../../util/values.ts';
  */
 export async function countClients(place: Place, matches: (client: JsonObject) => boolean) {
   const way = (await place.api.capabilities()).classic ? 'classic' : 'integration';
-  const { length } = (await orElse(listBeside({ place, way }, 'clients'), [])).filter(matches);
+  const listing = openCollection(clients, place, way).then((collection) => collection.list());
+  const { length } = (await orElse(listing, { data: [] })).data.filter(matches);
   return length === 0 ? undefined : `${length} ${length === 1 ? 'client' : 'clients'}`;
 }

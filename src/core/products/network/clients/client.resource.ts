@@ -5,13 +5,13 @@ import { integrationClient } from '../../../unifi/decode/integration.ts';
 import { readStations } from '../../../unifi/stations.ts';
 import { onSite } from '../modules.ts';
 
+/** The connected ones. Their read tools, which know departed ones too, are in `list.tools.ts`. */
 export const clients = defineResource({
   ...onSite,
   names: ['client', 'clients'],
   cacheSeconds: 30,
   nouns: ['client', 'clients'],
   tags: ['stations', 'users', 'laptop', 'phone', 'connected'],
-  fields: ['id', 'name', 'type', 'macAddress', 'ipAddress', 'connectedAt'],
   naming: { mac: 'macAddress', ip: 'ipAddress' },
   integration: {
     path: '/clients',
@@ -25,6 +25,4 @@ export const clients = defineResource({
     rows: (place) => readStations(place.api.classic, siteOf(place)),
     show: classicClient,
   },
-  list: { description: 'List the clients connected to a site.' },
-  get: { description: 'Show one connected client: its addresses, uplink and guest access.' },
 });

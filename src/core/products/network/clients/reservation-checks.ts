@@ -1,6 +1,6 @@
 // What makes a reservation certainly wrong, or doubtful.
 import { titleOf } from '../../../fleet/model.ts';
-import { listBeside } from '../../../resources/collection.ts';
+import { listBeside, listOfAll } from '../../../resources/collection.ts';
 import type { Place } from '../../../resources/place.ts';
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
 import { text } from '../../../unifi/decode/fields.ts';
@@ -9,6 +9,7 @@ import { invalid } from '../../../util/errors.ts';
 import { fold } from '../../../util/nearest.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { isHostOf, isWithin } from '../routing/subnets.ts';
+import { clients } from './client.resource.ts';
 
 export const clientName = ({ name, hostname, mac }: JsonObject) =>
   [name, hostname, mac].map(text).find(Boolean) ?? '(unnamed)';
@@ -84,10 +85,10 @@ export async function refuseConflicts(change: ObjectChange): Promise<void> {
 }
 
 /** A lease ends, so an address that is merely in use now is no certain mistake. */
-export async function reservationWarnings(change: ObjectChange): Promise<string[]> {
+export async function reservationWarnings(change: ObjectChange, place: Place): Promise<string[]> {
   const { after, list } = change;
   if (!after || !alters(change, 'fixed_ip')) return [];
-  const hosts = await Promise.all([list('clients'), list('devices')]);
+  const hosts = await Promise.all([listOfAll(clients, place), list('devices')]);
   return hosts
     .flat()
     .filter(({ ipAddress, macAddress }) => ipAddress === after.fixed_ip && macAddress !== after.mac)

@@ -36,9 +36,6 @@ const pendingDevices = defineResource({
   integration: { path: '/pending-devices', since: needs.integration },
   tags: ['adoption', 'unadopted', 'new hardware', 'discovered'],
   naming: { ...devices.naming, id: 'macAddress', names: ['model'] },
-  list: {
-    description: 'List the devices that are waiting to be adopted, and that a site can take.',
-  },
 });
 
 async function waitingFor(
@@ -63,7 +60,7 @@ export const listPendingDevices = defineTool({
   ...onSite,
   name: 'list_pending_devices',
   tier: 'read',
-  description: pendingDevices.list.description,
+  description: 'List the devices that are waiting to be adopted, and that a site can take.',
   tags: pendingDevices.tags,
   needs,
   operations: operationsOf(pendingDevices, 'GET'),

@@ -6,7 +6,7 @@ import { boolean, mac, number, object, objects, text } from '../../../unifi/deco
 import { allByCursor, type CursorPage, rowKey } from '../../../unifi/paging.ts';
 import { hasCode } from '../../../util/errors.ts';
 import { compareVersions } from '../../../util/identifiers.ts';
-import { HOUR_MS } from '../../../util/time.ts';
+import { hoursSince } from '../../../util/time.ts';
 import type { JsonObject } from '../../../util/values.ts';
 
 const PAGE_SIZE = 500;
@@ -35,9 +35,9 @@ export interface LogQuery {
 }
 
 /** One of the vendor's logs. Its pages come newest first. */
-interface Source {
+interface Source<Entry = LogEntry> {
   page(cursor: string | undefined): Promise<CursorPage>;
-  decode(row: JsonObject): LogEntry;
+  decode(row: JsonObject): Entry;
 }
 
 /** Newest first. */
@@ -53,16 +53,36 @@ export async function readLog(context: SiteContext, query: LogQuery): Promise<Lo
   }
 }
 
+/** The system log's entries of one kind, each with the parameters of its message. Newest first. */
+export function readLogSubcategory(
+  context: SiteContext,
+  { category, subcategory }: { category: string; subcategory: string },
+  period: Pick<LogQuery, 'since' | 'limit'>,
+) {
+  const wanted = (entry: LogEntry) => entry.category === category;
+  const query = { ...period, until: new Date(), alarmsOnly: false, wanted };
+  const source = systemLog(context, query, {
+    categories: [category],
+    subcategories: [subcategory],
+  });
+  const decode = (row: JsonObject) => ({ ...systemEntry(row), parameters: object(row.parameters) });
+  return gather({ ...source, decode }, context, query);
+}
+
 const isAbsent = (error: unknown) =>
   hasCode(error, 'not_found', 'api_error') &&
   (error.status === 404 || /NotFound|InvalidObject/.test(String(error.details?.vendor_code)));
 
-async function gather(source: Source, context: SiteContext, query: LogQuery) {
+async function gather<Entry extends LogEntry>(
+  source: Source<Entry>,
+  context: SiteContext,
+  query: LogQuery,
+) {
   const { since, until, limit = Infinity } = query;
   const inPeriod = ({ time }: LogEntry) =>
     time === null || (new Date(time) >= since && new Date(time) <= until);
   // By id, since an entry that arrives meanwhile pushes another on to the next page as well.
-  const found = new Map<unknown, LogEntry>();
+  const found = new Map<unknown, Entry>();
   await allByCursor({ title: titleOf(context), settings: context.settings }, async (cursor) => {
     const { rows, next } = await source.page(cursor);
     for (const entry of objects(rows).map((row) => source.decode(row))) {
@@ -80,11 +100,16 @@ async function gather(source: Source, context: SiteContext, query: LogQuery) {
 const timeOf = (milliseconds: unknown): string | null =>
   new Date(number(milliseconds) ?? NaN).toJSON();
 
-function systemLog({ api, site }: SiteContext, { since, until, alarmsOnly }: LogQuery): Source {
+function systemLog(
+  { api, site }: SiteContext,
+  { since, until, alarmsOnly }: LogQuery,
+  narrowing: JsonObject = {},
+): Source {
   const path = `${classicV2Path(site)}/system-log/all`;
   const filter = {
     timestampFrom: since.getTime(),
     timestampTo: until.getTime(),
+    ...narrowing,
     ...(alarmsOnly && { severities: ALARMING }),
   };
   return {
@@ -125,7 +150,7 @@ function systemEntry(row: JsonObject): LogEntry {
 
 function events({ api, site }: SiteContext, { since }: LogQuery): Source {
   const path = `${classicSitePath(site)}/stat/event`;
-  const within = Math.ceil((Date.now() - since.getTime()) / HOUR_MS);
+  const within = hoursSince(since);
   return {
     async page(cursor = '0') {
       const body = { within, _start: Number(cursor), _limit: PAGE_SIZE, _sort: '-time' };

@@ -4,6 +4,7 @@ import type { JsonObject } from '../../../util/values.ts';
 import { classicNamed } from '../classic-named.ts';
 import { onSite } from '../modules.ts';
 import { NETWORK_ROWS, withPurpose } from './classic-fields.ts';
+import { withTunnelStates } from './tunnel-state.ts';
 
 export const vpnServers = defineResource({
   ...onSite,
@@ -22,7 +23,8 @@ export const vpnTunnels = defineResource({
   tags: ['site-to-site', 'IPsec', 'branch'],
   integration: { path: '/vpn/site-to-site-tunnels', since: '10', filterSince: '10' },
   classic: { path: NETWORK_ROWS, only: withPurpose('site-vpn'), show: classicVpn },
-  list: { description: "List a site's site-to-site VPN tunnels." },
+  complete: withTunnelStates,
+  list: { description: "List a site's site-to-site VPN tunnels, and whether each is up." },
 });
 
 function classicVpn(row: JsonObject): JsonObject {

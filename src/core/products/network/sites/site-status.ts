@@ -10,7 +10,7 @@ export async function readSiteStatus(
   context: SiteContext,
   memories: SiteMemories,
 ): Promise<SiteStatus> {
-  const { api, controller, console, site, signal, settings } = context;
+  const { controller, site, signal, settings } = context;
   const fleet = await context.fleet();
   // The cloud's own record answers even for a console that is offline or closed to the connector.
   const listed = controller.type === 'cloud' && (await fleet.refreshAccount(controller)).get(site);
@@ -19,6 +19,13 @@ export async function readSiteStatus(
     await completeCloudStatuses(asker, memories, [[site, listed]]);
     return listed.status;
   }
+  return statusFromConsole(context, memories);
+}
+
+export async function statusFromConsole(
+  { api, console, site }: SiteContext,
+  memories: SiteMemories,
+): Promise<SiteStatus> {
   const { statuses } = await memories.status(
     api,
     console,
