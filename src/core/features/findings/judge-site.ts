@@ -1,5 +1,5 @@
 // Runs checks on one site.
-import { titleOf, targetOfConsole } from '../../fleet/model.ts';
+import { LOCAL_CONSOLE, titleOf, targetOfConsole } from '../../fleet/model.ts';
 import { isConsoleWide } from '../../fleet/routes.ts';
 import { hasCode, UnifiError } from '../../util/errors.ts';
 import type { Check, Fault, Severity, Verdict } from './check.ts';
@@ -17,10 +17,21 @@ const MOST_REASONS = 3;
 
 /** Gives an outcome only for the checks that have something to report. */
 export async function judgeSite(reader: SiteReader, checks: Check[]): Promise<CheckOutcome[]> {
+  if (reader.site.console.id === LOCAL_CONSOLE) await readInTurn(reader, checks);
   const outcomes = await Promise.all(
     checks.map(async (check) => outcomeOf(check, await verdictsOf(check, reader))),
   );
   return outcomes.filter(({ faults, unchecked }) => faults.length > 0 || unchecked);
+}
+
+/**
+ * Reads sent at once would each open a connection, and those handshakes cost a sweep more than the
+ * reads do. The cloud's connections are shared and its replies slow, so it is asked all at once.
+ */
+async function readInTurn(reader: SiteReader, checks: Check[]): Promise<void> {
+  for (const source of new Set(checks.flatMap(({ needs }) => Object.values(needs)))) {
+    await reader.get(source).catch((error: unknown) => reasonOf(error, source.what, reader));
+  }
 }
 
 async function verdictsOf(check: Check, reader: SiteReader): Promise<Verdict[]> {
