@@ -50,5 +50,11 @@ export function compatibilityPage() {
       ['Topic', 'Commands'],
       rows(of('protect'), () => []),
     ),
+    '## Access',
+    'All of these need a local controller with an [Access token](access.md#connect).',
+    table(
+      ['Topic', 'Commands'],
+      rows(of('access'), () => []),
+    ),
   );
 }

@@ -6,6 +6,7 @@ import type {
   InputRequiredResult,
 } from '@modelcontextprotocol/server';
 import { callTool } from '../core/pipeline/index.ts';
+import type { Caller } from '../core/tool/caller.ts';
 import { type ToolEntry } from '../core/tool/entry.ts';
 import type { Preview } from '../core/tool/plan.ts';
 import { resolveEntry } from '../core/tool/sources.ts';
@@ -28,7 +29,9 @@ export function answerCall(
   params: CallToolRequest['params'],
 ): Promise<CallToolResult | InputRequiredResult> {
   return withElicitation(exchange, (ask) => {
-    const askAbout = ask && ((plan: Preview) => ask({ plan, message: approvalMessage(plan) }));
+    const askAbout: Caller['ask'] =
+      ask &&
+      ((plan, { lapseSeconds }) => ask({ plan, message: approvalMessage(plan), lapseSeconds }));
     return runCall({ ...exchange, caller: { ...exchange.caller, ask: askAbout } }, params);
   });
 }

@@ -20,6 +20,8 @@ interface PlanQuestion {
   plan: { plan_id: string };
   /** What the person reads. */
   message: string;
+  /** In place of the usual time in which to answer. */
+  lapseSeconds?: number | undefined;
 }
 
 /** Resolves to the person's yes or no. It may throw to end the call, so let its errors through. */
@@ -49,7 +51,7 @@ export async function withElicitation(
     }
     unanswered = inputRequired({
       inputRequests: { [QUESTION_KEY]: inputRequired.elicit(formOf(question)) },
-      requestState: await sealQuestion(exchange, question.plan.plan_id),
+      requestState: await sealQuestion(exchange, question.plan.plan_id, question.lapseSeconds),
     });
     throw new UnifiError('confirmation_required', 'The user was asked to approve the plan.');
   });

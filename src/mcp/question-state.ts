@@ -25,12 +25,16 @@ const askedQuestion = z.object({
 
 type AskedQuestion = z.output<typeof askedQuestion>;
 
-export async function sealQuestion(exchange: Exchange, planId: string): Promise<string> {
+export async function sealQuestion(
+  exchange: Exchange,
+  planId: string,
+  lapseSeconds = Infinity,
+): Promise<string> {
   const question: AskedQuestion = {
     id: randomUUID(),
     caller: await callerOf(exchange),
     planId,
-    expiresAt: Date.now() + ANSWER_TIMEOUT_MS,
+    expiresAt: Date.now() + Math.min(ANSWER_TIMEOUT_MS, lapseSeconds * 1000),
   };
   return (await exchange.host.runtime.use(vaultService)).seal(question, PURPOSE);
 }

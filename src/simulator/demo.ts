@@ -10,8 +10,6 @@ export interface Demo {
   close: () => Promise<void>;
 }
 
-const hostnameOf = (controller: ControllerRow) => `${controller.name}.demo.invalid`;
-
 /** Serves the demo fleet from this process, keeping its state in `directory`. */
 export async function openDemo(directory: string): Promise<Demo> {
   const spec = demoFleet();
@@ -19,15 +17,20 @@ export async function openDemo(directory: string): Promise<Demo> {
     { ...spec, logLimit: 0 },
     await openStore(directory, spec),
   );
-  const { controllers } = simulator;
-  const addresses = new Map(
-    controllers.map((row) => {
-      const { hostname, port } = new URL(row.url);
-      return [hostnameOf(row), { host: hostname, port: Number(port) }];
-    }),
-  );
+  const addresses = new Map<string, { host: string; port: number }>();
+  /** Ports change from run to run, so each goes by a host name that does not. */
+  const named = (name: string, url: string) => {
+    const { hostname, port } = new URL(url);
+    addresses.set(`${name}.demo.invalid`, { host: hostname, port: Number(port) });
+    return `https://${name}.demo.invalid`;
+  };
   return {
-    controllers: controllers.map((row) => ({ ...row, url: `https://${hostnameOf(row)}` })),
+    controllers: simulator.controllers.map((row) => ({
+      ...row,
+      url: named(row.name, row.url),
+      ...(row.access_url && { access_url: named(`access.${row.name}`, row.access_url) }),
+    })),
+
     addressOverride: (hostname) => addresses.get(hostname),
     close: () => simulator.close(),
   };

@@ -1,3 +1,5 @@
+import { accessTarget } from './console/access/serve.ts';
+import { accessOf } from './console/access/state.ts';
 import { type Certificate, factoryCertificate, signedCertificate } from './server/certificates.ts';
 import { Front } from './server/front.ts';
 import { type ConnectionCounts, Port } from './server/port.ts';
@@ -23,6 +25,9 @@ export interface ControllerRow {
   username?: string;
   password?: string;
   fingerprint: string;
+  access_url?: string;
+  access_token?: string;
+  access_fingerprint?: string;
   labels: Record<string, string>;
 }
 
@@ -43,6 +48,7 @@ interface Endpoint {
 
 let shared: Promise<Certificate> | undefined;
 let signed: Promise<Certificate> | undefined;
+let sharedByAccess: Promise<Certificate> | undefined;
 
 function certificateOf(kind: CertificateKind): Promise<Certificate> {
   if (kind === 'own') return factoryCertificate();
@@ -85,6 +91,15 @@ export class Simulator {
         simulator.#add(controller, owner, saved?.certificate ?? (await certificateOf(certificate)));
         await simulator.revive(name);
         if (controller.dead) await simulator.kill(name);
+        if (!('kind' in owner) || !owner.applications.includes('access')) continue;
+        const access = accessTarget(name);
+        simulator.#add(
+          { name: access },
+          owner,
+          saved?.certificate ?? (await (sharedByAccess ??= factoryCertificate())),
+        );
+        await simulator.revive(access);
+        if (controller.dead) await simulator.kill(access);
       }
     } catch (error) {
       await simulator.close();
@@ -110,12 +125,15 @@ export class Simulator {
 
   /** Accounts first, then the consoles that have an address. */
   get controllers(): ControllerRow[] {
-    return [...this.#endpoints.keys()].map((name) => this.controller(name));
+    return [...this.#endpoints].flatMap(([name, { owner }]) =>
+      name === owner.name ? this.controller(name) : [],
+    );
   }
 
   controller(name: string): ControllerRow {
     const { spec, owner, certificate, port } = this.#endpoint(name);
     const local = 'kind' in owner;
+    const access = this.#endpoints.get(accessTarget(name));
     const auth = spec.auth ?? (owner.apiKey === null ? 'login' : 'key');
     return {
       name,
@@ -124,6 +142,12 @@ export class Simulator {
       ...(auth !== 'login' && owner.apiKey !== null && { api_key: owner.apiKey }),
       ...(auth !== 'key' && local && { username: owner.username, password: owner.password }),
       fingerprint: certificate.fingerprint,
+      ...(access &&
+        local && {
+          access_url: `https://127.0.0.1:${access.port.number}`,
+          access_token: accessOf(owner).token,
+          access_fingerprint: access.certificate.fingerprint,
+        }),
       labels: { ...spec.labels },
     };
   }

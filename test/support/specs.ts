@@ -34,7 +34,7 @@ function memoize(make) {
   return (key?) => made.get(key) ?? made.set(key, make(key)).get(key);
 }
 
-/** `site-manager`, `network`, `network-9`, `protect`, `mobility`, `carrier` or `innerspace`. */
+/** `site-manager`, `network`, `network-9`, `protect`, `mobility`, `carrier`, `innerspace` or `access`. */
 export const readSpec = memoize((name) => readShared(`api/${name}.json`));
 
 /** Each release of Network as `{ since, spec }`, oldest first. */
@@ -159,6 +159,8 @@ function schemaProblems(spec, schema, value, where, coerceTypes: false | 'array'
 
 /** Which spec covers a path, and the path as that spec writes it. Null for the classic API. */
 function locate({ path, networkVersion }) {
+  const [, inAccess] = /^\/api\/v1\/developer(\/.*)$/.exec(path) ?? [];
+  if (inAccess) return { name: 'access.json', spec: readSpec('access'), path: inAccess };
   const connector = /^\/v1\/connector\/consoles\/[^/]+(?:\/proxy)?(\/.*)$/.exec(path);
   const local = connector ? `/proxy${connector[1]}` : path;
   const [, app, rest] =

@@ -91,6 +91,7 @@ export default {
     args: ['name'],
     examples: [
       ['Replace its API key', 'controller update office --api-key-file new.key'],
+      ['Connect its doors', 'controller update office --access-token-file access.token'],
       ['Leave it out of every command for now', 'controller update pier-kiosk --no-enabled'],
     ],
     view: {
@@ -108,7 +109,13 @@ export default {
       ['Accept a new or changed certificate', 'controller trust office'],
       ['Pin all that have no pin, after an import', 'controller trust --all'],
     ],
-    view: { columns: ['name', 'fingerprint'] },
+    view: {
+      columns: [
+        'name',
+        'fingerprint',
+        { header: 'ACCESS', value: (row) => row.access_fingerprint, optional: true },
+      ],
+    },
   }),
 
   'controller remove': toolCommand<typeof removeController>({

@@ -35,6 +35,7 @@ function describeTool(tool: AnyTool, file: string): ToolEntry {
     localOnly: tool.localOnly ?? false,
     remoteCommandLine: tool.remoteCommandLine,
     honoursScope: tool.honoursScope ?? false,
+    optIn: tool.optIn,
     fields: tool.fields ?? null,
     needs: tool.needs,
     inputSchema: plainSchema({ ...tool.input, ...Object.fromEntries([...added, ...pace]) }),

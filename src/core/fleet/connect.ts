@@ -4,8 +4,9 @@ import type { Service } from '../platform/runtime.ts';
 import { EXPECTED_REPLICAS } from '../platform/settings/http.ts';
 import { storeService } from '../platform/store/service.ts';
 import { vaultService } from '../platform/store/vault.ts';
-import type { Connection } from '../unifi/api.ts';
+import type { Connection, Credential } from '../unifi/api.ts';
 import type { Clients } from '../unifi/clients.ts';
+import { UnifiError } from '../util/errors.ts';
 import type { Controller } from './model.ts';
 
 export const clientsService: Service<Clients> = {
@@ -30,7 +31,7 @@ export function connectionOf(controller: Controller): Connection {
   const { id, revision, name, type, url, fingerprint, ca, insecure, platform } = controller;
   const trust = { fingerprint, ca, insecure };
   const credential = () => controller.secrets();
-  return {
+  const own = {
     id,
     revision,
     name,
@@ -41,6 +42,26 @@ export function connectionOf(controller: Controller): Connection {
     proxy: proxyOf(controller),
     credential,
   };
+  const access = controller.access && {
+    ...own,
+    ...controller.access,
+    id: `${id}/access`,
+    credential: () => accessCredential(controller),
+  };
+  return { ...own, access };
+}
+
+function accessCredential(controller: Controller): Credential {
+  const { access } = controller.secrets();
+  if (access && access.url === controller.access?.url) return { apiKey: access.token };
+  const { name } = controller;
+  throw new UnifiError(
+    'credential_key',
+    `${name}: its Access token was saved for another address.`,
+    {
+      hint: `Check the address, and save the token again with \`unifi controller update ${name}\`.`,
+    },
+  );
 }
 
 /** The proxy's password is stored with the secrets, apart from its address. */

@@ -18,6 +18,8 @@ export interface ControllerConfig extends Omit<Endpoint, 'url'> {
   platform: Platform | null;
   username: string | null;
   hasApiKey: boolean;
+  /** Present once an Access token is saved. Without a pin, `ca` and `insecure` decide the trust. */
+  access?: { url: string; fingerprint: string | null } | undefined;
   /** The cloud account whose key this controller shares. */
   accountId: string | null;
   defaultSite: string | null;
@@ -27,6 +29,8 @@ export interface ControllerConfig extends Omit<Endpoint, 'url'> {
 
 export interface Secrets extends Credential {
   proxyPassword?: string;
+  /** The address is encrypted with the token, so editing the stored one cannot redirect it. */
+  access?: { token: string; url: string } | undefined;
 }
 
 /** An address and a credential. */

@@ -20,7 +20,10 @@ export class ApprovalStore {
   }
 
   /** A caller that repeats a pending request gets the same approval. */
-  async add(contents: ApprovalContents): Promise<Pick<ApprovalRow, 'id' | 'expires_at'>> {
+  async add(
+    contents: ApprovalContents,
+    mostSeconds = Infinity,
+  ): Promise<Pick<ApprovalRow, 'id' | 'expires_at'>> {
     const { settings, store } = this.#context;
     const id = randomBytes(6).toString('hex');
     const now = Date.now();
@@ -32,7 +35,7 @@ export class ApprovalStore {
       sealed: await this.#seal(id, contents),
       decided_by: null,
       created_at: now,
-      expires_at: now + Math.round(settings.get(APPROVAL_LIFETIME) * 1000),
+      expires_at: now + Math.round(Math.min(settings.get(APPROVAL_LIFETIME), mostSeconds) * 1000),
       decided_at: null,
     };
     return (await store()).write(async (writer) => {

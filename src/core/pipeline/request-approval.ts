@@ -23,7 +23,7 @@ export async function requestApproval(call: Call, change: PlannedChange): Promis
   const { preview, acting } = change;
   const context = call.context();
   const secretFields = acting?.tool.shownOnce ?? [];
-  const { id, expires_at } = await new ApprovalStore(context).add({
+  const contents = {
     // One call stands for the whole change: a rollout's sites are the steps of its plan.
     calls: [plannedCallOf(call, change)],
     // The approver's process does not have this server's settings.
@@ -31,7 +31,11 @@ export async function requestApproval(call: Call, change: PlannedChange): Promis
     channel: caller.channel,
     preview,
     secretFields,
-  });
+  };
+  const { id, expires_at } = await new ApprovalStore(context).add(
+    contents,
+    acting?.tool.approvalSeconds,
+  );
 
   // Only the demo fleet overrides addresses, and it has a store of its own.
   const command = `unifi approval approve ${id}${runtime.addressOverride ? ' --demo' : ''}`;

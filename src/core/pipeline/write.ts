@@ -4,6 +4,7 @@ import { isCommandLine } from '../tool/caller.ts';
 import type { ControlName } from '../tool/entry.ts';
 import type { Preview } from '../tool/plan.ts';
 import type { AnyMutatingTool } from '../tool/tool.ts';
+import { formatLength } from '../util/durations.ts';
 import { UnifiError } from '../util/errors.ts';
 import type { JsonObject } from '../util/values.ts';
 import { applyChange, auditDetails } from './apply.ts';
@@ -53,10 +54,7 @@ async function confirmAndApply(call: Call, tool: AnyMutatingTool, leases: Object
     }
     if (decision === 'ask' && preview.changes.length > 0) {
       await leases.close();
-      const how = { typed: needsTypedAnswer(change), confirmed: call.controls.confirm === true };
-      if (!(await call.caller.ask?.(preview, how))) {
-        throw new UnifiError('declined', 'Not confirmed, so nothing was changed.');
-      }
+      await requireYes(call, change);
       // A person takes a while to answer, so plan again and compare the ids.
       [agreedId, answered] = [preview.plan_id, true];
       continue;
@@ -69,6 +67,24 @@ async function confirmAndApply(call: Call, tool: AnyMutatingTool, leases: Object
     // Another change to one of the objects overlapped this plan, which may therefore be stale.
     await leases.wait(objectsOf(change, call.auditor.callId));
   }
+}
+
+async function requireYes({ caller, controls }: Call, change: PlannedChange): Promise<void> {
+  const lapseSeconds = change.acting?.tool.approvalSeconds;
+  const askedAt = Date.now();
+  const how = {
+    typed: needsTypedAnswer(change),
+    confirmed: controls.confirm === true,
+    lapseSeconds,
+  };
+  if (!(await caller.ask?.(change.preview, how))) {
+    throw new UnifiError('declined', 'Not confirmed, so nothing was changed.');
+  }
+  if (lapseSeconds === undefined || Date.now() - askedAt <= lapseSeconds * 1000) return;
+  const message = `The answer took more than ${formatLength(lapseSeconds)}, so nothing was changed.`;
+  throw new UnifiError('declined', message, {
+    hint: 'If the change is still wanted, ask for it again.',
+  });
 }
 
 function exceedsConfirmedTier({ request: { confirmedTier } }: Call, { tier }: PlannedChange) {

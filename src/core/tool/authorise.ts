@@ -60,6 +60,11 @@ export function refusalOf(
         : `Ask a fleet-admin for a token that allows it, or its module, ${tool.module}.`,
     });
   }
+  if (tool.optIn && !isOptedIn(tool, principal)) {
+    return new UnifiError('forbidden', `This token does not cover ${tool.name}.`, {
+      hint: `A token must allow it by name, or the module ${tool.module}. Ask a fleet-admin for one that does.`,
+    });
+  }
   if (tool.tier === 'fleet-admin' && !tool.honoursScope && isLimited(principal)) {
     return new UnifiError('forbidden', `A limited token cannot use ${tool.name}.`, {
       hint: 'It acts on the whole installation, so it needs a fleet-admin without limits.',
@@ -92,6 +97,16 @@ export function serverOnlyRefusal({ name }: ToolEntry): UnifiError {
   return new UnifiError('local_only', `${name} must run on the server itself.`, {
     hint: "It uses the server's files, programs or trust. Run it there, or add --local for this machine's own store.",
   });
+}
+
+/** A wildcard may date from before the tool existed, so it is no consent. */
+function isOptedIn({ name, module }: ToolEntry, { id, scope }: Principal): boolean {
+  const isToken = id !== 'local';
+  return (
+    !isToken ||
+    Boolean(scope.allowModules?.includes(module)) ||
+    Boolean(scope.allowTools?.includes(name))
+  );
 }
 
 function inScope(tool: ToolEntry, scope: Scope): boolean {

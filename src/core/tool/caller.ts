@@ -19,6 +19,8 @@ interface HowToAsk {
   typed: boolean;
   /** Whether the call carried `confirm`. */
   confirmed: boolean;
+  /** A later answer does not count. */
+  lapseSeconds?: number | undefined;
 }
 
 type Question = (preview: Preview, how: HowToAsk) => Promise<boolean>;

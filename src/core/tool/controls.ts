@@ -81,10 +81,12 @@ const CHOOSING: Record<AnyTool['target'], ControlName[]> = {
 
 const reachesSites = (tool: AnyTool) => tool.target === 'site' || tool.perSite !== undefined;
 
+export const rollsOutByConsole = (tool: AnyTool) => 'rollsOut' in tool && tool.rollsOut === true;
+
 /** Whether a selection turns the tool into a rollout. One that names its own site is about that one. */
 export function canRollOut(tool: AnyTool): boolean {
   const isSingle = tool.oneTarget === true || tool.localOnly === true || 'site_id' in tool.input;
-  return mutates(tool) && reachesSites(tool) && !isSingle;
+  return mutates(tool) && (reachesSites(tool) || rollsOutByConsole(tool)) && !isSingle;
 }
 
 /** A tool's controls, by the argument name that each goes under. */

@@ -60,6 +60,7 @@ export interface ToolEntry {
   localOnly: boolean;
   remoteCommandLine?: true | undefined;
   honoursScope: boolean;
+  optIn?: boolean | undefined;
   fields: string[] | null;
   /** What it needs of a console, where it says. */
   needs?: Needs | undefined;

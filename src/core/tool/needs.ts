@@ -10,16 +10,17 @@ export interface Needs {
   integration?: string;
   /** Whether the classic API will do. */
   classic?: boolean;
-  /** Another application, whose own Integration API is the only way. */
-  application?: Exclude<Application, 'network'>;
+  /** Another application, whose own API is the only way. */
+  application?: Exclude<Application, 'network'> | 'access';
 }
 
-export const applicationOf = ({ application }: Needs): Application => application ?? 'network';
+export const applicationOf = ({ application }: Needs) => application ?? 'network';
 
 export type ApiKind = 'integration' | 'classic';
 
 /** "Network 10.1 or later with an API key, or the classic API". */
 export function describeNeeds({ integration, classic, application }: Needs): string {
+  if (application === 'access') return 'UniFi Access with its own token';
   if (application) return `the ${application} application with an API key`;
   const official = integration && `Network ${integration} or later with an API key`;
   return [official, classic && 'the classic API'].filter(Boolean).join(', or ');

@@ -1,5 +1,6 @@
 import type { Tier } from '../platform/roles.ts';
 import type { ApiRequest } from '../unifi/api.ts';
+import { shownPath } from '../unifi/envelope.ts';
 import { redact } from '../util/redact.ts';
 import type { JsonObject } from '../util/values.ts';
 import type { FieldChange, Sets } from './diff.ts';
@@ -88,7 +89,9 @@ export function onlyStep<Data>({ steps }: Plan<Data>): Step<Data> {
 }
 
 /** A request as a plan shows it. Its query may be all that narrows a DELETE, so it is shown too. */
-export function shownRequest({ method = 'GET', path, query = {}, body }: ApiRequest) {
+export function shownRequest(request: ApiRequest) {
+  const { method = 'GET', query = {}, body } = request;
+  const path = shownPath(request);
   const pairs = Object.entries(redact(query)).flatMap(([name, value]) =>
     [value ?? []].flat().map((item) => `${name}=${String(item)}`),
   );

@@ -47,6 +47,8 @@ interface Definition<Kind extends TargetKind, Shape extends z.ZodRawShape, Resul
   perSite?(given: JsonObject): boolean;
   /** A fleet-admin tool that keeps to the caller's labels, so that a limited token may use it. */
   honoursScope?: boolean;
+  /** A token may use it only if its allow list names it or its module exactly, with no wildcard. */
+  optIn?: boolean;
   /** Top-level fields of the result that are shown though secret, such as a new token. */
   shownOnce?: string[];
   /** Hides the secrets that no field's name gives away, unless the caller may see them. */
@@ -77,6 +79,10 @@ export interface WriteTool<
   impact?: 'many-sites' | 'data-loss' | 'approval';
   /** It shuts somebody out, so a rollout of it is not reverted unless that is asked for. */
   revokesAccess?: boolean;
+  /** For a `console` tool: a selection makes it a rollout, as it does any write to a site. */
+  rollsOut?: boolean;
+  /** For a change that is right only now: how soon a person must agree to its plan. */
+  approvalSeconds?: number;
   /** May read, and cannot write. */
   plan(input: Input<Shape>, context: Contexts[Kind]): Plan<Data> | Promise<Plan<Data>>;
   apply(plan: Plan<Data>, context: Contexts[Kind], input: Input<Shape>): Promise<Result>;

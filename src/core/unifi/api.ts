@@ -32,6 +32,8 @@ export interface Connection extends Endpoint {
   platform: Platform | null;
   /** Decrypts on demand, and throws if the key is lost. */
   credential(): Credential;
+  /** The way to UniFi Access on the same console. Its `apiKey` is the Access token. */
+  access?: Connection | undefined;
 }
 
 /** What a console supports over this connection. Probed once and stored. */
@@ -113,6 +115,10 @@ export interface ApiRequest {
   effect?: 'read' | 'idempotent' | 'write';
   /** Error codes with which this API promises that nothing was processed, as a 429 does. */
   unprocessedCodes?: string[];
+  /** Never repeated, even where it certainly was not processed. */
+  once?: boolean;
+  /** Secrets that are part of `path`, which plans, audit records and errors leave out. */
+  pathSecrets?: string[];
   /** In place of the usual timeout, for a request that is answered only when a long job ends. */
   timeoutSeconds?: number;
 }
@@ -161,6 +167,20 @@ export interface ClassicApi extends JsonApi {
   rows(request: ApiRequest): Promise<JsonObject[]>;
 }
 
+/** UniFi Access. Paths start below `/api/v1/developer`. */
+export interface AccessApi {
+  /** The `data` of a successful reply. */
+  request(request: ApiRequest): Promise<unknown>;
+  /** A list that is not paged. */
+  rows(request: ApiRequest): Promise<JsonObject[]>;
+  /** A paged list, whole. */
+  list(request: ApiRequest): Promise<JsonObject[]>;
+  /** One reading of each page, for a list that cannot change meanwhile. */
+  pages(request: ApiRequest): Promise<JsonObject[][]>;
+  /** The `view:` scopes that the token lacks. Throws `auth` if nothing accepts it. */
+  missingScopes(): Promise<string[]>;
+}
+
 /** One console, reached directly or through the cloud connector. */
 export interface ConsoleApi {
   capabilities(): Promise<Capabilities>;
@@ -188,6 +208,8 @@ export interface ConsoleApi {
   classic: ClassicApi;
   /** Any path below an application's prefix, with this controller's credentials. */
   raw(application: Application): JsonApi;
+  /** Throws `unsupported` where no Access token is saved. */
+  access(): Promise<AccessApi>;
 }
 
 export interface CloudSite {

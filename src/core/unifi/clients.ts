@@ -44,6 +44,7 @@ export class Clients {
   async refresh(connection: Connection, hostId: string | null = null): Promise<void> {
     const key = consoleKey(connection, hostId);
     this.#transport.breakers.reset(key);
+    if (connection.access) this.#transport.breakers.reset(consoleKey(connection.access, null));
     const state = this.#stateOf(key);
     state.capabilities = null;
     await state.session.retryPassword(connection);
@@ -57,6 +58,7 @@ export class Clients {
   /** Closes a controller's idle connections now. Requests under way finish first. */
   release(connection: Connection): void {
     this.#transport.release(connectionKey(connection));
+    if (connection.access) this.release(connection.access);
   }
 
   /** Ends every connection, and fails whatever is still under way as interrupted. */

@@ -4,6 +4,7 @@ import { hasCode, UnifiError } from '../util/errors.ts';
 import type { JsonObject } from '../util/values.ts';
 import { ApiRouter, classicSitePath } from './api-router.ts';
 import type {
+  AccessApi,
   Application,
   Capabilities,
   ClassicApi,
@@ -155,6 +156,16 @@ export class ConsoleClient implements ConsoleApi {
       ...jsonApi(async (call) => this.#router.raw(await this.#classicPlatform(), 'network', call)),
       rows: async (call) => this.#router.classicRows(await this.#classicPlatform(), call),
     };
+  }
+
+  async access(): Promise<AccessApi> {
+    const { connection, title } = this.#link;
+    if (connection.access) {
+      const { AccessClient } = await import('./access.ts');
+      return new AccessClient(this.#link.through(connection.access));
+    }
+    const hint = `If it runs Access, save a token with \`unifi controller update ${connection.name} --access-token-file FILE\`.`;
+    throw applicationAbsent('access', `${title}: no Access token is saved.`, hint);
   }
 
   raw(application: Application): JsonApi {

@@ -16,7 +16,7 @@ import { badResponse } from './failures.ts';
 const CHECKS = ['name_lookup', 'connection', 'certificate', 'credentials', 'api_version'] as const;
 
 export interface DiagnosisFinding {
-  check: (typeof CHECKS)[number];
+  check: (typeof CHECKS)[number] | 'access';
   status: 'ok' | 'warning' | 'failed' | 'skipped';
   detail: string;
   hint: string | null;
@@ -59,7 +59,35 @@ export async function diagnose(
       : await steps[check]().catch((error: unknown) => failed(error, options.scope));
     findings.push({ check, ...outcome });
   }
+  // Access has a port of its own, so it may work where Network does not.
+  if (connection.access) {
+    const outcome = await checkAccess(connection, connection.access, options).catch(
+      (error: unknown) => failed(error, options.scope),
+    );
+    findings.push({ check: 'access', ...outcome });
+  }
   return findings;
+}
+
+async function checkAccess(
+  connection: Connection,
+  { url }: Connection,
+  { clients, scope }: DiagnoseOptions,
+): Promise<Outcome> {
+  const ref = {
+    hostId: null,
+    title: connection.name,
+    capabilities: null,
+    onProbed: () => undefined,
+  };
+  const access = await clients.console(connection, ref, scope).access();
+  const missing = await access.missingScopes();
+  if (missing.length === 0) return ok(`Access accepts its token at ${url}.`);
+  return warning(
+    `Access accepts its token, which lacks these scopes: ${missing.join(', ')}.`,
+    `Make a token that has them, and save it with \`unifi controller update ${connection.name}\`.`,
+    'forbidden',
+  );
 }
 
 function failed(error: unknown, { signal }: CallScope): Outcome {

@@ -1,6 +1,8 @@
 // What the cloud's APIs and InnerSpace have in common: ids in paths, and replies in envelopes.
 import { UnifiError } from '../util/errors.ts';
+import { REDACTED } from '../util/redact.ts';
 import { isObject, type JsonObject } from '../util/values.ts';
+import type { ApiRequest } from './api.ts';
 import { object } from './decode/fields.ts';
 import { badResponse } from './failures.ts';
 
@@ -19,6 +21,15 @@ export function pathSegment(id: string | null | undefined): string {
 export function apiPath(parts: TemplateStringsArray, ...values: (string | null)[]): string {
   const encoded = values.map((value) => pathSegment(value).replaceAll('%3A', ':'));
   return String.raw(parts, ...encoded);
+}
+
+/** A request's path without the secrets in it. */
+export function shownPath({ path, pathSecrets = [] }: ApiRequest): string {
+  const hidden = (segment: string) => pathSecrets.some((secret) => apiPath`${secret}` === segment);
+  return path
+    .split('/')
+    .map((segment) => (hidden(segment) ? REDACTED : segment))
+    .join('/');
 }
 
 export function recordIn(reply: unknown, title: string): JsonObject {

@@ -42,9 +42,11 @@ export function isHtml({ json, text: body }: HttpAnswer): boolean {
   return json === undefined && body.trimStart().startsWith('<');
 }
 
-/** The classic API can put an error inside a 200. */
+/** The classic API and Access can put an error inside a 200. */
 export function succeeded({ status, json }: HttpAnswer): boolean {
-  return status < 300 && json !== undefined && object(object(json).meta).rc !== 'error';
+  const { meta, code } = object(json);
+  const isError = object(meta).rc === 'error' || text(code)?.startsWith('CODE_') === true;
+  return status < 300 && json !== undefined && !isError;
 }
 
 export function vendorError({ json }: HttpAnswer): { code: string | null; message: string | null } {
@@ -56,7 +58,9 @@ export function vendorError({ json }: HttpAnswer): { code: string | null; messag
   const fields = objects(inner.details).map(({ field, message, rule }) =>
     [text(field), text(message) ?? text(rule)].filter(Boolean).join(' '),
   );
-  const said = [text(inner.message) ?? bare, ...fields].filter(Boolean).join('; ');
+  const said = [text(inner.message) ?? text(inner.msg) ?? bare, ...fields]
+    .filter(Boolean)
+    .join('; ');
   return {
     code: classic ?? text(inner.code) ?? text(body.errorCode) ?? text(body.name) ?? bare,
     message: classic ? [classic, ...invalidFields(body)].join('; ') : said || null,
@@ -83,29 +87,29 @@ export function hasVendorCode(reply: Reply, codes: string[] = []): boolean {
   return codes.includes(vendorError(parseReply(reply)).code ?? '');
 }
 
-type Verdict = [code: ErrorCode, meaning: string, hint: string];
+export type FailureVerdict = [code: ErrorCode, meaning: string, hint: string];
 
 const READ_FIRST = 'The change may have been made. Read the current state before trying again.';
 const CHECK_TARGET = 'Check the id or name. If it is right, this version may lack the feature.';
-const NOT_FOUND: Verdict = ['not_found', 'not found', CHECK_TARGET];
-const IN_USE: Verdict = ['api_error', 'it is in use', 'Move or delete what uses it first.'];
-const NO_METRICS: Verdict = [
+const NOT_FOUND: FailureVerdict = ['not_found', 'not found', CHECK_TARGET];
+const IN_USE: FailureVerdict = ['api_error', 'it is in use', 'Move or delete what uses it first.'];
+const NO_METRICS: FailureVerdict = [
   'unsupported',
   'the cloud has no ISP metrics for this account',
   'See the present state of each line with `unifi fleet wan`.',
 ];
-const STARTING: Verdict = [
+const STARTING: FailureVerdict = [
   'unavailable',
   'starting or unavailable',
   'Try again in a minute or two. If it persists, check that the application is running.',
 ];
-const NO_PERMISSION: Verdict = [
+const NO_PERMISSION: FailureVerdict = [
   'forbidden',
   'not permitted',
   'Give the account or key a role and scope that allow this.',
 ];
 
-const CLASSIC_VERDICTS = new Map<string | null, Verdict>([
+const CLASSIC_VERDICTS = new Map<string | null, FailureVerdict>([
   [
     'api.err.NoSiteContext',
     ['not_found', 'no such site, or no access to it', 'See the sites with `unifi site list`.'],
@@ -135,7 +139,7 @@ const CLASSIC_VERDICTS = new Map<string | null, Verdict>([
   ['api.err.NotFound', NOT_FOUND],
 ]);
 
-const CARRIER_VERDICTS = new Map<string | null, Verdict>([
+const CARRIER_VERDICTS = new Map<string | null, FailureVerdict>([
   [
     'insufficient_scope',
     [
@@ -171,7 +175,7 @@ export function updateHint({ name, by }: Asked): string {
   return `Save a working ${by === 'login' ? 'login' : 'key'} with \`unifi controller update ${name}\`.`;
 }
 
-function judge(answer: HttpAnswer, asked: Asked): Verdict {
+function judge(answer: HttpAnswer, asked: Asked): FailureVerdict {
   const { status } = answer;
   const { code } = vendorError(answer);
   const named = asked.what.includes(' /v1/carrier/') ? CARRIER_VERDICTS : CLASSIC_VERDICTS;
@@ -208,17 +212,17 @@ function judge(answer: HttpAnswer, asked: Asked): Verdict {
 const CONNECTOR_FIRMWARE = '5.0.3';
 const FIRMWARE_HINT = `The cloud connector needs a console on UniFi OS ${CONNECTOR_FIRMWARE} or later. Update it, or add it as a local controller.`;
 
-const CONSOLE_OFFLINE: Verdict = [
+const CONSOLE_OFFLINE: FailureVerdict = [
   'console_offline',
   'the cloud cannot reach the console',
   "Check the console's power and internet connection. If it is online, the request took longer than the connector's 25 seconds.",
 ];
-const NOT_LET_THROUGH: Verdict = [
+const NOT_LET_THROUGH: FailureVerdict = [
   'forbidden',
   'the cloud does not let this key through to the console',
   "Use the console owner's key or an organisation key, with write access for changes. Check too that the console's id is whole and that it runs this application.",
 ];
-const NOT_RELAYED: Verdict = [
+const NOT_RELAYED: FailureVerdict = [
   'unavailable',
   'the cloud could not relay the reply',
   'Try again in a minute or two. The connector passes no reply over 10 MB; for one that large, add the console as a local controller.',
@@ -232,7 +236,7 @@ const NOT_RELAYED: Verdict = [
 function judgeConnector(
   { status, json }: HttpAnswer,
   { by, osVersion }: Asked,
-): Verdict | undefined {
+): FailureVerdict | undefined {
   if (by !== 'connector') return undefined;
   const fromCloud = 'httpStatusCode' in object(json);
   if (fromCloud && status !== 401 && status !== 429 && predatesConnector(osVersion)) {
@@ -260,9 +264,13 @@ export function connectorUnsupported(title: string): UnifiError {
   return new UnifiError('unsupported', message, { hint: FIRMWARE_HINT });
 }
 
-export function applicationAbsent(application: string, message: string): UnifiError {
+export function applicationAbsent(
+  application: string,
+  message: string,
+  hint = 'Choose a UniFi OS console that runs it. If this one does, update the application.',
+): UnifiError {
   return new UnifiError('unsupported', message, {
-    hint: 'Choose a UniFi OS console that runs it. If this one does, update the application.',
+    hint,
     details: { absent_application: application },
   });
 }

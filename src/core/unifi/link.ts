@@ -7,6 +7,7 @@ import { UnifiError } from '../util/errors.ts';
 import { secretsIn } from '../util/redact.ts';
 import type { ApiRequest, CallScope, Connection, Credential, Download, Query } from './api.ts';
 import { number, text } from './decode/fields.ts';
+import { shownPath } from './envelope.ts';
 import type { Asked, HttpAnswer } from './failures.ts';
 import { consoleOffline, failure, hasVendorCode, parseReply, succeeded } from './failures.ts';
 import { REQUESTS_AT_ONCE } from './paging.ts';
@@ -18,8 +19,7 @@ export interface LinkCall extends ApiRequest {
   base?: string;
   stream?: boolean;
   upgrade?: boolean;
-  /** Never repeated. */
-  once?: boolean;
+
   /** The answer is optional, so the request gets one attempt with a short timeout. */
   optional?: boolean;
 }
@@ -81,6 +81,19 @@ export class Link {
     return (this.#credential ??= this.connection.credential());
   }
 
+  /** The same call's client for another port of the console. */
+  through(connection: Connection): Link {
+    const { settings, title, scope } = this;
+    return new Link({
+      transport: this.#transport,
+      settings,
+      connection,
+      hostId: null,
+      title,
+      scope,
+    });
+  }
+
   readonly apiKey = (): string | undefined => this.credential.apiKey;
 
   get hasLogin(): boolean {
@@ -105,9 +118,13 @@ export class Link {
     const method = call.method ?? 'GET';
     const effect = effectOf(call);
     if (effect !== 'read' && !this.scope.mayWrite) {
-      throw new UnifiError('internal', `${this.title}: ${method} ${call.path} was not sent.`, {
-        hint: 'A read or a preview tried to change something. This is a fault in unifi; report it.',
-      });
+      throw new UnifiError(
+        'internal',
+        `${this.title}: ${method} ${shownPath(call)} was not sent.`,
+        {
+          hint: 'A read or a preview tried to change something. This is a fault in unifi; report it.',
+        },
+      );
     }
     const send = () => this.#transmit(call, method, effect, headers);
     return effect !== 'read' && this.scope.aroundWrite ? this.scope.aroundWrite(send) : send();
@@ -157,10 +174,10 @@ export class Link {
     return {
       title: this.title,
       name: this.connection.name,
-      what: `${call.method ?? 'GET'} ${call.path}`,
+      what: `${call.method ?? 'GET'} ${shownPath(call)}`,
       unsafeToRepeat: effectOf(call) === 'write',
       by: relayed ? 'connector' : by,
-      secrets: [apiKey, password, ...secrets, ...secretsIn(call.body)],
+      secrets: [apiKey, password, ...secrets, ...secretsIn(call.body), ...(call.pathSecrets ?? [])],
       osVersion: this.#osVersion,
     };
   }

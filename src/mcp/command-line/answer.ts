@@ -43,9 +43,12 @@ export async function answerCommandLine(
       elicit &&
       ((plan, how) => {
         question = { plan, ...how };
-        return elicit({ plan, message: approvalMessage(plan) }).catch((error: unknown) => {
-          throw hasCode(error, 'confirmation_required') ? new AnswerPending() : error;
-        });
+        const { lapseSeconds } = how;
+        return elicit({ plan, message: approvalMessage(plan), lapseSeconds }).catch(
+          (error: unknown) => {
+            throw hasCode(error, 'confirmation_required') ? new AnswerPending() : error;
+          },
+        );
       });
     try {
       const { result, tool, ...rest } = await run(exchange, params, link, ask);

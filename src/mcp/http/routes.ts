@@ -1,6 +1,7 @@
 // Everything that the HTTP server answers, by path.
 import { WEBHOOK_SECRET } from '../../core/platform/settings/events.ts';
 import { METRICS_ENABLED } from '../../core/platform/settings/mcp.ts';
+import { ACCESS_WEBHOOK_ROUTE } from '../../core/products/access/webhooks.ts';
 import type { Host } from '../host.ts';
 import { mcpRoute } from './mcp.ts';
 import { metricsRoute } from './metrics.ts';
@@ -8,7 +9,7 @@ import { readinessRoute } from './readiness.ts';
 import { sendJson } from './reply.ts';
 import type { Route } from './route.ts';
 import type { Sessions } from './sessions.ts';
-import { webhookRoute } from './webhook.ts';
+import { accessWebhookRoute, webhookRoute } from './webhook.ts';
 
 export function routesOf(host: Host, sessions: Sessions): Map<string, Route> {
   const { runtime } = host;
@@ -22,6 +23,7 @@ export function routesOf(host: Host, sessions: Sessions): Map<string, Route> {
     ],
     ['/readyz', readinessRoute(runtime)],
     ['/mcp', mcpRoute(host, sessions)],
+    [ACCESS_WEBHOOK_ROUTE, accessWebhookRoute(runtime)],
   ]);
   if (runtime.settings.get(METRICS_ENABLED)) routes.set('/metrics', metricsRoute(host));
   const secret = runtime.settings.get(WEBHOOK_SECRET);

@@ -2,6 +2,9 @@ import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import readBody from 'raw-body';
 import { digestOf } from '../../core/auth/token-text.ts';
+import { verifyAccessDelivery } from '../../core/features/events/access-delivery.ts';
+import { decodeAccessEvent } from '../../core/features/events/access-events.ts';
+import { decodeEvents } from '../../core/features/events/decode.ts';
 import { receiveEvents } from '../../core/features/events/receive.ts';
 import { parseJson } from '../../core/platform/files/document.ts';
 import { decodeText } from '../../core/platform/files/text.ts';
@@ -22,15 +25,37 @@ const STATUS_OF: Partial<Record<ErrorCode, number>> = {
 };
 
 export function webhookRoute(runtime: Runtime, secret: string): Route {
-  const limit = runtime.settings.get(MCP_MAX_REQUEST_BYTES);
+  return deliveryRoute(async (request, { searchParams }) => {
+    const bytes = await provenBody(request, secret, runtime);
+    const { controller, site } = Object.fromEntries(searchParams);
+    return receiveEvents(runtime, decodeEvents(parsed(bytes, runtime)), { controller, site });
+  });
+}
+
+export function accessWebhookRoute(runtime: Runtime): Route {
+  return deliveryRoute(async (request, { searchParams }) => {
+    const { controller, bytes } = await verifyAccessDelivery(
+      runtime,
+      searchParams.get('controller'),
+      String(request.headers.signature),
+      () => bodyOf(request, runtime),
+    );
+    return receiveEvents(runtime, [decodeAccessEvent(parsed(bytes, runtime))], { controller });
+  });
+}
+
+const parsed = (bytes: Buffer, { settings }: Runtime) =>
+  parseJson(decodeText(bytes, 'The body'), 'The body', settings);
+
+function deliveryRoute(
+  receive: (request: IncomingMessage, url: URL) => ReturnType<typeof receiveEvents>,
+): Route {
   return {
     methods: ['POST'],
     async handle({ request, response, url }) {
       try {
-        const bytes = await provenBody(request, secret, limit);
-        const body = parseJson(decodeText(bytes, 'The body'), 'The body', runtime.settings);
-        const { controller, site } = Object.fromEntries(url.searchParams);
-        const counts = await receiveEvents(runtime, body, { controller, site });
+        const counts = await receive(request, url);
+
         sendJson(response, 200, { status: counts.stored > 0 ? 'success' : 'duplicate', ...counts });
       } catch (error) {
         const status = error instanceof UnifiError && STATUS_OF[error.code];
@@ -45,14 +70,23 @@ export function webhookRoute(runtime: Runtime, secret: string): Route {
 }
 
 /** A request that offers no proof at all is refused unread. */
-async function provenBody(request: IncomingMessage, secret: string, limit: number) {
+async function provenBody(request: IncomingMessage, secret: string, runtime: Runtime) {
   const bearer = bearerOf(request);
   const knowsSecret = bearer !== undefined && same(bearer, secret);
   const signature = request.headers['x-unifi-signature'];
   if (!knowsSecret && typeof signature !== 'string') throw unproven();
 
+  const bytes = await bodyOf(request, runtime);
+
+  const expected = createHmac('sha256', secret).update(bytes).digest('hex');
+  if (!knowsSecret && !same(String(signature), expected)) throw unproven();
+  return bytes;
+}
+
+function bodyOf(request: IncomingMessage, { settings }: Runtime): Promise<Buffer> {
+  const limit = settings.get(MCP_MAX_REQUEST_BYTES);
   const length = request.headers['content-length'] ?? null;
-  const bytes = await readBody(request, { limit, length }).catch((cause: unknown) => {
+  return readBody(request, { limit, length }).catch((cause: unknown) => {
     if ((cause as readBody.RawBodyError).type !== 'entity.too.large') {
       throw new UnifiError('invalid_input', 'The body was cut off.', { hint: 'Send it again.' });
     }
@@ -60,9 +94,6 @@ async function provenBody(request: IncomingMessage, secret: string, limit: numbe
       hint: `Send less, or raise ${MCP_MAX_REQUEST_BYTES.name}.`,
     });
   });
-  const expected = createHmac('sha256', secret).update(bytes).digest('hex');
-  if (!knowsSecret && !same(String(signature), expected)) throw unproven();
-  return bytes;
 }
 
 function same(given: string, expected: string): boolean {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ConnectorLimits, relayed } from '../cloud/connector-limits.ts';
 import { connectorTarget } from '../cloud/connector.ts';
 import { serveCloud } from '../cloud/serve.ts';
+import { serveAccess } from '../console/access/serve.ts';
 import { serveConsole } from '../console/serve.ts';
 import type { Faults } from '../state/faults.ts';
 import { settle } from '../state/restarts.ts';
@@ -120,14 +121,16 @@ export class Traffic {
     const account = this.#account(target);
     if (account) return serveCloud(request, { fleet, account, faults });
     const console = found(this.#console(target), target);
-    return serveConsole(request, { fleet, console, faults, viaConnector: false });
+    const serve = target === console.name ? serveConsole : serveAccess;
+    return serve(request, { fleet, console, faults, viaConnector: false });
   }
 
   #account(name: string) {
     return this.#fleet.accounts.find((account) => account.name === name);
   }
 
-  #console(name: string) {
+  #console(target: string) {
+    const name = target.replace(/\/access$/, '');
     return this.#fleet.consoles.find((console) => console.name === name);
   }
 

@@ -61,6 +61,8 @@ for (const tool of tools.filter(({ mutates }) => mutates)) {
 function expected(tool, { role, mode, door }) {
   if (tool.mutates && mode === 'read-only') return 'read_only';
   if (tool.localOnly && door !== 'cli') return 'local_only';
+  // The tokens that open the HTTP server here have no allow list.
+  if (tool.module === 'access' && door === 'http') return 'forbidden';
   return TIERS_OF[role].includes(tool.tier) ? 'let in' : 'forbidden';
 }
 

@@ -5,6 +5,7 @@ import { parseAddress, parseFingerprint } from '../../platform/http/address.ts';
 import { parseProxy } from '../../platform/http/proxy.ts';
 import { invalid, UnifiError } from '../../util/errors.ts';
 import { withoutBlanks } from '../../util/values.ts';
+import { nextAccess } from './access.ts';
 import type { ControllerFields } from './fields.ts';
 
 export function nextConfig(before: ControllerConfig, fields: ControllerFields) {
@@ -39,7 +40,8 @@ export function nextConfig(before: ControllerConfig, fields: ControllerFields) {
       'Give its address, or the type "cloud" for a UniFi account.',
     );
   }
-  return config;
+  const access = nextAccess(before, config, fields);
+  return access || before.access ? { ...config, access } : config;
 }
 
 export function refuseWeakening(
@@ -47,7 +49,10 @@ export function refuseWeakening(
   after: ControllerConfig,
   exists: boolean,
 ): void {
-  const retrusted = exists && (after.fingerprint !== before.fingerprint || after.ca !== before.ca);
+  const repinsAccess =
+    before.access && after.access && after.access.fingerprint !== before.access.fingerprint;
+  const retrusted =
+    exists && (after.fingerprint !== before.fingerprint || after.ca !== before.ca || repinsAccess);
   if (!retrusted && (before.insecure || !after.insecure)) return;
   throw new UnifiError(
     'local_only',

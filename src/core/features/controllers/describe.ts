@@ -16,6 +16,8 @@ export function describeController(name: string, config: ControllerConfig, url: 
     insecure: config.insecure,
     proxy: config.proxy,
     platform: config.platform,
+    access_url: config.access?.url ?? null,
+    access_fingerprint: config.access?.fingerprint ?? null,
     default_site: config.defaultSite,
     labels: config.labels,
     enabled: config.enabled,

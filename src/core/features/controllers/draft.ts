@@ -7,10 +7,17 @@ import type { Step } from '../../tool/plan.ts';
 import { invalid } from '../../util/errors.ts';
 import { REDACTED } from '../../util/redact.ts';
 import { withoutBlanks } from '../../util/values.ts';
+import { accessSecret } from './access.ts';
 import { nextConfig, refuseWeakening } from './config.ts';
 import { describeController } from './describe.ts';
 import type { ControllerFields } from './fields.ts';
-import { checkCredential, type ControllerEditor, givenSecrets, storedSecrets } from './secrets.ts';
+import {
+  checkCredential,
+  type ControllerEditor,
+  givenAccessToken,
+  givenSecrets,
+  storedSecrets,
+} from './secrets.ts';
 
 export interface ControllerDraft {
   name: string;
@@ -56,14 +63,24 @@ export function draftController(
     );
   }
 
+  const accessToken = givenAccessToken(fields, editor);
+  const changesAccess = accessToken !== undefined || config.access?.url !== before.access?.url;
+
   let secrets: Secrets | undefined;
-  if (!existing || restated || (kept && config.proxy !== before.proxy) || proxyPassword) {
+  if (
+    !existing ||
+    restated ||
+    changesAccess ||
+    (kept && config.proxy !== before.proxy) ||
+    proxyPassword
+  ) {
     const password =
       proxyPassword ?? (config.proxy === before.proxy ? stored?.proxyPassword : undefined);
     // A second factor belongs to one account.
     const isSameAccount = (given.username ?? kept?.username) === kept?.username;
     const totpSecret = given.totpSecret ?? (isSameAccount ? kept?.totpSecret : undefined);
-    secrets = withoutBlanks({ ...kept, ...given, totpSecret, proxyPassword: password });
+    const access = accessSecret(name, config, accessToken, kept);
+    secrets = withoutBlanks({ ...kept, ...given, totpSecret, proxyPassword: password, access });
     checkCredential(config, secrets);
     config.username = secrets.username ?? null;
     config.hasApiKey = secrets.apiKey !== undefined;
@@ -74,14 +91,10 @@ export function draftController(
   const shown = (of: ControllerConfig) =>
     describeController(name, of, addressOf(of, editor.settings));
   const diff = diffFields(existing ? shown(before) : {}, shown(config));
-  for (const [field, key] of SECRET_FIELDS) {
-    if (secrets && secrets[key] !== stored?.[key]) {
-      diff.push({
-        field,
-        from: stored?.[key] ? REDACTED : null,
-        to: secrets[key] ? REDACTED : null,
-      });
-    }
+  for (const [field, read] of Object.entries(SECRET_FIELDS)) {
+    const [from, to] = [read(stored ?? {}), read(secrets ?? {})];
+    if (secrets && from !== to)
+      diff.push({ field, from: from ? REDACTED : null, to: to ? REDACTED : null });
   }
   if (diff.length === 0 && !secrets) return undefined;
   return {
@@ -98,12 +111,13 @@ export function draftController(
   };
 }
 
-const SECRET_FIELDS = [
-  ['api_key', 'apiKey'],
-  ['password', 'password'],
-  ['totp_secret', 'totpSecret'],
-  ['proxy_password', 'proxyPassword'],
-] as const;
+const SECRET_FIELDS: Record<string, (secrets: Secrets) => string | undefined> = {
+  api_key: ({ apiKey }) => apiKey,
+  password: ({ password }) => password,
+  totp_secret: ({ totpSecret }) => totpSecret,
+  proxy_password: ({ proxyPassword }) => proxyPassword,
+  access_token: ({ access }) => access?.token,
+};
 
 const isUnremarkable = (field: string, value: unknown, name: string) =>
   value === false || value === name || field === 'enabled' || field === 'auth';

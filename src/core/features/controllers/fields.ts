@@ -22,6 +22,11 @@ export const controllerFields = z
     platform: z
       .enum(['auto', 'unifi-os', 'self-hosted'])
       .describe('Overrides detection, behind a reverse proxy'),
+    access_token: secret('A token made in UniFi Access, which does not take the API key'),
+    access_url: text(
+      "The address of Access (default: the console's, port 12445). Empty disconnects it",
+    ),
+    access_fingerprint: text('The SHA-256 of the certificate of Access, to pin'),
     default_site: text('The site that a read uses when it names none'),
     labels: pairs('Its labels, which its sites inherit. They are replaced whole'),
     enabled: z.boolean().describe('Whether commands may use it'),

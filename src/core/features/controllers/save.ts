@@ -19,6 +19,7 @@ const CONNECTION_FIELDS = [
   'insecure',
   'proxy',
   'platform',
+  'access',
 ] as const;
 
 /** Saves all of the drafts, or none. `defaultName` null leaves the registry without a default. */
@@ -103,7 +104,8 @@ async function update(
     ...Object.fromEntries(changed),
   };
   const reconnect =
-    secrets !== undefined || CONNECTION_FIELDS.some((f) => config[f] !== existing.config[f]);
+    secrets !== undefined ||
+    CONNECTION_FIELDS.some((f) => !isDeepStrictEqual(config[f], existing.config[f]));
   await writer
     .updateTable('controllers')
     .set({

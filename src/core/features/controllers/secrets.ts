@@ -23,6 +23,10 @@ export function givenSecrets(
   return secrets;
 }
 
+export function givenAccessToken({ access_token }: ControllerFields, editor: ControllerEditor) {
+  return access_token && withoutLineEnds(resolveSecret(access_token, editor));
+}
+
 /** Set-up pages show the secret in groups, and in either case. */
 function parseTotpSecret(given: string): string {
   const uri = /^otpauth:\/\/totp\/\S*[?&]secret=[a-z2-7]{16}\S*$/i.exec(given.trim());

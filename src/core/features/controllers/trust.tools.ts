@@ -3,11 +3,12 @@ import { connectionOf } from '../../fleet/connect.ts';
 import type { Controller } from '../../fleet/model.ts';
 import { type FailureRow, Sweep } from '../../fleet/sweep.ts';
 import { formatFingerprint, parseFingerprint } from '../../platform/http/address.ts';
-import { fetchCertificate } from '../../platform/http/certificate.ts';
+import { type Certificate, fetchCertificate } from '../../platform/http/certificate.ts';
 import type { Context } from '../../tool/context.ts';
 import type { Plan, Step } from '../../tool/plan.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
-import { invalid, UnifiError } from '../../util/errors.ts';
+import type { Connection } from '../../unifi/api.ts';
+import { invalid, toUnifiError, UnifiError } from '../../util/errors.ts';
 import { type ControllerDraft, draftController } from './draft.ts';
 import { registered } from './registered.ts';
 import { saveDrafts } from './save.ts';
@@ -17,7 +18,7 @@ export const trustController = defineTool({
   module: 'admin_tools',
   tier: 'fleet-admin',
   description:
-    'Show the certificate that a controller presents, and pin it. No request or credential is sent.',
+    'Show the certificate that a controller presents, and pin it. Access has its own, which is pinned too. No request or credential is sent.',
   tags: ['certificate', 'fingerprint', 'tls', 'ssl', 'self-signed', 'pin'],
   target: 'none',
   localOnly: true,
@@ -36,9 +37,15 @@ export const trustController = defineTool({
   async plan({ name, fingerprint }, context) {
     if (name === undefined) return planAll(context);
     const controller = registered(await context.fleet(), name);
-    const certificate = await certificateOf(controller, context, context.signal);
-    if (fingerprint !== undefined && parseFingerprint(fingerprint) !== certificate.fingerprint) {
-      const shown = formatFingerprint(certificate.fingerprint);
+    const { found, missed } = await certificatesAt(portsOf(controller), context, context.signal);
+    const wanted = fingerprint === undefined ? undefined : parseFingerprint(fingerprint);
+    const accepted = found.filter(
+      ({ certificate }) => (wanted ?? certificate.fingerprint) === certificate.fingerprint,
+    );
+    if (accepted.length === 0) {
+      const shown = found
+        .map(({ certificate }) => formatFingerprint(certificate.fingerprint))
+        .join(', and for Access ');
       throw new UnifiError(
         'certificate',
         `${controller.name} presents another certificate: ${shown}.`,
@@ -47,18 +54,28 @@ export const trustController = defineTool({
         },
       );
     }
-    const replaced = controller.fingerprint && controller.fingerprint !== certificate.fingerprint;
+    const replaced = accepted.some(
+      ({ connection: { fingerprint: pinned }, certificate }) =>
+        pinned && pinned !== certificate.fingerprint,
+    );
     return {
-      ...planOf(pinning(controller, certificate, context), []),
-      warnings: replaced
-        ? ['This replaces a pinned certificate. Go on only if you know why it has changed.']
-        : [],
+      ...planOf(pinning(controller, accepted, context), []),
+      warnings: [
+        ...missed,
+        ...(replaced
+          ? ['This replaces a pinned certificate. Go on only if you know why it has changed.']
+          : []),
+      ],
     };
   },
   async apply({ steps, preview }, context) {
     const drafts = steps.map((step) => step.data);
     await saveDrafts(context, drafts);
-    const pinned = drafts.map(({ name, config }) => ({ name, fingerprint: config.fingerprint }));
+    const pinned = drafts.map(({ name, config }) => ({
+      name,
+      fingerprint: config.fingerprint,
+      access_fingerprint: config.access?.fingerprint ?? null,
+    }));
     return { ...listOf(pinned), errors: preview?.errors as FailureRow[] };
   },
   undo: 'To pin another certificate, use `unifi controller trust` again.',
@@ -66,20 +83,26 @@ export const trustController = defineTool({
 
 async function planAll(context: Context): Promise<Plan<ControllerDraft>> {
   const sweep = await Sweep.of(context, {});
+  const warnings: string[] = [];
   const steps = await sweep.run(async (controller) => {
-    const { type, url, fingerprint, ca, insecure } = controller;
-    const settled =
-      type === 'cloud' || url.startsWith('http:') || (fingerprint ?? ca) !== null || insecure;
-    if (settled || !controller.registered) return [];
-    const certificate = await sweep.ask({ controller }, ({ signal }) =>
-      certificateOf(controller, context, signal),
+    const unpinned = portsOf(controller).filter(
+      ({ connection: { type, url, fingerprint, ca, insecure } }) =>
+        type === 'local' && url.startsWith('https:') && (fingerprint ?? ca) === null && !insecure,
     );
+    if (unpinned.length === 0 || !controller.registered) return [];
+    const { found = [], missed = [] } =
+      (await sweep.ask({ controller }, ({ signal }) =>
+        certificatesAt(unpinned, context, signal),
+      )) ?? {};
+    warnings.push(...missed);
     // A publicly signed certificate needs no pin, and one would break at its next renewal.
-    return certificate && !certificate.trustedBySystem
-      ? pinning(controller, certificate, context)
-      : [];
+    return pinning(
+      controller,
+      found.filter(({ certificate }) => !certificate.trustedBySystem),
+      context,
+    );
   });
-  const warnings = sweep.errors.map((error) => `Skipped: ${error.message}`);
+  warnings.sort().push(...sweep.errors.map((error) => `Skipped: ${error.message}`));
   return { ...planOf(steps.flat(), sweep.errors), warnings };
 }
 
@@ -87,17 +110,56 @@ function planOf(steps: Step<ControllerDraft>[], errors: FailureRow[]): Plan<Cont
   return { steps, preview: { errors }, unchanged: { ...listOf([]), errors } };
 }
 
-function certificateOf(controller: Controller, { runtime }: Context, signal: AbortSignal) {
+/** A port that has a certificate, and the field that pins it. */
+interface PinnedPort {
+  field: 'fingerprint' | 'access_fingerprint';
+  connection: Connection;
+}
+
+type Presented = PinnedPort & { certificate: Certificate };
+
+function portsOf(controller: Controller): PinnedPort[] {
+  const connection = connectionOf(controller);
+  const own = { field: 'fingerprint', connection } as const;
+  return connection.access
+    ? [own, { field: 'access_fingerprint', connection: connection.access }]
+    : [own];
+}
+
+/** Throws only if none of the ports answers. */
+async function certificatesAt(ports: PinnedPort[], { runtime }: Context, signal: AbortSignal) {
   const { settings, addressOverride } = runtime;
-  return fetchCertificate(connectionOf(controller), { settings, signal, addressOverride });
+  const outcomes = await Promise.allSettled(
+    ports.map(async (port): Promise<Presented> => ({
+      ...port,
+      certificate: await fetchCertificate(port.connection, { settings, signal, addressOverride }),
+    })),
+  );
+  signal.throwIfAborted();
+  const found = outcomes.flatMap((one) => (one.status === 'fulfilled' ? one.value : []));
+  const errors = outcomes.flatMap((one) =>
+    one.status === 'rejected' ? toUnifiError(one.reason) : [],
+  );
+  if (errors[0] && found.length === 0) throw errors[0];
+  return { found, missed: errors.map(({ message }) => `Skipped: ${message}`) };
 }
 
 function pinning(
   controller: Controller,
-  { fingerprint, subject, validTo }: Awaited<ReturnType<typeof fetchCertificate>>,
+  presented: Presented[],
   context: Context,
 ): Step<ControllerDraft>[] {
-  const step = draftController(controller.name, { fingerprint }, controller, context);
-  const summary = `Pin the certificate of ${controller.name} at ${controller.url} (${subject}, valid until ${validTo})`;
+  const changed = presented.filter(
+    ({ connection, certificate }) => connection.fingerprint !== certificate.fingerprint,
+  );
+  const pins = Object.fromEntries(
+    changed.map(({ field, certificate }) => [field, certificate.fingerprint]),
+  );
+  const step = draftController(controller.name, pins, controller, context);
+  const places = changed.map(
+    ({ connection: { url }, certificate: { subject, validTo } }) =>
+      `at ${url} (${subject}, valid until ${validTo})`,
+  );
+  const summary = `Pin the certificate of ${controller.name} ${places.join(' and ')}`;
   return step ? [{ ...step, summary }] : [];
 }

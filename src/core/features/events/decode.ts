@@ -5,7 +5,7 @@ import { normaliseMac } from '../../util/identifiers.ts';
 import { isObject, type JsonObject, pastMoment } from '../../util/values.ts';
 
 export interface IncomingEvent {
-  source: 'generic' | 'network' | 'protect';
+  source: 'generic' | 'network' | 'protect' | 'access';
   /** `category.action`, in lower case. */
   type: string;
   /** The sender's own id for it. */

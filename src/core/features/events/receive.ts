@@ -11,7 +11,7 @@ import { storeService } from '../../platform/store/service.ts';
 import type { Writer } from '../../platform/store/store.ts';
 import { UnifiError } from '../../util/errors.ts';
 import { redact } from '../../util/redact.ts';
-import { decodeEvents, type IncomingEvent } from './decode.ts';
+import type { IncomingEvent } from './decode.ts';
 import { type Address, placeEvent, type Placement } from './place.ts';
 import { type Content, idAt } from './stored.ts';
 
@@ -23,9 +23,9 @@ interface Arrival extends Placement {
   content: Content;
 }
 
-export async function receiveEvents(runtime: Runtime, body: unknown, address: Address) {
+export async function receiveEvents(runtime: Runtime, events: IncomingEvent[], address: Address) {
   const { settings } = runtime;
-  const events = decodeEvents(body);
+
   const most = settings.get(EVENTS_PER_MINUTE);
   if (events.length > most) {
     throw new UnifiError('limit_exceeded', `A delivery may hold at most ${most} events.`, {

@@ -5,6 +5,8 @@ import { placeOf, type Target } from '../../fleet/model.ts';
 import { isNarrowed, Selector } from '../../fleet/selection.ts';
 import { EVENT_RETENTION } from '../../platform/settings/events.ts';
 import type { Tables } from '../../platform/store/tables/index.ts';
+import { mayUse } from '../../tool/authorise.ts';
+import { findEntry } from '../../tool/catalogue.ts';
 import type { FleetContext } from '../../tool/context.ts';
 import { matchesGlob } from '../../util/glob.ts';
 import type { JsonObject } from '../../util/values.ts';
@@ -41,6 +43,7 @@ export const idAt = (epochMs: number) => Math.floor(epochMs) * 1000;
 export async function* scanEvents(context: FleetContext, { type, order, ...range }: EventQuery) {
   const { read } = await context.store();
   const select = selectorOf(await context.fleet(), context);
+  const seesDoors = maySeeDoors(context);
   const expired = idAt(Date.now() - context.settings.get(EVENT_RETENTION) * 1000);
   let after = Math.max(range.after ?? 0, expired);
   let before = range.before ?? Number.MAX_SAFE_INTEGER;
@@ -55,7 +58,8 @@ export async function* scanEvents(context: FleetContext, { type, order, ...range
       .execute();
     for (const row of rows) {
       const place = matchesGlob(row.type, type ?? '*') && select(row);
-      yield { id: row.id, event: place ? show(row, place.target) : undefined };
+      const event = place ? show(row, place.target) : undefined;
+      yield { id: row.id, event: event?.source === 'access' && !seesDoors ? undefined : event };
       if (order === 'asc') after = row.id;
       else before = row.id;
     }
@@ -83,6 +87,12 @@ function selectorOf(fleet: Fleet, { selection }: FleetContext) {
         (console ? fleet.coversConsole(console) : fleet.coversController(controller));
     return onConsole && wanted ? { target: { controller, console, site } } : undefined;
   };
+}
+
+/** Access's events say what its log says, so they need the same right. */
+function maySeeDoors({ principal, caller, settings }: FleetContext): boolean {
+  const entry = findEntry('search_access_log');
+  return entry !== undefined && mayUse(entry, { principal, channel: caller.channel, settings });
 }
 
 function show({ id, type, content }: Row, target: Target | undefined) {

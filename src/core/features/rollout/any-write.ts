@@ -3,18 +3,21 @@ import * as z from 'zod';
 import { titleOf } from '../../fleet/model.ts';
 import { keyOf } from '../../fleet/place-key.ts';
 import { planCall } from '../../pipeline/index.ts';
-import type { FleetContext, SiteContext } from '../../tool/context.ts';
+import type { ConsoleContext, FleetContext } from '../../tool/context.ts';
+import { rollsOutByConsole } from '../../tool/controls.ts';
+import { describeNeeds } from '../../tool/needs.ts';
 import type { Plan } from '../../tool/plan.ts';
-import { defineTool, type LoadedTool } from '../../tool/tool.ts';
+import { type AnyTool, defineTool, type LoadedTool } from '../../tool/tool.ts';
 import { validate } from '../../tool/validate.ts';
-import { hasCode, invalid, toUnifiError, type UnifiError } from '../../util/errors.ts';
+import { hasCode, invalid, toUnifiError, UnifiError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/values.ts';
 import { stepsOf } from './call-step.ts';
 import { requireTool } from './caller.ts';
 import { planChangeRollout, runsAsRollout } from './change.ts';
 import { changePaceInputs, checkTimes, reachInputs } from './inputs.ts';
+import type { SitePlan } from './model.ts';
 import type { RolloutDraft } from './plan.ts';
-import { type SiteSurvey, surveySites } from './survey.ts';
+import { type SiteSurvey, surveyConsoles, surveySites } from './survey.ts';
 import { InputTemplate } from './variables.ts';
 
 const rolloutInputs = { ...changePaceInputs, ...reachInputs };
@@ -37,7 +40,7 @@ export function rolloutOf(loaded: LoadedTool): LoadedTool {
     input: { ...rolloutInputs, ...Object.fromEntries(unchecked) },
     check(input) {
       checkTimes(paceOf(input));
-      if (tool.target === 'site') return;
+      if (tool.target === 'site' || rollsOutByConsole(tool)) return;
       throw invalid(
         'A change to many sites needs {site} in its path.',
         'For example: api/s/{site}/rest/setting/ntp',
@@ -63,16 +66,19 @@ async function planEverywhere(
 
   const unfilled: UnifiError[] = [];
   const absences: UnifiError[] = [];
-  const sites = await surveySites(context, pace, async (place) => {
+  const survey = async (place: ConsoleContext) => {
     let input: JsonObject;
     try {
-      input = template.at(place.site);
+      input = template.at(place);
     } catch (error) {
       unfilled.push(toUnifiError(error));
       return undefined;
     }
     return planAt(place, loaded, input, absences);
-  });
+  };
+  const sites = rollsOutByConsole(tool)
+    ? await surveyEachConsole(context, tool, pace, survey)
+    : await surveySites(context, pace, survey);
   if (unfilled[0]) throw stopsThePlan(unfilled[0], unfilled.length - 1);
   // What is to go may be gone already. What is to change, and is nowhere, was mistyped.
   const isRemoval = /^(delete|remove)_/.test(entry.name);
@@ -90,8 +96,25 @@ async function planEverywhere(
   return plan;
 }
 
+async function surveyEachConsole(
+  context: FleetContext,
+  { needs }: AnyTool,
+  pace: z.output<typeof rolloutSchema>,
+  survey: (place: ConsoleContext) => Promise<SiteSurvey | undefined>,
+): Promise<SitePlan[]> {
+  const consoles = await surveyConsoles(context, { ...pace, needs }, async (place) => [
+    (await survey(place)) ?? { steps: [], skipped: [] },
+  ]);
+  if (consoles.length > 0 || !needs) return consoles;
+  throw new UnifiError(
+    'unsupported',
+    `This needs ${describeNeeds(needs)}, which no selected console has.`,
+    { hint: 'See `unifi controller list`.' },
+  );
+}
+
 async function planAt(
-  place: SiteContext,
+  place: ConsoleContext,
   { entry, tool }: LoadedTool,
   input: JsonObject,
   absences: UnifiError[],

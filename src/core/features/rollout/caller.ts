@@ -2,7 +2,7 @@
 import { leastRoleFor, type Principal, roleAllows } from '../../auth/principal.ts';
 import { currentRights } from '../../auth/stored-principal.ts';
 import { Fleet } from '../../fleet/fleet.ts';
-import { type Site, targetOfSite } from '../../fleet/model.ts';
+import { type Site, type Target, targetOfConsole, targetOfSite } from '../../fleet/model.ts';
 import { applyPlan, findPlace, type PlannedCall } from '../../pipeline/index.ts';
 import type { Tier } from '../../platform/roles.ts';
 import type { Runtime } from '../../platform/runtime.ts';
@@ -10,7 +10,7 @@ import { storeService } from '../../platform/store/service.ts';
 import type { PlaceKey } from '../../platform/store/tables/history.ts';
 import { refusalOf } from '../../tool/authorise.ts';
 import type { Caller, CallRequest } from '../../tool/caller.ts';
-import type { Context, SiteContext } from '../../tool/context.ts';
+import type { ConsoleContext, Context } from '../../tool/context.ts';
 import { loadTool } from '../../tool/sources.ts';
 import { hasCode, UnifiError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/values.ts';
@@ -31,15 +31,24 @@ export async function requireTool(context: Context, name: string): Promise<void>
   if (refusal) throw refusal;
 }
 
+/** A site or, for a change to a whole console, that console. */
+export type RolloutPlace = ReturnType<typeof targetOfConsole>;
+
 /** Finds stored places among what the caller now sees. */
-export function siteFinder(fleet: Fleet): (place: PlaceKey) => Site | undefined {
+export function placeFinder(fleet: Fleet): (place: PlaceKey) => RolloutPlace | undefined {
   const controllers = new Map(fleet.controllers().map((one) => [one.id, one]));
   return ({ controller_id, console_id, site: shortName }) => {
     const console = controllers.get(controller_id)?.consoles.get(console_id);
-    const site = console?.sites.get(shortName);
-    const usable = console?.controller.enabled && console.present && site?.present;
-    return usable && fleet.sees(site) ? site : undefined;
+    if (!console?.controller.enabled || !console.present) return undefined;
+    if (!shortName) return fleet.coversConsole(console) ? targetOfConsole(console) : undefined;
+    const site = console.sites.get(shortName);
+    return site?.present && fleet.sees(site) ? targetOfSite(site) : undefined;
   };
+}
+
+export function siteFinder(fleet: Fleet): (place: PlaceKey) => Site | undefined {
+  const find = placeFinder(fleet);
+  return (place) => find(place)?.site;
 }
 
 export class RolloutCaller {
@@ -75,14 +84,19 @@ export class RolloutCaller {
     }
   }
 
-  /** Undefined where the site is gone, or has left the caller's labels. */
-  async at(place: PlaceKey, tool: string): Promise<SiteContext | undefined> {
+  /** Undefined where the site or console is gone, or has left the caller's labels. */
+  async at(place: PlaceKey, tool: string): Promise<ConsoleContext | undefined> {
     const context = await this.context(tool);
     const fleet = await context.fleet();
-    const site = findPlace(fleet, place)?.site;
-    if (!site?.present || !site.console.present || !site.console.controller.enabled)
+    const { console, site } = findPlace(fleet, place) ?? {};
+    if (!console?.present || !console.controller.enabled || site?.present === false)
       return undefined;
-    return { ...context, ...targetOfSite(site), api: await fleet.api(site.console) };
+    return {
+      ...context,
+      ...targetOfConsole(console),
+      ...(site && { site }),
+      api: await fleet.api(console),
+    };
   }
 
   /** Applies one call on the engine, journaled and audited as a part of the rollout. */

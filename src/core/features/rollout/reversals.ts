@@ -1,14 +1,13 @@
 // Plans the undo of a rollout: at each site, the journaled reversal of each step, last first.
 import pLimit from 'p-limit';
-import { targetOfSite } from '../../fleet/model.ts';
 import { openJournal, planCall } from '../../pipeline/index.ts';
 import { SWEEP_CONCURRENCY } from '../../platform/settings/fleet.ts';
 import { UNDO_RETENTION } from '../../platform/settings/undo.ts';
 import { vaultService } from '../../platform/store/vault.ts';
-import type { Context, SiteContext } from '../../tool/context.ts';
+import type { Context, ConsoleContext } from '../../tool/context.ts';
 import { hasCode } from '../../util/errors.ts';
 import { stepsOf, unplannedCall } from './call-step.ts';
-import { requireTool, siteFinder } from './caller.ts';
+import { placeFinder, requireTool } from './caller.ts';
 import { siteErrorOf } from './failures.ts';
 import type { Pace } from './inputs.ts';
 import { marksOf } from './locks.ts';
@@ -37,18 +36,18 @@ export async function planReversals(
   { timezone }: Pace,
 ): Promise<SitePlan[]> {
   const fleet = await context.fleet();
-  const find = siteFinder(fleet);
+  const find = placeFinder(fleet);
   const timeZoneOf = timezone === SITE_ZONE ? siteTimeZone() : undefined;
   const all = await readSites((await context.store()).read, id);
   const touched = all.filter(({ steps }) => steps.some(mayBeApplied));
   let done = 0;
   return pLimit(context.settings.get(SWEEP_CONCURRENCY)).map(touched, async (work) => {
-    const site = find(work);
-    if (!site)
+    const target = find(work);
+    if (!target)
       return missed(work, { reason: 'The site is gone, or out of reach.', code: 'not_found' });
-    const target = targetOfSite(site);
+
     try {
-      const place = { ...context, ...target, api: await fleet.api(site.console) };
+      const place = { ...context, ...target, api: await fleet.api(target.console) };
       const reversals = await reverseSite(place, work);
       const zone = timeZoneOf && (work.timezone ?? (await timeZoneOf(place)));
       return {
@@ -73,7 +72,7 @@ function missed(work: SiteWork, why: Omit<Omission, 'name'>): SitePlan {
   return { ...work, label, marks: [], wave: null, steps: [], skipped: [{ name: label, ...why }] };
 }
 
-async function reverseSite(place: SiteContext, work: SiteWork) {
+async function reverseSite(place: ConsoleContext, work: SiteWork) {
   const steps: PlannedStep[] = [];
   const skipped: Omission[] = [];
   for (const step of work.steps.filter(mayBeApplied).toReversed()) {
@@ -86,7 +85,7 @@ async function reverseSite(place: SiteContext, work: SiteWork) {
 }
 
 async function reverseStep(
-  place: SiteContext,
+  place: ConsoleContext,
   { call_id, change }: RolloutStep,
   isFirst: boolean,
 ): Promise<PlannedStep | Omit<Omission, 'name'>> {
@@ -114,7 +113,7 @@ async function reverseStep(
 
 /** 0.1.0 kept the old passphrase beside the step, and not in the journal. */
 async function storedReversal(
-  place: SiteContext,
+  place: ConsoleContext,
   step: RolloutStep,
 ): Promise<PlannedStep | undefined> {
   const { name, data, call } = step.change;

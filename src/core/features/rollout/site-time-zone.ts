@@ -1,7 +1,7 @@
 // A site's own time zone, for `--timezone site`.
 import { siteLabels } from '../../fleet/labels.ts';
-import type { Controller } from '../../fleet/model.ts';
-import type { SiteContext } from '../../tool/context.ts';
+import type { Controller, Site } from '../../fleet/model.ts';
+import type { ConsoleContext, SiteContext } from '../../tool/context.ts';
 import type { CloudSite } from '../../unifi/api.ts';
 import { object, text } from '../../unifi/decode/fields.ts';
 import { classicSitePath } from '../../unifi/api-router.ts';
@@ -12,7 +12,7 @@ import { isTimeZone } from './window.ts';
 const LABEL = 'timezone';
 
 /** Gives a lookup that asks each cloud account once. It throws where the zone is not known. */
-export function siteTimeZone(): (place: SiteContext) => Promise<string> {
+export function siteTimeZone(): (place: ConsoleContext & { site?: Site }) => Promise<string> {
   const listings = new Map<Controller, Promise<CloudSite[]>>();
 
   async function reported({ controller, console, site, api, fleet }: SiteContext) {
@@ -32,7 +32,9 @@ export function siteTimeZone(): (place: SiteContext) => Promise<string> {
   }
 
   return async (place) => {
-    const zone = siteLabels(place.site)[LABEL] ?? (await reported(place));
+    // A change to a whole console follows the clock of its first site.
+    const site = place.site ?? (await (await place.fleet()).refreshSites(place.console))[0];
+    const zone = site && (siteLabels(site)[LABEL] ?? (await reported({ ...place, site })));
     if (zone && isTimeZone(zone)) return zone;
     const problem = zone ? `"${zone}" is not a time zone` : 'Its time zone is not known';
     throw new UnifiError(

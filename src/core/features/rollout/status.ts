@@ -4,7 +4,7 @@ import type { Context } from '../../tool/context.ts';
 import { listOf } from '../../tool/tool.ts';
 import { ambiguous } from '../../util/choose.ts';
 import { EXIT, UnifiError } from '../../util/errors.ts';
-import { siteFinder } from './caller.ts';
+import { placeFinder } from './caller.ts';
 import { isLive, type Rollout, type StepRow } from './model.ts';
 import { parseRollout, readRollout, readSites } from './records.ts';
 
@@ -118,7 +118,7 @@ export function exitCodeOf(summary: Summary): number {
 /** Newest first. A caller limited by labels sees their own, and those wholly within the labels. */
 export async function* rolloutsSeen(context: Context, idPrefix = ''): AsyncGenerator<Rollout> {
   const [{ read }, fleet] = [await context.store(), await context.fleet()];
-  const find = siteFinder(fleet);
+  const find = placeFinder(fleet);
   const rows = await read
     .selectFrom('rollouts')
     .selectAll()

@@ -13,7 +13,7 @@ import { newMute } from '../monitoring/health/mutes.ts';
 import type { RolloutCaller } from './caller.ts';
 import { describeMismatch, siteErrorOf } from './failures.ts';
 import { jobFor } from './jobs/index.ts';
-import type { Readiness, Ready, RolloutJob, Task } from './jobs/job.ts';
+import type { Readiness, Ready, AnyJob, AnyTask } from './jobs/job.ts';
 import { type Rollout, type RolloutStep, shortId, type SiteWork, storable } from './model.ts';
 import { openSecret } from './secrets.ts';
 import type { RolloutStore, StepFields } from './store.ts';
@@ -78,11 +78,11 @@ export class Steps {
     return this.#close(step, { state, detail: storable(detail), ended_at: Date.now(), ...more });
   }
 
-  #jobOf({ change }: RolloutStep): RolloutJob {
+  #jobOf({ change }: RolloutStep): AnyJob {
     return jobFor(this.#parts.rollout.kind, change);
   }
 
-  async #taskOf(site: SiteWork, step: RolloutStep): Promise<Task | undefined> {
+  async #taskOf(site: SiteWork, step: RolloutStep): Promise<AnyTask | undefined> {
     const { caller, rolloutStore, runtime } = this.#parts;
     const place = await caller.at(site, this.#jobOf(step).toolOf(step.change));
     const vault = await runtime.use(vaultService);
@@ -90,7 +90,7 @@ export class Steps {
     return place && { ...step.change, place, site, step, secret };
   }
 
-  async #prepare(task: Task): Promise<Readiness | UnifiError> {
+  async #prepare(task: AnyTask): Promise<Readiness | UnifiError> {
     try {
       return await this.#jobOf(task.step).prepare(task);
     } catch (error) {
@@ -99,7 +99,7 @@ export class Steps {
   }
 
   /** Gives what to do instead, where nothing was sent because the site has changed. */
-  async #send(task: Task, ready: Ready): Promise<Readiness | undefined> {
+  async #send(task: AnyTask, ready: Ready): Promise<Readiness | undefined> {
     const { step } = task;
     const callId = randomUUID();
     // The pipeline wraps whatever its hook throws, and the runner needs the error itself.
@@ -121,7 +121,12 @@ export class Steps {
     return undefined;
   }
 
-  async #begin({ site, step, place }: Task, { outage = [] }: Ready, callId: string, plan: Preview) {
+  async #begin(
+    { site, step, place }: AnyTask,
+    { outage = [] }: Ready,
+    callId: string,
+    plan: Preview,
+  ) {
     const { rolloutStore, rollout, mayStart } = this.#parts;
     if (plan.changes.length === 0) return;
     const now = Date.now();
@@ -147,7 +152,7 @@ export class Steps {
     if (!begun) throw new TurnMissed();
   }
 
-  async #afterError(task: Task, error: UnifiError): Promise<Readiness | undefined> {
+  async #afterError(task: AnyTask, error: UnifiError): Promise<Readiness | undefined> {
     const { step } = task;
     const instead = step.state === 'pending' && this.#jobOf(step).reconsider?.(task, error);
     if (instead) return instead;
@@ -158,7 +163,7 @@ export class Steps {
     return undefined;
   }
 
-  async #afterResult(task: Task, result: JsonObject): Promise<void> {
+  async #afterResult(task: AnyTask, result: JsonObject): Promise<void> {
     const { step } = task;
     if (result.changed === false)
       return this.end(step, 'verified', 'It was already right.', NEVER_SENT);
@@ -175,7 +180,7 @@ export class Steps {
 
   /** Watches until the step has ended. False, leaving it open, if its request never arrived. */
   async #follow(
-    task: Task,
+    task: AnyTask,
     { ifUnknowable }: { ifUnknowable: 'failed' | 'skipped' },
   ): Promise<boolean> {
     const { rollout, runtime } = this.#parts;

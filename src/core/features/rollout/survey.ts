@@ -4,15 +4,18 @@ import {
   LOCAL_CONSOLE,
   placeOf,
   type Site,
-  titleOf,
   type Target,
+  targetOfConsole,
   targetOfSite,
+  titleOf,
 } from '../../fleet/model.ts';
 import { keyOf, placeName } from '../../fleet/place-key.ts';
 import { resolveTarget } from '../../fleet/resolve.ts';
 import { siteNamesOf, type SweepRequest } from '../../fleet/selection.ts';
 import { selectsByLabel } from '../../fleet/site-filter.ts';
-import type { FleetContext, SiteContext } from '../../tool/context.ts';
+import type { Failure } from '../../fleet/sweep.ts';
+import type { ConsoleContext, FleetContext, SiteContext } from '../../tool/context.ts';
+import type { Needs } from '../../tool/needs.ts';
 import { sweepTargets } from '../../tool/sweep-targets.ts';
 import { isGateway } from '../../unifi/gateway.ts';
 import { siteTimeZone } from './site-time-zone.ts';
@@ -75,11 +78,66 @@ export async function surveySites(
     );
   }
 
+  return inOrder(
+    answers.flatMap((plan) => plan ?? []),
+    failures,
+  );
+}
+
+/**
+ * Plans each selected console, for changes to a whole console or to several of its sites at once. A
+ * console that lacks what the change `needs` is left out. If `survey` throws, it is named as not reached.
+ */
+export async function surveyConsoles(
+  context: FleetContext,
+  reach: Reach & { needs?: Needs | undefined },
+  survey: (place: ConsoleContext) => Promise<(SiteSurvey & { site?: Site })[]>,
+): Promise<SitePlan[]> {
+  const fleet = await context.fleet();
+  const { selection } = context;
+  const namesConsoles = selection.controllers !== undefined && siteNamesOf(selection).length === 0;
+  const request = await explicitSelection(context, {
+    ...reach,
+    all_sites: namesConsoles || reach.all_sites,
+  });
+  const timeZoneOf = reach.timezone === SITE_ZONE ? siteTimeZone() : undefined;
+  const { answers, failures } = await sweepTargets(
+    context,
+    request,
+    { target: 'console', needs: reach.needs },
+    async ({ console }, signal) => {
+      const whole = targetOfConsole(console as Console);
+      const place = {
+        ...context,
+        ...whole,
+        signal,
+        api: await fleet.within({ signal }).api(whole.console),
+      };
+      const plans: SitePlan[] = [];
+      for (const { site, steps, skipped } of await survey(place)) {
+        const target = site ? targetOfSite(site) : whole;
+        const timezone = (steps[0] && (await timeZoneOf?.({ ...place, ...target }))) ?? null;
+        plans.push({
+          ...blankPlan(target),
+          marks: marksOf(target, null),
+          timezone,
+          steps,
+          skipped,
+        });
+      }
+      return plans;
+    },
+  );
+  context.signal.throwIfAborted();
+  return inOrder(answers.flat(), failures);
+}
+
+function inOrder(plans: SitePlan[], failures: Failure[]): SitePlan[] {
   const unreached = failures.map(({ target, error: { code, message } }): SitePlan => {
     const plan = blankPlan(target);
     return { ...plan, skipped: [{ name: plan.label, reason: message.slice(0, 500), code }] };
   });
-  return [...answers.flatMap((plan) => plan ?? []), ...unreached]
+  return [...plans, ...unreached]
     .map((site) => ({ site, order: `${titleOfSite(site)}\n${site.console_id}\n${site.site}` }))
     .sort((one, other) => (one.order < other.order ? -1 : 1))
     .map(({ site }) => site);

@@ -1,10 +1,12 @@
 // `${site}`, `${controller}` and `${labels.NAME}` in the values of a change to many sites.
-import { siteLabels } from '../../fleet/labels.ts';
+import { consoleLabels, siteLabels } from '../../fleet/labels.ts';
 import { type Site, targetOfSite, titleOf } from '../../fleet/model.ts';
+import { placeName } from '../../fleet/place-key.ts';
 import type { PropertySchema } from '../../tool/entry.ts';
 import { invalid } from '../../util/errors.ts';
 import { secretsIn } from '../../util/redact.ts';
 import { isObject, type JsonObject } from '../../util/values.ts';
+import type { RolloutPlace } from './caller.ts';
 
 const VARIABLE = /\$\$\{|\$\{([^}]*)(\}?)/g;
 const LABEL = 'labels.';
@@ -31,15 +33,16 @@ export class InputTemplate {
   }
 
   /** Throws for a label that the site lacks. */
-  at(site: Site): JsonObject {
-    const labels = siteLabels(site);
+  at(place: RolloutPlace): JsonObject {
+    const { controller, console, site } = place;
+    const labels = site ? siteLabels(site) : consoleLabels(console);
     return this.#fill((variable) => {
-      if (variable === 'site') return site.name;
-      if (variable === 'controller') return site.console.controller.name;
+      if (variable === 'site') return site?.name ?? placeName(place);
+      if (variable === 'controller') return controller.name;
       const name = variable.slice(LABEL.length);
       if (Object.hasOwn(labels, name)) return labels[name] ?? '';
       throw invalid(
-        `${titleOf(targetOfSite(site))} has no label "${name}".`,
+        `${titleOf(place)} has no label "${name}".`,
         'Add it with `unifi site label`, or leave the site out with --exclude.',
       );
     });

@@ -14,6 +14,7 @@ const BY_MODULE: Record<string, string> = {
   mobility: 'mobility',
   innerspace: 'floor-plans',
   protect: 'cameras',
+  access: 'doors',
   connector: 'raw-api',
   site_manager: 'cloud',
   fleet: 'fleet',

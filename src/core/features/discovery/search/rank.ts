@@ -41,9 +41,17 @@ const NO_EXAMPLES_FACTOR = 1.2;
 const MODULE_WEIGHTS: Record<string, number> = {
   site_manager: 0.85,
   ...Object.fromEntries(
-    ['protect', 'carrier', 'mobility', 'innerspace', 'connector', 'api', 'gateway', 'bench'].map(
-      (module) => [module, 0.9],
-    ),
+    [
+      'protect',
+      'access',
+      'carrier',
+      'mobility',
+      'innerspace',
+      'connector',
+      'api',
+      'gateway',
+      'bench',
+    ].map((module) => [module, 0.9]),
   ),
 };
 const INTENT_WEIGHTS: Record<Intent, { read: number; write: number }> = {

@@ -2,12 +2,13 @@
 // what became of a call that was cut short.
 import { openJournal, planCall, type PlannedCall } from '../../../pipeline/index.ts';
 import { UNDO_RETENTION } from '../../../platform/settings/undo.ts';
+import type { ConsoleContext } from '../../../tool/context.ts';
 import type { Preview } from '../../../tool/plan.ts';
 import { type ErrorCode, hasCode } from '../../../util/errors.ts';
 import { hashOfShown } from '../call-step.ts';
 import type { RolloutJob, StepObservation, Task } from './job.ts';
 
-type CallTask = Task<unknown, PlannedCall>;
+type CallTask = Task<unknown, PlannedCall, ConsoleContext>;
 
 /** From a call that could be planned earlier, these mean that somebody has changed the site. */
 const OVERTAKEN: ErrorCode[] = ['not_found', 'conflict', 'ambiguous', 'invalid_input'];
@@ -15,7 +16,7 @@ const OVERTAKEN: ErrorCode[] = ['not_found', 'conflict', 'ambiguous', 'invalid_i
 const READ_BACK = { status: 'done', detail: 'Read back.' } as const;
 const NO_TRACE = { status: 'unchanged', detail: 'The change is not there.' } as const;
 
-export const changeJob: RolloutJob<unknown, PlannedCall> = {
+export const changeJob: RolloutJob<unknown, PlannedCall, ConsoleContext> = {
   toolOf: ({ call }) => call?.tool ?? '',
 
   prepare({ site, secret: call }) {

@@ -1,10 +1,10 @@
 import type { RolloutKind, StepChange } from '../model.ts';
 import { changeJob } from './change.ts';
-import type { RolloutJob } from './job.ts';
+import type { AnyJob } from './job.ts';
 import { storedPassphraseJob } from './stored-passphrase.ts';
 import { upgradeJob } from './upgrade.ts';
 
-export function jobFor(kind: RolloutKind, { call }: StepChange): RolloutJob {
+export function jobFor(kind: RolloutKind, { call }: StepChange): AnyJob {
   if (call) return changeJob;
   return kind === 'upgrade' ? upgradeJob : storedPassphraseJob;
 }

@@ -1,0 +1,138 @@
+// Finds one person's accounts on a console, and plans the call that ends each.
+import { runsNetwork, type Site, targetOfSite } from '../../fleet/model.ts';
+import { keyOf } from '../../fleet/place-key.ts';
+import { Selector, type SweepRequest } from '../../fleet/selection.ts';
+import { planCall } from '../../pipeline/index.ts';
+import { withAccess } from '../../products/access/api.ts';
+import { readUsers, withEmail } from '../../products/access/people.ts';
+import type { ConsoleContext } from '../../tool/context.ts';
+import { consoleAdmins } from '../../unifi/extras.ts';
+import { UnifiError } from '../../util/errors.ts';
+import type { JsonObject } from '../../util/values.ts';
+import { stepsOf } from '../rollout/call-step.ts';
+import { requireTool } from '../rollout/caller.ts';
+import { siteErrorOf } from '../rollout/failures.ts';
+import type { SiteSurvey } from '../rollout/survey.ts';
+
+type AccountSurvey = SiteSurvey & { site?: Site };
+
+const DEACTIVATE = 'deactivate_access_user';
+const NOTHING = { steps: [], skipped: [] };
+
+export async function planDeactivations(
+  place: ConsoleContext,
+  email: string,
+): Promise<AccountSurvey[]> {
+  const context = await withAccess(place);
+  return reportingFailure(place, 'Access users', async () => {
+    await requireTool(context, DEACTIVATE);
+    const calls = [];
+    for (const { id } of withEmail(await readUsers(context), email)) {
+      calls.push({
+        ...(await planCall(place, DEACTIVATE, { user: id }, keyOf(place))),
+        revokesAccess: true,
+      });
+    }
+    const steps = stepsOf(calls);
+    const done = {
+      name: email,
+      reason: 'The Access user is deactivated already.',
+      alreadyRight: true,
+    };
+    return [{ steps, skipped: calls.length > steps.length ? [done] : [] }];
+  });
+}
+
+export function planAdminRemovals(
+  place: ConsoleContext,
+  email: string,
+  selection: SweepRequest,
+): Promise<AccountSurvey[]> {
+  const { api, console } = place;
+  const leftOver = (reason: string): AccountSurvey => ({
+    steps: [],
+    skipped: [{ name: email, reason, code: 'unsupported' }],
+  });
+  return reportingFailure(place, 'admins', async () => {
+    if (!runsNetwork(console)) {
+      return [
+        leftOver(
+          "It does not run Network, so its admins were not checked. See the console's own settings.",
+        ),
+      ];
+    }
+    // An account that was made by hand may have the address as its name.
+    const admins = (await consoleAdmins(api)).filter((admin) =>
+      [admin.email, admin.name].some((one) => one?.toLowerCase() === email.toLowerCase()),
+    );
+    if (admins.length === 0) return [NOTHING];
+    if ((await api.capabilities()).platform !== 'self-hosted') {
+      return [
+        leftOver(
+          `${email} is still an admin. UniFi OS has no API to remove one, so do it in the console's own settings.`,
+        ),
+      ];
+    }
+
+    const fleet = (await place.fleet()).within({ signal: place.signal });
+    const sites = await fleet.refreshSites(console);
+    const selector = new Selector(fleet, selection);
+    const selected = selector.sites(console);
+    if (admins.some(({ everywhere }) => everywhere)) {
+      const [site] = selected;
+      return site && selected.length === sites.length
+        ? planRemoval(place, site, { email, super_admin: true })
+        : [leftOver(`${email} is still a super admin, of sites that were not selected too.`)];
+    }
+    const plans: AccountSurvey[] = [NOTHING];
+    for (const shortName of new Set(
+      admins.flatMap(({ roles }) => roles.map((role) => role.shortName)),
+    )) {
+      const site = sites.find((one) => one.shortName === shortName);
+      if (site && selected.includes(site))
+        plans.push(...(await planRemoval(place, site, { email })));
+      else if (!site)
+        plans.push(
+          leftOver(`${email} is still an admin of a site that the stored login cannot see.`),
+        );
+    }
+    return plans;
+  });
+}
+
+async function planRemoval(
+  place: ConsoleContext,
+  site: Site,
+  input: JsonObject,
+): Promise<AccountSurvey[]> {
+  const target = targetOfSite(site);
+  try {
+    const planned = await planCall(place, 'remove_admin', input, keyOf(target));
+    return [{ site, steps: stepsOf([{ ...planned, revokesAccess: true }]), skipped: [] }];
+  } catch (error) {
+    const { code, message } = siteErrorOf(error, place.signal);
+    return [
+      {
+        site,
+        steps: [],
+        skipped: [
+          { name: String(input.email), reason: `The admin cannot be removed. ${message}`, code },
+        ],
+      },
+    ];
+  }
+}
+
+/** Says which of the two products went unchecked, since the other may have been. */
+async function reportingFailure(
+  place: ConsoleContext,
+  name: string,
+  survey: () => Promise<AccountSurvey[]>,
+) {
+  try {
+    return await survey();
+  } catch (error) {
+    const { code, message } = siteErrorOf(error, place.signal);
+    throw new UnifiError(code, `${message} Its ${name} were not checked.`, { cause: error });
+  }
+}

@@ -1,0 +1,96 @@
+import * as z from 'zod';
+import { idOfKey } from '../../fleet/place-key.ts';
+import { onAccess } from '../../products/access/api.ts';
+import type { Context } from '../../tool/context.ts';
+import { defineTool } from '../../tool/tool.ts';
+import { hasCode } from '../../util/errors.ts';
+import { groupBy } from '../../util/lists.ts';
+import { requireTool } from '../rollout/caller.ts';
+import { planChangeRollout, runsAsRollout } from '../rollout/change.ts';
+import {
+  changePaceInputs,
+  checkTimes,
+  common,
+  maxFailures,
+  paceInputs,
+  reachInputs,
+} from '../rollout/inputs.ts';
+import { lockConflicts } from '../rollout/locks.ts';
+import type { SitePlan } from '../rollout/model.ts';
+import { surveyConsoles } from '../rollout/survey.ts';
+import { planAdminRemovals, planDeactivations } from './accounts.ts';
+
+export const fleetOffboard = defineTool({
+  ...common,
+  ...runsAsRollout,
+  name: 'fleet_offboard',
+  description:
+    "Find a person's Network admin accounts and Access users by email address, and end them all in one rollout. " +
+    'Every place that could not be checked or changed is named, and makes the result partial.',
+  tags: ['leaver', 'employee left', 'fired', 'revoke everywhere', 'doors', 'badge'],
+  target: 'fleet',
+  input: {
+    email: z.email().describe('Their email address'),
+    ...reachInputs,
+    ...changePaceInputs,
+    // A leaver's access should end quickly, and one console's failure is no reason to spare the rest.
+    soak_seconds: paceInputs(0).soak_seconds,
+    max_failures: maxFailures
+      .optional()
+      .describe('Halt past this many failures (default: go on to the end)'),
+  },
+  check: checkTimes,
+  async plan({ email, ...pace }, context) {
+    await requireTool(context, 'fleet_admins');
+    // With nothing selected, it is the whole fleet.
+    const { controllers, site, sites: named } = context.selection;
+    const reach = {
+      ...pace,
+      all_controllers: pace.all_controllers === true || !(controllers ?? site ?? named),
+    };
+    const admins = await surveyConsoles(context, reach, (place) =>
+      planAdminRemovals(place, email, context.selection),
+    );
+    const doors = await surveyConsoles(context, { ...reach, needs: onAccess.needs }, (place) =>
+      planDeactivations(place, email),
+    ).catch((error: unknown) => {
+      // The selection has just matched some consoles, so this means that none of them has Access.
+      if (hasCode(error, 'not_found')) return [];
+      throw error;
+    });
+    const sites = await withoutLocked(mergeByPlace([...doors, ...admins]), context);
+    const steps = sites.flatMap((place) => place.steps);
+    const plan = await planChangeRollout(context, {
+      title: `Offboard ${email}`,
+      sites,
+      pace: { ...pace, max_failures: pace.max_failures ?? steps.length },
+    });
+    if (
+      steps.length === 0 &&
+      !sites.some(({ skipped }) => skipped.some(({ alreadyRight }) => alreadyRight))
+    ) {
+      plan.warnings?.push(
+        `No account of ${email} was found that can be ended. Check the spelling.`,
+      );
+    }
+    return plan;
+  },
+});
+
+/** A place that another rollout holds is named, and does not keep the leaver's access open elsewhere. */
+async function withoutLocked(plans: SitePlan[], context: Context): Promise<SitePlan[]> {
+  const conflictAt = await lockConflicts((await context.store()).read);
+  return plans.map((plan) => {
+    const conflict = plan.steps.length > 0 && conflictAt(plan);
+    if (!conflict) return plan;
+    const { message: reason, code } = conflict;
+    return { ...plan, steps: [], skipped: [...plan.skipped, { name: plan.label, reason, code }] };
+  });
+}
+
+/** Both surveys may have something to say of one console. */
+function mergeByPlace(plans: SitePlan[]): SitePlan[] {
+  return [...groupBy(plans, idOfKey).values()].flatMap(([first, ...others]) =>
+    first ? { ...first, skipped: [first, ...others].flatMap(({ skipped }) => skipped) } : [],
+  );
+}

@@ -1,0 +1,72 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import { expect, it } from 'vitest';
+import { serveHttp } from '../../../support/mcp.ts';
+import { startAccess, withDoors } from '../../products/access/support.ts';
+
+const { sim, home, call, change, state, asToken } = await startAccess({
+  consoles: [withDoors('office'), withDoors('depot')],
+});
+const server = await serveHttp(home, { env: { MCP_AUTH_TOKEN: 'a-bearer-token-of-ample-length' } });
+for (const controller of ['office', 'depot'])
+  await change('create_access_webhook', { controller, url: String(server.url) });
+const [theirs, ours] = state().webhooks;
+
+const delivery = (event, object) => ({
+  event,
+  event_object_id: randomUUID(),
+  data: {
+    location: { id: 'door', name: 'Front door' },
+    device: null,
+    actor: { name: 'Tom Lindqvist' },
+    object,
+  },
+});
+const unlock = (result = 'Access Granted') =>
+  delivery('access.door.unlock', { result, authentication_value: '48211234' });
+
+async function deliver(
+  event,
+  { secret = ours.secret, age = 0, url = ours.endpoint, tail = '' } = {},
+) {
+  const [body, seconds] = [JSON.stringify(event, null, 1), Math.floor(Date.now() / 1000) - age];
+  const signature = `t=${seconds}, v1=${createHmac('sha256', secret).update(`${seconds}.${body}`).digest('hex')}`;
+  const reply = await fetch(url, { method: 'POST', headers: { signature }, body: body + tail });
+  return { http: reply.status, ...(await reply.json()) };
+}
+
+it('lists a signed delivery once, without its credential, and only to those who may see doors', async () => {
+  const event = unlock();
+  expect(await deliver(event)).toMatchObject({ http: 200, stored: 1 });
+  expect(await deliver(event)).toMatchObject({ http: 200, duplicates: 1 });
+  const { data } = await call('list_events');
+  expect(data).toMatchObject([
+    {
+      controller: 'office',
+      source: 'access',
+      type: 'access.door.unlock',
+      message: 'Front door: Access Granted: Tom Lindqvist',
+    },
+  ]);
+  expect(JSON.stringify(data)).not.toContain('48211234');
+  expect((await (await asToken({})).call('list_events')).count).toBe(0);
+  expect(
+    (await (await asToken({ allow_modules: ['events', 'access'] })).call('list_events')).count,
+  ).toBe(1);
+});
+
+it('refuses a delivery that is old, altered or signed by another, and does not ask the console each time', async () => {
+  const before = (await call('list_events')).count;
+  sim.clearRequests();
+  const wrong = [
+    { age: 400 },
+    { age: -400 },
+    { tail: ' ' },
+    { secret: theirs.secret },
+    { secret: state('depot').webhooks[1].secret },
+    { url: ours.endpoint.replace(/=.*/, '=office') },
+  ];
+  for (const options of wrong)
+    expect((await deliver(unlock(), options)).http, JSON.stringify(options)).toBe(401);
+  expect((await call('list_events')).count).toBe(before);
+  expect(sim.requests.length).toBeLessThanOrEqual(1);
+});

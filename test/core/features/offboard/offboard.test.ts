@@ -1,0 +1,154 @@
+import { beforeEach, describe, expect, it } from 'vitest';
+import { adminsOf } from '../../../../src/simulator/console/classic/admins.ts';
+import { failureOf, startAccess, withDoors } from '../../products/access/support.ts';
+
+const { sim, call, outcome, state, reset, asToken } = await startAccess({
+  consoles: [
+    withDoors('office', { labels: { region: 'south' } }),
+    withDoors('depot'),
+    { name: 'recorder', applications: ['access'] },
+    {
+      name: 'hosted',
+      kind: 'self-hosted',
+      labels: { region: 'west' },
+      sites: [{ name: 'School' }, { name: 'Gym' }],
+    },
+  ],
+});
+beforeEach(reset);
+
+const email = 'helpdesk@msp.example';
+const WITH_DOORS = ['office', 'depot', 'recorder'];
+const statuses = () => WITH_DOORS.map((name) => state(name).users[3].status);
+const isAdminAt = (name) => adminsOf(sim.console(name)).some((admin) => admin.email === email);
+const unreached = ({ data }) =>
+  data
+    .filter(({ state }) => state === 'skipped')
+    .map(({ controller, detail }) => `${controller}: ${detail}`);
+
+describe('deactivating a user across the fleet', () => {
+  const everywhere = { user: email, all_controllers: true, soak_seconds: 0, confirm: true };
+
+  it('is a rollout that needs no site, and is undone as one', async () => {
+    state('depot').users[3].user_email = 'other@msp.example';
+    const { result, exitCode } = await outcome('deactivate_access_user', everywhere);
+    expect([result.state, result.waves, exitCode]).toEqual(['completed', 2, 0]);
+    expect(statuses()).toEqual(['DEACTIVATED', 'ACTIVE', 'DEACTIVATED']);
+    expect((await outcome('undo', { confirm: true })).exitCode).toBe(0);
+    expect(statuses()).toEqual(['ACTIVE', 'ACTIVE', 'ACTIVE']);
+  });
+
+  it('halts at a failure without letting anyone back in, and resumes', async () => {
+    sim.failNext(
+      { target: 'office', method: 'PUT' },
+      { reply: { status: 200, body: { code: 'CODE_OPERATION_FORBIDDEN' } } },
+    );
+    const { result, exitCode } = await outcome('deactivate_access_user', {
+      ...everywhere,
+      max_wave: 1,
+    });
+    expect([result.state, exitCode]).toEqual(['halted', 1]);
+    expect(statuses()).toEqual(['ACTIVE', 'DEACTIVATED', 'ACTIVE']);
+    await call('resume_rollout', { rollout_id: result.id, confirm: true });
+    expect(statuses()).toEqual(['DEACTIVATED', 'DEACTIVATED', 'DEACTIVATED']);
+  });
+
+  it('refuses an address that is nowhere, and a selection without Access', async () => {
+    expect(
+      (await failureOf(call('deactivate_access_user', { ...everywhere, user: 'x@msp.example' })))
+        .code,
+    ).toBe('not_found');
+    const hosted = { ...everywhere, all_controllers: undefined, controllers: ['hosted'] };
+    expect((await failureOf(call('deactivate_access_user', hosted))).message).toMatch(
+      /no selected console/,
+    );
+  });
+});
+
+describe('fleet offboard', () => {
+  const offboard = (input = {}) => outcome('fleet_offboard', { email, confirm: true, ...input });
+
+  it('ends what it can, and names every place that is left', async () => {
+    state('office').users.push({
+      ...state('office').users[3],
+      id: 'second',
+      user_email: email.toUpperCase(),
+    });
+    const { result, exitCode } = await offboard();
+    expect([result.counts.verified, exitCode]).toEqual([6, 3]);
+    expect([...statuses(), state('office').users[4].status]).toEqual(Array(4).fill('DEACTIVATED'));
+    expect(isAdminAt('hosted')).toBe(false);
+    expect(unreached(result)).toEqual([
+      expect.stringMatching(/^depot: .* is still an admin/),
+      expect.stringMatching(/^office: .* is still an admin/),
+      expect.stringMatching(/^recorder: .*admins were not checked/),
+    ]);
+    expect((await offboard()).exitCode).toBe(3);
+  });
+
+  it('exits 0 only where everything was checked and ended', async () => {
+    const tom = { email: 'tom@office.example', controllers: ['office', 'depot', 'hosted'] };
+    expect((await offboard(tom)).exitCode).toBe(0);
+    expect(state('office').users[1].status).toBe('DEACTIVATED');
+    expect(await offboard(tom)).toMatchObject({ exitCode: 0, result: { changed: false } });
+    state('depot').missingScopes.push('view:user');
+    const { result, exitCode } = await offboard(tom);
+    expect([exitCode, result.errors]).toMatchObject([
+      3,
+      [{ controller: 'depot', code: 'forbidden' }],
+    ]);
+  });
+
+  it('goes on past a console that fails', async () => {
+    sim.failNext({ target: 'depot', method: 'PUT' }, { status: 400 });
+    expect((await offboard()).exitCode).toBe(1);
+    expect([...statuses(), isAdminAt('hosted')]).toEqual([
+      'DEACTIVATED',
+      'ACTIVE',
+      'DEACTIVATED',
+      false,
+    ]);
+  });
+
+  it('goes on past a console that a halted rollout holds', async () => {
+    sim.failNext({ target: 'depot', method: 'PUT' }, { status: 400 });
+    const held = await call('deactivate_access_user', {
+      user: email,
+      controllers: ['depot'],
+      confirm: true,
+    });
+    const { result, exitCode } = await offboard({ controllers: ['depot', 'hosted'] });
+    expect([exitCode, isAdminAt('hosted')]).toEqual([3, false]);
+    expect(unreached(result).join()).toContain(`depot is held by rollout ${held.id.slice(0, 8)}`);
+    await call('abort_rollout', { rollout_id: held.id, confirm: true });
+  });
+
+  it('removes a super admin once, and only if every site was selected', async () => {
+    adminsOf(sim.console('hosted'))[1].is_super = true;
+    expect((await offboard({ site_id: 'Gym' })).result.errors[0].message).toMatch(
+      /still a super admin/,
+    );
+    const { result, exitCode } = await offboard({ labels: { region: 'west' } });
+    expect([result.counts.verified, exitCode, isAdminAt('hosted')]).toEqual([1, 0, false]);
+    expect(statuses()).toEqual(['ACTIVE', 'ACTIVE', 'ACTIVE']);
+  });
+
+  it('says so when the address is nowhere', async () => {
+    const { result } = await offboard({ email: 'helpdsek@msp.example', controllers: ['office'] });
+    expect(result.warnings.join()).toMatch(/Check the spelling/);
+  });
+
+  it('gives a token no way into Access, and names what that leaves', async () => {
+    const token = await asToken({});
+    const { result, exitCode } = await token.outcome('fleet_offboard', {
+      email: 'tom@office.example',
+      controllers: ['office'],
+      confirm: true,
+    });
+    expect([exitCode, result.errors]).toMatchObject([
+      3,
+      [{ controller: 'office', code: 'forbidden' }],
+    ]);
+    expect(sim.requestsTo('office/access')).toEqual([]);
+  });
+});
