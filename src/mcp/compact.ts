@@ -28,7 +28,8 @@ export function compact({ tool, result, previewed }: Outcome, asked?: string[]):
   }
   if (!asked) {
     // The controllers that did not answer would otherwise outweigh the one row that matters.
-    const budget = tool.name === 'fleet_find' ? GLANCE_BYTES : undefined;
+    // Findings come worst first, so their first page answers the question too.
+    const budget = tool.name === 'fleet_find' || 'unchecked' in result ? GLANCE_BYTES : undefined;
     return { result: tool.fields ? useful(result, tool.fields) : result, budget };
   }
   try {

@@ -50,6 +50,14 @@ export async function documentedExamplesOf(tool) {
   return Promise.all(examples.map(read));
 }
 
+/** Rejects unless some command takes this line, flags and all. */
+export async function parseCommandLine(line) {
+  const [id, { spec }] = commands
+    .filter(([id]) => `${line} `.startsWith(`${id} `))
+    .sort(([one], [other]) => other.length - one.length)[0];
+  return read({ id, spec, line });
+}
+
 async function read({ id, spec, line }) {
   const syntax = new Syntax(findEntry(spec.tool), spec);
   const words = line.slice(id.length).match(/"[^"]*"|'[^']*'|\S+/g) ?? [];

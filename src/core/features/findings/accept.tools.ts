@@ -15,7 +15,7 @@ import { DAY_MS } from '../../util/time.ts';
 import { cleanName } from '../../util/untrusted-text.ts';
 import { futureMoment } from '../../util/values.ts';
 import { deleteAcceptances, readAcceptances, saveAcceptance, UNCHECKED } from './acceptances.ts';
-import type { Check } from './check.ts';
+import { type Check, SEVERITIES } from './check.ts';
 import { type CheckOutcome, judgeSite } from './judge-site.ts';
 import { placeFieldsOf, targetOfCheck } from './result.ts';
 import { SiteReader } from './source.ts';
@@ -168,13 +168,17 @@ function chooseFinding(
   place: Target,
 ) {
   if (query === undefined && unchecked) return { subject: UNCHECKED, severity: null };
-  const [found, ...others] =
-    query === undefined ? faults : withSubject(faults, query, 'finding', place);
-  if (found && others.length === 0) return { subject: found.subject, severity: found.severity };
+  const found = query === undefined ? faults : withSubject(faults, query, 'finding', place);
+  const [subject, ...others] = new Set(found.map((one) => one.subject));
+  if (subject !== undefined && others.length === 0) {
+    // Findings with the same subject, such as one device's UPnP leases, are accepted together.
+    const severity = SEVERITIES.find((worst) => found.some((one) => one.severity === worst));
+    return { subject, severity: severity ?? null };
+  }
   throw ambiguous(
     'More than one finding could be meant',
-    [found, ...others].flatMap((one) => one?.subject ?? []),
-    'Choose one with --subject. If two have the same name, rename one first.',
+    [subject ?? '', ...others],
+    'Choose one with --subject.',
   );
 }
 

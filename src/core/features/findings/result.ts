@@ -82,11 +82,8 @@ export async function findingsOf(
       if (reason && isAccepted(UNCHECKED)) accepted += 1;
       else if (reason) gaps.push({ check: check.id, ...place, reason });
     }
-    const [first] = gaps;
-    const stoppedAll = gaps.length > 1 && gaps.length === checks.length;
-    if (first && stoppedAll && gaps.every(({ reason }) => reason === first.reason)) {
-      unchecked.push({ check: EVERY_CHECK, ...placeFieldsOf(site), reason: first.reason });
-    } else unchecked.push(...gaps);
+    const reason = reasonForAll(gaps, checks);
+    unchecked.push(...(reason ? [{ check: EVERY_CHECK, ...placeFieldsOf(site), reason }] : gaps));
   }
 
   const check = checks.length === 1 && checks[0] ? checks[0].id : EVERY_CHECK;
@@ -97,6 +94,16 @@ export async function findingsOf(
   data.sort((one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity));
   const errors = failureRows(failures);
   return { ...listOf(data), unchecked, accepted, sites: sites.length, errors };
+}
+
+/** The one reason that stopped every check at a site, if there is one. */
+function reasonForAll(gaps: UncheckedRow[], checks: Check[]): string | undefined {
+  const reasons = new Set(gaps.map(({ reason }) => reason));
+  if (gaps.length < 2 || reasons.size > 1) return undefined;
+  // A console's checks run at only one of its sites.
+  const ofSite = checks.filter(({ per }) => per === 'site');
+  const stoppedAll = ofSite.every(({ id }) => gaps.some(({ check }) => check === id));
+  return stoppedAll && ofSite.length > 0 ? gaps[0]?.reason : undefined;
 }
 
 function byTitle<Item extends { target: Target }>(items: Item[]): Item[] {

@@ -1,6 +1,5 @@
 // Runs checks on every selected site. Only their outcomes are kept, never what was read.
-import type { Console, Site } from '../../fleet/model.ts';
-import { targetOfSite } from '../../fleet/model.ts';
+import { type Console, type Site, targetOfSite } from '../../fleet/model.ts';
 import type { FleetContext } from '../../tool/context.ts';
 import { sweepTargets } from '../../tool/sweep-targets.ts';
 import type { Check } from './check.ts';
@@ -22,8 +21,13 @@ export async function sweepChecks(context: FleetContext, checks: Check[]): Promi
       // A token that covers only some of a console's sites may not see the console's own settings.
       const withConsole = !judged.has(site.console) && fleet.coversConsole(site.console);
       judged.add(site.console);
-      const reader = new SiteReader(await fleet.within({ signal }).api(site.console), site);
-      const outcomes = await judgeSite(reader, withConsole ? checks : siteChecks);
+      const api = await fleet.within({ signal }).api(site.console);
+      // A console that cannot be probed fails here, once, and not in each source.
+      await api.capabilities();
+      const outcomes = await judgeSite(
+        new SiteReader(api, site),
+        withConsole ? checks : siteChecks,
+      );
       return { target: targetOfSite(site), outcomes };
     },
   );

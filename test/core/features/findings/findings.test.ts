@@ -11,11 +11,13 @@ let sim, home, call, outcome, runtime, office;
 beforeAll(async () => {
   ({ sim, home } = await startFleet(
     {
-      accounts: [{ name: 'cloud', consoles: ['office'] }],
+      accounts: [
+        { name: 'cloud', consoles: ['office', { name: 'lent', faults: { forbidden: true } }] },
+      ],
       consoles: [
         { name: 'office' },
         { name: 'hosted', kind: 'self-hosted', sites: [{ name: 'Gym' }, { name: 'Bakery' }] },
-        { name: 'keyed', faults: { keyNotOnClassic: true } },
+        { name: 'keyed', sites: 2, faults: { keyNotOnClassic: true } },
         { name: 'kiosk', dead: true },
       ],
     },
@@ -70,9 +72,14 @@ describe('a whole fleet', () => {
     ]);
     expect(unchecked).toMatchObject([
       { check: 'all', controller: 'keyed', reason: expect.stringContaining('classic API') },
+      { check: 'all', controller: 'keyed', site: 'Site 2' },
+      { check: 'all', controller: 'cloud', console: 'lent' },
       { check: 'all', controller: 'kiosk', site: null },
     ]);
-    expect(errors).toMatchObject([{ controller: 'kiosk', code: 'unreachable' }]);
+    expect(errors).toMatchObject([
+      { console: 'lent' },
+      { controller: 'kiosk', code: 'unreachable' },
+    ]);
   });
 
   it("reports a controller's own setting once, and not to a token for one of its sites", async () => {
@@ -87,7 +94,7 @@ describe('an accepted finding', () => {
   it('is left out by every route, listed and audited, until it is withdrawn', async () => {
     await accept({ subject: 'recorder' });
     for (const controller of ['office', 'cloud']) {
-      expect(await ports({ controller, fail_on: 'low' })).toMatchObject({
+      expect(await ports({ controller, exclude: ['lent'], fail_on: 'low' })).toMatchObject({
         count: 0,
         accepted: 1,
         check: { passed: true },
@@ -103,6 +110,7 @@ describe('an accepted finding', () => {
     await call('withdraw_acceptance', {
       check: 'exposed-port',
       controller: 'cloud',
+      console_id: 'office',
       confirm: true,
     });
     expect(await ports()).toMatchObject({ count: 1, accepted: 0 });
@@ -123,6 +131,8 @@ describe('an accepted finding', () => {
     forwards.push({ ...forwards[0], _id: 'f2', name: 'Web' });
     expect((await ports()).data).toMatchObject([{ subject: 'Web' }]);
     await expect(accept()).rejects.toMatchObject({ code: 'ambiguous' });
+    forwards[1].name = 'Recorder';
+    expect(await accept()).toMatchObject({ subject: 'Recorder' });
     forwards.pop();
     forwards[0].fwd_port = '3389';
     expect((await ports()).data).toMatchObject([{ subject: 'Recorder', severity: 'high' }]);
@@ -130,8 +140,9 @@ describe('an accepted finding', () => {
   });
 
   it("can be a check that cannot be made, or a controller's own setting", async () => {
-    await accept({ controller: 'keyed' });
-    expect(await ports({ controller: 'keyed' })).toMatchObject({ unchecked: [], accepted: 1 });
+    const keyed = { controller: 'keyed', site_id: 'Default' };
+    await accept(keyed);
+    expect(await ports(keyed)).toMatchObject({ unchecked: [], accepted: 1 });
     await accept({ check: 'backups-off', controller: 'hosted', site_id: 'Gym' });
     const backups = { checks: ['backups-off'], controller: 'hosted', site_id: 'Bakery' };
     expect(await call('security_review', backups)).toMatchObject({ count: 0, accepted: 1 });

@@ -4,10 +4,11 @@ import { SECURITY_CHECKS } from '../../../../src/core/features/security/checks/i
 import { portForwardsOf } from '../../../../src/simulator/state/firewall.ts';
 import { settingsOf } from '../../../../src/simulator/state/settings.ts';
 import { startFleet } from '../../../support/cli.ts';
+import { parseCommandLine } from '../../../support/examples.ts';
 import { openCaller } from '../../../support/in-process.ts';
 import { haveSpecs, readSample } from '../../../support/specs.ts';
 
-let sim, call;
+let sim, call, secretFile;
 let changes = {};
 /** The ids of each controller's networks and zones, by name. */
 const ids = { zoned: {}, legacy: {} };
@@ -18,6 +19,7 @@ beforeAll(async () => {
     { UNIFI_MAX_RETRIES: '0' },
   );
   sim = fleet.sim;
+  secretFile = fleet.home.file('secret', 'otter lantern quarry');
   ({ call } = openCaller(fleet.home));
   for (const { sites } of sim.fleet.consoles) {
     portForwardsOf(sites[0]).length = 0;
@@ -286,6 +288,11 @@ describe.each(SECURITY_CHECKS.map(({ id }) => id))('%s', (id) => {
       ...unchecked.filter(({ check }) => check === id).map(() => 'unchecked'),
     ];
     expect({ outcomes, errors }).toEqual({ outcomes: expected ? [expected] : [], errors: [] });
+
+    expect(JSON.stringify([data, unchecked])).not.toContain('[redacted]');
+    for (const [, line] of data.flatMap(({ fix }) => [...fix.matchAll(/`unifi (.+)`/g)])) {
+      await parseCommandLine(line.replace('FILE', secretFile));
+    }
   });
 });
 

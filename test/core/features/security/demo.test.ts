@@ -31,6 +31,16 @@ it('answers "which sites have ports open?" in one search and one call', async ()
   expect(content[0].text.length / 3).toBeLessThan(2000);
 });
 
+it('gives a model a short first page of a whole review, worst first', async () => {
+  const mcp = await connectStdio(home);
+  const { content, structuredContent } = await mcp.call('call_read_tool', {
+    tool: 'security_review',
+  });
+  expect(content[0].text.length / 3).toBeLessThan(2000);
+  expect(structuredContent.data[0].severity).toBe('high');
+  expect(structuredContent.count).toBeGreaterThan(structuredContent.data.length);
+});
+
 it('prints commands that end the findings', async () => {
   const secret = home.file('secret', 'otter lantern quarry 71');
   const review = 'security review --site "Quarry Gym"';

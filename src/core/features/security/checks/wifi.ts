@@ -18,7 +18,7 @@ const openWifi = defineCheck({
       yield {
         subject: wifi.name,
         detail: `Anyone in range can join it, and is then on ${lan ? `the network ${lan.name}` : 'the LAN'}.`,
-        fix: `Require a passphrase: ${command`wifi update ${wifi} --security wpa2-wpa3 --passphrase-file FILE`}`,
+        fix: `Secure it: ${command`wifi update ${wifi} --security wpa2-wpa3 --passphrase-file FILE`}`,
       };
     }
   },
