@@ -5,6 +5,8 @@ import type { ConsoleApi } from '../../unifi/api.ts';
 export interface Source<Data> {
   /** Completes "Could not read …", as in "the Wi-Fi networks". */
   what: string;
+  /** Made by `givenSource`, so its checks cannot be run on a site alone. */
+  given?: true;
   /** Returns only the fields that checks use, so that the reply itself can be freed. */
   read(reader: SiteReader): Promise<Data>;
 }
@@ -15,7 +17,7 @@ export function defineSource<Data>(what: string, read: Source<Data>['read']): So
 
 /** A source that no controller can be asked for. The tool gives its data to `provide`. */
 export function givenSource<Data>(what: string): Source<Data> {
-  return { what, read: () => Promise.reject(new Error(`Nothing provided ${what}.`)) };
+  return { what, given: true, read: () => Promise.reject(new Error(`Nothing provided ${what}.`)) };
 }
 
 export class SiteReader {

@@ -21,6 +21,20 @@ it('prints a tree, with each fault where it is', async () => {
   ]);
 });
 
+it('stops marking a finding once it is accepted', async () => {
+  device('Warehouse AP', { cable: { errors: 9000 } });
+  const marked = async () =>
+    (await call('get_site_topology')).data.filter(({ faults }) => faults.length > 0);
+  const accept = (check) =>
+    call('accept_finding', { check, until: '7d', reason: 'Replaced', confirm: true });
+  expect(await marked()).toMatchObject([
+    { name: 'Warehouse AP', faults: [{ check: 'bad-cable' }] },
+  ]);
+  await accept('bad-cable');
+  expect(await marked()).toEqual([]);
+  await expect(accept('weak-signal')).rejects.toThrow(/about the client .* cannot be accepted/);
+});
+
 it('keeps a name as text in both diagram languages', async () => {
   device('Lobby AP', { name: 'Café "A"]\n<b>#1; \\N &lt;`x`\\' });
   const lineOf = async (format) => {
