@@ -20,9 +20,17 @@ export interface Attempt {
 export async function reportFailure(thrown: unknown, attempt: Attempt): Promise<number> {
   const error = await translate(thrown, attempt);
   if (process.env.UNIFI_DEBUG) process.stderr.write(`${inspect(error, { depth: 4 })}\n`);
-  if (/(^| )(--json|(--output[= ]|-o ?)jsonl?)( |$)/.test(attempt.argv.join(' '))) {
+  const line = attempt.argv.join(' ');
+  if (/(^| )(--json|(--output[= ]|-o ?)jsonl?)( |$)/.test(line)) {
     process.stdout.write(toJson({ error }));
     return error.exitCode;
+  }
+
+  const message = attempt.command?.reword?.(error.message) ?? error.message;
+  // A monitoring system reads only stdout, and would take our exit code 2 for CRITICAL.
+  if (/(^| )(--output[= ]|-o[= ]?)nagios( |$)/.test(line)) {
+    const { printPluginReport } = await import('./nagios.ts');
+    return printPluginReport({ state: 'UNKNOWN', summary: message, lines: error.hint?.split('\n') ?? [] });
   }
 
   const screen = screenOf(process.stderr);
@@ -30,7 +38,6 @@ export async function reportFailure(thrown: unknown, attempt: Attempt): Promise<
     const { describePlan } = await import('./plan.ts');
     await say(`${describePlan(error.details.plan as Preview, screen)}\n`);
   }
-  const message = attempt.command?.reword?.(error.message) ?? error.message;
   await say(`${paint('bad', 'Error:', screen)} ${safeLines(message)}`);
   if (error.hint) await say(safeLines(error.hint));
   return error.exitCode;

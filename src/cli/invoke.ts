@@ -80,6 +80,10 @@ async function once(
   const outcome = await tools.call(request);
   progress.clear();
   if (finish && !outcome.previewed) outcome.result = await finish(outcome.result, flags, session);
+  if (flags.output === 'nagios' && !flags.json && view.nagios) {
+    signal.throwIfAborted();
+    return (await import('./nagios.ts')).printPluginReport(view.nagios(outcome.result));
+  }
   await follower?.printed();
   const alreadyPrinted = follower !== undefined || (out === '-' && !outcome.previewed);
   if (preface) process.stdout.write(preface);

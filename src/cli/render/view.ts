@@ -19,6 +19,15 @@ export interface Column<Row = JsonObject> {
   wrap?: boolean;
 }
 
+/** What a monitoring plugin reports. */
+export interface PluginReport {
+  state: 'OK' | 'WARNING' | 'CRITICAL' | 'UNKNOWN';
+  summary: string;
+  lines?: string[];
+  /** The performance data. */
+  counts?: { label: string; value: number; max?: number }[];
+}
+
 /** How a command shows its result to a person. */
 export interface View<Result = unknown, Row = JsonObject> {
   /** A string is a dotted field name, from which the header is derived. */
@@ -31,6 +40,8 @@ export interface View<Result = unknown, Row = JsonObject> {
   summary?: (result: Result) => string | undefined;
   /** Adds `--output markdown`. */
   markdown?: (result: Result) => string;
+  /** For `--output nagios`, which replaces the exit code too. */
+  nagios?: (result: Result) => PluginReport;
   /** Replaces the table. It is printed as it is, so pass text from outside through `safe`. */
   text?: (result: Result, screen: Screen) => string | Promise<string>;
 }

@@ -1,7 +1,10 @@
 import { toolCommand } from '../../cli/command.ts';
+import { outputFlag } from '../../cli/output.ts';
 import { formatAge } from '../../cli/render/format.ts';
+import { FORMATS } from '../../cli/render/render.ts';
 import type { fleetHealth } from '../../core/features/monitoring/health.tools.ts';
 import type { ResultOf } from '../../core/tool/tool.ts';
+import { healthReport } from './health-nagios.ts';
 import { formatMinute, siteColumn } from './site-columns.ts';
 
 export const topics = { fleet: 'Ask every controller at once' };
@@ -15,6 +18,7 @@ export default {
   'fleet health': toolCommand<typeof fleetHealth>({
     tool: 'fleet_health',
     watch: true,
+    extraFlags: { output: { ...outputFlag(FORMATS), options: [...FORMATS, 'nagios'] } },
     examples: [
       ['See what is broken, worst first', 'fleet health'],
       [
@@ -22,6 +26,7 @@ export default {
         'fleet health --label customer=harbour-dental --fail-on down --json',
       ],
       ['Find out why one site is down', 'fleet health --site "Saffron Bakery"'],
+      ['Run it as a Nagios or Icinga check', 'fleet health --output nagios'],
       ['Keep it on a screen', 'fleet health --watch'],
       ['Show the last known state, with no network', 'fleet health --cached'],
     ],
@@ -46,6 +51,7 @@ export default {
         { header: 'DETAIL', value: detail, wrap: true },
       ],
       summary,
+      nagios: healthReport,
     },
   }),
 };

@@ -4,9 +4,11 @@ import type { JsonObject } from '../util/values.ts';
 import { classicSitePath } from './api-router.ts';
 import type { ConsoleApi } from './api.ts';
 import { classicClient, classicDevice } from './decode/classic.ts';
+import { type DeviceStats, deviceStatsOf } from './decode/device-stats.ts';
 import { boolean, object, objects, text } from './decode/fields.ts';
 import { integrationDevice } from './decode/integration.ts';
 import { apiPath } from './envelope.ts';
+import { isAdopted } from './gateway.ts';
 import type { Client, Device, SiteIdentity } from './model.ts';
 import { inParallel } from './paging.ts';
 import { hasTwoModes } from './role.ts';
@@ -77,6 +79,15 @@ export async function devicesWithPorts(
   if (!(await api.capabilities()).integration) return undefined;
   const rows = await classicRowsIfOpen(api, `${classicSitePath(site)}/stat/device`);
   return rows?.map(classicDevice);
+}
+
+/** Leaves out devices that are disabled or not adopted, as health does. */
+export async function deviceStats(api: ConsoleApi, site: SiteIdentity): Promise<DeviceStats[]> {
+  const rows = await classicRowsIfOpen(api, `${classicSitePath(site)}/stat/device`);
+  const devices = rows?.map(classicDevice) ?? (await api.devices(site)).data;
+  return devices.flatMap((device, index) =>
+    isAdopted(device) && !device.disabled ? deviceStatsOf(device, rows?.[index]) : [],
+  );
 }
 
 export async function consoleVersions(api: ConsoleApi, site: SiteIdentity) {

@@ -11,6 +11,7 @@ import type { Context } from '../../tool/context.ts';
 import {
   clientsWithPorts,
   consoleVersions,
+  deviceStats,
   devicesWithFirmware,
   devicesWithPorts,
 } from '../../unifi/extras.ts';
@@ -121,6 +122,7 @@ class Survey implements SweepTask {
       if (this.#lacks(site, 'versions')) {
         this.#keep(site, 'versions', await (versions ??= consoleVersions(api, site)));
       }
+      if (this.#lacks(site, 'stats')) this.#keep(site, 'stats', await deviceStats(api, site));
     });
     await this.#hardware.identify(slot, console);
   }

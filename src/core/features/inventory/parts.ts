@@ -1,6 +1,7 @@
 // What is recorded of a site, in the same words whichever API it came from.
 import type { Site } from '../../fleet/model.ts';
 import type { FailureRow } from '../../fleet/sweep.ts';
+import type { DeviceStats } from '../../unifi/decode/device-stats.ts';
 import { boolean, number, text } from '../../unifi/decode/fields.ts';
 import type { Client, Device, SiteStatus, Uplink } from '../../unifi/model.ts';
 
@@ -10,6 +11,7 @@ export interface Parts {
   status: StatusRecord;
   /** Those of the site's console. */
   versions: { network: string | null; os: string | null };
+  stats: DeviceStats[];
 }
 
 export type Part = keyof Parts;

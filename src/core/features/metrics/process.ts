@@ -10,6 +10,10 @@ const DURATION_BUCKETS = [0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60];
 export function watchProcess(runtime: Runtime): Registry {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
+  // promtool rejects these gauges for being named like counters. Each is the sum of one that stays.
+  for (const kind of ['handles', 'requests', 'resources']) {
+    registry.removeSingleMetric(`nodejs_active_${kind}_total`);
+  }
   countCalls(runtime, registry);
   watchBreakers(runtime, registry);
   return registry;

@@ -35,6 +35,7 @@ export const fleetHealth = defineTool({
     return {
       ...listOf(rows.filter((row) => health === undefined || row.health === health)),
       counts: countStates(sites),
+      unmuted_counts: countUnmuted(sites),
       ...(cached && snapshotAge(rows)),
       ...(note && { note }),
       ...(fail_on && { check: check(sites, fail_on) }),
@@ -71,6 +72,15 @@ function toRow({ target, finding, since, muted, mutes, ageSeconds, stale, doubt 
     stale,
     ...(mutes.length > 0 && { mutes: mutes.map(describeMute) }),
   };
+}
+
+/** Leaves out muted sites and the faults of muted devices. A stale `ok` counts as unknown. */
+function countUnmuted(sites: SiteHealth[]): Record<Health, number> {
+  const counts = { down: 0, degraded: 0, unknown: 0, ok: 0 };
+  for (const { muted, stale, unexcused } of sites) {
+    if (!muted) counts[stale && unexcused === 'ok' ? 'unknown' : unexcused] += 1;
+  }
+  return counts;
 }
 
 /** A site that could not be checked also fails, so that monitoring cannot pass without data. */

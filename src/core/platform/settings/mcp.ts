@@ -110,3 +110,8 @@ export const METRICS_ENABLED = setting(
   'true',
   'Serves /metrics for Prometheus, to callers with a token.',
 );
+export const METRICS_DETAIL = optionalSetting(
+  'UNIFI_METRICS_DETAIL',
+  commaList.pipe(z.array(z.enum(['devices', 'ports', 'radios']))),
+  'Adds metrics for any of devices, ports and radios, separated by commas. Set it for the worker too.',
+);

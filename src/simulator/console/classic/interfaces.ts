@@ -49,6 +49,8 @@ function portRow(site: Site, device: Device, index: number, hasCable: boolean, c
     forward,
     media: 'GE',
     ...linkFields(cable, up),
+    rx_bytes: up ? cable.packets * 900 : 0,
+    tx_bytes: up ? cable.packets * 300 : 0,
     link_down_count: Math.round((cable.dropsPerDay * (Date.now() - device.startedAt)) / DAY_MS),
     is_uplink: device.uplink !== null && index === device.ports,
     port_poe: device.kind === 'switch',

@@ -69,6 +69,12 @@ function fullDevice(site: Site, device: Device) {
           last_uplink: uplink,
         }
       : { last_seen: seconds(Date.now()), uptime: seconds(Date.now() - device.startedAt), uplink }),
+    ...(!isDown(device) && {
+      'system-stats': {
+        cpu: reading(device.id, 2, 30).toFixed(1),
+        mem: reading(device.id, 35, 70).toFixed(1),
+      },
+    }),
     ...portFields(site, device),
     ...radioFields(site, device),
     ...deviceSettings(site, device),
