@@ -20,14 +20,15 @@ const LAYERS = [
 const FEATURE_IMPORTS = {
   config: ['rollout'],
   diagnostics: ['findings'],
-  metrics: ['monitoring', 'worker'],
+  controllers: ['audit'],
+  metrics: ['inventory', 'monitoring', 'worker'],
   monitoring: ['inventory'],
   rollout: ['inventory', 'monitoring'],
   security: ['findings'],
   store: ['discovery'],
   undo: ['rollout'],
   upstreams: ['discovery'],
-  worker: ['config', 'inventory', 'monitoring', 'rollout'],
+  worker: ['audit', 'config', 'inventory', 'monitoring', 'rollout'],
 };
 
 const anyOf = (names) => `(${names.join('|')})`;

@@ -1,6 +1,6 @@
-// Verifying: a million signed records, each a copy of a real change's attempt or outcome, are put
-// in a store and exported. `audit verify` on each is timed against a bare script that only reads
-// the same records and takes one SHA-256 of each, from process start to exit.
+// Verifying: a million signed records (or AUDIT_RECORDS), each a copy of a real change's attempt or
+// outcome, are put in a store and exported. `audit verify` on each is timed against a bare script
+// that only reads the same records and takes one SHA-256 of each, from process start to exit.
 //
 // The pipeline: one process sends the same POST through the whole pipeline (token lookup, plan,
 // two durable signed records, redaction) and through bare undici, in turn, to a simulated console
@@ -12,7 +12,7 @@ import { build } from 'esbuild';
 import Libsql from 'libsql';
 import { interleave, node, onCleanUp, pathOf, ratio, startFleet } from './support/harness.js';
 
-const RECORDS = 1_000_000;
+const RECORDS = Number(process.env.AUDIT_RECORDS ?? 1_000_000);
 const KEY = 'a benchmark key';
 
 export default async function () {
@@ -73,7 +73,9 @@ async function verifying({ directory, unifi }) {
   );
   const memory = (name, run) => ({ name, value: run.megabytes, unit: ' MB', atMost: 200 });
   return [
-    ratio('Verifying a million stored records', runs.store, runs.bareStore, { atMost: 3 }),
+    ratio(`Verifying ${RECORDS.toLocaleString('en')} stored records`, runs.store, runs.bareStore, {
+      atMost: 3,
+    }),
     memory('Its peak memory', runs.store),
     ratio('Verifying their export', runs.file, runs.bareFile, { atMost: 3 }),
     memory('Its peak memory', runs.file),

@@ -6,6 +6,7 @@ import { sizedFleet } from '../../dist/simulator.js';
 import { cleanUp } from '../support/harness.js';
 import { startCluster } from './cluster.js';
 import { postgresStops, redisStops, webhooks, workerKilled } from './faults.js';
+import { addCollectors, forwardedRecords } from './forwarding.js';
 import { cacheSavings, rateLimit, registryChanges } from './sharing.js';
 import { auditUnderKills, Writes } from './writes.js';
 
@@ -78,12 +79,13 @@ try {
   const cluster = await setUp();
   // Before the workers start, since their requests cannot be told from a replica's.
   const rows = await run(cacheSavings, cluster);
+  await addCollectors(cluster);
   cluster.workers = await Promise.all(Array.from({ length: WORKERS }, () => cluster.startWorker()));
   const steps = [
     ...[rateLimit, registryChanges, webhooks],
     ...[workerKilled, redisStops, postgresStops, auditUnderKills],
   ];
-  for (const step of steps) rows.push(...(await run(step, cluster)));
+  for (const step of [...steps, forwardedRecords]) rows.push(...(await run(step, cluster)));
   print(rows);
   if (rows.some(({ met }) => !met)) process.exitCode = 1;
 } finally {

@@ -88,12 +88,14 @@ tests:
       - eval_time: 65m
         alertname: UnifiPortErrors
         exp_alerts:
-          - exp_labels: { severity: warning, controller: alder, site: Shop, device: Core, port: '3' }
+          - exp_labels:
+              { severity: warning, controller: alder, site: Shop, device: Core, port: '3' }
             exp_annotations:
               summary: Port 3 of Core at alder/Shop has receive errors. Check its cable.
       - eval_time: 65m
         alertname: UnifiRadioBusy
         exp_alerts:
-          - exp_labels: { severity: warning, controller: alder, site: Shop, device: Lobby, band: '2.4' }
+          - exp_labels:
+              { severity: warning, controller: alder, site: Shop, device: Lobby, band: '2.4' }
             exp_annotations:
               summary: The 2.4 GHz channel of Lobby at alder/Shop is busy 85% of the time.

@@ -30,7 +30,11 @@ export async function reportFailure(thrown: unknown, attempt: Attempt): Promise<
   // A monitoring system reads only stdout, and would take our exit code 2 for CRITICAL.
   if (/(^| )(--output[= ]|-o[= ]?)nagios( |$)/.test(line)) {
     const { printPluginReport } = await import('./nagios.ts');
-    return printPluginReport({ state: 'UNKNOWN', summary: message, lines: error.hint?.split('\n') ?? [] });
+    return printPluginReport({
+      state: 'UNKNOWN',
+      summary: message,
+      lines: error.hint?.split('\n') ?? [],
+    });
   }
 
   const screen = screenOf(process.stderr);

@@ -10,8 +10,15 @@ const MOST_LINES = 20;
 const asText = (text: string) => safe(text).replaceAll('|', '/');
 
 /** Prints the report, and returns its exit code. */
-export function printPluginReport({ state, summary, lines = [], counts = [] }: PluginReport): number {
-  const data = counts.map(({ label, value, max }) => `${label}=${value};;;0;${max ?? ''}`.replace(/;$/, ''));
+export function printPluginReport({
+  state,
+  summary,
+  lines = [],
+  counts = [],
+}: PluginReport): number {
+  const data = counts.map(({ label, value, max }) =>
+    `${label}=${value};;;0;${max ?? ''}`.replace(/;$/, ''),
+  );
   const status = `UNIFI ${state} - ${asText(summary)}`;
   const more = lines.length > MOST_LINES ? [`And ${lines.length - MOST_LINES} more.`] : [];
   const output = [

@@ -150,6 +150,9 @@ async function changeTheInstallation() {
   await apply('create_api_token', { name: 'desk', role: 'viewer' });
   await apply('update_api_token_role', { name: 'desk', role: 'operator' });
   await apply('revoke_api_token', { name: 'desk' });
+  await apply('add_audit_collector', { name: 'siem', url: 'tcp://127.0.0.1:9' });
+  await apply('remove_audit_collector', { name: 'siem' });
+  await apply('archive_audit_log', { before: '0s', path: join(home.directory, 'audit.jsonl') });
 
   const { command } = replica(home, 'docs');
   await apply('add_upstream', { name: 'docs', command });

@@ -4,6 +4,7 @@ import { safe } from '../../cli/render/safe.ts';
 import type { Tone, View } from '../../cli/render/view.ts';
 import type { SessionCommand } from '../../cli/session.ts';
 import type { Verdict } from '../../core/audit/chain.ts';
+import type { archiveAuditLog } from '../../core/features/audit/archive.tools.ts';
 import type * as chain from '../../core/features/audit/chain.tools.ts';
 import type { searchAuditLog } from '../../core/features/audit/search.tools.ts';
 import type { AuditMatch } from '../../core/features/audit/search.ts';
@@ -11,7 +12,9 @@ import type { JsonObject } from '../../core/util/values.ts';
 import { siteColumn } from '../fleet/site-columns.ts';
 import { describeRecord, oneRowEach } from './views.ts';
 
-export const topics = { audit: 'Search, verify and export the record of who changed what' };
+export const topics = {
+  audit: 'Search, verify, forward and archive the record of who changed what',
+};
 
 const TONES: Record<string, Tone> = {
   success: 'good',
@@ -21,10 +24,16 @@ const TONES: Record<string, Tone> = {
 };
 const resultOf = (row: AuditMatch) => (row.unfinished ? 'unfinished' : (row.result ?? ''));
 
-function describeVerdict({ ok, records, head, problems, first_seq, keyed, adopted }: Verdict) {
+function describeVerdict(verdict: Verdict) {
+  const { ok, records, head, problems, first_seq, keyed, adopted, archived_through } = verdict;
   const extent = `${records} records${first_seq > 1 ? ` from record ${first_seq} on` : ''}`;
   if (!ok) return [`Not verified (${extent}).`, ...problems.map((p) => safe(p.message))].join('\n');
-  const notes = [extent, keyed ? 'signed' : 'unsigned', adopted > 0 && `${adopted} adopted`];
+  const notes = [
+    extent,
+    keyed ? 'signed' : 'unsigned',
+    adopted > 0 && `${adopted} adopted`,
+    archived_through > 0 && `archived through record ${archived_through}`,
+  ];
   return `The chain is intact: ${notes.filter(Boolean).join(', ')}.\nHead: ${head ?? 'none'}`;
 }
 
@@ -32,16 +41,26 @@ const verdictView: View<Verdict> = { text: describeVerdict };
 
 const verifyStore = toolCommand<typeof chain.verifyAuditChain>({
   tool: 'verify_audit_chain',
+  flagNames: { archives: null },
   extraFlags: {
+    archive: Flags.string({
+      description: "All the log's archives, in any order, to check joined to the store",
+      helpValue: 'PATH',
+      multiple: true,
+      exclusive: ['file'],
+    }),
     file: Flags.string({
       description: 'Check this export instead of the store, or - for stdin',
       helpValue: 'PATH',
     }),
   },
+  prepare: (input, { archive }) =>
+    Promise.resolve(archive ? { ...input, archives: archive } : input),
   examples: [
     ['Check the log, and print its head', 'audit verify'],
     ['Check that nothing was cut off since', 'audit verify --head 9f2c…'],
     ['Check an export, on any machine', 'audit verify --file audit.jsonl'],
+    ['Check the log from its first record', 'audit verify --archive audit-2025.jsonl'],
   ],
   view: verdictView,
 });
@@ -108,6 +127,25 @@ export default {
       ['Save the whole log', 'audit export --out audit.jsonl'],
     ],
     view: { text: ({ count, head }) => `Exported ${count} records.\nHead: ${head ?? 'none'}` },
+  }),
+
+  'audit archive': toolCommand<typeof archiveAuditLog>({
+    tool: 'archive_audit_log',
+    flagNames: { path: null },
+    // Not `--out`'s usual handling: the tool writes the file itself, to read it back.
+    extraFlags: {
+      out: Flags.string({
+        description: 'The new file to write',
+        helpValue: 'PATH',
+        required: true,
+      }),
+    },
+    prepare: (input, { out }) => Promise.resolve({ ...input, path: out }),
+    examples: [['Keep a year in the store', 'audit archive --before 365d --out audit-2025.jsonl']],
+    view: {
+      text: ({ first_seq, last_seq, path }) =>
+        `Moved records ${first_seq} to ${last_seq} to ${safe(path)}. Keep that file: it is their only copy.`,
+    },
   }),
 
   'audit adopt': toolCommand<typeof chain.adoptAuditRecords>({

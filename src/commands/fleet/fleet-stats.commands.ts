@@ -11,7 +11,10 @@ export default {
     tool: 'fleet_device_stats',
     examples: [
       ['See how loaded each device is', 'fleet stats'],
-      ["Get one controller's port counters and radio airtime", 'fleet stats -c harbour-dental --json'],
+      [
+        "Get one controller's port counters and radio airtime",
+        'fleet stats -c harbour-dental --json',
+      ],
     ],
     view: {
       empty: 'No devices.',
@@ -23,7 +26,11 @@ export default {
         {
           header: 'UPTIME',
           value: ({ online, uptime_seconds }) =>
-            online === false ? 'offline' : uptime_seconds === null ? null : formatAge(uptime_seconds),
+            online === false
+              ? 'offline'
+              : uptime_seconds === null
+                ? null
+                : formatAge(uptime_seconds),
         },
         ageColumn,
       ],

@@ -23,7 +23,9 @@ export function healthReport({ data, counts, unmuted_counts: unmuted }: Result):
   const faulty = data.filter((row) => !row.muted && (row.health !== 'ok' || row.stale));
   const total = (field: 'devices_total' | 'devices_online' | 'clients') =>
     sum(data.map((row) => row[field] ?? 0));
-  const states = tally.filter(([, value]) => value > 0).map(([state, value]) => `${value} ${state}`);
+  const states = tally
+    .filter(([, value]) => value > 0)
+    .map(([state, value]) => `${value} ${state}`);
   return {
     state: PLUGIN_STATES.find(([health]) => unmuted[health] > 0)?.[1] ?? 'OK',
     summary: `${counted(sites, 'site')}: ${states.join(', ')}`,

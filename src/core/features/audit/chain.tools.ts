@@ -10,6 +10,7 @@ import { onlyStep } from '../../tool/plan.ts';
 import { defineTool } from '../../tool/tool.ts';
 import { EXIT, UnifiError } from '../../util/errors.ts';
 import { pastMoment } from '../../util/values.ts';
+import { checkJoined } from './joined.ts';
 import { exportChain } from './export.ts';
 
 const head = headHash
@@ -29,8 +30,25 @@ export const verifyAuditChain = defineTool({
   tags: ['audit', 'tamper', 'integrity', 'hash', 'compliance'],
   target: 'none',
   audited: true,
-  input: { head },
-  run: async ({ head }, context) => (await checkChain(context, head)).verdict(),
+  input: {
+    head,
+    archives: z
+      .array(z.string().min(1))
+      .min(1)
+      .optional()
+      .describe("The paths of all the log's archives, to check with it. Local command line only"),
+  },
+  async run({ head, archives }, context) {
+    if (!archives) return (await checkChain(context, head)).verdict();
+    const { caller, store, settings, signal } = context;
+    if (caller.channel !== 'cli') {
+      throw new UnifiError('local_only', 'Only the local command line may name files.', {
+        hint: 'Leave the archives out, to check the records that are in the store.',
+      });
+    }
+    const options = { key: settings.get(AUDIT_CHAIN_KEY), head };
+    return checkJoined(archives, (await store()).read, options, signal);
+  },
   exitCode: ({ ok }) => (ok ? undefined : EXIT.checkFailed),
 });
 
@@ -40,7 +58,7 @@ export const exportAuditLog = defineTool({
   tier: 'fleet-admin',
   description:
     'Export the audit log as JSON lines, oldest first. The file can be verified on its own, whole or as a window.',
-  tags: ['audit', 'archive', 'download', 'jsonl', 'siem'],
+  tags: ['audit', 'download', 'jsonl', 'siem'],
   target: 'none',
   audited: true,
   // Records were redacted when written, and one changed character would break their hashes.

@@ -1,6 +1,7 @@
-import { type ChainKey, claimedHash, sealLine } from '../../audit/line.ts';
-import { ADOPTION, GENESIS } from '../../audit/record.ts';
-import { checkStore, pagesOf, type RecordRange } from '../../audit/stored.ts';
+import { archivedRangeOf, CHECKPOINT } from '../../audit/checkpoint.ts';
+import { type ChainKey, claimedHash, parseLine, sealLine } from '../../audit/line.ts';
+import { ADOPTION, type AuditRecord, GENESIS } from '../../audit/record.ts';
+import { checkStore, pagesOf, type RecordRange, storedRange } from '../../audit/stored.ts';
 import type { Reader } from '../../platform/store/store.ts';
 
 export interface ExportWindow {
@@ -32,25 +33,33 @@ export async function exportChain(
   signal: AbortSignal,
 ): Promise<Export> {
   const span = await spanOf(read, window);
-  const last_hash = await hashAt(read, span.last);
   const partial = (window.since ?? window.until ?? window.limit) !== undefined;
+  const lines = partial ? excerptLines(read, span, key, signal) : recordLines(read, span, signal);
+  return { span, head: span.last < span.first ? null : await hashAt(read, span.last), lines };
+}
 
-  async function* lines() {
-    if (partial) {
-      const excerpt: Excerpt = {
-        first_seq: span.first,
-        prev_hash: await hashAt(read, span.first - 1),
-        last_seq: span.last,
-        last_hash,
-        adopted: await adoptedLater(read, span, { key, head: last_hash }, signal),
-      };
-      yield `${sealLine(JSON.stringify({ v: 1, excerpt }), key)}\n`;
-    }
-    for await (const page of pagesOf(read, signal, span)) {
-      yield page.map(({ record }) => `${record}\n`).join('');
-    }
+/** A run of records, after the header with which it can be verified alone. */
+export async function* excerptLines(
+  read: Reader,
+  span: RecordRange,
+  key: ChainKey,
+  signal: AbortSignal,
+): AsyncGenerator<string> {
+  const excerpt: Excerpt = {
+    first_seq: span.first,
+    prev_hash: await hashBefore(read, span.first),
+    last_seq: span.last,
+    last_hash: await hashAt(read, span.last),
+    adopted: await adoptedLater(read, span, key, signal),
+  };
+  yield `${sealLine(JSON.stringify({ v: 1, excerpt }), key)}\n`;
+  yield* recordLines(read, span, signal);
+}
+
+async function* recordLines(read: Reader, span: RecordRange, signal: AbortSignal) {
+  for await (const page of pagesOf(read, signal, span)) {
+    yield page.map(({ record }) => `${record}\n`).join('');
   }
-  return { span, head: span.last < span.first ? null : last_hash, lines: lines() };
 }
 
 /** An unbroken run of records, even where a clock once stepped back. Empty if `last < first`. */
@@ -68,16 +77,38 @@ async function spanOf(read: Reader, { since, until, limit }: ExportWindow): Prom
   return { first: limit ? Math.max(first, last - limit + 1) : first, last };
 }
 
-async function hashAt(read: Reader, seq: number): Promise<string> {
+async function lineAt(read: Reader, seq: number): Promise<string | undefined> {
   const query = read.selectFrom('audit').select('record').where('seq', '=', seq);
-  const row = await query.executeTakeFirst();
-  return row ? claimedHash(row.record) : GENESIS;
+  return (await query.executeTakeFirst())?.record;
+}
+
+export async function hashAt(read: Reader, seq: number): Promise<string> {
+  const line = await lineAt(read, seq);
+  return line === undefined ? GENESIS : claimedHash(line);
+}
+
+/** After a deletion this is wrong on purpose, so that the excerpt does not verify. */
+async function hashBefore(read: Reader, seq: number): Promise<string> {
+  const isOldest = seq > 1 && seq === (await storedRange(read)).first;
+  if (!isOldest || !(await wasArchived(read, seq - 1))) return hashAt(read, seq - 1);
+  return parseLine<AuditRecord>((await lineAt(read, seq)) ?? '')?.prev_hash ?? GENESIS;
+}
+
+async function wasArchived(read: Reader, seq: number): Promise<boolean> {
+  const candidates = await read
+    .selectFrom('audit')
+    .select('record')
+    .where('record', 'like', `%"operation":"${CHECKPOINT}"%`)
+    .execute();
+  return candidates.some(
+    ({ record }) => (archivedRangeOf(parseLine(record) ?? {})?.last_seq ?? 0) >= seq,
+  );
 }
 
 async function adoptedLater(
   read: Reader,
   { last }: RecordRange,
-  options: { key: ChainKey; head: string },
+  key: ChainKey,
   signal: AbortSignal,
 ): Promise<boolean> {
   const adoption = await read
@@ -87,5 +118,5 @@ async function adoptedLater(
     .where('record', 'like', `%"operation":"${ADOPTION}"%`)
     .limit(1)
     .executeTakeFirst();
-  return adoption !== undefined && (await checkStore(read, options, signal)).verdict().ok;
+  return adoption !== undefined && (await checkStore(read, { key }, signal)).verdict().ok;
 }

@@ -1,12 +1,18 @@
 // Checks an export of any size, with no store.
+import { createReadStream } from 'node:fs';
+import { addAbortSignal, type Readable } from 'node:stream';
 import * as z from 'zod';
 import { ChainCheck, type CheckOptions, type Verdict } from '../../audit/chain.ts';
-import { openLine } from '../../audit/line.ts';
-import { UnifiError } from '../../util/errors.ts';
+import { openLine, parseLine } from '../../audit/line.ts';
+import type { AuditRecord } from '../../audit/record.ts';
+import type { RecordRange } from '../../audit/stored.ts';
+import { fileProblem, UnifiError } from '../../util/errors.ts';
 import type { Excerpt } from './export.ts';
 
 /** Far above any record, whose parts are all bounded. */
 const LONGEST_LINE = 16 * 1024 * 1024;
+
+export const FILE_HINT = 'Give a file that `unifi audit export` or `unifi audit archive` wrote.';
 
 const excerptSchema: z.ZodType<Excerpt> = z.object({
   first_seq: z.int(),
@@ -36,8 +42,47 @@ export async function checkExport(
     check = new ChainCheck(options);
     check.report(1, 'empty', 'The file holds no records, and an export is never empty.');
   }
-  if (header) holdTo(header, check);
+  if (header) checkAgainstHeader(header, check);
   return check.verdict();
+}
+
+/**
+ * Adds a file's records to a longer chain. The header's signature is not checked: the file may date
+ * from an earlier key, and its link to the next part proves more.
+ */
+export async function addExport(check: ChainCheck, bytes: AsyncIterable<Uint8Array>) {
+  let isFirst = true;
+  for await (const lines of linesOf(bytes)) {
+    for (const line of lines) {
+      if (!isFirst || !headerIn(line, { key: undefined })) check.add(line);
+      isFirst = false;
+    }
+  }
+}
+
+/** The records that a file claims to hold. Undefined if it does not start as an export does. */
+export async function rangeOf(bytes: AsyncIterable<Uint8Array>): Promise<RecordRange | undefined> {
+  for await (const [line] of linesOf(bytes)) {
+    if (line === undefined) continue;
+    const header = headerIn(line, { key: undefined });
+    if (header) return { first: header.first_seq, last: header.last_seq };
+    const first = parseLine<AuditRecord>(line)?.seq;
+    return typeof first === 'number' ? { first, last: Number.MAX_SAFE_INTEGER } : undefined;
+  }
+  return undefined;
+}
+
+/** The bytes of an export or an archive. `stream` stands in for the file, as stdin does. */
+export async function* bytesOf(path: string, signal: AbortSignal, stream?: Readable) {
+  try {
+    yield* addAbortSignal(signal, stream ?? createReadStream(path)) as AsyncIterable<Uint8Array>;
+  } catch (error) {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    throw new UnifiError('file_error', `Cannot read ${path}: ${fileProblem(error)}.`, {
+      hint: FILE_HINT,
+      cause: error,
+    });
+  }
 }
 
 type Header = Excerpt & { own: boolean };
@@ -48,7 +93,7 @@ function headerIn(line: string, { key }: CheckOptions): Header | undefined {
   return opened && excerpt && { ...excerpt, own: opened.own };
 }
 
-function holdTo(header: Header, check: ChainCheck): void {
+function checkAgainstHeader(header: Header, check: ChainCheck): void {
   const { first_seq, prev_hash, last_seq, last_hash, own, adopted } = header;
   if (!own) {
     const message = "The excerpt's first line was written under a different key setting.";
@@ -73,7 +118,7 @@ async function* linesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string
     rest = lines.pop() ?? '';
     if (rest.length > LONGEST_LINE) {
       throw new UnifiError('limit_exceeded', 'A line is over the limit of 16 MB.', {
-        hint: 'Give a file that `unifi audit export` wrote.',
+        hint: FILE_HINT,
       });
     }
     yield tidy(lines);

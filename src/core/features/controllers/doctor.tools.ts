@@ -8,6 +8,7 @@ import { selectedControllerOf } from '../../tool/selected-controller.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { diagnose } from '../../unifi/diagnose.ts';
 import { ERROR_CODES, hasCode, UnifiError } from '../../util/errors.ts';
+import { checkForwarding } from '../audit/forward/status.ts';
 
 export const diagnoseController = defineTool({
   name: 'diagnose_controller',
@@ -19,7 +20,8 @@ export const diagnoseController = defineTool({
   tags: ['doctor', 'troubleshoot', 'unreachable', 'login', 'debug'],
   target: 'none',
   input: { controller: z.string().optional().describe('A controller, or one of its sites') },
-  async run(input, { fleet, runtime, settings, signal, caller }) {
+  async run(input, context) {
+    const { fleet, runtime, settings, signal, caller } = context;
     const selected = await selectedControllerOf(caller, settings);
     const visible = await fleet();
     const { controller } = await controllerToCheck(visible, input.controller, selected);
@@ -32,7 +34,8 @@ export const diagnoseController = defineTool({
       onProbed: (found) => console && visible.registry.learnCapabilities(console, found),
     });
     const ok = checks.every((check) => check.status !== 'failed');
-    return { controller: controller.name, url: controller.url, ok, ...listOf(checks) };
+    const data = [...checks, ...(await checkForwarding(context))];
+    return { controller: controller.name, url: controller.url, ok, ...listOf(data) };
   },
   exitCode({ data }) {
     const failed = data.find((check) => check.status === 'failed');

@@ -3,7 +3,14 @@ import { Registry } from 'prom-client';
 import { METRICS_DETAIL } from '../../platform/settings/mcp.ts';
 import type { ResultOf } from '../../tool/tool.ts';
 import type { fleetDeviceStats } from '../inventory/stats.tools.ts';
-import { addMetrics, type MetricTable, PLACE, scaled, type Scrape, snapshotRows } from './samples.ts';
+import {
+  addMetrics,
+  type MetricTable,
+  PLACE,
+  scaled,
+  type Scrape,
+  snapshotRows,
+} from './samples.ts';
 
 type DeviceRow = ResultOf<typeof fleetDeviceStats>['data'][number];
 
@@ -18,7 +25,10 @@ const DEVICE_METRICS: MetricTable<DeviceRow> = {
   unifi_device_upgradable: ['1 while a firmware upgrade is offered.', (row) => row.upgradable],
   unifi_device_uptime_seconds: ['Time since the device started.', (row) => row.uptime_seconds],
   unifi_device_cpu_ratio: ['Share of the CPU in use.', (row) => scaled(row.cpu_percent, 100)],
-  unifi_device_memory_ratio: ['Share of the memory in use.', (row) => scaled(row.memory_percent, 100)],
+  unifi_device_memory_ratio: [
+    'Share of the memory in use.',
+    (row) => scaled(row.memory_percent, 100),
+  ],
   unifi_device_poe_watts: ['PoE power that the device supplies.', (row) => row.poe_watts],
   unifi_device_poe_budget_watts: ['PoE power that it can supply.', (row) => row.poe_budget_watts],
 };
@@ -39,7 +49,10 @@ const PORT_METRICS: MetricTable<DeviceRow['ports'][number]> = {
 const RADIO_METRICS: MetricTable<DeviceRow['radios'][number]> = {
   unifi_radio_channel: ['The channel that the radio is on.', (row) => row.channel],
   unifi_radio_clients: ['Clients on the radio.', (row) => row.clients],
-  unifi_radio_airtime_ratio: ['Share of the time that its channel is busy.', (row) => scaled(row.airtime_percent, 100)],
+  unifi_radio_airtime_ratio: [
+    'Share of the time that its channel is busy.',
+    (row) => scaled(row.airtime_percent, 100),
+  ],
 };
 
 export async function readDevices(scrape: Scrape): Promise<Registry> {
@@ -56,7 +69,9 @@ export async function readDevices(scrape: Scrape): Promise<Registry> {
     addMetrics(registry, DEVICE_METRICS, DEVICE, devices);
   }
   if (wanted.includes('ports')) {
-    const ports = devices.flatMap((row) => row.ports.map((port) => ({ ...row, ...port, port_name: port.name })));
+    const ports = devices.flatMap((row) =>
+      row.ports.map((port) => ({ ...row, ...port, port_name: port.name })),
+    );
     addMetrics(registry, PORT_METRICS, [...DEVICE, 'port', 'port_name'], ports);
   }
   if (wanted.includes('radios')) {

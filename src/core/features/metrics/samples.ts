@@ -15,7 +15,10 @@ type PlacedRow = PlaceFields & { site_id: string | null };
  * By name: what it means, and its value for a row. An unknown value has no sample. A name that ends
  * in `_total` is a counter, and any other a gauge.
  */
-export type MetricTable<Row> = Record<string, [help: string, value: (row: Row) => number | boolean | null]>;
+export type MetricTable<Row> = Record<
+  string,
+  [help: string, value: (row: Row) => number | boolean | null]
+>;
 
 export interface Scrape {
   runtime: Runtime;
@@ -24,7 +27,10 @@ export interface Scrape {
 }
 
 /** Calls the tool as the scraper, on snapshots alone, so that scraping puts no load on a controller. */
-export async function snapshotRows<Row extends PlacedRow>({ runtime, caller, signal }: Scrape, tool: string): Promise<Row[]> {
+export async function snapshotRows<Row extends PlacedRow>(
+  { runtime, caller, signal }: Scrape,
+  tool: string,
+): Promise<Row[]> {
   try {
     const request = { tool, arguments: { cached: true }, readsOnly: true, signal };
     return withDistinctConsoles((await callTool(runtime, caller, request)).result.data as Row[]);
@@ -51,7 +57,10 @@ export function addMetrics<Label extends string, Row extends Record<Label, strin
   labelNames: readonly Label[],
   rows: Row[],
 ): void {
-  const labelled = rows.map((row) => ({ row, labels: labelNames.map((name) => String(row[name] ?? '')) }));
+  const labelled = rows.map((row) => ({
+    row,
+    labels: labelNames.map((name) => String(row[name] ?? '')),
+  }));
   for (const [name, [help, valueOf]] of Object.entries(table)) {
     const options = { name, help, labelNames, registers: [registry] };
     const metric = name.endsWith('_total') ? new Counter(options) : new Gauge(options);

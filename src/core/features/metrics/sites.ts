@@ -4,7 +4,14 @@ import type { ResultOf } from '../../tool/tool.ts';
 import type { fleetHealth } from '../monitoring/health.tools.ts';
 import { HEALTH_STATES } from '../monitoring/health/judge.ts';
 import type { fleetWan } from '../monitoring/sites.tools.ts';
-import { addMetrics, type MetricTable, PLACE, scaled, type Scrape, snapshotRows } from './samples.ts';
+import {
+  addMetrics,
+  type MetricTable,
+  PLACE,
+  scaled,
+  type Scrape,
+  snapshotRows,
+} from './samples.ts';
 
 type SiteRow = ResultOf<typeof fleetHealth>['data'][number];
 type UplinkRow = ResultOf<typeof fleetWan>['data'][number];
@@ -33,7 +40,12 @@ export async function readSites(scrape: Scrape): Promise<Registry> {
   const sites = await snapshotRows<SiteRow>(scrape, 'fleet_health');
   addHealth(registry, sites);
   addMetrics(registry, SITE_GAUGES, PLACE, sites);
-  addMetrics(registry, UPLINK_GAUGES, [...PLACE, 'uplink'], await snapshotRows<UplinkRow>(scrape, 'fleet_wan'));
+  addMetrics(
+    registry,
+    UPLINK_GAUGES,
+    [...PLACE, 'uplink'],
+    await snapshotRows<UplinkRow>(scrape, 'fleet_wan'),
+  );
   return registry;
 }
 

@@ -7,6 +7,7 @@ import type { SharedRedis } from '../../platform/redis/connection.ts';
 import { WORKER_CONCURRENCY } from '../../platform/settings/worker.ts';
 import { takeLease } from '../../platform/store/leases.ts';
 import { messageOf } from '../../util/errors.ts';
+import { serveAuditForwarding } from '../audit/forward/serve.ts';
 import { serveRollouts } from '../rollout/serve.ts';
 import { Consumer } from './consumer.ts';
 import type { WorkerDeps } from './deps.ts';
@@ -22,8 +23,9 @@ export async function runShared(deps: WorkerDeps, redis: SharedRedis, signal: Ab
   const queues = new Queues(redis);
   announce();
   const ended = new AbortController();
-  // Rollouts are queued in the store, so they carry on while Redis is down.
-  const rollouts = serveRollouts(deps, AbortSignal.any([signal, ended.signal]));
+  const stopping = AbortSignal.any([signal, ended.signal]);
+  // These are queued in the store, so they carry on while Redis is down.
+  const storeQueues = [serveRollouts(deps, stopping), serveAuditForwarding(deps, stopping)];
   let paused = false;
   try {
     do {
@@ -36,7 +38,7 @@ export async function runShared(deps: WorkerDeps, redis: SharedRedis, signal: Ab
     } while (await pause(POLL_MS, signal));
   } finally {
     ended.abort();
-    await rollouts;
+    await Promise.all(storeQueues);
     await queues.close();
   }
 }

@@ -1,4 +1,5 @@
-// Addresses and fingerprints as people type them.
+// Addresses, fingerprints and CA files as people give them.
+import { X509Certificate } from 'node:crypto';
 import { isIPv4, isIPv6 } from 'node:net';
 import { UnifiError } from '../../util/errors.ts';
 
@@ -73,6 +74,17 @@ export function parseFingerprint(text: string): string {
   throw new UnifiError('invalid_input', problem, {
     hint: "Give the certificate's 64 hex digits, with or without colons.",
   });
+}
+
+export function parseRoots(pem: string): string {
+  try {
+    new X509Certificate(pem);
+    return pem;
+  } catch {
+    throw new UnifiError('invalid_input', 'The CA holds no certificate.', {
+      hint: 'It must be PEM, with a BEGIN CERTIFICATE line.',
+    });
+  }
 }
 
 export function formatFingerprint(hex: string): string {

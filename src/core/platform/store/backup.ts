@@ -79,13 +79,16 @@ function notABackup(file: string, why: string): UnifiError {
   return invalid(`${file} cannot be restored: ${why}.`, 'Name a file from `unifi store backup`.');
 }
 
-/** Whether the backup's audit log is a prefix of the store's. */
+/** Whether the backup's audit log is a prefix of the store's, or ends among its archived records. */
 export async function continuesAudit(store: Reader, backup: Reader): Promise<boolean> {
   const newest = backup.selectFrom('audit').selectAll().orderBy('seq', 'desc').limit(1);
   const last = await newest.executeTakeFirst();
   if (!last) return true;
-  const same = store.selectFrom('audit').select('record').where('seq', '=', last.seq);
-  return (await same.executeTakeFirst())?.record === last.record;
+  const stored = store.selectFrom('audit').select(['seq', 'record']);
+  const oldest = await stored.orderBy('seq').limit(1).executeTakeFirst();
+  // There is nothing left to compare with, and keeping the store's log loses nothing.
+  if (oldest && oldest.seq > last.seq) return true;
+  return (await stored.where('seq', '=', last.seq).executeTakeFirst())?.record === last.record;
 }
 
 /** Restoring an older backup must not erase the audit log's later records. */

@@ -24,7 +24,12 @@ beforeAll(async () => {
   ({ sim, home } = await startFleet({
     consoles: [
       { name: 'office', auth: 'both', labels: { customer: 'alder' } },
-      { name: 'depot', auth: 'both', sites: [{ name: 'Dock "A"\\\n' }], labels: { customer: 'tern' } },
+      {
+        name: 'depot',
+        auth: 'both',
+        sites: [{ name: 'Dock "A"\\\n' }],
+        labels: { customer: 'tern' },
+      },
     ],
   }));
   sim.device('depot', 'Lobby AP').state = 'OFFLINE';
@@ -42,8 +47,13 @@ test('serves what the worker read of devices, ports and radios, without asking a
   const asked = sim.requests.length;
   const text = await scrape();
   expect(sim.requests.length).toBe(asked);
-  const [online, offline] = ['office', 'depot'].map((name) => `mac="${sim.device(name, 'Lobby AP').mac}"`);
-  expect([values(text, 'unifi_device_up', online), values(text, 'unifi_device_up', offline)]).toEqual([[1], [0]]);
+  const [online, offline] = ['office', 'depot'].map(
+    (name) => `mac="${sim.device(name, 'Lobby AP').mac}"`,
+  );
+  expect([
+    values(text, 'unifi_device_up', online),
+    values(text, 'unifi_device_up', offline),
+  ]).toEqual([[1], [0]]);
   expect(samples(text, 'unifi_radio_clients', online).join()).toMatch(/band="2\.4".*band="5"/);
   expect(samples(text, 'unifi_radio_clients', offline)).toEqual([]);
   expect(values(text, 'unifi_port_speed_bytes_per_second', 'office')).toContain(125e6);
@@ -54,7 +64,9 @@ test('serves none by default, only the kinds asked for, and a limited token its 
   expect(await scrape(ADMIN, await serveWebhooks(home))).not.toMatch(/unifi_(device|port|radio)_/);
   const radios = await scrape(ADMIN, await serveWebhooks(home, { UNIFI_METRICS_DETAIL: 'radios' }));
   expect(new Set(radios.match(/^unifi_(device|port|radio)_/gm))).toEqual(new Set(['unifi_radio_']));
-  const { token } = await home.ok('token create scraper --role viewer --label customer=tern --confirm');
+  const { token } = await home.ok(
+    'token create scraper --role viewer --label customer=tern --confirm',
+  );
   const text = await scrape(token);
   expect(samples(text, 'unifi_device_up', 'depot')).toHaveLength(4);
   expect(text).not.toContain('office');
@@ -65,14 +77,23 @@ test.skipIf(!haveSpecs)('reads real devices, whose numbers may be padded text', 
   const stats = (sample.data ?? sample).map((row) => deviceStatsOf(classicDevice(row), row));
   expect(stats).toContainEqual(expect.objectContaining({ cpu_percent: 2.3, memory_percent: 80.1 }));
   expect(stats.flatMap(({ ports }) => ports)).toContainEqual(
-    expect.objectContaining({ port: 1, poe_watts: 6.17, rx_bytes: 40_147_562_983, speed_mbps: 1000 }),
+    expect.objectContaining({
+      port: 1,
+      poe_watts: 6.17,
+      rx_bytes: 40_147_562_983,
+      speed_mbps: 1000,
+    }),
   );
   expect(stats[0].radios[0]).toMatchObject({ band: '2.4', channel: 6, airtime_percent: 40 });
 });
 
 describe.skipIf(promtool.skip)('promtool', () => {
   function expectAccepted(args, input?) {
-    const { status, stdout, stderr } = spawnSync(promtool.path, args, { cwd: EXAMPLES, input, encoding: 'utf8' });
+    const { status, stdout, stderr } = spawnSync(promtool.path, args, {
+      cwd: EXAMPLES,
+      input,
+      encoding: 'utf8',
+    });
     expect(status, `${stdout}${stderr}`).toBe(0);
   }
 
@@ -85,17 +106,26 @@ describe.skipIf(promtool.skip)('promtool', () => {
 
   test("accepts the dashboard's queries", () => {
     const { panels } = JSON.parse(readFileSync(join(EXAMPLES, 'grafana-dashboard.json'), 'utf8'));
-    const rules = panels.flatMap(({ id, targets }) => targets.map(({ expr }) => ({ record: `panel${id}`, expr })));
-    expectAccepted(['check', 'rules', home.file('panels.yml', { groups: [{ name: 'panels', rules }] })]);
+    const rules = panels.flatMap(({ id, targets }) =>
+      targets.map(({ expr }) => ({ record: `panel${id}`, expr })),
+    );
+    expectAccepted([
+      'check',
+      'rules',
+      home.file('panels.yml', { groups: [{ name: 'panels', rules }] }),
+    ]);
   });
 });
 
-test.each(['rules.yml', 'grafana-dashboard.json'])('%s names only metrics that exist', async (file) => {
-  const used = new Set(readFileSync(join(EXAMPLES, file), 'utf8').match(/unifi_\w+/g));
-  const served = (await scrape()).match(/(?<=^# TYPE )\w+/gm);
-  expect(used.size).toBeGreaterThan(5);
-  expect([...used].filter((name) => !served.includes(name))).toEqual([]);
-});
+test.each(['rules.yml', 'grafana-dashboard.json'])(
+  '%s names only metrics that exist',
+  async (file) => {
+    const used = new Set(readFileSync(join(EXAMPLES, file), 'utf8').match(/unifi_\w+/g));
+    const served = (await scrape()).match(/(?<=^# TYPE )\w+/gm);
+    expect(used.size).toBeGreaterThan(5);
+    expect([...used].filter((name) => !served.includes(name))).toEqual([]);
+  },
+);
 
 test('drops the samples of a stale reading', async () => {
   runSql(home, 'update snapshots set failed = 1');

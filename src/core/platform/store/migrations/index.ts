@@ -21,6 +21,7 @@ import { configSnapshots } from './0015-config-snapshots.ts';
 import { registryChanges } from './0016-registry-changes.ts';
 import { acceptances } from './0017-acceptances.ts';
 import { alerts } from './0018-alerts.ts';
+import { auditCollectors } from './0019-audit-collectors.ts';
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-registry': registry,
@@ -41,4 +42,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0016-registry-changes': registryChanges,
   '0017-acceptances': acceptances,
   '0018-alerts': alerts,
+  '0019-audit-collectors': auditCollectors,
 };
