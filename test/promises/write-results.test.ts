@@ -129,6 +129,9 @@ async function changeTheInstallation() {
   await apply('label_site', { ...place, labels: { kind: 'shop' } });
   await apply('mute_site', { ...place, until: '2h', reason: 'Refit' });
   await apply('unmute_site', place);
+  const finding = { ...place, check: 'exposed-port' };
+  await apply('accept_finding', { ...finding, until: '2h', reason: 'Needed' });
+  await apply('withdraw_acceptance', finding);
 
   for (const name of ['cloud', 'shop-1']) await apply('remove_controller', { name });
   const cloud = { api_key: sim.controller('cloud').api_key, cloud_api_url: sim.plainUrl('cloud') };

@@ -116,6 +116,15 @@ describe('an accepted finding', () => {
     expect(await ports()).toMatchObject({ count: 1, accepted: 0 });
   });
 
+  it('excuses no site that has stopped answering, and can be withdrawn meanwhile', async () => {
+    await accept();
+    await sim.kill('office');
+    expect((await ports({ fail_on: 'high' })).check.passed).toBe(false);
+    const withdrawal = { check: 'exposed-port', controller: 'office', confirm: true };
+    expect((await call('withdraw_acceptance', withdrawal)).count).toBe(1);
+    await sim.revive('office');
+  });
+
   it('comes back on its date', async () => {
     await accept();
     await write((writer) =>

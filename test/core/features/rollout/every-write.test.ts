@@ -7,6 +7,8 @@ import { QUICK, sitesOf } from './support.ts';
 
 /** The writes that are not rolled out here, and why. */
 const EXEMPT = {
+  accept_finding: 'It takes no selection: each finding is accepted by itself.',
+  withdraw_acceptance: 'It takes no selection either.',
   delete_site: 'It takes no selection: a site is deleted by name, one at a time.',
   retire_wan: 'It needs a WAN line that was seen once and has gone since.',
 };

@@ -1,4 +1,3 @@
-import type { AcceptanceTables } from './acceptances.ts';
 import type { PlaceKey } from './history.ts';
 
 /** One section of one site's configuration. A row is added only when the section has changed. */
@@ -15,6 +14,6 @@ export interface ConfigSnapshotRow extends PlaceKey {
   sealed: string;
 }
 
-export interface ConfigSnapshotTables extends AcceptanceTables {
+export interface ConfigSnapshotTables {
   config_snapshots: ConfigSnapshotRow;
 }

@@ -1,4 +1,5 @@
 // Every table's columns, as the latest migration leaves them.
+import type { AcceptanceTables } from './acceptances.ts';
 import type { AlertTables } from './alerts.ts';
 import type { ApprovalTables } from './approvals.ts';
 import type { AuditTables } from './audit.ts';
@@ -16,6 +17,7 @@ import type { TokenTables } from './tokens.ts';
 
 export type Tables = RegistryTables &
   TokenTables &
+  AcceptanceTables &
   AlertTables &
   ApprovalTables &
   AuditTables &
