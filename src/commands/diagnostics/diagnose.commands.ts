@@ -31,7 +31,7 @@ export default {
     tool: 'get_site_topology',
     examples: [
       ["See a site's wiring and faults", 'site topology --site "Millbrook School"'],
-      ['Draw it for a wiki', 'site topology --site "Harbour Dental" --format mermaid'],
+      ['Draw it for a wiki', 'site topology --site "Harbour Dental" --diagram mermaid'],
     ],
     view: topologyView,
   }),

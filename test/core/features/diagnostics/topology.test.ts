@@ -37,8 +37,8 @@ it('stops marking a finding once it is accepted', async () => {
 
 it('keeps a name as text in both diagram languages', async () => {
   device('Lobby AP', { name: 'Café "A"]\n<b>#1; \\N &lt;`x`\\' });
-  const lineOf = async (format) => {
-    const { diagram } = await call('get_site_topology', { format });
+  const lineOf = async (language) => {
+    const { diagram } = await call('get_site_topology', { diagram: language });
     return diagram
       .split('\n')
       .find((line) => line.includes('Café'))

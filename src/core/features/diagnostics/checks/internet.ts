@@ -11,7 +11,7 @@ export const wanDown = defineCheck({
     // An offline gateway is the cause, and `device-offline` reports it.
     if (!gateway || network.gatewayOffline) return;
     const devices = [gateway.macAddress];
-    const fix = `Check the modem and its cable, then ask the provider. See the lines: ${command`fleet wan`}`;
+    const fix = `Check the modem and its cable, then ask the provider. See the lines: ${command`wan status`}`;
     if (wanUp === null) {
       yield { unchecked: `${gateway.label} does not report its internet connection.` };
     } else if (!wanUp) {

@@ -91,7 +91,7 @@ function retune(radio: SiteRadio, devices: SiteRadio['device'][], command: FixCo
     .sort((one, other) => load(one) - load(other));
   if (!band || !best) return 'Move it to another channel.';
   const width = Math.min(widthMhz ?? 20, band === '2.4' ? 20 : 40);
-  return `Try another channel at ${device.label}: ${command`radio update ${device.word} ${band} --channel ${best} --width ${width}`}`;
+  return `Try channel ${best}, ${width} MHz wide, at ${device.label}: ${command`radio update ${device.word} ${band} --channel ${best} --width ${width}`}`;
 }
 
 export const poorMesh = defineCheck({

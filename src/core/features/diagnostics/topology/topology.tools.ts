@@ -20,12 +20,12 @@ export const getSiteTopology = defineTool({
     "Show how a site's devices are wired together, as a tree with faults marked. It can also be drawn in Mermaid or Graphviz DOT.",
   tags: ['map', 'diagram', 'cabling', 'uplink', 'plugged into'],
   input: {
-    format: z
+    diagram: z
       .enum(['mermaid', 'dot'])
       .optional()
       .describe('Also give it as a diagram in this language'),
   },
-  async run({ format }, context) {
+  async run({ diagram: language }, context) {
     const reader = new SiteReader(context.api, context.site);
     const [{ topology }, outcomes] = await Promise.all([
       reader.get(network),
@@ -42,6 +42,6 @@ export const getSiteTopology = defineTool({
         .map((fault) => ({ ...fault, check: check.id })),
     );
     const rows = topologyRows(topology, faults);
-    return { ...listOf(rows), unchecked, ...(format && { diagram: DIAGRAMS[format](rows) }) };
+    return { ...listOf(rows), unchecked, ...(language && { diagram: DIAGRAMS[language](rows) }) };
   },
 });
