@@ -23,6 +23,7 @@ const FEATURE_IMPORTS = {
   controllers: ['audit'],
   metrics: ['inventory', 'monitoring', 'worker'],
   monitoring: ['inventory'],
+  offboard: ['rollout'],
   rollout: ['inventory', 'monitoring'],
   security: ['findings'],
   store: ['discovery'],

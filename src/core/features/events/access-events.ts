@@ -1,9 +1,13 @@
 // What a delivery from UniFi Access says. Its time is in no standard format, so only its arrival is known.
+import { commandAt, raiseAlerts, resolveSubject } from '../../fleet/alerts/raise.ts';
+import { LOCAL_CONSOLE, type Target } from '../../fleet/model.ts';
+import type { Writer } from '../../platform/store/store.ts';
 import { boolean, mac, object, text } from '../../unifi/decode/fields.ts';
 import { invalid } from '../../util/errors.ts';
 import type { IncomingEvent } from './decode.ts';
 
 const LONGEST_TEXT = 1000;
+const EMERGENCY = 'access.device.emergency_status';
 
 const brief = (value: unknown) => text(value)?.slice(0, LONGEST_TEXT) ?? null;
 
@@ -34,5 +38,31 @@ export function decodeAccessEvent(body: unknown): IncomingEvent {
     mac: mac(object(data.device).mac),
     data,
     identity: text(event_object_id) && body,
+    urgent: event === EMERGENCY,
   };
+}
+
+/** An alert reaches people who may not see Access, so it names nobody. */
+export async function raiseDoorAlerts(
+  writer: Writer,
+  { type, data }: IncomingEvent,
+  { controller }: Target,
+): Promise<void> {
+  const place = { controller_id: controller.id, console_id: LOCAL_CONSOLE, site: '' };
+  const { mode, value, result } = object(data.object);
+  if (type === EMERGENCY) {
+    const name = text(mode) ?? 'emergency';
+    const subject = `doors/${name}`;
+    if (boolean(value) === false) return resolveSubject(writer, subject, place);
+    const command = commandAt('access emergency status', { controller });
+    await raiseAlerts(writer, [
+      { kind: 'door_emergency', subject, place, summary: `Doors are in ${name} mode`, command },
+    ]);
+  } else if (type === 'access.door.unlock' && /denied|blocked/i.test(text(result) ?? '')) {
+    const summary = `Someone was refused at ${text(object(data.location).name) ?? 'a door'}`;
+    const command = commandAt('access log search --result denied', { controller });
+    await raiseAlerts(writer, [
+      { kind: 'door_refused', subject: 'doors/refused', place, summary, command },
+    ]);
+  }
 }

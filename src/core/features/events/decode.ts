@@ -21,6 +21,8 @@ export interface IncomingEvent {
    * absent.
    */
   identity: unknown;
+  /** It is stored even past the limit on events in a minute. */
+  urgent?: boolean;
 }
 
 const LONGEST_TEXT = 1000;

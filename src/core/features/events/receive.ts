@@ -11,6 +11,7 @@ import { storeService } from '../../platform/store/service.ts';
 import type { Writer } from '../../platform/store/store.ts';
 import { UnifiError } from '../../util/errors.ts';
 import { redact } from '../../util/redact.ts';
+import { raiseDoorAlerts } from './access-events.ts';
 import type { IncomingEvent } from './decode.ts';
 import { type Address, placeEvent, type Placement } from './place.ts';
 import { type Content, idAt } from './stored.ts';
@@ -43,6 +44,9 @@ export async function receiveEvents(runtime: Runtime, events: IncomingEvent[], a
   const fresh = await store.write(async (writer) => {
     const stored = [];
     for (const arrival of arrivals) if (await save(writer, arrival, most)) stored.push(arrival);
+    for (const { event, target } of stored) {
+      if (event.source === 'access' && target) await raiseDoorAlerts(writer, event, target);
+    }
     if (stored.length > 0) await prune(writer, settings);
     return stored;
   });
@@ -99,7 +103,7 @@ async function save(writer: Writer, arrival: Arrival, perMinute: number) {
     .select('id')
     .where('sender', '=', sender)
     .where('id', '>', idAt(now - 60_000));
-  if ((await recent.execute()).length >= perMinute) {
+  if (!event.urgent && (await recent.execute()).length >= perMinute) {
     throw new UnifiError(
       'rate_limited',
       `This site has sent ${perMinute} events within a minute.`,

@@ -27,6 +27,13 @@ export const ALERT_KINDS = {
   },
   security_finding: { severity: 'error', several: 'high security findings', groupIntervals: 0 },
   backup_failed: { severity: 'error', several: 'backups failed', groupIntervals: 0 },
+  door_emergency: { severity: 'critical', several: 'lockdowns or evacuations', groupIntervals: 0 },
+  door_refused: {
+    severity: 'info',
+    several: 'refusals at doors',
+    groupIntervals: ONE_ROUND,
+    momentary: true,
+  },
 } satisfies Record<string, AlertKindSpec>;
 
 export type AlertKind = keyof typeof ALERT_KINDS;

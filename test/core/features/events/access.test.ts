@@ -1,5 +1,7 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { expect, it } from 'vitest';
+import { storeService } from '../../../../src/core/platform/store/service.ts';
+import { openCaller } from '../../../support/in-process.ts';
 import { serveHttp } from '../../../support/mcp.ts';
 import { startAccess, withDoors } from '../../products/access/support.ts';
 
@@ -69,4 +71,24 @@ it('refuses a delivery that is old, altered or signed by another, and does not a
     expect((await deliver(unlock(), options)).http, JSON.stringify(options)).toBe(401);
   expect((await call('list_events')).count).toBe(before);
   expect(sim.requests.length).toBeLessThanOrEqual(1);
+});
+
+it('raises an alert for a refusal, and one that lasts as long as a lockdown', async () => {
+  const { read } = await openCaller(home).runtime.use(storeService);
+  const alerts = () => read.selectFrom('alerts').selectAll().orderBy('kind').execute();
+  const lockdown = (value) =>
+    delivery('access.device.emergency_status', { mode: 'lockdown', value });
+  const refusal = unlock('Access Denied');
+  for (const event of [unlock(), refusal, refusal, lockdown(true), lockdown(true)])
+    await deliver(event);
+  expect(await alerts()).toMatchObject([
+    {
+      kind: 'door_emergency',
+      resolved_at: null,
+      command: 'unifi access emergency status --controller office',
+    },
+    { kind: 'door_refused', summary: 'Someone was refused at Front door' },
+  ]);
+  await deliver(lockdown(false));
+  expect((await alerts())[0].resolved_at).not.toBeNull();
 });
