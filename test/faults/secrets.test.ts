@@ -8,6 +8,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { catalogue } from '../../src/core/tool/catalogue.ts';
 import { isObject } from '../../src/core/util/values.ts';
 import { serveHttp } from '../support/mcp.ts';
+import { openRemoteCaller, serveRuntime } from '../support/remote.ts';
 import { skipWithoutServers, startRedis } from '../support/servers.ts';
 import { startTour } from '../support/tour.ts';
 
@@ -38,7 +39,9 @@ const { sim, home, runtime, warnings, call, callsOf, attempt } = await startTour
   ...SETTINGS,
   ...(redis && { UNIFI_REDIS_URL: redis.url }),
   UNIFI_WAIT_INTERVAL: '50ms',
+  MCP_SERVER_PORT: '0',
 });
+const remote = openRemoteCaller(await serveRuntime(runtime), SETTINGS.MCP_AUTH_TOKEN);
 
 /** Tokens that the simulator makes up as it goes, which carry no mark. */
 function sessionSecrets() {
@@ -84,18 +87,18 @@ const quoting =
   };
 
 /** An error is searched with its causes, since UNIFI_DEBUG prints those. */
-async function expectNoLeak(tool, input, transform?) {
+async function expectNoLeak(tool, input, transform?, route?) {
   const restore = transform && sim.transform(transform);
   const signal = tool.mutates && !input.dry_run && AbortSignal.timeout(PATIENCE_MS);
-  const { result, error, beside } = await attempt(tool, input, signal ? { signal } : {});
+  const { result, error, beside } = await attempt(tool, input, signal ? { signal } : {}, route);
   restore?.();
-  const shown = { result, error, beside, warnings: warnings.splice(0) };
+  const shown = { result, error, beside, warnings: [warnings.splice(0), remote.warnings.splice(0)] };
   expect(leaksIn(shown), JSON.stringify(input)).toEqual([]);
   return !error;
 }
 
 /** One call that works for each kind of connection, with a marked secret wherever it takes one. */
-async function workingCalls(tool, manner) {
+async function workingCalls(tool, manner, route) {
   const typed = ['passphrase', 'password', 'api_key']
     .filter((name) => name in tool.inputSchema.properties)
     .map((name) => ({ [name]: TYPED }));
@@ -105,7 +108,7 @@ async function workingCalls(tool, manner) {
       const input = { ...given, ...secret };
       const way = [input.controller, ...Object.keys(secret)].join();
       if (working.has(way)) continue;
-      if (await expectNoLeak(tool, { ...input, ...manner }, planting)) working.set(way, input);
+      if (await expectNoLeak(tool, { ...input, ...manner }, planting, route)) working.set(way, input);
     }
   }
   return [...working.values()];
@@ -127,21 +130,24 @@ test('the search finds a secret where one is shown', async () => {
   expect(leaksIn(sim.requestsTo('tern-freight')).length).toBeGreaterThan(2);
 });
 
-describe('no secret is in the result or error of', () => {
-  test.each(named(reads))('%s', async (_, tool) => {
-    for (const input of await workingCalls(tool, {})) {
+describe.each([
+  ['on a remote command line', remote.outcome, ['stress']],
+  ['on this machine', undefined, []],
+])('%s, no secret is in the result or error of', (_, route, tags) => {
+  test.each(named(reads))('%s', { tags }, async (_, tool) => {
+    for (const input of await workingCalls(tool, {}, route)) {
       const fresh = 'fresh' in tool.inputSchema.properties && !input.cached && { fresh: true };
-      await expectNoLeak(tool, { ...input, ...fresh }, quoting(Boolean));
+      await expectNoLeak(tool, { ...input, ...fresh }, quoting(Boolean), route);
     }
   });
 
-  test.each(named(writes))('%s', async (_, tool) => {
+  test.each(named(writes))('%s', { tags }, async (_, tool) => {
     const refusing = quoting((method) => method !== 'GET');
-    for (const input of await workingCalls(tool, { dry_run: true })) {
+    for (const input of await workingCalls(tool, { dry_run: true }, route)) {
       // These would take away the controller that the tests below need, or load it for a while.
       if (['remove_controller', 'update_controller', 'wrk'].includes(tool.name)) continue;
-      await expectNoLeak(tool, { ...input, confirm: true }, refusing);
-      await expectNoLeak(tool, { ...input, confirm: true });
+      await expectNoLeak(tool, { ...input, confirm: true }, refusing, route);
+      await expectNoLeak(tool, { ...input, confirm: true }, undefined, route);
     }
   });
 });

@@ -64,14 +64,14 @@ export async function startTour(env = {}) {
   }
 
   /** Resolves to the outcome with what was delivered or streamed, or to `{error}`. */
-  async function attempt(tool, input, request = {}) {
+  async function attempt(tool, input, request = {}, route = outcome) {
     const beside = [];
     const onFile = async ({ body }) => (beside.push(String(await buffer(body))), { path: 'file' });
     const following = specOf(tool)?.follows && {
       onRow: (row) => beside.push(row),
       signal: AbortSignal.timeout(STREAM_MS),
     };
-    return outcome(tool.name, input, { onFile, ...request, ...following }).then(
+    return route(tool.name, input, { onFile, ...request, ...following }).then(
       (answer) => ({ ...answer, beside }),
       (error) => ({ error, beside }),
     );

@@ -53,11 +53,13 @@ async function confirmAndApply(call: Call, tool: AnyMutatingTool, leases: Object
       throw await (await import('./request-approval.ts')).requestApproval(call, change);
     }
     if (decision === 'ask' && preview.changes.length > 0) {
-      await leases.close();
+      // A remote command line's answer comes with its request, so this plan is still fresh.
+      const waitsForPerson = !call.caller.remote;
+      if (waitsForPerson) await leases.close();
       await requireYes(call, change);
-      // A person takes a while to answer, so plan again and compare the ids.
       [agreedId, answered] = [preview.plan_id, true];
-      continue;
+      // A person takes a while to answer, so plan again and compare the ids.
+      if (waitsForPerson) continue;
     }
 
     await call.request.onWarnings?.(preview.warnings);

@@ -5,6 +5,7 @@ import { catalogue } from '../../../src/core/tool/catalogue.ts';
 import { startFleet } from '../../support/cli.ts';
 import { openCaller } from '../../support/in-process.ts';
 import { connectStdio } from '../../support/mcp.ts';
+import { openRemoteCaller, serveRuntime } from '../../support/remote.ts';
 import { aimedAt, idFinder, requiredOf } from '../../support/samples.ts';
 import { failure } from '../audit/support.ts';
 
@@ -66,7 +67,7 @@ const AIMS = [
 const WORDS = ['laptop', 'rivel-one-switch', 'rivel-box'];
 const THEIR_SITE = { controller: 'rival-box', site_id: 'rival-two' };
 
-let sim, home, admin, acme, token, theirIds, theirIdsFor;
+let sim, home, admin, acme, remoteAcme, token, theirIds, theirIdsFor;
 beforeAll(async () => {
   ({ sim, home } = await startFleet(FLEET, {
     UNIFI_MAX_RETRIES: '0',
@@ -99,6 +100,8 @@ beforeAll(async () => {
   const terms = { role: 'fleet-admin', controller_labels: { customer: 'acme' }, confirm: true };
   ({ token } = await admin('create_api_token', { name: 'acme', ...terms }));
   acme = openCaller(home, { env: { UNIFI_TOKEN: token } }).call;
+  const server = await serveRuntime(openCaller(home, { env: { MCP_SERVER_PORT: '0' } }).runtime);
+  remoteAcme = openRemoteCaller(server, token).call;
   theirIds = THEIRS.flatMap(([console, name]) => {
     const { id, legacyId, devices, clients } = sim.site(console, name);
     return [id, legacyId, ...[...devices, ...clients].map(({ mac }) => mac)];
@@ -139,16 +142,10 @@ function leaksIn(reply, input) {
   ];
 }
 
-describe('a token limited to one customer', () => {
-  it('would be caught, had it seen what the owner sees', async () => {
-    for (const tool of ['list_sites', 'list_devices', 'fleet_health']) {
-      expect(leaksIn(await admin(tool, { all_controllers: true }), {})).not.toEqual([]);
-    }
-    expect(
-      leaksIn(await failure(admin('list_sites', { controller: 'rivel-box' })), {}),
-    ).not.toEqual([]);
-  });
-
+describe.each([
+  ['on this machine', (...call) => acme(...call)],
+  ['on a remote command line', (...call) => remoteAcme(...call)],
+])('a token limited to one customer, %s,', (_, acme) => {
   it.each(catalogue().map((tool) => [tool.name, tool]))(
     'learns of no other by %s',
     { tags: ['stress'] },
@@ -173,23 +170,6 @@ describe('a token limited to one customer', () => {
       }
     },
   );
-
-  it('learns of no other by a resource', async () => {
-    const { client, read } = await connectStdio(home, { env: { UNIFI_TOKEN: token } });
-    const { resources } = await client.listResources();
-    const { resourceTemplates } = await client.listResourceTemplates();
-    for (const site_id of ['acme-one', 'rival-one', 'rivel-one']) {
-      const filled = resourceTemplates.map(({ uriTemplate }) =>
-        uriTemplate.replace(/\{\w+\}/g, site_id),
-      );
-      for (const uri of [...resources.map((resource) => resource.uri), ...filled]) {
-        const reply = await read(uri).catch(({ message, data }) => ({ message, data }));
-        expect(leaksIn(reply, { site_id }), uri).toEqual([]);
-      }
-    }
-    expect((await read('sites://')).count).toBe(3);
-    expect((await read('sites://acme-one/clients')).count).toBe(1);
-  });
 
   it('counts only its own', async () => {
     const health = await acme('fleet_health');
@@ -220,4 +200,33 @@ describe('a token limited to one customer', () => {
     expect([first.next_cursor, second.next_cursor]).toEqual([3, null]);
     for (const field of ['seq', 'hash', 'prev_hash']) expect(rows[0]).not.toHaveProperty(field);
   });
+});
+
+describe('a token limited to one customer', () => {
+  it('would be caught, had it seen what the owner sees', async () => {
+    for (const tool of ['list_sites', 'list_devices', 'fleet_health']) {
+      expect(leaksIn(await admin(tool, { all_controllers: true }), {})).not.toEqual([]);
+    }
+    expect(
+      leaksIn(await failure(admin('list_sites', { controller: 'rivel-box' })), {}),
+    ).not.toEqual([]);
+  });
+
+  it('learns of no other by a resource', async () => {
+    const { client, read } = await connectStdio(home, { env: { UNIFI_TOKEN: token } });
+    const { resources } = await client.listResources();
+    const { resourceTemplates } = await client.listResourceTemplates();
+    for (const site_id of ['acme-one', 'rival-one', 'rivel-one']) {
+      const filled = resourceTemplates.map(({ uriTemplate }) =>
+        uriTemplate.replace(/\{\w+\}/g, site_id),
+      );
+      for (const uri of [...resources.map((resource) => resource.uri), ...filled]) {
+        const reply = await read(uri).catch(({ message, data }) => ({ message, data }));
+        expect(leaksIn(reply, { site_id }), uri).toEqual([]);
+      }
+    }
+    expect((await read('sites://')).count).toBe(3);
+    expect((await read('sites://acme-one/clients')).count).toBe(1);
+  });
+
 });

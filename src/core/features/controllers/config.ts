@@ -56,7 +56,7 @@ export function refuseWeakening(
   if (!retrusted && (before.insecure || !after.insecure)) return;
   throw new UnifiError(
     'local_only',
-    'Only the command line may accept a new certificate or turn verification off.',
+    'Only the command line on the server may accept a new certificate or turn verification off.',
     {
       hint: 'Ask the operator to run `unifi controller trust NAME`.',
     },

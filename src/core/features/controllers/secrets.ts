@@ -1,5 +1,6 @@
 // The part of a controller that is stored encrypted.
 import type { Controller, ControllerConfig, Secrets } from '../../fleet/model.ts';
+import { isCommandLine } from '../../tool/caller.ts';
 import type { Context } from '../../tool/context.ts';
 import { hasCode, invalid, UnifiError } from '../../util/errors.ts';
 import { withoutBlanks, withoutLineEnds } from '../../util/values.ts';
@@ -41,12 +42,12 @@ function parseTotpSecret(given: string): string {
 function resolveSecret(value: string, { settings, caller }: ControllerEditor): string {
   const [, variable] = /^env:\s*(\w+)$/i.exec(value) ?? [];
   if (variable === undefined) return value;
-  if (caller.channel !== 'cli') {
+  if (!isCommandLine(caller)) {
     throw new UnifiError('local_only', 'Only the command line may read a secret from env:NAME.', {
       hint: 'Send the secret itself.',
     });
   }
-  const secret = settings.variable(variable);
+  const secret = caller.remote ? caller.remote.variables.get(variable) : settings.variable(variable);
   if (secret) return secret;
   throw invalid(`The environment variable ${variable} is not set.`, 'Set it, and run this again.');
 }
