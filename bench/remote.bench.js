@@ -10,7 +10,9 @@ import { interleave, makeHome, onCleanUp, PROGRAM, ratio, startFleet } from './s
 const CONTROLLERS = Number(process.env.REMOTE_CONTROLLERS ?? 1000);
 
 export default async function () {
-  const fleet = await startFleet(sizedFleet({ controllers: CONTROLLERS, devices: 10, clients: 20 }));
+  const fleet = await startFleet(
+    sizedFleet({ controllers: CONTROLLERS, devices: 10, clients: 20 }),
+  );
   await fleet.unifi(['fleet', 'health']);
   const issued = await fleet.unifi(['token', 'create', 'ci', '--role', 'viewer', '-y', '--json']);
   const laptop = makeHome({

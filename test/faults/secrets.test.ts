@@ -92,7 +92,12 @@ async function expectNoLeak(tool, input, transform?, route?) {
   const signal = tool.mutates && !input.dry_run && AbortSignal.timeout(PATIENCE_MS);
   const { result, error, beside } = await attempt(tool, input, signal ? { signal } : {}, route);
   restore?.();
-  const shown = { result, error, beside, warnings: [warnings.splice(0), remote.warnings.splice(0)] };
+  const shown = {
+    result,
+    error,
+    beside,
+    warnings: [warnings.splice(0), remote.warnings.splice(0)],
+  };
   expect(leaksIn(shown), JSON.stringify(input)).toEqual([]);
   return !error;
 }
@@ -108,7 +113,8 @@ async function workingCalls(tool, manner, route) {
       const input = { ...given, ...secret };
       const way = [input.controller, ...Object.keys(secret)].join();
       if (working.has(way)) continue;
-      if (await expectNoLeak(tool, { ...input, ...manner }, planting, route)) working.set(way, input);
+      if (await expectNoLeak(tool, { ...input, ...manner }, planting, route))
+        working.set(way, input);
     }
   }
   return [...working.values()];

@@ -63,7 +63,9 @@ export async function startProxy(target, { certificate = undefined } = {}) {
       reply.pipe(response.writeHead(reply.statusCode, reply.headers));
     };
     const handle = proxy.intercept ?? (async () => pass(await relay()));
-    await Promise.resolve(handle({ message, response, relay, pass })).catch(() => response.destroy());
+    await Promise.resolve(handle({ message, response, relay, pass })).catch(() =>
+      response.destroy(),
+    );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onCleanup(() => (server.closeAllConnections(), server.close()));

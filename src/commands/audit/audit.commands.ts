@@ -81,7 +81,7 @@ const verify: CommandFactory = {
         const { file } = flags;
         if (typeof file !== 'string') return super.run();
         const { verifyFile } = await import('./verify-file.ts');
-        process.exitCode = await this.inSession({}, (session) =>
+        process.exitCode = await this.inLocalSession({}, (session) =>
           verifyFile(session, file, flags, verdictView as View),
         );
       }

@@ -23,7 +23,11 @@ const [owner, viewer] = [await issue('owner', 'fleet-admin'), await issue('viewe
 
 const server = await serveHttp(home, {
   guarded: true,
-  env: { OFFICE_KEY: 'the-servers-own-key', UNIFI_CONTROLLER: 'depot', UNIFI_WAIT_INTERVAL: '50ms' },
+  env: {
+    OFFICE_KEY: 'the-servers-own-key',
+    UNIFI_CONTROLLER: 'depot',
+    UNIFI_WAIT_INTERVAL: '50ms',
+  },
 });
 const revealing = await serveRuntime(openCaller(home, { env: { MCP_SERVER_PORT: '0' } }).runtime);
 const laptop = remoteHome(server.url, owner);
@@ -97,7 +101,10 @@ describe('a change', () => {
     ]) {
       expect(await laptop.fails(line, { env })).toMatchObject({ code, exit: 4 });
     }
-    expect(await laptop.ok(line, { env: { UNIFI_DRY_RUN: 'true' } })).toHaveProperty('dry_run', true);
+    expect(await laptop.ok(line, { env: { UNIFI_DRY_RUN: 'true' } })).toHaveProperty(
+      'dry_run',
+      true,
+    );
     expect(restarts()).toBe(0);
   });
 
@@ -106,9 +113,14 @@ describe('a change', () => {
     const input = { controller: 'office', domain: 'asked.lan', value: '10.0.0.7' };
     const { approval_id } = await model.fails('create_dns_policy', { ...input, confirm: true });
     expect((await laptop.fails(`approval approve ${approval_id}`)).exit).toBe(2);
-    expect(await laptop.ok(`approval approve ${approval_id} -y`)).toHaveProperty('status', 'applied');
+    expect(await laptop.ok(`approval approve ${approval_id} -y`)).toHaveProperty(
+      'status',
+      'applied',
+    );
 
-    const own = await (await server.connect(owner)).fails('create_dns_policy', {
+    const own = await (
+      await server.connect(owner)
+    ).fails('create_dns_policy', {
       ...input,
       domain: 'own.lan',
       confirm: true,
@@ -118,7 +130,7 @@ describe('a change', () => {
 
   test('to many sites is followed to its end', async () => {
     const line = 'dns create all.lan 10.0.0.8 --all-controllers --soak 0 --confirm';
-    expect(await laptop.ok(line)).toMatchObject({ state: 'done', counts: { planned: 2 } });
+    expect(await laptop.ok(line)).toMatchObject({ state: 'completed', counts: { planned: 2 } });
   });
 });
 
@@ -129,7 +141,9 @@ test("the selected controller is the caller's own, and a script's change does no
   const env = { UNIFI_CONTROLLER: 'depot' };
   expect((await laptop.ok('controller current', { env })).name).toBe('depot');
   expect((await laptop.fails('device restart "Lobby AP" --confirm')).code).toBe('ambiguous');
-  expect((await laptop.ok('controller current', { env: { UNIFI_SERVER: revealing } })).name).toBeNull();
+  expect(
+    (await laptop.ok('controller current', { env: { UNIFI_SERVER: revealing } })).name,
+  ).toBeNull();
   await laptop.ok('controller use --clear');
   expect((await laptop.ok('controller current')).name).toBeNull();
 });
@@ -228,7 +242,9 @@ describe('while a call runs', () => {
   test('a tail prints rows as they come, and says so when the server stops', async () => {
     const stopping = await serveWebhooks(home);
     await stopping.post(generic({ event_type: 'door.opened' }), { query: '?controller=office' });
-    const tail = laptop.start('event tail --since 1h', { env: { UNIFI_SERVER: stopping.url.href } });
+    const tail = laptop.start('event tail --since 1h', {
+      env: { UNIFI_SERVER: stopping.url.href },
+    });
     await tail.until('door.opened');
     stopping.child.kill('SIGTERM');
     expect(await tail.done).toMatchObject({ code: 1, stderr: expect.stringContaining('stopping') });

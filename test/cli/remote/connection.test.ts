@@ -53,7 +53,10 @@ describe('a login', () => {
     expect((await logIn(machine, url)).body).toMatchObject({ server: url, caller: 'ann' });
     expect(statSync(loginOf(machine)).mode & 0o777).toBe(0o600);
     expect((await machine.ok('controller list')).count).toBe(1);
-    expect(readdirSync(machine.directory, { recursive: true })).toEqual(['config', 'config/login.json']);
+    expect(readdirSync(machine.directory, { recursive: true })).toEqual([
+      'config',
+      'config/login.json',
+    ]);
 
     expect((await machine.ok('--local controller list')).count).toBe(0);
     expect(await machine.ok('logout')).toEqual({ changed: true });
@@ -120,7 +123,10 @@ describe('a self-signed certificate', () => {
     const session = machine.terminal(['login', secure.url]);
     await session.answer('Trust this certificate?', 'y');
     await session.answer('Token:', token);
-    expect(await session.done).toMatchObject({ code: 0, stdout: expect.not.stringContaining(token) });
+    expect(await session.done).toMatchObject({
+      code: 0,
+      stdout: expect.not.stringContaining(token),
+    });
     await machine.ok('status');
 
     const env = { UNIFI_SERVER: secure.url, UNIFI_SERVER_FINGERPRINT: certificate.fingerprint };
@@ -147,21 +153,30 @@ describe('a change is made once', () => {
 
   test.each([
     ['its reply is lost', ({ response }) => response.destroy(), 'may have been made'],
-    ['a proxy gives up on it', ({ response }) => response.writeHead(504).end(), 'may have been made'],
+    [
+      'a proxy gives up on it',
+      ({ response }) => response.writeHead(504).end(),
+      'may have been made',
+    ],
     ['a proxy sends it again', async ({ relay, pass }) => pass(await relay()), 'counts once'],
   ])('if %s', async (_, act, advice) => {
     proxy.intercept = onAnswer(act);
-    expect(await laptop.fails(line)).toMatchObject({ exit: 1, hint: expect.stringContaining(advice) });
+    expect(await laptop.fails(line)).toMatchObject({
+      exit: 1,
+      hint: expect.stringContaining(advice),
+    });
     expect([posts(), proxy.seen.length]).toEqual([1, 2]);
   });
 });
 
 describe("what a server's reply may do to files", () => {
-  const rewriting = (rewrite) => async ({ relay, response }) => {
-    const reply = await relay();
-    response.writeHead(200, { 'content-type': reply.headers['content-type'] });
-    response.end(rewrite(await text(reply)));
-  };
+  const rewriting =
+    (rewrite) =>
+    async ({ relay, response }) => {
+      const reply = await relay();
+      response.writeHead(200, { 'content-type': reply.headers['content-type'] });
+      response.end(rewrite(await text(reply)));
+    };
 
   test('one that is cut off leaves none', async () => {
     proxy.intercept = rewriting((body) => body.slice(0, body.indexOf('file-end')));
@@ -177,11 +192,16 @@ describe("what a server's reply may do to files", () => {
 });
 
 describe('a server of another version', () => {
-  const answering = (status, body) => ({ response }) =>
-    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+  const answering =
+    (status, body) =>
+    ({ response }) =>
+      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
   const failing = (version, error, exitCode) =>
     answering(200, {
-      result: { structuredContent: { error }, _meta: { [KEY]: { version, failure: { exitCode } } } },
+      result: {
+        structuredContent: { error },
+        _meta: { [KEY]: { version, failure: { exitCode } } },
+      },
     });
   const unknownTool = { code: 'unknown_tool', message: 'There is no such tool.' };
 
@@ -192,7 +212,11 @@ describe('a server of another version', () => {
       'Upgrade unifi on the server',
     ],
     ['that is older, and lacks the tool', failing('0.0.9', unknownTool, 2), 'Upgrade the server'],
-    ['that is newer, and lacks it', failing('0.10.0', unknownTool, 2), 'Upgrade unifi on this machine'],
+    [
+      'that is newer, and lacks it',
+      failing('0.10.0', unknownTool, 2),
+      'Upgrade unifi on this machine',
+    ],
     ['that is some other program', answering(404, 'Not found'), 'unifi mcp serve --http'],
   ])('%s says what to do', async (_, intercept, advice) => {
     proxy.intercept = intercept;
@@ -205,10 +229,12 @@ describe('a server of another version', () => {
   });
 
   test('ignores what a later command line adds, and refuses a later revision', async () => {
-    const adding = (fields) => async ({ message, relay, pass }) => {
-      Object.assign(message.params._meta[KEY], fields);
-      pass(await relay(message));
-    };
+    const adding =
+      (fields) =>
+      async ({ message, relay, pass }) => {
+        Object.assign(message.params._meta[KEY], fields);
+        pass(await relay(message));
+      };
     proxy.intercept = adding({ later: true });
     await laptop.ok('status');
     proxy.intercept = adding({ revision: 2 });

@@ -42,13 +42,15 @@ const OWN_LINES = {
   'controller add': ['controller add annex --url 127.0.0.1:9 --api-key-env KEY --dry-run'],
   'controller add-cloud': ['controller add-cloud other --api-key-env KEY --dry-run'],
   'event tail': ['event tail --duration 0.1'],
+  'fleet rotate-wifi': ['fleet rotate-wifi Guest --label customer=alder-law --passphrase-env PSK'],
   'protect device tail': ['protect device tail --duration 0.1 -c harbour-dental'],
   'protect event tail': ['protect event tail --duration 0.1 -c harbour-dental'],
+  'tools list': ['tools list --module protect'],
   'tools call': ['tools call list_devices -c hosted --site "Wren Books"', 'tools call no_such'],
 };
 const NOT_FOR_A_SCRIPT = /:\/\/|--ask-|--watch|--wait| -( |$)/;
-/** Their help says that they write to a folder as they go, so they must run on the server. */
-const NEEDS_THE_SERVER = /^fleet (upgrade .*--backup|rotate-wifi .*--out)/;
+/** These forms of a command run on one machine only. */
+const NOT_REMOTE = /^(fleet upgrade .*--backup|audit verify --(file|archive))/;
 
 const topics = import.meta.glob('../../../src/commands/**/*.commands.ts', {
   eager: true,
@@ -64,7 +66,7 @@ function linesOf({ id, spec }) {
   const lines = OWN_LINES[id] ?? spec.examples.map(([, line]) => line.split(/ [>|] /)[0]);
   return lines
     .map((line) => line.replace(/ --(wait|watch|demo)\b/g, ''))
-    .filter((line) => !NOT_FOR_A_SCRIPT.test(line) && !NEEDS_THE_SERVER.test(line))
+    .filter((line) => !NOT_FOR_A_SCRIPT.test(line) && !NOT_REMOTE.test(line))
     .map((line) =>
       line
         .match(/(?:"[^"]*"|'[^']*'|\S)+/g)
@@ -85,6 +87,7 @@ async function runCommand({ id, create }, words, session) {
   const Command = create();
   const command = new Command(words.slice(id.split(' ').length), config);
   command.inSession = (_, work) => work(session);
+  command.inLocalSession = () => expect.unreachable('It would use the real home directory.');
   const code = await command.run().then(
     () => process.exitCode,
     (error) => reportFailure(error, { argv: words, config, command: Command }),
@@ -101,10 +104,17 @@ function machineWith(runtime, toolsOf) {
   cpSync(join(ROOT, 'examples'), join(home.directory, 'examples'), { recursive: true });
   return async (command, words) => {
     const variables = words.filter((_, at) => words[at - 1]?.endsWith('-env'));
-    const settings = runtime.settings.with(Object.fromEntries(variables.map((name) => [name, SECRET])));
+    const settings = runtime.settings.with(
+      Object.fromEntries(variables.map((name) => [name, SECRET])),
+    );
     const environment = { ...runtime, settings };
     const { signal } = new AbortController();
-    const session = { runtime: environment, tools: toolsOf(environment), signal, progress: createProgress({}) };
+    const session = {
+      runtime: environment,
+      tools: toolsOf(environment),
+      signal,
+      progress: createProgress({}),
+    };
     process.chdir(home.directory);
     return (await runCommand(command, words, session)).replaceAll(home.directory, 'HOME');
   };
@@ -116,11 +126,17 @@ const calledRemotely = new Set();
 async function startWorld() {
   const { home } = await startFleet(demoFleet(), SETTINGS);
   const { token } = await home.ok('token create ann --role fleet-admin --confirm');
-  const { runtime, call } = openCaller(home, { guarded: true, env: { UNIFI_TOKEN: token, MCP_ALLOW_SECRETS: 'true' } });
+  const { runtime, call } = openCaller(home, {
+    guarded: true,
+    env: { UNIFI_TOKEN: token, MCP_ALLOW_SECRETS: 'true' },
+  });
   await call('fleet_health');
   const UNIFI_SERVER = await serveRuntime(runtime);
   const remoteToolsOf = (environment) => {
-    const tools = toolsOfLogin({ ...environment, settings: environment.settings.with({ UNIFI_SERVER }) });
+    const tools = toolsOfLogin({
+      ...environment,
+      settings: environment.settings.with({ UNIFI_SERVER }),
+    });
     return { ...tools, call: (request) => (calledRemotely.add(request.tool), tools.call(request)) };
   };
   return {
@@ -133,6 +149,7 @@ async function startWorld() {
 const withoutTimes = (text) =>
   text
     .replace(/\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*Z?/g, 'TIME')
+    .replace(/ After \d+ failures in a row.*? s\.|"elapsed_seconds": .*/g, '')
     .replace(/\b\d+(\.\d+)? (ms|s|min)\b/g, 'AGE')
     .replace(/ +/g, ' ');
 
@@ -140,6 +157,7 @@ const withoutTimes = (text) =>
 const withoutIds = (text) =>
   withoutTimes(text)
     .replace(/\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|\b[\da-f]{8,64}\b/g, 'ID')
+    .replace(/umcp_[\w-]+/g, 'TOKEN')
     .replace(/127\.0\.0\.1:\d+/g, 'ADDRESS');
 
 const [world, twin] = await Promise.all([startWorld(), startWorld()]);
@@ -147,11 +165,12 @@ const isConfirmed = (word) => ['--confirm', '-y'].includes(word);
 const named = (list) => list.map((command) => [command.id, command]);
 const changes = commands.filter(({ entry }) => entry?.mutates);
 
-/** These tell of the route itself, or of the calls that the other way has just made. */
+/** These tell of the route itself, of tools that must run on the server, or of the calls that the other way has just made. */
 const DIFFERENCES = {
   'audit export': /\d+ records|^Head: \w+|^\{.*\n/gm,
   'audit verify': /\d+ records|\b[\da-f]{64}\b/g,
   status: /^server .*/m,
+  'tools stats': /(?<=^(server|module|category|tier|tag) ).*|^\d+(?= tools)/gm,
   'tools usage': /^[a-z_]+ +\d.*\n|^\d+ calls.*/gm,
 };
 
@@ -160,9 +179,13 @@ describe('the same output and exit code', { tags: ['stress'] }, () => {
     const alike = (text) => withoutTimes(text.replace(DIFFERENCES[id] ?? '', ''));
     for (const given of linesOf(command)) {
       const words = given.filter((word) => !isConfirmed(word));
-      const forms = command.entry?.mutates && !words.includes('--dry-run') ? [[], ['--dry-run']] : [[]];
+      const forms =
+        command.entry?.mutates && !words.includes('--dry-run') ? [[], ['--dry-run']] : [[]];
       for (const line of forms.map((form) => [...words, ...form])) {
-        const [local, remote] = [await world.local(command, line), await world.remote(command, line)];
+        const [local, remote] = [
+          await world.local(command, line),
+          await world.remote(command, line),
+        ];
         expect.soft(alike(remote), line.join(' ')).toBe(alike(local));
       }
     }
@@ -174,9 +197,14 @@ describe('the same output and exit code', { tags: ['stress'] }, () => {
     const given = linesOf(command).find((words) => !words.includes('--dry-run'));
     if (!given) return;
     const { properties } = command.entry.inputSchema;
-    const isRollout = command.entry.target === 'fleet' || given.some((word) => /^--(all-|label)/.test(word));
+    const isRollout =
+      command.entry.target === 'fleet' || given.some((word) => /^--(all-|label)/.test(word));
     const noSoak = isRollout && properties.soak_seconds && !given.includes('--soak');
-    const line = [...given.filter((word) => !isConfirmed(word)), '-y', ...(noSoak ? ['--soak', '0'] : [])];
+    const line = [
+      ...given.filter((word) => !isConfirmed(word)),
+      '-y',
+      ...(noSoak ? ['--soak', '0'] : []),
+    ];
     const [local, remote] = [await twin.local(command, line), await world.remote(command, line)];
     expect(withoutIds(remote), line.join(' ')).toBe(withoutIds(local));
   });

@@ -228,5 +228,4 @@ describe('a token limited to one customer', () => {
     expect((await read('sites://')).count).toBe(3);
     expect((await read('sites://acme-one/clients')).count).toBe(1);
   });
-
 });

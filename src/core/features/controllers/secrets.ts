@@ -47,7 +47,9 @@ function resolveSecret(value: string, { settings, caller }: ControllerEditor): s
       hint: 'Send the secret itself.',
     });
   }
-  const secret = caller.remote ? caller.remote.variables.get(variable) : settings.variable(variable);
+  const secret = caller.remote
+    ? caller.remote.variables.get(variable)
+    : settings.variable(variable);
   if (secret) return secret;
   throw invalid(`The environment variable ${variable} is not set.`, 'Set it, and run this again.');
 }

@@ -13,6 +13,7 @@ import {
 import { Fleet } from '../../fleet/fleet.ts';
 import { ROLES, WRITE_TIERS } from '../../platform/roles.ts';
 import { mayRunUnattended } from '../../tool/attendance.ts';
+import { isCommandLine } from '../../tool/caller.ts';
 import type { Context } from '../../tool/context.ts';
 import { pairs, slug } from '../../tool/inputs.ts';
 import { onlyStep } from '../../tool/plan.ts';
@@ -56,7 +57,7 @@ export const createApiToken = defineTool({
     );
   },
   async plan({ name, role, expires_in_days, unattended = null, ...limits }, context) {
-    if (unattended && !mayRunUnattended(unattended, context)) {
+    if (unattended && !isCommandLine(context.caller) && !mayRunUnattended(unattended, context)) {
       const message = `This caller's own ${unattended} changes need approval, so it cannot issue a token that makes them unattended.`;
       throw new UnifiError('forbidden', message, {
         hint: 'The user can issue that token on the command line.',
