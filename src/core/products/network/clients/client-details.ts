@@ -38,8 +38,12 @@ export async function readDetails(
   );
   byMac.delete(null);
   return {
-    complete: (row) =>
-      finish({ ...(byMac.get(row.macAddress) ?? NO_DETAILS), ...row }, names, true),
+    complete(row) {
+      // Each station is used once and changed in place, since a list may have 10,000.
+      const details = byMac.get(row.macAddress) ?? { ...NO_DETAILS };
+      byMac.delete(row.macAddress);
+      return finish(Object.assign(details, row), names, true);
+    },
     ...(stations instanceof UnifiError && { failure: stations }),
   };
 }
@@ -49,7 +53,6 @@ function keepFailure(error: unknown): UnifiError {
   throw error;
 }
 
-/** Changes `client` in place, since a list may have 10,000. */
 function finish(client: DetailedClient, names: DeviceNames, connected: boolean): SiteClient {
   const name = names.get(client.uplinkMacAddress ?? client.uplinkDeviceId);
   return Object.assign(client, { uplinkName: name ?? client.uplinkName, connected });
