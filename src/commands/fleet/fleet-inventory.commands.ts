@@ -5,6 +5,7 @@ import type { fleetCompareVersions } from '../../core/features/inventory/version
 import { placeTitle } from '../../core/fleet/place-title.ts';
 import type { ResultOf } from '../../core/tool/tool.ts';
 import { listed } from '../../core/util/choose.ts';
+import { ago } from '../figures.ts';
 import { ageColumn } from './columns.ts';
 import { siteColumn } from './site-columns.ts';
 
@@ -69,6 +70,13 @@ export default {
           header: 'CONNECTED TO',
           value: ({ connected_to, port }) =>
             [connected_to, port !== null && `port ${port}`].filter(Boolean).join(' '),
+          tone: (row) => (row.departed ? 'dim' : undefined),
+        },
+        {
+          header: 'LEFT',
+          value: (row) => (row.departed ? (ago(row.last_seen_at) ?? 'yes') : null),
+          tone: () => 'warn',
+          optional: true,
         },
         ageColumn,
         { header: 'IP', value: (row) => row.ip, optional: true },

@@ -38,7 +38,7 @@ export default {
   'client top': toolCommand<typeof listTopClients>({
     tool: 'list_top_clients',
     examples: [
-      ["See a site's heaviest users today", 'client top --site "Harbour Dental"'],
+      ["See one customer's heaviest users today", 'client top -c harbour-dental'],
       ["See the fleet's five heaviest this week", 'client top --since 7d --limit 5'],
     ],
     view: topView,

@@ -12,7 +12,7 @@ import { isAdopted } from './gateway.ts';
 import type { Client, Device, SiteIdentity } from './model.ts';
 import { inParallel } from './paging.ts';
 import { hasTwoModes } from './role.ts';
-import { readStations } from './stations.ts';
+import { readDepartedClients, readStations } from './stations.ts';
 
 /** Undefined where the classic API is closed to this credential, lacks the path, or fails on it. */
 async function classicRowsIfOpen(api: ConsoleApi, path: string): Promise<JsonObject[] | undefined> {
@@ -69,6 +69,17 @@ export async function clientsWithPorts(api: ConsoleApi, site: SiteIdentity): Pro
   const rows =
     integration && classic ? await readStations(api.classic, site).catch(ifRefused) : undefined;
   return rows?.map(classicClient) ?? (await api.clients(site)).data;
+}
+
+/** The clients that have left since then. Only the classic API knows of any. */
+export async function departedSince(
+  api: ConsoleApi,
+  site: SiteIdentity,
+  connected: Client[],
+  since: Date,
+): Promise<Client[]> {
+  if (!(await api.capabilities()).classic) return [];
+  return (await readDepartedClients(api.classic, site, connected, since).catch(ifRefused)) ?? [];
 }
 
 /** A site's devices with what each is plugged into, where the official list is all that was read. */

@@ -1,10 +1,14 @@
 import type { FleetSpec } from '../state/spec.ts';
+import { addDemoActivity } from './demo-activity.ts';
 import { addDemoFaults } from './demo-faults.ts';
 
 /** A small service provider's customers, on an ordinary bad morning. Every business is made up. */
 export const demoFleet = (): FleetSpec => ({
   seed: 'demo',
-  adjust: addDemoFaults,
+  adjust(fleet) {
+    addDemoFaults(fleet);
+    addDemoActivity(fleet);
+  },
   accounts: [
     {
       name: 'cloud',

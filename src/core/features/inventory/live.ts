@@ -12,16 +12,21 @@ import {
   clientsWithPorts,
   consoleVersions,
   deviceStats,
+  departedSince,
   devicesWithFirmware,
   devicesWithPorts,
 } from '../../unifi/extras.ts';
 import type { Device } from '../../unifi/model.ts';
 import { type ErrorCode, UnifiError } from '../../util/errors.ts';
+import { DAY_MS } from '../../util/time.ts';
 import { arrange } from './arrange.ts';
 import { type Keep, readAccount } from './from-account.ts';
 import type { Part, Parts, Readings } from './parts.ts';
 import { clientRecords, deviceRecords, statusRecord, withAttachments } from './parts.ts';
 import { saveSnapshots } from './snapshots.ts';
+
+/** A busy guest network sees thousands of clients a month, and each snapshot holds them all. */
+const DEPARTED_KEPT_MS = 30 * DAY_MS;
 
 /** `countsOnly` is for a caller that shows no uplinks, and so need not ask cloud consoles for priorities. */
 export async function readLive<P extends Part>(
@@ -111,11 +116,14 @@ class Survey implements SweepTask {
       }
       if (this.#lacks(site, 'clients')) {
         const clients = await clientsWithPorts(api, site);
-        const wired = await devicesWithPorts(api, site);
+        const [departed, wired] = await Promise.all([
+          departedSince(api, site, clients, new Date(Date.now() - DEPARTED_KEPT_MS)),
+          devicesWithPorts(api, site),
+        ]);
         // Official clients refer to devices by ids that only the console's official list has.
         const byId = clients.some(({ uplinkDeviceId }) => uplinkDeviceId !== null);
         devices ??= wired && !byId ? wired : (await api.devices(site)).data;
-        this.#keep(site, 'clients', clientRecords(clients, devices));
+        this.#keep(site, 'clients', clientRecords(clients, departed, devices));
         const records = this.found.get(site)?.devices;
         if (wired && records) this.#keep(site, 'devices', withAttachments(records, wired));
       }

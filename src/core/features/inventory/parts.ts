@@ -32,7 +32,17 @@ export interface Readings<P extends Part> {
 }
 
 export type DeviceRecord = ReturnType<typeof deviceRecords>[number];
-type ClientRecord = ReturnType<typeof clientRecords>[number];
+
+export interface ClientRecord {
+  name: string | null;
+  hostname?: string | null;
+  mac: string | null;
+  ip: string | null;
+  connected_to: string | null;
+  port: number | null;
+  /** Only for one that has left, whose address and attachment are then its last. */
+  last_seen_at?: string | null;
+}
 
 export interface StatusRecord extends Pick<
   SiteStatus,
@@ -77,15 +87,23 @@ export function withAttachments(records: DeviceRecord[], devices: Device[]): Dev
   return records.map((record) => ({ ...record, ...byMac.get(record.mac) }));
 }
 
-export function clientRecords(clients: Client[], devices: Device[]) {
+export function clientRecords(
+  connected: Client[],
+  departed: Client[],
+  devices: Device[],
+): ClientRecord[] {
   const attachment = attachmentAmong(devices);
-  return clients.map((client) => ({
+  const recordOf = (client: Client) => ({
     name: client.name,
     hostname: text(client.hostname),
     mac: client.macAddress,
-    ip: client.ipAddress,
+    ip: client.ipAddress ?? text(client.lastIpAddress),
     ...attachment(client),
-  }));
+  });
+  return [
+    ...connected.map(recordOf),
+    ...departed.map((client) => ({ ...recordOf(client), last_seen_at: text(client.lastSeenAt) })),
+  ];
 }
 
 /** If a site's gateway is offline, only its counts are reliable. */
@@ -112,7 +130,8 @@ function attachmentAmong(devices: Device[]) {
   return (attached: Device | Client) => {
     const mac = text(attached.uplinkMacAddress);
     return {
-      connected_to: names.get(mac ?? text(attached.uplinkDeviceId)) ?? mac,
+      connected_to:
+        names.get(mac ?? text(attached.uplinkDeviceId)) ?? text(attached.uplinkName) ?? mac,
       port: number(attached.uplinkPortIdx),
     };
   };

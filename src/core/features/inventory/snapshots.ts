@@ -5,7 +5,7 @@ import type { Store, Writer } from '../../platform/store/store.ts';
 import { hasCode } from '../../util/errors.ts';
 import { batches } from '../../util/lists.ts';
 import type { Part, Parts } from './parts.ts';
-import { termsOf } from './query.ts';
+import { type Findable, termsOf } from './query.ts';
 
 /** Rows are large, and a batch is held as text while it is written. */
 const ROWS_AT_ONCE = 100;
@@ -35,17 +35,46 @@ export function saveSnapshots(store: Store, outcome: Outcome): void {
   });
 }
 
-async function replace(writer: Writer, sites: [Site, Partial<Parts>][], outcome: Outcome) {
+/** For a part that belongs to a console and to none of its sites. */
+export function saveConsoleSnapshots(
+  store: Store,
+  part: string,
+  readings: { console: Console; content: Findable[] }[],
+  takenAt: number,
+): void {
+  for (const batch of batches(readings, ROWS_AT_ONCE)) {
+    const ids = batch.map(({ console }) => console.controller.id);
+    const rows = batch.map(({ console, content }) =>
+      rowOf({ ...consoleKey(console), site: '' }, part, content, takenAt),
+    );
+    store.writeLaterFor(ids, (writer) => upsert(writer, rows));
+  }
+}
+
+function replace(writer: Writer, sites: [Site, Partial<Parts>][], outcome: Outcome) {
   const rows = sites.flatMap(([site, found]) =>
-    Object.entries(found).map(([part, content]) => ({
-      ...siteKey(site),
-      part,
-      taken_at: outcome.startedAt,
-      failed: 0,
-      terms: Array.isArray(content) ? content.map(termsOf).join('\n') : '',
-      content: JSON.stringify(content),
-    })),
+    Object.entries(found).map(([part, content]) =>
+      rowOf(siteKey(site), part, content, outcome.startedAt),
+    ),
   );
+  return upsert(writer, rows);
+}
+
+const rowOf = (
+  key: ReturnType<typeof siteKey>,
+  part: string,
+  content: object,
+  takenAt: number,
+) => ({
+  ...key,
+  part,
+  taken_at: takenAt,
+  failed: 0,
+  terms: Array.isArray(content) ? content.map(termsOf).join('\n') : '',
+  content: JSON.stringify(content),
+});
+
+async function upsert(writer: Writer, rows: ReturnType<typeof rowOf>[]): Promise<void> {
   await writer
     .insertInto('snapshots')
     .values(rows)

@@ -63,7 +63,7 @@ export async function readStored<P extends Part>(
   return { ...arranged, errors };
 }
 
-function selectSnapshots(read: Reader, ids: string[], parts: Part[], needles?: string[]) {
+export function selectSnapshots(read: Reader, ids: string[], parts: string[], needles?: string[]) {
   const holds = (needle: string) =>
     sql`terms like ${`%${needle.replace(/[!%_]/g, '!$&')}%`} escape '!'`;
   const content = needles

@@ -2,6 +2,7 @@ import type { SweepRequest } from '../../fleet/selection.ts';
 import type { FailureRow } from '../../fleet/sweep.ts';
 import { METRICS_DETAIL } from '../../platform/settings/mcp.ts';
 import type { Context } from '../../tool/context.ts';
+import { readCameras } from './cameras.ts';
 import { readLive } from './live.ts';
 import type { Part } from './parts.ts';
 
@@ -12,6 +13,9 @@ export async function syncInventory(
 ): Promise<{ errors: FailureRow[] }> {
   const parts: Part[] = ['status', 'devices', 'clients', 'versions'];
   if (context.settings.get(METRICS_DETAIL)?.length) parts.push('stats');
-  const { errors } = await readLive(context, request, parts);
+  const [{ errors }] = await Promise.all([
+    readLive(context, request, parts),
+    readCameras(context, request),
+  ]);
   return { errors };
 }
