@@ -2,6 +2,7 @@ import { AUDIT_CHAIN_KEY } from '../platform/settings/audit.ts';
 import { archivedRangeOf } from './checkpoint.ts';
 import { type ChainKey, openLine } from './line.ts';
 import { ADOPTION, type AuditRecord, GENESIS } from './record.ts';
+import { skimSigned } from './skim.ts';
 
 const MOST_PROBLEMS = 50;
 
@@ -99,9 +100,9 @@ export class ChainCheck {
     return this.#records > 0 ? (this.#previous ?? null) : null;
   }
 
-  /** Returns the record's fields, if it is intact and in its place. */
+  /** Returns the fields that the store's columns repeat, if the record is intact and in its place. */
   add(line: unknown): Partial<AuditRecord> | undefined {
-    const opened = openLine<AuditRecord>(line, this.#key);
+    const opened = openLine<AuditRecord>(line, this.#key, skimSigned);
     if (opened && this.#startsPart) this.#rewindTo(opened.fields);
     else if (opened && this.#records === 0 && !this.#start) this.#skipTo(opened.fields);
     this.#startsPart = false;

@@ -1,7 +1,8 @@
 // A record as text: `{FIELDS,"hmac":"…","hash":"…"}`. Each digest covers the text before its own
 // comma, so no canonical form is needed, and the chain's links can be checked without the key.
-import { createHmac, hash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { isObject } from '../util/values.ts';
+import { hmacOf } from './hmac.ts';
 
 const HASH_FIELD = ',"hash":"';
 const HMAC_FIELD = ',"hmac":"';
@@ -10,8 +11,6 @@ const HASH_LENGTH = HASH_FIELD.length + DIGITS + '"}'.length;
 const HMAC_LENGTH = HMAC_FIELD.length + DIGITS + '"'.length;
 
 export type ChainKey = string | undefined;
-
-const hmacOf = (text: string, key: string) => createHmac('sha256', key).update(text).digest('hex');
 
 /** Adds the digests to the JSON text of an object. */
 export function sealLine(json: string, key: ChainKey): string {
@@ -28,21 +27,24 @@ export interface OpenedLine<Fields> {
   own: boolean;
 }
 
-/** Undefined for a line that does not match its hash. */
-export function openLine<Fields>(line: unknown, key: ChainKey): OpenedLine<Fields> | undefined {
+/** Undefined for a line that does not match its hash. `readSigned` reads one that `key` signed. */
+export function openLine<Fields>(
+  line: unknown,
+  key: ChainKey,
+  readSigned: (line: string) => Partial<Fields> | undefined = parseLine,
+): OpenedLine<Fields> | undefined {
   if (typeof line !== 'string') return undefined;
   const covered = line.slice(0, -HASH_LENGTH);
   const digest = hash('sha256', covered);
   if (line.slice(-HASH_LENGTH) !== `${HASH_FIELD}${digest}"}`) return undefined;
-  const fields = parseLine<Fields>(line);
-  if (!fields) return undefined;
 
-  const signed = 'hmac' in fields;
-  const own =
-    key === undefined
-      ? !signed
-      : covered.endsWith(`${HMAC_FIELD}${hmacOf(covered.slice(0, -HMAC_LENGTH), key)}"`);
-  return { fields, hash: digest, signed, own };
+  const signedByKey =
+    key !== undefined &&
+    covered.slice(-HMAC_LENGTH) === `${HMAC_FIELD}${hmacOf(covered.slice(0, -HMAC_LENGTH), key)}"`;
+  const fields = signedByKey ? readSigned(line) : parseLine<Fields>(line);
+  if (!fields) return undefined;
+  const signed = signedByKey || 'hmac' in fields;
+  return { fields, hash: digest, signed, own: key === undefined ? !signed : signedByKey };
 }
 
 /** The hash that a line claims, true or not. */

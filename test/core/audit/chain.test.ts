@@ -1,9 +1,11 @@
 import fc from 'fast-check';
-import { hash } from 'node:crypto';
+import { createHmac, hash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
+import { hmacOf } from '../../../src/core/audit/hmac.ts';
 import { claimedHash, sealLine } from '../../../src/core/audit/line.ts';
 import { GENESIS, recordOf } from '../../../src/core/audit/record.ts';
+import { skimSigned } from '../../../src/core/audit/skim.ts';
 import { checkExport } from '../../../src/core/features/audit/exported.ts';
 
 const RUNS = { seed: 3, numRuns: 300 };
@@ -109,4 +111,38 @@ describe('a chain', () => {
       const { problems } = await check(lines, { key: 'the real key' });
       expect(problems).toMatchObject([{ seq: kept + 1, code: 'signature' }]);
     }));
+});
+
+describe("verification's shortcuts", () => {
+  const texts = fc.string({ unit: 'binary', size: 'medium' });
+
+  it("sign as Node's own HMAC does, whatever the length of the key", () => {
+    const anyKey = fc.oneof(texts, fc.integer({ min: 62, max: 66 }).map((size) => 'k'.repeat(size)));
+    const agree = (key, several) => {
+      for (const text of [...several, '\ud800']) {
+        expect(hmacOf(text, key)).toBe(createHmac('sha256', key).update(text).digest('hex'));
+      }
+    };
+    fc.assert(fc.property(anyKey, fc.array(texts), agree), RUNS);
+  });
+
+  it('read the fields that parsing does, whatever is nested in a record', () => {
+    const words = fc.oneof(texts, fc.constantFrom('result', '"result', '"result":"denied"', 'a-1'));
+    const nested = fc.dictionary(words, words, { maxKeys: 3 });
+    const events = fc.record({
+      callId: words,
+      parentId: fc.option(words, { nil: undefined }),
+      eventType: fc.constantFrom('tool_call', 'admin', 'system'),
+      result: fc.constantFrom('attempt', 'dry_run'),
+      parameters: nested,
+      details: nested,
+    });
+    const link = { seq: 41, prev_hash: GENESIS, timestamp: '2026-03-01T00:00:00.000Z' };
+    const agree = (event) => {
+      const line = sealLine(JSON.stringify(recordOf(event, link)), 'key');
+      const details = event.eventType === 'system' && { details: event.details };
+      expect(skimSigned(line)).toMatchObject({ ...link, call_id: event.callId, result: event.result, ...details });
+    };
+    fc.assert(fc.property(events, agree), { ...RUNS, numRuns: 1000 });
+  });
 });
