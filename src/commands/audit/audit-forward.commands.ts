@@ -42,10 +42,13 @@ export default {
         { header: 'WAITING', value: (row) => row.waiting, align: 'right' },
         { header: 'ERROR', value: (row) => row.error, optional: true, wrap: true },
       ],
-      summary: ({ data }) =>
-        data.some(({ state }) => state !== 'ok')
-          ? `Records are waiting. ${HOW_TO_SEND}`
-          : undefined,
+      summary({ data }) {
+        const any = (state: string) => data.some((row) => row.state === state);
+        if (any('stalled')) return `Records are waiting. ${HOW_TO_SEND}`;
+        return any('failing')
+          ? 'No record is lost. `unifi audit forward run` tries again now.'
+          : undefined;
+      },
     },
   }),
 

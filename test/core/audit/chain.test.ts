@@ -117,7 +117,10 @@ describe("verification's shortcuts", () => {
   const texts = fc.string({ unit: 'binary', size: 'medium' });
 
   it("sign as Node's own HMAC does, whatever the length of the key", () => {
-    const anyKey = fc.oneof(texts, fc.integer({ min: 62, max: 66 }).map((size) => 'k'.repeat(size)));
+    const anyKey = fc.oneof(
+      texts,
+      fc.integer({ min: 62, max: 66 }).map((size) => 'k'.repeat(size)),
+    );
     const agree = (key, several) => {
       for (const text of [...several, '\ud800']) {
         expect(hmacOf(text, key)).toBe(createHmac('sha256', key).update(text).digest('hex'));
@@ -141,7 +144,12 @@ describe("verification's shortcuts", () => {
     const agree = (event) => {
       const line = sealLine(JSON.stringify(recordOf(event, link)), 'key');
       const details = event.eventType === 'system' && { details: event.details };
-      expect(skimSigned(line)).toMatchObject({ ...link, call_id: event.callId, result: event.result, ...details });
+      expect(skimSigned(line)).toMatchObject({
+        ...link,
+        call_id: event.callId,
+        result: event.result,
+        ...details,
+      });
     };
     fc.assert(fc.property(events, agree), { ...RUNS, numRuns: 1000 });
   });

@@ -36,7 +36,7 @@ export const addAuditCollector = defineTool({
   localOnly: true,
   input: {
     name: slug.describe('A name for the collector'),
-    // Its path may be a secret, so the audit log has only the address that the plan shows.
+    // Its path may be a secret, so the audit log has only the host that the plan shows.
     url: z.string().trim().meta({
       description:
         'tls://HOST:PORT or tcp://HOST:PORT for syslog, an https:// URL, or env:NAME for a variable that holds one',
@@ -76,7 +76,7 @@ export const addAuditCollector = defineTool({
 
     const address = `${url.protocol}//${url.host}`;
     const step = {
-      summary: `Forward the audit log to ${name} (${type}, ${address})`,
+      summary: `Forward the audit log to ${name} (${type}, at ${url.host})`,
       target: { name },
       data: { address, config },
     };

@@ -173,6 +173,7 @@ describe('adding a collector', () => {
   it('is for the local command line, like removing one, and can be undone', async () => {
     const { home, add, call, status } = setUp();
     await add('tcp://127.0.0.1:9');
+    expect(storedLines(home)[0]).toContain('siem (syslog, at 127.0.0.1:9)');
     expect((await failure(add('tcp://127.0.0.1:9'))).code).toBe('conflict');
     const remote = openCaller(home, { caller: { channel: 'http' } });
     for (const tool of ['add_audit_collector', 'remove_audit_collector']) {
