@@ -22,8 +22,8 @@ export const openForwards = defineSource('the port forwards', async (reader) =>
 );
 
 export const upnpEnabled = defineSource('the settings', async (reader) => {
-  const [site, { upnpOnWan }] = await Promise.all([reader.get(settings), reader.get(networks)]);
-  return upnpOnWan || site.upnpEnabled;
+  const { upnpOnWan } = await reader.get(networks);
+  return upnpOnWan || (await reader.get(settings)).upnpEnabled;
 });
 
 /** Null if they cannot be read, which leaves the port forwards to be judged. */
