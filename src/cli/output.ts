@@ -6,9 +6,10 @@ import type { Preview, Verification } from '../core/tool/plan.ts';
 import type { JsonObject } from '../core/util/values.ts';
 import type { Environment } from './environment.ts';
 import { describePlan } from './plan.ts';
-import { type Format, FORMATS, render, type RenderOptions } from './render/render.ts';
+import { type Format, FORMATS, renderInParts, type RenderOptions } from './render/render.ts';
 import { safe } from './render/safe.ts';
 import type { View } from './render/view.ts';
+import { writeParts } from './stdio.ts';
 import { say, screenOf } from './terminal.ts';
 import type { ToolOutcome } from './tools.ts';
 
@@ -62,14 +63,14 @@ export async function printOutcome(
   } else if (forPerson && tool.mutates && result.created === false) {
     notes.push(...verificationNotes(result.verification as Verification | undefined));
   } else {
-    const rendered = await render(result, previewed ? {} : view, options).catch(
+    const rendered = await renderInParts(result, previewed ? {} : view, options).catch(
       (error: unknown) => {
         if (!tool.mutates) throw error;
         // The change is made, so a mistyped field must not report it as failed.
-        return render(result, {}, { ...options, fields: undefined });
+        return renderInParts(result, {}, { ...options, fields: undefined });
       },
     );
-    process.stdout.write(rendered.stdout);
+    await writeParts(rendered.parts);
     notes.unshift(...rendered.notes);
     const verification = result.verification as Verification | undefined;
     // In other cases this is already in the output, or is not worth saying.

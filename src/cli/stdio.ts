@@ -40,6 +40,13 @@ function onOutputError(error: NodeJS.ErrnoException): void {
   );
 }
 
+/** Waits for each part, so that a slow reader cannot make them pile up. Stops if a write fails. */
+export async function writeParts(parts: Iterable<string>): Promise<void> {
+  for (const part of parts) {
+    if (await new Promise((resolve) => process.stdout.write(part, resolve))) return;
+  }
+}
+
 export async function outputDrained(): Promise<void> {
   const drained = (stream: NodeJS.WriteStream) =>
     new Promise((resolve) => stream.write('', resolve));

@@ -1,23 +1,30 @@
 import { stringify } from 'csv-stringify/sync';
 import { guardFormula } from '../../core/platform/files/formula.ts';
 import { valueAt } from '../../core/util/fields.ts';
+import { batches } from '../../core/util/lists.ts';
 import { isObject } from '../../core/util/values.ts';
 import { formatLabels, isScalar } from './format.ts';
+import { ROWS_IN_A_PART } from './parts.ts';
 import { safeLines } from './safe.ts';
 
+/** Where the list separator is a semicolon, a spreadsheet would start a new cell at a bare one. */
+const QUOTING = { quoted_match: ';' };
+
+const isNotAscii = (text: string) => /\P{ASCII}/u.test(text);
+
 /** Rows as CSV: the given fields, or else all of them, with dotted names for nested ones. */
-export function toCsv(rows: readonly unknown[], fields: readonly string[] = []): string {
-  const flat = fields.length > 0 ? [] : rows.map((row) => flatten(row));
-  const names = fields.length > 0 ? fields : namesIn(flat);
-  if (names.length === 0) return '';
-  const body =
-    fields.length > 0
-      ? rows.map((row) => names.map((name) => toCell(valueAt(row, name), name)))
-      : flat.map((cells) => names.map((name) => toCell(cells.get(name), name)));
-  // Where the list separator is a semicolon, a spreadsheet would start a new cell at a bare one.
-  const csv = stringify([names.map(toText), ...body], { quoted_match: ';' });
+export function* csvParts(rows: readonly unknown[], fields: readonly string[] = []) {
+  const names = fields.length > 0 ? fields : namesIn(rows);
+  if (names.length === 0) return;
+  const header = names.map(toText);
+  const cellsOf = (row: unknown) => {
+    const flat = fields.length > 0 ? undefined : flatten(row);
+    return names.map((name) => toCell(flat ? flat.get(name) : valueAt(row, name), name));
+  };
   // Excel garbles accents unless a byte-order mark says UTF-8. Plain ASCII needs none.
-  return /\P{ASCII}/u.test(csv) ? `\uFEFF${csv}` : csv;
+  const bom = header.some(isNotAscii) || rows.some((row) => cellsOf(row).some(isNotAscii));
+  yield stringify([header], { ...QUOTING, bom });
+  for (const batch of batches(rows, ROWS_IN_A_PART)) yield stringify(batch.map(cellsOf), QUOTING);
 }
 
 function flatten(value: unknown, path = '', cells = new Map<string, unknown>()) {
@@ -30,10 +37,10 @@ function flatten(value: unknown, path = '', cells = new Map<string, unknown>()) 
 }
 
 /** An object that is null in some rows needs no empty column beside its fields. */
-function namesIn(rows: Map<string, unknown>[]): string[] {
+function namesIn(rows: readonly unknown[]): string[] {
   const filled = new Map<string, boolean>();
   for (const row of rows) {
-    for (const [name, value] of row) if (!filled.get(name)) filled.set(name, value !== null);
+    for (const [name, value] of flatten(row)) if (!filled.get(name)) filled.set(name, value !== null);
   }
   // Few rows have this field, and it must not move the columns that scripts count on.
   const isRare = (name: string) => Number(name === 'qualified_name');

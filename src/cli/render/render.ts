@@ -1,6 +1,8 @@
 import { checkFields, rowsOf, selectFields, valueAt } from '../../core/util/fields.ts';
+import { batches } from '../../core/util/lists.ts';
 import { guessColumns, withOrigin } from './columns.ts';
 import { formatAge } from './format.ts';
+import { ROWS_IN_A_PART, serialiseInParts } from './parts.ts';
 import { escapeControls, safeLines } from './safe.ts';
 import type { Screen, View } from './view.ts';
 
@@ -15,22 +17,32 @@ export interface RenderOptions {
 }
 
 export interface Rendered {
-  /** Empty, or ends with a newline. */
-  stdout: string;
+  /** The text for stdout. Joined, it is empty or ends with a newline. */
+  parts: Iterable<string>;
   /** Lines for stderr. */
   notes: string[];
 }
 
+/** For a short result, whose text is wanted whole. */
 export async function render<Result, Row>(
+  result: Result,
+  view: View<Result, Row>,
+  options: RenderOptions,
+): Promise<{ stdout: string; notes: string[] }> {
+  const { parts, notes } = await renderInParts(result, view, options);
+  return { stdout: [...parts].join(''), notes };
+}
+
+export async function renderInParts<Result, Row>(
   result: Result,
   view: View<Result, Row>,
   { format, fields = [], screen }: RenderOptions,
 ): Promise<Rendered> {
-  if (format === 'json') return { stdout: toJson(selectFields(result, fields), 2), notes: [] };
-  if (format === 'markdown' && view.markdown) return { stdout: view.markdown(result), notes: [] };
-  if (format === 'yaml') {
-    const { toYaml } = await import('./yaml.ts');
-    return { stdout: toYaml(selectFields(result, fields)), notes: [] };
+  if (format === 'markdown' && view.markdown) return { parts: [view.markdown(result)], notes: [] };
+  if (format === 'json' || format === 'yaml') {
+    const serialise =
+      format === 'json' ? (value: unknown) => toJson(value, 2) : (await import('./yaml.ts')).toYaml;
+    return { parts: serialiseInParts(selectFields(result, fields), serialise), notes: [] };
   }
 
   // A view may reshape rows for display. Scripts, and users who choose fields, get the result's own
@@ -40,18 +52,17 @@ export async function render<Result, Row>(
   const rows = asViewed ? (view.rows?.(result) ?? own) : (own ?? view.rows?.(result));
   checkFields(rows ?? [result], fields);
 
-  let stdout;
+  let parts: Iterable<string>;
   if (format === 'jsonl') {
-    const selected = rowsOf(selectFields({ data: rows ?? [result] }, fields)) ?? [];
-    stdout = selected.map((row) => toJson(row)).join('');
+    parts = jsonLines(rowsOf(selectFields({ data: rows ?? [result] }, fields)) ?? []);
   } else if (format === 'csv') {
-    stdout = (await import('./csv.ts')).toCsv(rows ?? [result], fields);
+    parts = (await import('./csv.ts')).csvParts(rows ?? [result], fields);
   } else {
-    const text = await toText(result, rows as Row[] | undefined, view, fields, screen);
-    stdout = text === '' || text.endsWith('\n') ? text : `${text}\n`;
+    parts = await textParts(result, rows as Row[] | undefined, view, fields, screen);
   }
 
-  const saysEmpty = rows?.length === 0 && (stdout === '' || format === 'csv');
+  if (rows?.length === 0) parts = [...parts];
+  const saysEmpty = rows?.length === 0 && (format === 'csv' || [...parts].join('') === '');
   const notes = [
     saysEmpty ? (view.empty ?? 'Nothing to show.') : undefined,
     shortfall(result),
@@ -59,7 +70,7 @@ export async function render<Result, Row>(
     rows && coverageNote(result),
     format === 'table' ? view.summary?.(result) : undefined,
   ];
-  return { stdout, notes: notes.flatMap((note) => (note ? [safeLines(note)] : [])) };
+  return { parts, notes: notes.flatMap((note) => (note ? [safeLines(note)] : [])) };
 }
 
 /** JSON that is safe on a terminal, with a final newline. */
@@ -67,22 +78,31 @@ export function toJson(value: unknown, indent?: number): string {
   return `${escapeControls(JSON.stringify(value ?? null, undefined, indent))}\n`;
 }
 
-async function toText<Result, Row>(
+function* jsonLines(rows: unknown[]): Generator<string> {
+  for (const batch of batches(rows, ROWS_IN_A_PART)) yield batch.map((row) => toJson(row)).join('');
+}
+
+const asLines = (text: string) => [text === '' || text.endsWith('\n') ? text : `${text}\n`];
+
+async function textParts<Result, Row>(
   result: Result,
   rows: Row[] | undefined,
   view: View<Result, Row>,
   fields: string[],
   screen: Screen,
-): Promise<string> {
-  if (rows?.length === 0 && (view.empty !== undefined || !view.text)) return '';
-  if (view.text && fields.length === 0) return view.text(result, screen);
-  if (!rows) return (await import('./details.ts')).details(selectFields(result, fields), screen);
+): Promise<Iterable<string>> {
+  if (rows?.length === 0 && (view.empty !== undefined || !view.text)) return [];
+  if (view.text && fields.length === 0) return asLines(await view.text(result, screen));
+  if (!rows) {
+const { details } = await import('./details.ts');
+return asLines(await details(selectFields(result, fields), screen));
+}
 
-  const { table } = await import('./table.ts');
-  if (fields.length > 0) return table(rows, fields, screen);
+  const { tableParts } = await import('./table.ts');
+  if (fields.length > 0) return tableParts(rows, fields, screen);
   const columns = view.columns ?? guessColumns(rows);
   const merged = Array.isArray(valueAt(result, 'errors'));
-  return table(rows, merged ? withOrigin(columns, rows) : columns, screen);
+  return tableParts(rows, merged ? withOrigin(columns, rows) : columns, screen);
 }
 
 function shortfall(result: unknown): string | undefined {

@@ -2,6 +2,7 @@ import { toColumn } from './columns.ts';
 import { formatValue, NOTHING } from './format.ts';
 import { fit, GAP, type Measured } from './layout.ts';
 import { paint } from './paint.ts';
+import { ROWS_IN_A_PART } from './parts.ts';
 import { safe } from './safe.ts';
 import type { Column, Screen, Tone } from './view.ts';
 import { clip, widthOf } from './width.ts';
@@ -19,9 +20,10 @@ const WIDEST_PADDING = 100;
 const IDENTIFIER = /^[\da-f:./-]+([ T][\d:.]+Z?)?$/i;
 
 interface Filled extends Measured {
-  /** The header, then one for each row. */
-  cells: string[];
+  /** Index 0 is the header. Cells are made as they are needed, since a table may be very long. */
+  cellAt: (index: number) => string;
   toneAt: (index: number) => Tone | undefined;
+  isEmpty: boolean;
   align: 'left' | 'right';
 }
 
@@ -31,46 +33,60 @@ export async function table<Row>(
   columns: readonly (string | Column<Row>)[],
   screen: Screen,
 ): Promise<string> {
+  return [...(await tableParts(rows, columns, screen))].join('').slice(0, -1);
+}
+
+/** The same table in parts, each of which ends with a newline. */
+export async function tableParts<Row>(
+  rows: readonly Row[],
+  columns: readonly (string | Column<Row>)[],
+  screen: Screen,
+): Promise<Iterable<string>> {
   const filled = columns
     .map((column) => fill(toColumn(column), rows, screen))
-    .filter(({ optional, cells }) => !optional || cells.slice(1).some((cell) => cell !== NOTHING));
-  if (rows.length === 0 || filled.length === 0) return '';
+    .filter(({ optional, isEmpty }) => !optional || !isEmpty);
+  if (rows.length === 0 || filled.length === 0) return [];
   const shown = screen.width === null ? filled : fit(filled, screen.width);
   const draw = screen.width !== null && rows.length <= MOST_WRAPPED_ROWS ? drawWrapped : drawLines;
-  const lines = await draw(shown, rows.length + 1, screen);
-  return lines.map((line) => line.trimEnd()).join('\n');
+  return draw(shown, rows.length + 1, screen);
 }
 
 function fill<Row>(column: Column<Row>, rows: readonly Row[], screen: Screen): Filled {
-  const values = rows.map((row) => {
+  const header = safe(column.header);
+  const cellOf = (row: Row) => {
     const text = safe(formatValue(column.value(row)));
     const tooLong = screen.width !== null && text.length > LONGEST_CELL;
     return tooLong ? `${text.slice(0, LONGEST_CELL)}…` : text;
-  });
-  const cells = [safe(column.header), ...values];
-  const kind = values.every((value) => IDENTIFIER.test(value)) ? 'id' : 'text';
+  };
+  const kind = rows.every((row) => IDENTIFIER.test(cellOf(row))) ? 'id' : 'text';
   return {
-    cells,
-    width: cells.reduce((widest, cell) => Math.max(widest, widthOf(cell)), 1),
+    cellAt: (index) => (index === 0 ? header : cellOf(rows[index - 1] as Row)),
+    width: rows.reduce((widest, row) => Math.max(widest, widthOf(cellOf(row))), widthOf(header) || 1),
     kind: column.wrap ? 'prose' : kind,
     optional: column.optional ?? false,
+    isEmpty: rows.every((row) => cellOf(row) === NOTHING),
     align: column.align ?? 'left',
     toneAt: (index) => (index === 0 ? 'dim' : column.tone?.(rows[index - 1] as Row)),
   };
 }
 
-function drawLines(columns: Filled[], count: number, screen: Screen): string[] {
-  const drawCell = ({ cells, width, align, toneAt }: Filled, index: number) => {
-    const whole = cells[index] ?? '';
+const toPart = (lines: string[]) => lines.map((line) => `${line.trimEnd()}\n`).join('');
+
+function* drawLines(columns: Filled[], count: number, screen: Screen): Generator<string> {
+  const drawCell = ({ cellAt, width, align, toneAt }: Filled, index: number) => {
+    const whole = cellAt(index);
     const text = screen.width === null ? whole : clip(whole, width);
     const room = screen.width === null ? Math.min(width, WIDEST_PADDING) : width;
     const padding = ' '.repeat(Math.max(0, room - widthOf(text)));
     const painted = paint(toneAt(index), text, screen);
     return align === 'right' ? padding + painted : painted + padding;
   };
-  return Array.from({ length: count }, (_, index) =>
-    columns.map((column) => drawCell(column, index)).join(' '.repeat(GAP)),
-  );
+  const drawLine = (index: number) =>
+    columns.map((column) => drawCell(column, index)).join(' '.repeat(GAP));
+  for (let first = 0; first < count; first += ROWS_IN_A_PART) {
+    const length = Math.min(ROWS_IN_A_PART, count - first);
+    yield toPart(Array.from({ length }, (_, offset) => drawLine(first + offset)));
+  }
 }
 
 const BORDERS = ['top', 'bottom'].flatMap((edge) => [
@@ -86,8 +102,8 @@ async function drawWrapped(columns: Filled[], count: number, screen: Screen): Pr
     import('cli-table3'),
     import('wrap-ansi'),
   ]);
-  const drawCell = ({ cells, width, kind, toneAt }: Filled, index: number) => {
-    const text = cells[index] ?? '';
+  const drawCell = ({ cellAt, width, kind, toneAt }: Filled, index: number) => {
+    const text = cellAt(index);
     const wraps = kind === 'prose' && index > 0 && widthOf(text) > width;
     return (wraps ? wrap(text, width, { hard: true }).split('\n') : [text])
       .map((line) => paint(toneAt(index), clip(line, width), screen))
@@ -109,5 +125,5 @@ async function drawWrapped(columns: Filled[], count: number, screen: Screen): Pr
     }
     chunks.push(chunk.toString());
   }
-  return chunks.flatMap((chunk) => chunk.split('\n'));
+  return chunks.map((chunk) => toPart(chunk.split('\n')));
 }

@@ -197,3 +197,28 @@ describe('hostile text', () => {
       expect(cells.filter((cell) => /^\s*[=+\-@]/.test(cell))).toEqual([]);
     }));
 });
+
+describe('a list that is printed in parts', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'ab é\n"#:-'), maxLength: 6 });
+  const row = fc.oneof(text, fc.record({ name: text, tags: fc.array(text, { maxLength: 2 }) }));
+  const rows = fc.array(row, { minLength: 199, maxLength: 202 });
+
+  test('is one JSON or YAML document', () =>
+    fc.assert(
+      fc.asyncProperty(rows, fc.constantFrom({}, { errors: [] }), async (data, rest) => {
+        const result = list(data, rest);
+        const json = await printed(result, {}, { format: 'json' });
+        expect(json).toBe(`${JSON.stringify(result, undefined, 2)}\n`);
+        expect(load(await printed(result, {}, { format: 'yaml' }))).toEqual(result);
+      }),
+      { numRuns: 40, seed: 1 },
+    ));
+
+  test('takes its columns, widths and byte-order mark from every row', async () => {
+    const data = [...Array(250).fill({ name: 'a', n: 1 }), { name: 'Café Nord', n: 2, late: 3 }];
+    const lines = await linesOf(list(data), { columns: ['name', 'n'] });
+    expect([lines.length, lines[1], lines.at(-1)]).toEqual([252, 'a          1', 'Café Nord  2']);
+    const csv = await linesOf(list(data), {}, { format: 'csv' });
+    expect([csv.length, csv[0], csv[250]]).toEqual([252, '\uFEFFname,n,late', 'a,1,']);
+  });
+});

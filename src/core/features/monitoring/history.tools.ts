@@ -2,7 +2,7 @@ import { placeFields } from '../../fleet/place-key.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { availabilityPercent, monitoredPercent } from './history/availability.ts';
 import { periodFields, periodInput, periodOf } from './history/period.ts';
-import { allOutages, selectedHistory, type SiteHistory } from './history/read.ts';
+import { selectedHistory, type SiteHistory } from './history/read.ts';
 
 export const fleetHistory = defineTool({
   name: 'fleet_history',
@@ -16,8 +16,8 @@ export const fleetHistory = defineTool({
   input: periodInput,
   async run(input, context) {
     const period = periodOf(input, context.settings);
-    const histories = await selectedHistory(context, context.selection, period);
-    return { ...periodFields(period), ...listOf(histories.map(historyRow)) };
+    const rows = await selectedHistory(context, period, historyRow);
+    return { ...periodFields(period), ...listOf(rows) };
   },
 });
 
@@ -32,13 +32,21 @@ export const fleetOutages = defineTool({
   input: periodInput,
   async run(input, context) {
     const period = periodOf(input, context.settings);
-    const outages = allOutages(await selectedHistory(context, context.selection, period));
-    const rows = outages.map((outage) => ({ ...placeFields(outage.target), ...outageRow(outage) }));
+    const bySite = await selectedHistory(context, period, ({ target, outages }) => {
+      const place = placeFields(target);
+      // With a spread, V8 would give each row a hidden class of its own, and triple its size.
+      return outages.map((outage) => Object.assign({}, place, outageRow(outage)));
+    });
+    const rows = bySite.flat().sort(latestFirst);
     return { ...periodFields(period), ...listOf(rows) };
   },
 });
 
 const seconds = (milliseconds: number) => Math.round(milliseconds / 1000);
+
+type OutageRow = ReturnType<typeof outageRow>;
+const latestFirst = ({ started_at: one }: OutageRow, { started_at: other }: OutageRow) =>
+  Number(one < other) - Number(one > other);
 
 function historyRow({ target, time, outages }: SiteHistory) {
   return {

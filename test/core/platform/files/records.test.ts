@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { dump } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
-import { toCsv } from '../../../../src/cli/render/csv.ts';
+import { csvParts } from '../../../../src/cli/render/csv.ts';
 import { readRecords, rowErrors } from '../../../../src/core/platform/files/records.ts';
 import { Settings } from '../../../../src/core/platform/settings/settings.ts';
 
+const toCsv = (rows) => [...csvParts(rows)].join('');
 const columns = { name: ['controller'], url: ['address'], api_key: [], labels: [] };
 const read = (text, source = 'fleet.csv', options = {}) =>
   readRecords(text, { source, columns, required: ['name'], ...options }, new Settings({}));

@@ -1,27 +1,12 @@
 // What one check does to a site's snapshot and its history. No clock and no store.
+import type { HistoryTables, PlaceKey } from '../../../platform/store/tables/history.ts';
 import type { Observation } from './check.ts';
 import { type Health, type HealthFinding, NOT_CHECKED } from './judge.ts';
 
-/** A row of `site_health`, where the fields are explained. */
-export interface Snapshot {
-  finding: HealthFinding;
-  since: number;
-  checked_at: number;
-  watched_since: number | null;
-  stale_at: number;
-  doubt: string | null;
-  failures: number;
-  failing_since: number | null;
-}
+type Columns<Table extends keyof HistoryTables> = Omit<HistoryTables[Table], keyof PlaceKey>;
 
-export interface HealthSpan {
-  started_at: number;
-  ended_at: number;
-  since: number;
-  health: Health;
-  reason: string | null;
-  detail: string | null;
-}
+export type Snapshot = Omit<Columns<'site_health'>, 'finding'> & { finding: HealthFinding };
+export type HealthSpan = Columns<'health_spans'> & { health: Health };
 
 export interface Rules {
   now: number;

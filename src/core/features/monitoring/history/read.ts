@@ -1,8 +1,10 @@
 import { isForgotten, isListed } from '../../../fleet/missing.ts';
 import { type Target, titleOf } from '../../../fleet/model.ts';
-import { distinct, idOf, rowsByPlace, selectedPlaces } from '../../../fleet/place-key.ts';
-import { Selector, type SweepRequest } from '../../../fleet/selection.ts';
-import type { Context } from '../../../tool/context.ts';
+import { distinct, idOf, idOfKey, keyOf, selectedPlaces } from '../../../fleet/place-key.ts';
+import { Selector } from '../../../fleet/selection.ts';
+import type { Reader } from '../../../platform/store/store.ts';
+import type { Context, FleetContext } from '../../../tool/context.ts';
+import { batches, groupBy } from '../../../util/lists.ts';
 import { type HealthSpan, openSpan } from '../health/advance.ts';
 import { readSnapshots } from '../health/snapshots.ts';
 import {
@@ -22,60 +24,89 @@ export interface SiteHistory {
   outages: (Outage & { ongoing: boolean })[];
 }
 
-/** The selected sites over a period, least available first. It asks no controller. */
-export async function selectedHistory(context: Context, request: SweepRequest, period: Period) {
-  const selector = new Selector((await context.fleet()).including('forgotten'), request);
+/** A year of one site may be thousands of spans, so few sites are read at once. */
+const SITES_AT_ONCE = 10;
+
+type Ranked = Pick<SiteHistory, 'target' | 'time'>;
+
+/**
+ * What `summarise` makes of each selected site's history, least available first. The spans are not
+ * kept, since a large fleet's would not fit in memory. It asks no controller.
+ */
+export async function selectedHistory<Summary>(
+  context: FleetContext,
+  period: Period,
+  summarise: (history: SiteHistory) => Summary,
+): Promise<Summary[]> {
+  const { selection } = context;
+  const selector = new Selector((await context.fleet()).including('forgotten'), selection);
   const places = distinct(
     selectedPlaces(selector).map((target) => ({ target })),
-    request,
+    selection,
   );
   if (places.length === 0 && selector.narrowed) throw selector.nothingSelected();
-  const histories = await historyOf(
-    context,
-    places.map(({ target }) => target),
-    period,
-  );
   // A forgotten site is shown for as long as the period holds some of its history.
   const inPeriod = (span: HealthSpan) =>
     span.ended_at >= period.since && span.started_at < period.until;
-  return histories.filter(({ target, spans }) => !isForgotten(target) || spans.some(inPeriod));
+  const targets = places.map(({ target }) => target);
+  const sites = [];
+  for await (const history of readHistories(context, targets, period)) {
+    const { target, time, spans } = history;
+    if (isForgotten(target) && !spans.some(inPeriod)) continue;
+    sites.push({ target, time, summary: summarise(history) });
+  }
+  return sites.sort(leastAvailableFirst).map(({ summary }) => summary);
 }
 
+/** Least available first. */
 export async function historyOf(
   context: Pick<Context, 'store'>,
   targets: Target[],
   period: Period,
 ): Promise<SiteHistory[]> {
-  const { read } = await context.store();
-  // Snapshots first: a span that closes meanwhile is then found twice, rather than not at all.
-  const snapshotOf = await readSnapshots(read, targets);
-  const closed = await rowsByPlace(targets, (ids) =>
-    read
-      .selectFrom('health_spans')
-      .selectAll()
-      .where('controller_id', 'in', ids)
-      .where('ended_at', '>=', period.since)
-      .where('started_at', '<', period.until)
-      .orderBy('started_at')
-      .execute(),
-  );
-  const histories = targets.map((target) => {
-    const spans = [...((closed.get(idOf(target)) ?? []) as HealthSpan[])];
-    const snapshot = snapshotOf(target);
-    const open = snapshot && openSpan(snapshot);
-    if (open && !spans.some((span) => span.started_at === open.started_at)) spans.push(open);
-    const outages = outagesIn(spans, period).map((outage) => ({
-      ...outage,
-      ongoing:
-        isListed(target) && snapshot?.finding.health === 'down' && snapshot.since === outage.since,
-    }));
-    return { target, spans, time: tally(spans, period), outages };
-  });
+  const histories = [];
+  for await (const history of readHistories(context, targets, period)) histories.push(history);
   return histories.sort(leastAvailableFirst);
 }
 
-function leastAvailableFirst(one: SiteHistory, other: SiteHistory): number {
-  const rank = ({ time }: SiteHistory) => availabilityPercent(time) ?? 101;
+async function* readHistories(
+  context: Pick<Context, 'store'>,
+  targets: Target[],
+  period: Period,
+): AsyncGenerator<SiteHistory> {
+  const { read } = await context.store();
+  // Snapshots first: a span that closes meanwhile is then found twice, rather than not at all.
+  const snapshotOf = await readSnapshots(read, targets);
+  for (const batch of batches(targets, SITES_AT_ONCE)) {
+    const closed = groupBy(await readSpans(read, batch, period), idOfKey);
+    for (const target of batch) {
+      const spans = (closed.get(idOf(target)) ?? []) as HealthSpan[];
+      const snapshot = snapshotOf(target);
+      const open = snapshot && openSpan(snapshot);
+      if (open && !spans.some((span) => span.started_at === open.started_at)) spans.push(open);
+      const isDown = isListed(target) && snapshot?.finding.health === 'down';
+      const outages = outagesIn(spans, period).map((outage) => ({
+        ongoing: isDown && snapshot.since === outage.since,
+        ...outage,
+      }));
+      yield { target, spans, time: tally(spans, period), outages };
+    }
+  }
+}
+
+function readSpans(read: Reader, targets: Target[], period: Period) {
+  return read
+    .selectFrom('health_spans')
+    .selectAll()
+    .where((span) => span.or(targets.map((target) => span.and(keyOf(target)))))
+    .where('ended_at', '>=', period.since)
+    .where('started_at', '<', period.until)
+    .orderBy('started_at')
+    .execute();
+}
+
+function leastAvailableFirst(one: Ranked, other: Ranked): number {
+  const rank = ({ time }: Ranked) => availabilityPercent(time) ?? 101;
   return (
     rank(one) - rank(other) ||
     other.time.degraded - one.time.degraded ||
