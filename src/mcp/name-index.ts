@@ -15,9 +15,15 @@ export class NameIndex {
   readonly #spellings = new Set<string>();
   readonly #lengthsByPrefix = new Map<string, Set<number>>();
   readonly #longNames = new Map<string, Set<string>>();
+  readonly #included = new Set<NameIndex>();
 
   get isEmpty(): boolean {
-    return this.#spellings.size === 0;
+    return this.#spellings.size === 0 && [...this.#included].every(({ isEmpty }) => isEmpty);
+  }
+
+  /** From now on, also finds the names that were added to `other`. */
+  include(other: NameIndex): void {
+    this.#included.add(other);
   }
 
   /** A message may hold a name trimmed, on one line, or with what looked like a secret redacted. */
@@ -38,7 +44,8 @@ export class NameIndex {
   spansIn(text: string): NameSpan[] {
     const spans: NameSpan[] = [];
     for (let start = 0; start < text.length; start++) {
-      const end = this.#endOfNameAt(text, start);
+      let end = this.#endOfNameAt(text, start);
+      for (const other of this.#included) end = Math.max(end, other.#endOfNameAt(text, start));
       if (end === start) continue;
       const last = spans.at(-1);
       if (last && start < last.end) last.end = Math.max(last.end, end);

@@ -1,5 +1,5 @@
 // Makes text from controllers and upstream servers fit to put before a model, or in a dialog.
-import { isNameField, noteNames, seenNames } from '../core/util/seen-names.ts';
+import { isNameField, noteNames, seenNames, sharedNames } from '../core/util/seen-names.ts';
 import { cleanName, singleLine, truncate, withoutInvisible } from '../core/util/untrusted-text.ts';
 import { isObject } from '../core/util/values.ts';
 import { NameIndex } from './name-index.ts';
@@ -13,9 +13,9 @@ const PLAIN_WORD = /^([a-z]{1,12}|[\d.]+|UniFi|Network|Protect)$/;
 /** Bounds a name that this call never read, as in a sentence that was stored earlier. */
 const MAX_UNQUOTED_LENGTH = 2000;
 
-/** The names that a call has read, indexed as they are needed. */
-class CallNames {
-  readonly #seen: Set<string>;
+/** A growing set of names, indexed as they are needed. */
+class IndexedNames {
+  readonly #seen: ReadonlySet<string>;
   readonly #indexes = {
     /** To be quoted in sentences. */
     all: { index: new NameIndex(), read: 0, wants: (name: string) => !PLAIN_WORD.test(name) },
@@ -23,7 +23,7 @@ class CallNames {
     unclean: { index: new NameIndex(), read: 0, wants: (name: string) => cleanName(name) !== name },
   };
 
-  constructor(seen: Set<string>) {
+  constructor(seen: ReadonlySet<string>) {
     this.#seen = seen;
   }
 
@@ -38,13 +38,19 @@ class CallNames {
   }
 }
 
-const namesByCall = new WeakMap<Set<string>, CallNames>();
+const indexed = new WeakMap<ReadonlySet<string>, IndexedNames>();
 
-function indexOf(kind: 'all' | 'unclean'): NameIndex {
-  const seen = seenNames() ?? new Set();
-  const names = namesByCall.get(seen) ?? new CallNames(seen);
-  namesByCall.set(seen, names);
+function indexOfSet(seen: ReadonlySet<string>, kind: 'all' | 'unclean'): NameIndex {
+  const names = indexed.get(seen) ?? new IndexedNames(seen);
+  indexed.set(seen, names);
   return names.index(kind);
+}
+
+/** The names that this call has read. The registry's are indexed once, for all calls. */
+function indexOf(kind: 'all' | 'unclean'): NameIndex {
+  const index = indexOfSet(seenNames() ?? new Set(), kind);
+  for (const shared of sharedNames()) index.include(indexOfSet(shared, kind));
+  return index;
 }
 
 /** One of our sentences, on one line, with each name in it cleaned and quoted. */

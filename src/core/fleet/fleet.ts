@@ -2,7 +2,7 @@ import type { Runtime } from '../platform/runtime.ts';
 import type { CallScope, CloudApi, CloudSite, ConsoleApi } from '../unifi/api.ts';
 import { UnifiError } from '../util/errors.ts';
 import { nameKey, nearest } from '../util/nearest.ts';
-import { seenNames } from '../util/seen-names.ts';
+import { noteSharedNames } from '../util/seen-names.ts';
 import type { Labels } from '../util/values.ts';
 import { cacheService } from './cache/service.ts';
 import { clientsService, connectionOf } from './connect.ts';
@@ -48,7 +48,7 @@ export class Fleet {
   static async open(runtime: Runtime, scope: Labels, bounds: CallScope): Promise<Fleet> {
     const registry = await runtime.use(registryService);
     const snapshot = await registry.current();
-    noteRegistryNames(snapshot);
+    noteSharedNames(snapshot.names);
     return new Fleet({ runtime, registry, snapshot, scope, bounds, inclusion: 'listed' });
   }
 
@@ -241,18 +241,5 @@ export class Fleet {
           .flatMap((known) => this.consoles(known))
           .filter((console) => console.alias === name);
     return found.length === 1 ? found[0] : undefined;
-  }
-}
-
-/** The snapshot outlives the call that loaded it, so each call notes its names afresh. */
-function noteRegistryNames({ controllers }: RegistrySnapshot): void {
-  const names = seenNames();
-  if (!names) return;
-  for (const { name, displayName, consoles } of controllers.values()) {
-    if (displayName !== name) names.add(displayName);
-    for (const { facts, sites } of consoles.values()) {
-      if (facts?.name) names.add(facts.name);
-      for (const site of sites.values()) names.add(site.name);
-    }
   }
 }

@@ -29,7 +29,7 @@ export const idOfKey = (key: PlaceKey) => `${key.controller_id}\n${key.console_i
 export const idOf = (target: Target) => idOfKey(keyOf(target));
 
 /** Gives a place's id by each route to its console, for what is stored once and holds for them all. */
-export function routeIdsAmong(registry: { controllers: Map<string, Controller> }) {
+export function routeIdsAmong(registry: { controllers: { values(): Iterable<Controller> } }) {
   const duplicates = new DuplicateRoutes(
     [...registry.controllers.values()].flatMap(({ consoles }) => [...consoles.values()]),
   );

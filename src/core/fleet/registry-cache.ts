@@ -2,8 +2,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { StoreOutage } from '../platform/store/outage.ts';
 import type { Store } from '../platform/store/store.ts';
+import type { Controller } from './model.ts';
 import { changedSince, readHead, type RegistryHead } from './registry-changes.ts';
 import {
+  addNamesOf,
   loadSnapshot,
   type RegistrySnapshot,
   type RegistrySource,
@@ -14,7 +16,7 @@ import { saveAnchor } from './rows.ts';
 export class RegistryCache {
   readonly #store: Store;
   readonly #source: RegistrySource;
-  readonly #modified = new Set<string>();
+  readonly #modified = new Set<Controller>();
   #loaded: { head: RegistryHead; snapshot: RegistrySnapshot } | undefined;
   #lastRefresh: Promise<unknown> = Promise.resolve();
 
@@ -25,6 +27,7 @@ export class RegistryCache {
 
   /** The current registry or, while the store is unreachable, the last one loaded. */
   async current(): Promise<RegistrySnapshot> {
+    if (this.#loaded) for (const one of this.#modified) addNamesOf(one, this.#loaded.snapshot.names);
     try {
       const head = this.#loaded && (await readHead(this.#store.read));
       if (this.#loaded && isDeepStrictEqual(head, this.#loaded.head)) return this.#loaded.snapshot;
@@ -42,8 +45,8 @@ export class RegistryCache {
    * Notes a controller that was changed in memory. The next refresh reloads it, so that a change
    * which failed to be saved is learned and saved again.
    */
-  noteModified(controllerId: string): void {
-    this.#modified.add(controllerId);
+  noteModified(controller: Controller): void {
+    this.#modified.add(controller);
   }
 
   async #refresh(): Promise<RegistrySnapshot> {
@@ -57,12 +60,12 @@ export class RegistryCache {
     let snapshot;
     if (previous && previous.head.epoch === head.epoch && previous.head.version < head.version) {
       const changed = await changedSince(this.#store.read, previous.head.version);
-      const ids = new Set([...changed, ...modified]);
+      const ids = new Set([...changed, ...modified.map(({ id }) => id)]);
       snapshot = await updateSnapshot(this.#source, previous.snapshot, ids);
     } else {
       snapshot = await loadSnapshot(this.#source);
     }
-    for (const id of modified) this.#modified.delete(id);
+    for (const controller of modified) this.#modified.delete(controller);
     this.#loaded = { head, snapshot };
 
     const named = snapshot.controllers.get('default');

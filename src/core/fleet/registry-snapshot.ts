@@ -6,6 +6,7 @@ import type { Vault } from '../platform/store/vault.ts';
 import type { Capabilities } from '../unifi/api.ts';
 import { batches } from '../util/lists.ts';
 import type { Labels } from '../util/values.ts';
+import { ControllersByName } from './controllers-by-name.ts';
 import { addressOf, environmentController } from './environment.ts';
 import {
   type ConsoleFacts,
@@ -18,8 +19,9 @@ import {
 } from './model.ts';
 
 export interface RegistrySnapshot {
-  /** By name, in order of name. */
-  controllers: Map<string, Controller>;
+  controllers: ControllersByName;
+  /** The names in it that other people chose. Later snapshots share this set, and add to it. */
+  names: Set<string>;
   defaultController: Controller | undefined;
 }
 
@@ -30,11 +32,6 @@ export function credentialPurpose(id: string, config: ControllerConfig): string 
   return `controller ${id} ${config.url ?? 'cloud'}`;
 }
 
-export async function readProperty(read: Reader, name: string): Promise<string | undefined> {
-  const query = read.selectFrom('properties').select('value').where('name', '=', name);
-  return (await query.executeTakeFirst())?.value;
-}
-
 export interface RegistrySource {
   read: Reader;
   vault: Vault;
@@ -43,7 +40,7 @@ export interface RegistrySource {
 
 export async function loadSnapshot(source: RegistrySource): Promise<RegistrySnapshot> {
   const rows = await source.read.selectFrom('controllers').select('id').execute();
-  const empty = { controllers: new Map(), defaultController: undefined };
+  const empty = { controllers: new ControllersByName(), names: new Set<string>(), defaultController: undefined };
   return updateSnapshot(source, empty, new Set(rows.map(({ id }) => id)));
 }
 
@@ -67,37 +64,30 @@ export async function updateSnapshot(
     if (fromEnvironment) fresh.push(...(await withConsoles(source.read, [fromEnvironment])));
   }
 
-  const controllers = mergedByName(previous.controllers.values(), changed, fresh);
-  const defaultId = await readProperty(source.read, DEFAULT_CONTROLLER);
-  return { controllers, defaultController: defaultAmong(controllers, defaultId) };
+  const controllers = previous.controllers.replacing(changed, fresh);
+  const { names } = previous;
+  for (const controller of fresh) addNamesOf(controller, names);
+  return { controllers, names, defaultController: await readDefault(source.read, controllers) };
 }
 
-/** `former` is in order of name already. A fresh controller replaces one of the same name. */
-function mergedByName(
-  former: Iterable<Controller>,
-  changed: ReadonlySet<string>,
-  fresh: Controller[],
-): Map<string, Controller> {
-  const merged = new Map<string, Controller>();
-  const waiting = fresh.toSorted((one, other) => (one.name < other.name ? 1 : -1));
-  for (const controller of former) {
-    if (changed.has(controller.id)) continue;
-    let next = waiting.at(-1);
-    for (; next && next.name < controller.name; next = waiting.at(-1)) {
-      merged.set(next.name, next);
-      waiting.pop();
-    }
-    if (next?.name !== controller.name) merged.set(controller.name, controller);
+export function addNamesOf({ name, displayName, consoles }: Controller, names: Set<string>): void {
+  if (displayName !== name) names.add(displayName);
+  for (const { facts, sites } of consoles.values()) {
+    if (facts?.name) names.add(facts.name);
+    for (const site of sites.values()) names.add(site.name);
   }
-  for (const next of waiting.reverse()) merged.set(next.name, next);
-  return merged;
 }
 
-function defaultAmong(controllers: Map<string, Controller>, id: string | undefined) {
-  if (id)
-    for (const controller of controllers.values()) if (controller.id === id) return controller;
+async function readDefault(read: Reader, controllers: ControllersByName) {
+  const chosen = await read
+    .selectFrom('properties')
+    .innerJoin('controllers', 'controllers.id', 'properties.value')
+    .select('controllers.name')
+    .where('properties.name', '=', DEFAULT_CONTROLLER)
+    .executeTakeFirst();
   const named = controllers.get('default');
-  return named?.registered === false ? named : undefined;
+  const fromEnvironment = named?.registered === false ? named : undefined;
+  return (chosen && controllers.get(chosen.name)) ?? fromEnvironment;
 }
 
 async function readControllers(source: RegistrySource, ids: string[]): Promise<Controller[]> {
@@ -118,10 +108,11 @@ function controllerFrom(
   { vault, settings }: RegistrySource,
 ): Controller {
   const config = JSON.parse(json) as ControllerConfig;
+  // V8 gives an object that begins with a spread a hidden class of its own: 700 bytes for each.
   return {
-    ...config,
     id,
     name,
+    ...config,
     url: addressOf(config, settings),
     revision,
     registered: true,
@@ -151,7 +142,8 @@ async function attachConsoles(read: Reader, byId: Map<string, Controller>): Prom
   for (const row of await rows.execute()) {
     const controller = byId.get(row.controller_id);
     controller?.consoles.set(row.id, {
-      ...newConsole(controller, row.id),
+      controller,
+      id: row.id,
       alias: row.alias,
       ownLabels: JSON.parse(row.labels) as Labels,
       facts: JSON.parse(row.facts ?? 'null') as ConsoleFacts | null,
@@ -159,6 +151,7 @@ async function attachConsoles(read: Reader, byId: Map<string, Controller>): Prom
       machine: JSON.parse(row.machine ?? 'null') as MachineEvidence | null,
       present: row.present === 1,
       forgotten: row.forgotten === 1,
+      sites: new Map(),
     });
   }
 }

@@ -152,15 +152,15 @@ export class Registry {
   }
 
   #saveLater<Item>(
-    { id }: Controller,
+    controller: Controller,
     items: Item[],
     save: (writer: Writer, item: Item) => Promise<unknown>,
   ): void {
     if (items.length === 0) return;
-    this.#cache.noteModified(id);
-    this.#store.writeLaterFor([id], async (writer) => {
+    this.#cache.noteModified(controller);
+    this.#store.writeLaterFor([controller.id], async (writer) => {
       for (const item of items) await save(writer, item);
-      await recordChanges(writer, [id]);
+      await recordChanges(writer, [controller.id]);
     });
   }
 

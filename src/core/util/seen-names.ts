@@ -5,17 +5,26 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 const NAME_FIELD =
   /(name|names|ssid|alias)$|^(controller|console|site|desc|device|client|subject)$/i;
 
-const current = new AsyncLocalStorage<Set<string>>();
+const current = new AsyncLocalStorage<{ own: Set<string>; shared: Set<ReadonlySet<string>> }>();
 
 export const isNameField = (field: string) => NAME_FIELD.test(field);
 
 /** Runs `work` with an empty set of names. Outside this, noting names does nothing. */
 export function collectingNames<T>(work: () => T): T {
-  return current.run(new Set(), work);
+  return current.run({ own: new Set(), shared: new Set() }, work);
 }
 
 export function seenNames(): Set<string> | undefined {
-  return current.getStore();
+  return current.getStore()?.own;
+}
+
+/** Notes a set of names that outlives the call, without copying it. The set may only grow. */
+export function noteSharedNames(names: ReadonlySet<string>): void {
+  current.getStore()?.shared.add(names);
+}
+
+export function sharedNames(): Iterable<ReadonlySet<string>> {
+  return current.getStore()?.shared ?? [];
 }
 
 /** Notes the value of every name field, at any depth, and returns its argument. */

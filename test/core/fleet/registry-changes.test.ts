@@ -41,10 +41,12 @@ function contentsOf({ controllers, defaultController }) {
       ]),
     );
   return {
+    // Before `values`, which merges recent changes.
+    byName: NAMES.map((name) => controllers.get(name)?.config),
     defaultId: defaultController?.id,
     defaultIsListed: [undefined, ...controllers.values()].includes(defaultController),
-    controllers: [...controllers].map(([name, one]) => [
-      name,
+    controllers: [...controllers.values()].map((one) => [
+      one.name,
       { ...one, secrets: one.secrets(), consoles: consolesOf(one) },
     ]),
   };
@@ -103,9 +105,9 @@ describeOnBoth('the registry', (newStore) => {
     const before = await reader.registry.current();
     await writer.call('remove_controller', { name: 'birch', confirm });
     const after = await reader.registry.current();
-    expect([...after.controllers.keys()]).toEqual(['alder', 'elm']);
+    expect([...after.controllers.values()].map(({ name }) => name)).toEqual(['alder', 'elm']);
     expect(after.controllers.get('elm')).toBe(before.controllers.get('elm'));
-    expect(before.controllers.size).toBe(3);
+    expect([...before.controllers.values()]).toHaveLength(3);
   });
 });
 

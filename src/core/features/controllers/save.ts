@@ -30,8 +30,9 @@ export async function saveDrafts(
 ): Promise<void> {
   const vault = await context.runtime.use(vaultService);
   const { registry } = await context.fleet();
-  await registry.edit(async (writer) => {
-    const added = drafts.filter((draft) => !draft.existing);
+  const added = drafts.flatMap((draft) => (draft.existing ? [] : { ...draft, id: randomUUID() }));
+  const updated = drafts.flatMap(({ existing }) => existing ?? []);
+  await registry.editControllers([...added, ...updated], async (writer) => {
     await insert(writer, vault, added, context.settings.get(MAX_CONTROLLERS));
     for (const draft of drafts) await update(writer, vault, draft);
     if (defaultName === undefined) return;
@@ -57,7 +58,7 @@ export function checkRoom(total: number, limit: number): void {
 async function insert(
   writer: Writer,
   vault: Vault,
-  drafts: ControllerDraft[],
+  drafts: (ControllerDraft & { id: string })[],
   limit: number,
 ): Promise<void> {
   if (drafts.length === 0) return;
@@ -72,8 +73,7 @@ async function insert(
   checkRoom(taken.size + drafts.length, limit);
 
   for (const batch of batches(drafts)) {
-    const values = batch.map(({ name, config, secrets }) => {
-      const id = randomUUID();
+    const values = batch.map(({ id, name, config, secrets }) => {
       const sealed = vault.seal(secrets, credentialPurpose(id, config));
       return { id, registered: 1, name, revision: id, config: JSON.stringify(config), sealed };
     });

@@ -2,7 +2,6 @@ import { copyFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { readProperty } from '../../../../src/core/fleet/registry-snapshot.ts';
 import { saveProperty } from '../../../../src/core/fleet/rows.ts';
 import { takeLease } from '../../../../src/core/platform/store/leases.ts';
 import { storeService } from '../../../../src/core/platform/store/service.ts';
@@ -10,6 +9,11 @@ import { Home } from '../../../support/cli.ts';
 import { openCaller } from '../../../support/in-process.ts';
 import { describeWithServers } from '../../../support/servers.ts';
 import { describeOnBoth, newSchema, sharedServers } from './support.ts';
+
+async function readProperty(read, name) {
+  const query = read.selectFrom('properties').select('value').where('name', '=', name);
+  return (await query.executeTakeFirst())?.value;
+}
 
 async function open(home) {
   const { runtime, warnings } = openCaller(home);
