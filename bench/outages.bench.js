@@ -14,7 +14,9 @@ const ROWS_IN = {
 };
 
 export default async function () {
-  const { unifi, directory } = await startFleet(sizedFleet({ controllers: SITES, devices: 1, clients: 0 }));
+  const { unifi, directory } = await startFleet(
+    sizedFleet({ controllers: SITES, devices: 1, clients: 0 }),
+  );
   await unifi(['fleet', 'health', '--json']);
   storeYear(join(directory, 'unifi.db'));
 

@@ -1,12 +1,14 @@
-// Whether the long-lived programs leak. The MCP server takes 100,000 calls over stdio and as many
-// over HTTP, and the worker makes 100,000 calls to controllers, for its checks and its syncs.
+// Whether the long-lived programs leak. The MCP server takes 100,000 calls over stdio, over HTTP and
+// over stateless HTTP. The worker makes 100,000 calls to controllers, for its checks and its syncs,
+// on SQLite and again on PostgreSQL and Redis.
 // Each is read ten times. The first three readings are its warm-up, and growth is from the highest
 // of those to the lowest of the last three, so work in flight is not taken for a leak.
-// SOAK_CALLS sets another count, and SOAK_ONLY names one of stdio, http and worker.
+// SOAK_CALLS sets another count, and SOAK_ONLY names one of stdio, http, stateless, worker and redis.
 import { fork } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { sizedFleet } from '../dist/simulator.js';
+import { startServers } from '../scripts/servers.js';
 import { inLanes, waitFor } from './scale-out/cluster.js';
 import { cleanUp, onCleanUp, pathOf, PROGRAM, startFleet } from './support/harness.js';
 
@@ -35,7 +37,9 @@ const GROWTH = {
 const SUBJECTS = {
   stdio: ['MCP over stdio', startStdio],
   http: ['MCP over HTTP', startHttp],
-  worker: ['Worker', startWorker],
+  stateless: ['MCP over stateless HTTP', () => startHttp(['--stateless'])],
+  worker: ['Worker on SQLite', startWorker],
+  redis: ['Worker on PostgreSQL and Redis', startSharedWorker],
 };
 
 export default async function () {
@@ -156,12 +160,12 @@ async function startStdio() {
   return { program, work };
 }
 
-/** Sessions come and go, under an issued token. */
-async function startHttp() {
+/** Clients come and go, under an issued token. */
+async function startHttp(flags = []) {
   const { env, unifi, makeCalls } = await startWorkload();
   const issued = await unifi(['token', 'create', 'soak', '--role', 'fleet-admin', '-y', '--json']);
   const program = startProgram(
-    ['mcp', 'serve', '--http', '--port', '0', '--unattended', 'write'],
+    ['mcp', 'serve', '--http', '--port', '0', '--unattended', 'write', ...flags],
     env,
   );
   const [, url] = await program.says(/Serving MCP at ([^\s"]+).*\n/);
@@ -176,23 +180,31 @@ async function startHttp() {
     const ask = async (method, params) => {
       const body = JSON.stringify({ jsonrpc: '2.0', id: ++id, method, params });
       const reply = await fetch(url, { method: 'POST', headers, body });
-      headers['mcp-session-id'] ??= reply.headers.get('mcp-session-id');
+      const sessionId = reply.headers.get('mcp-session-id');
+      if (sessionId) headers['mcp-session-id'] = sessionId;
       const text = await reply.text();
       if (!reply.ok) throw new Error(`${method} got ${reply.status}: ${text}`);
       return JSON.parse(text.slice(text.indexOf('{'))).result;
     };
     await ask('initialize', HELLO);
     await makeCalls(ask);
-    await (await fetch(url, { method: 'DELETE', headers })).text();
+    if (headers['mcp-session-id']) await (await fetch(url, { method: 'DELETE', headers })).text();
   }
   return { program, work: (count) => inLanes(LANES, count / CALLS_IN_A_SESSION, session) };
 }
 
+async function startSharedWorker() {
+  const { env, close } = await startServers();
+  onCleanUp(close);
+  return startWorker(env);
+}
+
 /** At the shortest intervals, with one controller in fifty dead. Only answered calls count. */
-async function startWorker() {
+async function startWorker(servers = {}) {
   const fleet = sizedFleet({ controllers: 500, devices: 3, clients: 5 });
   const { env, simulator } = await startFleet(fleet, {
     ...SETTINGS,
+    ...servers,
     UNIFI_FLEET_WORKER_HEALTH_SECONDS: '5',
     UNIFI_FLEET_WORKER_SYNC_SECONDS: '30',
   });

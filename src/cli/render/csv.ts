@@ -40,7 +40,8 @@ function flatten(value: unknown, path = '', cells = new Map<string, unknown>()) 
 function namesIn(rows: readonly unknown[]): string[] {
   const filled = new Map<string, boolean>();
   for (const row of rows) {
-    for (const [name, value] of flatten(row)) if (!filled.get(name)) filled.set(name, value !== null);
+    for (const [name, value] of flatten(row))
+      if (!filled.get(name)) filled.set(name, value !== null);
   }
   // Few rows have this field, and it must not move the columns that scripts count on.
   const isRare = (name: string) => Number(name === 'qualified_name');

@@ -94,9 +94,9 @@ async function textParts<Result, Row>(
   if (rows?.length === 0 && (view.empty !== undefined || !view.text)) return [];
   if (view.text && fields.length === 0) return asLines(await view.text(result, screen));
   if (!rows) {
-const { details } = await import('./details.ts');
-return asLines(await details(selectFields(result, fields), screen));
-}
+    const { details } = await import('./details.ts');
+    return asLines(await details(selectFields(result, fields), screen));
+  }
 
   const { tableParts } = await import('./table.ts');
   if (fields.length > 0) return tableParts(rows, fields, screen);

@@ -61,7 +61,10 @@ function fill<Row>(column: Column<Row>, rows: readonly Row[], screen: Screen): F
   const kind = rows.every((row) => IDENTIFIER.test(cellOf(row))) ? 'id' : 'text';
   return {
     cellAt: (index) => (index === 0 ? header : cellOf(rows[index - 1] as Row)),
-    width: rows.reduce((widest, row) => Math.max(widest, widthOf(cellOf(row))), widthOf(header) || 1),
+    width: rows.reduce(
+      (widest, row) => Math.max(widest, widthOf(cellOf(row))),
+      widthOf(header) || 1,
+    ),
     kind: column.wrap ? 'prose' : kind,
     optional: column.optional ?? false,
     isEmpty: rows.every((row) => cellOf(row) === NOTHING),

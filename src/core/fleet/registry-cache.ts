@@ -27,7 +27,8 @@ export class RegistryCache {
 
   /** The current registry or, while the store is unreachable, the last one loaded. */
   async current(): Promise<RegistrySnapshot> {
-    if (this.#loaded) for (const one of this.#modified) addNamesOf(one, this.#loaded.snapshot.names);
+    if (this.#loaded)
+      for (const one of this.#modified) addNamesOf(one, this.#loaded.snapshot.names);
     try {
       const head = this.#loaded && (await readHead(this.#store.read));
       if (this.#loaded && isDeepStrictEqual(head, this.#loaded.head)) return this.#loaded.snapshot;

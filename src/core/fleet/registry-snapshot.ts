@@ -40,7 +40,11 @@ export interface RegistrySource {
 
 export async function loadSnapshot(source: RegistrySource): Promise<RegistrySnapshot> {
   const rows = await source.read.selectFrom('controllers').select('id').execute();
-  const empty = { controllers: new ControllersByName(), names: new Set<string>(), defaultController: undefined };
+  const empty = {
+    controllers: new ControllersByName(),
+    names: new Set<string>(),
+    defaultController: undefined,
+  };
   return updateSnapshot(source, empty, new Set(rows.map(({ id }) => id)));
 }
 
