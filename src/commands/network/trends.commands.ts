@@ -18,7 +18,7 @@ export default {
       ["See a site's day", 'site trends --site "Harbour Dental"'],
       [
         "See an access point's week",
-        'site trends --device "Lobby AP" --since 7d --site "Harbour Dental"',
+        'site trends --device "Office AP" --since 7d --site "Harbour Dental"',
       ],
       ["See a laptop's signal", 'site trends --client Laptop --since 2h --site "Harbour Dental"'],
     ],

@@ -9,7 +9,7 @@ export function addDemoActivity({ consoles }: Fleet): void {
   const sitesOf = (name: string) => consoles.find((one) => one.name === name)?.sites ?? [];
   for (const site of sitesOf('harbour-dental')) addDeparted(site, 'Locum laptop', 'WIRELESS', 20);
   for (const site of sitesOf('tern-freight')) {
-    addDeparted(site, 'Label printer', 'WIRED', 3);
+    addDeparted(site, 'Weighbridge PC', 'WIRED', 3);
     addThreats(site);
   }
 }

@@ -1,4 +1,5 @@
 // What a site and its clients have been doing: history, traffic, neighbours, lines and threats.
+import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { seriesSparkline } from '../../../../src/cli/render/sparkline.ts';
 import { neighboursOf } from '../../../../src/simulator/console/classic/neighbours.ts';
@@ -150,6 +151,40 @@ test("with no gateway, the ranking is by each client's own counters, and says si
   expect(data[0]).toMatchObject({ name: 'Laptop', download_bytes: 8e11, application_name: null });
   expect(Math.abs(Date.parse(data[0].since) - site.clients[1].connectedAt)).toBeLessThan(1000);
   expect(applications).toEqual([]);
+});
+
+test('the lines of a console that has left the cloud are not shown as up', async () => {
+  sim.console('shop').faults.offline = true;
+  expect((await refusal(on('shop').read('list_wan_status'))).code).toBe('console_offline');
+});
+
+test('a period that starts in the future is refused', async () => {
+  const error = await refusal(keyed.read('list_top_clients', { since: '2999-01-01' }));
+  expect(error.message).toContain('in the past');
+});
+
+const DEVICES = '../shared/samples/classic/stat_device.json';
+
+test.skipIf(!existsSync(DEVICES))("real devices' ports and radios have every figure", async () => {
+  const rows = JSON.parse(readFileSync(DEVICES, 'utf8')).data;
+  // The capture's MACs were removed.
+  const data = rows.map((row, index) => ({ ...row, mac: `02:00:00:00:00:1${index}` }));
+  editing('/stat/device', (body) => (body.data = data));
+  const figures = (...fields) =>
+    expect.objectContaining(Object.fromEntries(fields.map((field) => [field, expect.any(Number)])));
+  expect((await keyed.read('list_ports')).data).toContainEqual(
+    figures('speed_mbps', 'poe_watts', 'poe_used_watts', 'poe_budget_watts', 'errors'),
+  );
+  expect((await keyed.read('list_radios')).data).toContainEqual(
+    figures(
+      'current_channel',
+      'width_mhz',
+      'power_dbm',
+      'clients',
+      'airtime_own_percent',
+      'airtime_others_percent',
+    ),
+  );
 });
 
 describe('a speed test', () => {

@@ -13,8 +13,9 @@ import {
   text,
 } from '../../../unifi/decode/fields.ts';
 import { unlessAbsent } from '../../../unifi/absent-path.ts';
-import { type JsonObject, pastMoment } from '../../../util/values.ts';
+import type { JsonObject } from '../../../util/values.ts';
 import { deviceNames } from '../devices/device-names.ts';
+import { sinceInput } from '../since-input.ts';
 import { classicOnly, onSite, querySite, requireClassic } from '../site.ts';
 import { type SiteClient, clientInput, findClient } from './clients.ts';
 
@@ -33,7 +34,7 @@ export const listClientHistory = defineTool({
   tags: ['timeline', 'sessions', 'roaming', 'drops', 'keeps disconnecting', 'laptop', 'phone'],
   input: {
     client_id: clientInput,
-    since: pastMoment.prefault('7d').describe('From this time: 2h, 7d or an ISO time'),
+    since: sinceInput('7d'),
     limit: window.limit,
   },
   async run({ client_id, since, limit }, context) {

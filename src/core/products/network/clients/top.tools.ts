@@ -4,7 +4,7 @@ import { placeOf, type Site, targetOfSite } from '../../../fleet/model.ts';
 import { wayFor } from '../../../tool/needs.ts';
 import { sweepTargets } from '../../../tool/sweep-targets.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
-import { pastMoment } from '../../../util/values.ts';
+import { sinceInput } from '../since-input.ts';
 import { classicOnly, needs, onSite } from '../site.ts';
 import { catalogueNames, describeApplication } from './applications.ts';
 import { type ClientUsage, readClientUsage, totalOf, type Usage } from './client-usage.ts';
@@ -21,7 +21,7 @@ export const listTopClients = defineTool({
     "Rank the clients and applications that use the most bandwidth, at one site or across the fleet. A site with no gateway, or before Network 9.1, counts from when each client connected: see each row's `since`.",
   tags: ['top talkers', 'heaviest users', 'data usage', 'traffic', 'hog', 'downloads', 'DPI'],
   input: {
-    since: pastMoment.prefault('24h').describe('From this time: 2h, 7d or an ISO time'),
+    since: sinceInput('24h'),
     limit: z.int().positive().max(100).default(10).describe('How many clients and applications'),
   },
   async run({ since, limit }, context) {

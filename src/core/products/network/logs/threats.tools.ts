@@ -5,7 +5,8 @@ import { defineTool, listOf } from '../../../tool/tool.ts';
 import { unlessAbsent } from '../../../unifi/absent-path.ts';
 import { epochMillisTime, number, object, text } from '../../../unifi/decode/fields.ts';
 import { orElse } from '../../../util/errors.ts';
-import { type JsonObject, pastMoment } from '../../../util/values.ts';
+import type { JsonObject } from '../../../util/values.ts';
+import { sinceInput } from '../since-input.ts';
 import { classicOnly, onSite, querySite, requireClassic, siteRows } from '../site.ts';
 import { type LogEntry, readLogSubcategory } from './system-log.ts';
 
@@ -23,7 +24,7 @@ export const listThreats = defineTool({
     "List the threats that a site's intrusion prevention has detected or blocked, newest first, with their source and destination.",
   tags: ['IPS', 'IDS', 'attacks', 'intrusions', 'malware', 'Suricata'],
   input: {
-    since: pastMoment.prefault('7d').describe('From this time: 2h, 7d or an ISO time'),
+    since: sinceInput('7d'),
     limit: window.limit,
   },
   async run({ since, limit }, context) {

@@ -1,6 +1,7 @@
 // A site's internet lines as they are now, and testing their speed.
 import * as z from 'zod';
 import { titleOf } from '../../../fleet/model.ts';
+import { requireOnline } from '../../../fleet/routes.ts';
 import { SiteMemories } from '../../../fleet/site-memories.ts';
 import { follow } from '../../../tool/follow.ts';
 import { onlyStep } from '../../../tool/plan.ts';
@@ -25,12 +26,14 @@ export const listWanStatus = defineTool({
   input: {},
   async run(_, context) {
     const memories = await SiteMemories.load(context, [context.controller]);
-    // The cloud's record does not say which line is in use, but answers for an offline console.
+    // The cloud's record does not say which line is in use, so the console is asked if it can be.
     const hasClassic = (await orElse(context.api.capabilities(), undefined))?.classic;
     const [{ uplinks, gatewayOffline }, tests] = await Promise.all([
       hasClassic ? statusFromConsole(context, memories) : readSiteStatus(context, memories),
       hasClassic ? orElse(readSpeedTests(context), []) : [],
     ]);
+    // The cloud's record of a disconnected console still shows its lines as up.
+    requireOnline(context.console);
     // A test that names no line can be placed only where there is one.
     const testOf = (name: string) =>
       tests.find(({ wan }) => (wan === null ? uplinks.length === 1 : wan === name));

@@ -5,9 +5,10 @@ import { bandOf } from '../../../unifi/decode/classic.ts';
 import { boolean, epochTime, mac, number, text } from '../../../unifi/decode/fields.ts';
 import { windowOf } from '../../../unifi/paging.ts';
 import { hoursSince } from '../../../util/time.ts';
-import { type JsonObject, pastMoment } from '../../../util/values.ts';
+import type { JsonObject } from '../../../util/values.ts';
 import { chooseDevice, type DeviceNames, deviceNames } from '../devices/device-names.ts';
 import { deviceInput } from '../devices/devices.ts';
+import { sinceInput } from '../since-input.ts';
 import { classicOnly, onSite, querySite, requireClassic } from '../site.ts';
 import { bandInput } from './band-input.ts';
 
@@ -22,7 +23,7 @@ export const listRadioNeighbours = defineTool({
   input: {
     device_id: deviceInput.optional().describe('Only what this access point hears'),
     band: bandInput.optional(),
-    since: pastMoment.prefault('24h').describe('Heard since this time: 2h, 7d or an ISO time'),
+    since: sinceInput('24h'),
     ...window,
   },
   async run(input, context) {

@@ -5,10 +5,11 @@ import { mac, number, rounded } from '../../../unifi/decode/fields.ts';
 import { invalid } from '../../../util/errors.ts';
 import { sum } from '../../../util/sum.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../util/time.ts';
-import { type JsonObject, pastMoment } from '../../../util/values.ts';
+import type { JsonObject } from '../../../util/values.ts';
 import { clientInput, findClient } from '../clients/clients.ts';
 import { chooseDevice } from '../devices/device-names.ts';
 import { deviceInput } from '../devices/devices.ts';
+import { sinceInput } from '../since-input.ts';
 import { classicOnly, onSite, querySite, requireClassic } from '../site.ts';
 import { type ReportScope, TREND_METRICS } from './metrics.ts';
 
@@ -36,12 +37,12 @@ export const listTrends = defineTool({
   input: {
     device_id: deviceInput.optional().describe('An access point, in place of the whole site'),
     client_id: clientInput.optional().describe('A Wi-Fi client, in place of the whole site'),
-    since: pastMoment.prefault('24h').describe('From this time: 2h, 7d or an ISO time'),
+    since: sinceInput('24h'),
   },
   check({ device_id, client_id, since }) {
     if (device_id && client_id) throw invalid('Give a device or a client, not both.', 'Drop one.');
     const days = (Date.now() - since.getTime()) / DAY_MS;
-    if (days <= 0 || days > LONGEST_DAYS) {
+    if (days > LONGEST_DAYS) {
       throw invalid('The period must start within the past year.', 'Try --since 24h or 30d.');
     }
   },
