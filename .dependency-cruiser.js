@@ -18,6 +18,7 @@ const LAYERS = [
 
 /** The features that each feature may import. */
 const FEATURE_IMPORTS = {
+  alerts: ['monitoring'],
   config: ['rollout'],
   diagnostics: ['findings'],
   controllers: ['audit'],
@@ -29,7 +30,7 @@ const FEATURE_IMPORTS = {
   store: ['discovery'],
   undo: ['rollout'],
   upstreams: ['discovery'],
-  worker: ['audit', 'config', 'inventory', 'monitoring', 'rollout'],
+  worker: ['alerts', 'audit', 'config', 'findings', 'inventory', 'monitoring', 'rollout'],
 };
 
 const anyOf = (names) => `(${names.join('|')})`;

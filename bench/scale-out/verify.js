@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { sizedFleet } from '../../dist/simulator.js';
 import { cleanUp } from '../support/harness.js';
+import { alertsUnderKills } from './alerts.js';
 import { startCluster } from './cluster.js';
 import { postgresStops, redisStops, webhooks, workerKilled } from './faults.js';
 import { addCollectors, forwardedRecords } from './forwarding.js';
@@ -83,7 +84,7 @@ try {
   cluster.workers = await Promise.all(Array.from({ length: WORKERS }, () => cluster.startWorker()));
   const steps = [
     ...[rateLimit, registryChanges, webhooks],
-    ...[workerKilled, redisStops, postgresStops, auditUnderKills],
+    ...[workerKilled, redisStops, postgresStops, alertsUnderKills, auditUnderKills],
   ];
   for (const step of [...steps, forwardedRecords]) rows.push(...(await run(step, cluster)));
   print(rows);

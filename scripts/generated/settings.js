@@ -15,6 +15,7 @@ const SECTIONS = {
   Gateway: ['gateway', 'usage'],
   Rollouts: ['rollout'],
   Worker: ['worker'],
+  'Alerts and scheduled work': ['alerts'],
   Logs: ['log'],
   'Several machines': ['scale'],
   'Load tests': ['bench'],

@@ -6,6 +6,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { catalogue } from '../../src/core/tool/catalogue.ts';
+import { startReceiver } from '../core/features/alerts/support.ts';
 import { takeSnapshot } from '../core/features/config/take-snapshot.ts';
 import { BRIEF, haveWrk, startTarget } from '../core/features/load-test/support.ts';
 import { EVERYWHERE, isUpdate, openFleet, shops, upon } from '../core/features/rollout/support.ts';
@@ -156,6 +157,11 @@ async function changeTheInstallation() {
   await apply('add_audit_collector', { name: 'siem', url: 'tcp://127.0.0.1:9' });
   await apply('remove_audit_collector', { name: 'siem' });
   await apply('archive_audit_log', { before: '0s', path: join(home.directory, 'audit.jsonl') });
+
+  const url = (await startReceiver()).url('/alerts');
+  await apply('add_alert_channel', { name: 'ops', type: 'webhook', url });
+  await apply('update_alert_channel', { name: 'ops', on: ['down'] });
+  for (const verb of ['test', 'remove']) await apply(`${verb}_alert_channel`, { name: 'ops' });
 
   const { command } = replica(home, 'docs');
   await apply('add_upstream', { name: 'docs', command });

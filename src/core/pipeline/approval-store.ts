@@ -1,5 +1,6 @@
 // Approvals in the store. Each change of state is one conditional update, so replicas cannot both win.
 import { randomBytes } from 'node:crypto';
+import { type NewAlert, raiseAlerts, resolveSubject } from '../fleet/alerts/raise.ts';
 import { APPROVAL_LIFETIME, MAX_PENDING_APPROVALS } from '../platform/settings/approvals.ts';
 import type { ApprovalRow } from '../platform/store/tables/approvals.ts';
 import type { Context } from '../tool/context.ts';
@@ -52,6 +53,7 @@ export class ApprovalStore {
       if (same) return same;
       if (pending.length >= settings.get(MAX_PENDING_APPROVALS)) throw tooMany(pending.length);
       await writer.insertInto('approvals').values(row).execute();
+      await raiseAlerts(writer, [alertOf(row, contents)]);
       return row;
     });
   }
@@ -96,15 +98,16 @@ export class ApprovalStore {
     const calls = approval.calls.map((call) => ({ ...call, input: {} }));
     const sealed = await this.#seal(approval.id, { ...approval, calls });
     const store = await this.#context.store();
-    const { numUpdatedRows } = await store.write((writer) =>
-      writer
+    const { numUpdatedRows } = await store.write(async (writer) => {
+      await resolveSubject(writer, `approval/${approval.id}`);
+      return writer
         .updateTable('approvals')
         .set({ ...decision, sealed })
         .where('id', '=', approval.id)
         .where('state', '=', 'pending')
         .where('expires_at', '>', Date.now())
-        .executeTakeFirstOrThrow(),
-    );
+        .executeTakeFirstOrThrow();
+    });
     if (numUpdatedRows !== 1n) throw notPending(await this.get(approval.id));
     return { ...approval, ...decision, calls };
   }
@@ -127,6 +130,22 @@ export class ApprovalStore {
     const contents = await openChangeSet(this.#context.runtime, sealed, `approval/${row.id}`);
     return { ...(contents as ApprovalContents), ...row };
   }
+}
+
+/** The plan is left out: whoever reads an alert may lack the role to see it. */
+function alertOf(
+  { id, expires_at }: ApprovalRow,
+  { calls, requester }: ApprovalContents,
+): NewAlert {
+  return {
+    kind: 'approval_pending',
+    subject: `approval/${id}`,
+    place: calls[0]?.target,
+    summary: 'a change awaits approval',
+    detail: `${requester.name} asks to run ${calls.map(({ tool }) => tool).join(', ')}`,
+    command: `unifi approval show ${id}`,
+    expiresAt: expires_at,
+  };
 }
 
 function tooMany(count: number): UnifiError {

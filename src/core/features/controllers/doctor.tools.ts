@@ -1,9 +1,12 @@
 import * as z from 'zod';
+import { failingChannels } from '../../fleet/alerts/channel-status.ts';
 import { clientsService, connectionOf } from '../../fleet/connect.ts';
 import type { Fleet } from '../../fleet/fleet.ts';
 import { LOCAL_CONSOLE } from '../../fleet/model.ts';
 import { matchesSite } from '../../fleet/names.ts';
 import { resolveTarget } from '../../fleet/resolve.ts';
+import { duringOutage } from '../../platform/store/outage.ts';
+import type { Context } from '../../tool/context.ts';
 import { selectedControllerOf } from '../../tool/selected-controller.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { diagnose } from '../../unifi/diagnose.ts';
@@ -22,9 +25,16 @@ export const diagnoseController = defineTool({
   input: { controller: z.string().optional().describe('A controller, or one of its sites') },
   async run(input, context) {
     const { fleet, runtime, settings, signal, caller } = context;
+    const channels = await checkAlertChannels(context);
     const selected = await selectedControllerOf(caller, settings);
     const visible = await fleet();
-    const { controller } = await controllerToCheck(visible, input.controller, selected);
+    const { controller } = await controllerToCheck(visible, input.controller, selected).catch(
+      (error: unknown) => {
+        // With no controller to check there is no result to hold these.
+        for (const { detail } of channels) runtime.warn(detail);
+        throw error;
+      },
+    );
     const console = controller.consoles.get(LOCAL_CONSOLE);
     const checks = await diagnose(connectionOf(controller), {
       clients: await runtime.use(clientsService),
@@ -34,7 +44,7 @@ export const diagnoseController = defineTool({
       onProbed: (found) => console && visible.registry.learnCapabilities(console, found),
     });
     const ok = checks.every((check) => check.status !== 'failed');
-    const data = [...checks, ...(await checkForwarding(context))];
+    const data = [...checks, ...channels, ...(await checkForwarding(context))];
     return { controller: controller.name, url: controller.url, ok, ...listOf(data) };
   },
   exitCode({ data }) {
@@ -42,6 +52,19 @@ export const diagnoseController = defineTool({
     return failed && ERROR_CODES[failed.code ?? 'unreachable'];
   },
 });
+
+/** A dead channel cannot report itself. */
+async function checkAlertChannels({ store, principal }: Context) {
+  const { read } = await store();
+  const failing = await duringOutage([], failingChannels(read, principal.scope.labels));
+  return failing.map(({ name, failing_since, last_error }) => ({
+    check: 'alert_channel' as const,
+    status: 'warning' as const,
+    detail: `Alerts to ${name} have failed since ${failing_since}. ${last_error ?? ''}`,
+    hint: `Try it with \`unifi alert channel test ${name}\`.`,
+    code: null,
+  }));
+}
 
 /**
  * Accepts a site's name too: people often know which site is down, but not which controller has it.

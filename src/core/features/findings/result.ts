@@ -8,7 +8,7 @@ import { type Check, SEVERITIES, type Severity } from './check.ts';
 import type { CheckOutcome } from './judge-site.ts';
 
 /** Stands for every check that was asked for, where one reason stopped them all. */
-const EVERY_CHECK = 'all';
+export const EVERY_CHECK = 'all';
 
 interface CheckAtPlace {
   check: string;

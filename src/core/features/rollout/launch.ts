@@ -28,6 +28,7 @@ import {
   UNHELD,
   updateRollout,
 } from './records.ts';
+import { resolveHalt } from './alerts.ts';
 import { sealSecret } from './secrets.ts';
 import { isActive, type Status, statusOf, summarise, type Summary } from './status.ts';
 import { heldBy } from './store.ts';
@@ -131,6 +132,7 @@ export async function reopenRollout(
     // Raising the limit means going on without the sites that failed.
     if (terms.max_failures <= rollout.terms.max_failures) await reopenReverted(writer, id);
     await reopenFailures(writer, id);
+    await resolveHalt(writer, id);
     await updateRollout(writer, id, {
       ...fields,
       detail: null,

@@ -7,6 +7,7 @@ import { StoreOutage } from '../../platform/store/outage.ts';
 import { storeService } from '../../platform/store/service.ts';
 import type { Caller, Progress } from '../../tool/caller.ts';
 import { EXIT, messageOf, toUnifiError, UnifiError } from '../../util/errors.ts';
+import { raiseHalt } from './alerts.ts';
 import { RolloutCaller } from './caller.ts';
 import { updatePassphraseFile } from './passphrase-file.ts';
 import { type Rollout, shortId, storable } from './model.ts';
@@ -106,6 +107,7 @@ async function conclude(
     else {
       const state = halt === undefined ? whenStopped : 'halted';
       await updateRollout(writer, id, { state, detail: halt ? storable(halt) : null, ...UNHELD });
+      if (halt !== undefined) await raiseHalt(writer, id, await readSites(writer, id), halt);
     }
   });
 

@@ -7,7 +7,7 @@ import { type Controller, titleOf } from '../../fleet/model.ts';
 import type { Log } from '../../platform/log.ts';
 import type { Runtime } from '../../platform/runtime.ts';
 import { SWEEP_TIMEOUT } from '../../platform/settings/fleet.ts';
-import { DOWN_AFTER, REGISTRY_REFRESH } from '../../platform/settings/worker.ts';
+import { REGISTRY_REFRESH } from '../../platform/settings/worker.ts';
 import { storeService } from '../../platform/store/service.ts';
 import type { Caller } from '../../tool/caller.ts';
 import type { Context } from '../../tool/context.ts';
@@ -97,8 +97,7 @@ export class Jobs {
   async #record(context: Context): Promise<void> {
     const observations = this.#unrecorded.splice(0).flat();
     if (observations.length === 0) return;
-    const downAfter = context.settings.get(DOWN_AFTER);
-    for (const recorded of await recordHealth(context, observations, downAfter)) {
+    for (const recorded of await recordHealth(context, observations, { byWorker: true })) {
       this.#logChange(recorded);
     }
   }

@@ -7,8 +7,8 @@ import type { SharedRedis } from '../../platform/redis/connection.ts';
 import { WORKER_CONCURRENCY } from '../../platform/settings/worker.ts';
 import { takeLease } from '../../platform/store/leases.ts';
 import { messageOf } from '../../util/errors.ts';
-import { serveAuditForwarding } from '../audit/forward/serve.ts';
 import { serveRollouts } from '../rollout/serve.ts';
+import { serveBackground } from './background.ts';
 import { Consumer } from './consumer.ts';
 import type { WorkerDeps } from './deps.ts';
 import { Queues } from './queues.ts';
@@ -25,7 +25,7 @@ export async function runShared(deps: WorkerDeps, redis: SharedRedis, signal: Ab
   const ended = new AbortController();
   const stopping = AbortSignal.any([signal, ended.signal]);
   // These are queued in the store, so they carry on while Redis is down.
-  const storeQueues = [serveRollouts(deps, stopping), serveAuditForwarding(deps, stopping)];
+  const storeQueues = [serveRollouts(deps, stopping), serveBackground(deps, stopping)];
   let paused = false;
   try {
     do {

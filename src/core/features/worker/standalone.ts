@@ -3,8 +3,8 @@ import { setMaxListeners } from 'node:events';
 import { INTERVALS, JOB_KINDS } from '../../fleet/freshness.ts';
 import { beat, claim, refuseOtherKind } from '../../platform/heartbeat.ts';
 import { WORKER_CONCURRENCY } from '../../platform/settings/worker.ts';
-import { serveAuditForwarding } from '../audit/forward/serve.ts';
 import { serveRollouts } from '../rollout/serve.ts';
+import { serveBackground } from './background.ts';
 import type { WorkerDeps } from './deps.ts';
 import { Schedule } from './schedule.ts';
 
@@ -30,7 +30,7 @@ export async function runStandalone(deps: WorkerDeps, signal: AbortSignal): Prom
   await claim(heartbeat, signal, (holder) => log('info', `Waiting to see if ${holder} is alive.`));
   announce();
   const rollouts = serveRollouts({ runtime, log, scheduledOnly: true }, stopping);
-  const forwarding = serveAuditForwarding(deps, stopping);
+  const background = serveBackground(deps, stopping);
   const following = follower.follow((names) => {
     for (const schedule of schedules) schedule.cover(names);
   }, stopping);
@@ -38,7 +38,7 @@ export async function runStandalone(deps: WorkerDeps, signal: AbortSignal): Prom
     await beat(heartbeat, signal, (message) => log('error', message));
   } finally {
     ended.abort();
-    await Promise.all([following, rollouts, forwarding]);
+    await Promise.all([following, rollouts, background]);
     await Promise.all(schedules.map((schedule) => schedule.stop()));
   }
 }

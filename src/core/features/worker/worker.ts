@@ -4,6 +4,8 @@ import { hostname } from 'node:os';
 import { INTERVALS } from '../../fleet/freshness.ts';
 import { STANDALONE_WORKER } from '../../platform/heartbeat.ts';
 import { redisService } from '../../platform/redis/service.ts';
+import * as alertSettings from '../../platform/settings/alerts.ts';
+import type { Setting } from '../../platform/settings/settings.ts';
 import {
   CONFIG_HISTORY_DAYS,
   DOWN_AFTER,
@@ -25,6 +27,7 @@ export async function runWorker(parts: JobParts, signal: AbortSignal): Promise<v
   // job.
   const checked = [DOWN_AFTER, HISTORY_DAYS, CONFIG_HISTORY_DAYS, INTERVALS.config];
   for (const setting of [...checked, WORKER_CONCURRENCY]) settings.get(setting);
+  for (const setting of Object.values<Setting>(alertSettings)) settings.get(setting);
   const pace = `Health every ${settings.get(INTERVALS.health)} s, inventory every ${settings.get(INTERVALS.sync)} s.`;
   const jobs = new Jobs(parts);
   await jobs.controllers();

@@ -93,9 +93,13 @@ export function commandAt(command: string, { controller, console, site }: Target
   return ['unifi', command, ...plain.map(([flag, value = '']) => `--${flag} ${value}`)].join(' ');
 }
 
+export const openKeyOf = ({ subject, place }: NewAlert) =>
+  `${subject}\n${idOfKey(place ?? NO_PLACE)}`;
+
 export const alertText = (text: string) => truncate(singleLine(redact(text)), LONGEST_TEXT);
 
-function rowOf({ kind, subject, summary, detail, command, ...alert }: NewAlert): AlertRow {
+function rowOf(alert: NewAlert): AlertRow {
+  const { kind, subject, summary, detail, command } = alert;
   const now = Date.now();
   const { controller_id, console_id, site } = alert.place ?? NO_PLACE;
   const place = { controller_id, console_id, site };
@@ -105,7 +109,7 @@ function rowOf({ kind, subject, summary, detail, command, ...alert }: NewAlert):
     kind,
     subject,
     ...place,
-    open_key: momentary ? null : `${subject}\n${idOfKey(place)}`,
+    open_key: momentary ? null : openKeyOf(alert),
     summary: alertText(summary),
     detail: detail ? alertText(detail) : null,
     command,

@@ -1,9 +1,11 @@
 // The worker's job: reads each site's configuration, and stores the sections that have changed.
+import { commandAt, type NewAlert, raiseAlerts } from '../../../fleet/alerts/raise.ts';
 import { keyOf } from '../../../fleet/place-key.ts';
 import { Selector, type SweepRequest } from '../../../fleet/selection.ts';
 import { CONFIG_HISTORY_DAYS } from '../../../platform/settings/worker.ts';
 import { vaultService } from '../../../platform/store/vault.ts';
 import type { Context } from '../../../tool/context.ts';
+import { listed } from '../../../util/choose.ts';
 import { DAY_MS } from '../../../util/time.ts';
 import { canonical, type CapturedSection, type CapturedSite, captureSites } from '../capture.ts';
 import type { LiveSite } from '../live.ts';
@@ -72,9 +74,36 @@ async function recordSite({ sections }: CapturedSite, site: LiveSite, takenAt: n
     }
     changed.set(section.name, { ...now, changes, unchangedAt: since });
   }
-  store.writeLaterFor([place.controller_id], (writer) =>
-    saveReading(writer, vault, { place, takenAt, changed, unchanged }),
+  store.writeLaterFor([place.controller_id], async (writer) => {
+    await saveReading(writer, vault, { place, takenAt, changed, unchanged });
+    await raiseAlerts(writer, alertsOf(site, changed, takenAt));
+  });
+}
+
+/** One alert for all that others have changed at a site. Values are left out, as some are secrets. */
+function alertsOf(
+  site: LiveSite,
+  changed: Map<string, SnapshotContents>,
+  takenAt: number,
+): NewAlert[] {
+  const foreign = [...changed].flatMap(([section, { changes }]) =>
+    changes
+      .filter(({ origin }) => origin === 'elsewhere')
+      .map((change) => ({ section, ...change })),
   );
+  if (foreign.length === 0) return [];
+  const objects = new Set(foreign.map(({ section, name }) => `${section} ${name ?? 'order'}`));
+  const admins = new Set(foreign.flatMap(({ admin }) => admin ?? []));
+  const by = admins.size > 0 ? ` by ${listed([...admins])}` : '';
+  const alert: NewAlert = {
+    kind: 'config_changed',
+    subject: `config/${takenAt}`,
+    place: keyOf(site.place),
+    summary: 'configuration changed elsewhere',
+    detail: `Changed${by}: ${listed([...objects])}`,
+    command: commandAt('config history', site.place),
+  };
+  return [alert];
 }
 
 /** An object made again has a new id, and a restore must know of every duplicate. */

@@ -62,7 +62,9 @@ export async function liftMutes(store: Store, mutes: Mute[]): Promise<void> {
 }
 
 /** The mutes in force, by place. One made through the cloud holds for the local route too. */
-export async function readMutes(context: Context): Promise<(target: Target) => Mute[]> {
+export async function readMutes(
+  context: Pick<Context, 'store' | 'fleet'>,
+): Promise<(target: Target) => Mute[]> {
   const inForce = (await context.store()).read
     .selectFrom('mutes')
     .selectAll()

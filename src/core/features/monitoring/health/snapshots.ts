@@ -2,7 +2,7 @@
 import { maxAgeMs } from '../../../fleet/freshness.ts';
 import type { Target } from '../../../fleet/model.ts';
 import { idOf, keyOf, rowsByPlace } from '../../../fleet/place-key.ts';
-import { HISTORY_DAYS } from '../../../platform/settings/worker.ts';
+import { DOWN_AFTER, HEALTH_INTERVAL, HISTORY_DAYS } from '../../../platform/settings/worker.ts';
 import type { Reader, Writer } from '../../../platform/store/store.ts';
 import { PLACE_KEY, type PlaceKey } from '../../../platform/store/tables/history.ts';
 import type { Context } from '../../../tool/context.ts';
@@ -12,6 +12,7 @@ import { dayOf } from '../history/period.ts';
 import { saveSpans } from '../history/spans.ts';
 import { addWanChecks } from '../history/wan.ts';
 import { advance, type Rules, type Snapshot } from './advance.ts';
+import { updateHealthAlerts } from './alerts.ts';
 import type { Observation } from './check.ts';
 import type { HealthFinding } from './judge.ts';
 
@@ -38,15 +39,19 @@ export async function readSnapshots(read: Reader, targets: Target[]) {
 export async function recordHealth(
   context: Pick<Context, 'store' | 'settings'>,
   observations: Observation[],
-  downAfter = 1,
+  { byWorker = false } = {},
 ): Promise<Recorded[]> {
   const { settings } = context;
+  const downAfter = byWorker ? settings.get(DOWN_AFTER) : 1;
+  const intervalMs = settings.get(HEALTH_INTERVAL) * 1000;
   const store = await context.store();
   let recorded: Recorded[] = [];
   const ids = observations.map(({ target }) => target.controller.id);
   store.writeLaterFor(ids, async (writer) => {
     const rules = { now: Date.now(), maxAgeMs: maxAgeMs('health', settings), downAfter };
     recorded = await record(writer, await worthRecording(writer, observations), rules);
+    const alertRules = { now: rules.now, intervalMs, byWorker };
+    await updateHealthAlerts(writer, observations, recorded, alertRules);
     await forgetOld(writer, recorded, rules.now, settings.get(HISTORY_DAYS));
   });
   await store.flush();
