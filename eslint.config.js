@@ -37,6 +37,7 @@ export default defineConfig(
       ],
     },
   },
+  { files: ['bin/*.js'], languageOptions: { sourceType: 'commonjs' } },
   { files: ['test/**/*.ts'], extends: [typescript.configs.recommended] },
   {
     files: ['src/core/**'],

@@ -12,7 +12,7 @@ export default {
     'src/core/platform/settings/*.ts',
     // Run by hand, or started by their path.
     'bin/*.js',
-    'scripts/*.js',
+    'scripts/*.{js,cjs}',
     'bench/*.bench.js',
     'bench/support/{audited-writes.js,bare-*.js,*.cjs}',
     'test/**/*.js',

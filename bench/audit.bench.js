@@ -32,7 +32,7 @@ async function pipelineCost({ simulator, env, unifi }) {
   // Inside the package, where the bundle finds the catalogue and libsql.
   const directory = mkdtempSync(pathOf('dist/bench-'));
   onCleanUp(() => rmSync(directory, { recursive: true }));
-  const outfile = join(directory, 'writes.js');
+  const outfile = join(directory, 'writes.mjs');
   await build({
     entryPoints: [pathOf('bench/support/audited-writes.js')],
     outfile,

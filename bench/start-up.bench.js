@@ -16,7 +16,7 @@ export default async function () {
     31,
   );
   return [
-    ratio('unifi --help against node -e 0', help, bare, { atMost: 4 }),
-    ratio('unifi controller list against node -e 0', list, bare, { atMost: 8 }),
+    ratio('unifi --help against node -e 0', help, bare, { atMost: 1.6 }),
+    ratio('unifi controller list against node -e 0', list, bare, { atMost: 4.5 }),
   ];
 }

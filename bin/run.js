@@ -1,4 +1,3 @@
 #!/usr/bin/env node
-import { main } from '../dist/main.js';
-
-await main(process.argv.slice(2));
+// CommonJS, like the bundle, so that Node need not start its loader of ES modules.
+require('../dist/main.js').main(process.argv.slice(2));

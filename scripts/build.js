@@ -1,15 +1,16 @@
 // Bundles the program, then derives from the bundle what start-up must not compute: the catalogue
 // of tools, a module for each command, and oclif's manifest.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { fileURLToPath } from 'node:url';
 import { Plugin } from '@oclif/core';
 import { bundle } from './bundle.js';
 import { readSearchExamples } from './search-examples.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
-const load = (file) => import(pathToFileURL(join(dist, file)).href);
+const load = (file) => createRequire(import.meta.url)(join(dist, file));
 const sources = (folder, suffix) =>
   readdirSync(join(root, folder), { recursive: true })
     .filter((path) => path.endsWith(suffix))
@@ -28,11 +29,11 @@ const entryPoints = {
   ),
 };
 
-async function readCommands() {
+function readCommands() {
   const commands = new Map();
   const topics = {};
   for (const file of commandFiles) {
-    const exports = await load(`${bundleOf(file)}.js`);
+    const exports = load(`${bundleOf(file)}.js`);
     for (const [name, description] of Object.entries(exports.topics ?? {})) {
       topics[name.replaceAll(' ', ':')] = { description };
     }
@@ -45,7 +46,7 @@ async function readCommands() {
 }
 
 async function writeCatalogue(commands) {
-  const { describeToolsIn } = await load('describe.js');
+  const { describeToolsIn } = load('describe.js');
   const files = [
     ...sources('src/core', '.tools.ts'),
     ...sources('src/core', '.resource.ts').map((stem) => `${stem}.resource`),
@@ -95,7 +96,7 @@ function writeCommandModules(commands, entries) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(
       path,
-      `import commands from '${from}';\nexport default commands['${id}'].create(${entry});\n`,
+      `module.exports = require('${from}').default['${id}'].create(${entry});\n`,
     );
   }
 }
@@ -125,7 +126,7 @@ const withoutDefaults = (key, value) =>
 
 rmSync(dist, { recursive: true, force: true });
 await bundle(root, dist, entryPoints);
-const { commands, topics } = await readCommands();
+const { commands, topics } = readCommands();
 const entries = await writeCatalogue(commands);
 writeFileSync(join(dist, 'search-examples.json'), JSON.stringify([...readSearchExamples(root)]));
 writeCommandModules(commands, entries);

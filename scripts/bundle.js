@@ -1,7 +1,8 @@
 // Bundles the source with esbuild, split so that a command loads its own topic and its own tool.
-import { readFile } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { build } from 'esbuild';
+import { writePrecompiled } from './precompile.js';
 
 /** These, and all that they import, are loaded by nearly every command. */
 const COMMON = [
@@ -29,18 +30,18 @@ export async function bundle(root, outdir, entryPoints) {
       '@modelcontextprotocol/server/_shims': './scripts/mcp-server-shims.js',
     },
   };
-  await build({
+  const { outputFiles } = await build({
     ...options,
     entryPoints,
+    write: false,
     minifySyntax: true,
     minifyWhitespace: true,
     // These hold native code or read their own files, or are only ever loaded by oclif in development.
     external: ['libsql', 'pg', 'bullmq', 'ioredis', 'typescript'],
-    banner: {
-      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-    },
     plugins: [oneCommonChunk(root, await commonFiles(options))],
   });
+  await mkdir(outdir);
+  await writePrecompiled(outdir, outputFiles, Object.keys(entryPoints));
 }
 
 async function commonFiles(options) {

@@ -1,5 +1,6 @@
 import { type Command, Config, run } from '@oclif/core';
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { Project } from './overview.ts';
 import { isInteractive } from './terminal.ts';
@@ -22,7 +23,7 @@ export async function dispatch(argv: string[], project: Project): Promise<void> 
   let command: Command.Class | undefined;
   try {
     if (found) {
-      command = ((await import(found.url.href)) as { default: Command.Class }).default;
+      command = createRequire(import.meta.url)(fileURLToPath(found.url)) as Command.Class;
       command.id = found.id;
       await command.run(found.rest, config);
     } else if (wantsHelp) {
