@@ -94,10 +94,7 @@ function writeCommandModules(commands, entries) {
     const path = `${join(dist, 'commands', ...id.split(' '))}.js`;
     const from = relative(dirname(path), join(dist, `${bundleOf(file)}.js`)).replaceAll('\\', '/');
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(
-      path,
-      `module.exports = require('${from}').default['${id}'].create(${entry});\n`,
-    );
+    writeFileSync(path, `module.exports = require('${from}').default['${id}'].create(${entry});\n`);
   }
 }
 

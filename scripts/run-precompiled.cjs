@@ -5,6 +5,9 @@ const { Script } = require('node:vm');
 module.exports = (chunk, requireFromChunk) => {
   const filename = `${chunk.filename}.source`;
   const cachedData = readFileSync(`${chunk.filename}.cache`);
-  const run = new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext();
+  const run = new Script(readFileSync(filename, 'utf8'), {
+    filename,
+    cachedData,
+  }).runInThisContext();
   run(chunk, chunk.exports, requireFromChunk, (specifier) => import(specifier));
 };

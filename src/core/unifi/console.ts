@@ -118,10 +118,11 @@ export class ConsoleClient implements ConsoleApi {
     const direct: Sender = async (call) =>
       this.#router.integration(await this.#integrationPlatform(application), application, call);
     const send = application === 'protect' ? this.#noticingAbsence(direct) : direct;
-    const api = jsonApi(send);
+    const { request, download } = jsonApi(send);
     const { title, settings } = this.#link;
     return {
-      ...api,
+      request,
+      download,
       async subscribe(path) {
         const { stream } = await send({ path, upgrade: true });
         if (stream) return stream;
@@ -129,11 +130,13 @@ export class ConsoleClient implements ConsoleApi {
       },
       list: (path, window = {}, query = {}) =>
         allByOffset({ title, settings, pageSize: PAGE_SIZE }, window, async (offset, limit) => {
-          const page = object(await api.request({ path, query: { ...query, offset, limit } }));
+          const answer = await send({ path, query: { ...query, offset, limit } });
+          const page = object(answer.json);
           return {
             rows: readableRows(page.data, title, path),
             total: number(page.totalCount),
             offset: number(page.offset),
+            bytes: answer.text.length,
           };
         }),
     };
@@ -152,8 +155,12 @@ export class ConsoleClient implements ConsoleApi {
   }
 
   get classic(): ClassicApi {
+    const { request, download } = jsonApi(async (call) =>
+      this.#router.raw(await this.#classicPlatform(), 'network', call),
+    );
     return {
-      ...jsonApi(async (call) => this.#router.raw(await this.#classicPlatform(), 'network', call)),
+      request,
+      download,
       rows: async (call) => this.#router.classicRows(await this.#classicPlatform(), call),
     };
   }

@@ -28,13 +28,14 @@ export interface Asked {
 }
 
 export function parseReply(reply: Reply): HttpAnswer {
+  return { json: jsonIn(reply.text), ...reply };
+}
+
+function jsonIn(body: string): unknown {
   try {
-    return {
-      ...reply,
-      json: reply.text.trim() === '' ? null : noteNames<unknown>(JSON.parse(reply.text)),
-    };
+    return body.trim() === '' ? null : noteNames<unknown>(JSON.parse(body));
   } catch {
-    return { ...reply, json: undefined };
+    return undefined;
   }
 }
 
