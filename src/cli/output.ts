@@ -15,7 +15,7 @@ import type { ToolOutcome } from './tools.ts';
 
 const helpGroup = 'GLOBAL';
 
-export const outputFlag = (options: readonly Format[]) =>
+export const outputFlag = (options: readonly (Format | 'nagios')[]) =>
   Flags.string({ char: 'o', description: 'The format to print in', options, helpGroup });
 
 export const outputFlags = {

@@ -29,7 +29,7 @@ const FOLLOW_UP =
   /^(undo|(rollout|approval) (?!list).*|token (revoke|set-role)|audit forward remove|site (unmute|forget)|firewall zone delete|config restore)$/;
 /** A file, stdin, a variable, a prompt, or an id that the user is to fill in. */
 const TO_BE_SUPPLIED =
-  /(import|upload|update-wireless|-file|-env) |@\S+\.json|--ask-|…|\b([A-Z]+_)?(ID|PATH)\b/;
+  /(import|upload|update-wireless|-file|-env|--archive) |@\S+\.json|--ask-|…|\b([A-Z]+_)?(ID|PATH)\b/;
 const SNAKE_CASE = /^[a-z][a-z\d]*(_[a-z\d]+)*$/;
 
 const home = new Home();

@@ -1,7 +1,6 @@
 // The part of a controller that is stored in the clear.
-import { X509Certificate } from 'node:crypto';
 import type { ControllerConfig } from '../../fleet/model.ts';
-import { parseAddress, parseFingerprint } from '../../platform/http/address.ts';
+import { parseAddress, parseFingerprint, parseRoots } from '../../platform/http/address.ts';
 import { parseProxy } from '../../platform/http/proxy.ts';
 import { invalid, UnifiError } from '../../util/errors.ts';
 import { withoutBlanks } from '../../util/values.ts';
@@ -19,7 +18,7 @@ export function nextConfig(before: ControllerConfig, fields: ControllerFields) {
       type: fields.type,
       url: optional(fields.url, (url) => parseAddress(url)),
       fingerprint: optional(fields.fingerprint, parseFingerprint),
-      ca: optional(fields.ca, checkedRoots),
+      ca: optional(fields.ca, parseRoots),
       // Giving a pin or a CA turns `insecure` off, since they are meant to be checked.
       insecure: fields.insecure ?? ((fields.fingerprint ?? fields.ca) ? false : undefined),
       proxy: proxy && proxy.address,
@@ -67,13 +66,4 @@ function splitProxy(text: string): { address: string; password: string | undefin
   const url = parseProxy(text);
   const user = url.username && `${url.username}@`;
   return { address: `${url.protocol}//${user}${url.host}`, password: url.password || undefined };
-}
-
-function checkedRoots(pem: string): string {
-  try {
-    new X509Certificate(pem);
-    return pem;
-  } catch {
-    throw invalid('The CA holds no certificate.', 'It must be PEM, with a BEGIN CERTIFICATE line.');
-  }
 }
