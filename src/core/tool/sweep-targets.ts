@@ -56,7 +56,12 @@ export async function sweepTargets<T>(
 
   if (!context.signal.aborted) requireEachToMatch(sweep.fleet, request);
   if (answers.length === 0 && failures.length === 0) {
-    if (sweep.selector.narrowed) throw sweep.selector.nothingSelected();
+    const { selector } = sweep;
+    // The selection did match, if its consoles only lack the application.
+    const werePassedOver =
+      needs?.application !== undefined &&
+      selector.controllers.some((one) => selector.consoles(one).length > 0);
+    if (selector.narrowed && !werePassedOver) throw selector.nothingSelected();
     if (onlyCloud) throw noControllers(true);
   }
   return { answers, failures, errors: failureRows(failures) };

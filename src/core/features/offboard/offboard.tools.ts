@@ -3,7 +3,7 @@ import { idOfKey } from '../../fleet/place-key.ts';
 import { onAccess } from '../../products/access/api.ts';
 import type { Context } from '../../tool/context.ts';
 import { defineTool } from '../../tool/tool.ts';
-import { hasCode } from '../../util/errors.ts';
+
 import { groupBy } from '../../util/lists.ts';
 import { requireTool } from '../rollout/caller.ts';
 import { planChangeRollout, runsAsRollout } from '../rollout/change.ts';
@@ -53,11 +53,8 @@ export const fleetOffboard = defineTool({
     );
     const doors = await surveyConsoles(context, { ...reach, needs: onAccess.needs }, (place) =>
       planDeactivations(place, email),
-    ).catch((error: unknown) => {
-      // The selection has just matched some consoles, so this means that none of them has Access.
-      if (hasCode(error, 'not_found')) return [];
-      throw error;
-    });
+    );
+
     const sites = await withoutLocked(mergeByPlace([...doors, ...admins]), context);
     const steps = sites.flatMap((place) => place.steps);
     const plan = await planChangeRollout(context, {

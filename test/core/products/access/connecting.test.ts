@@ -11,7 +11,7 @@ const { sim, call, read, change, state, reset, asToken } = await startAccess({
   consoles: [
     withDoors('office'),
     withDoors('shared', { sites: [{ name: 'A' }, { name: 'B' }] }),
-    { name: 'plain' },
+    { name: 'plain', labels: { doors: 'none' } },
   ],
 });
 beforeEach(reset);
@@ -160,6 +160,10 @@ it('passes over consoles without Access, and names one that only the cloud reach
   const { data, errors } = await call('list_access_doors', { all_controllers: true });
   expect([...new Set(data.map(({ controller }) => controller))]).toEqual(['office', 'shared']);
   expect(errors).toMatchObject([{ controller: 'cloud', console: 'far', code: 'unsupported' }]);
+  expect(await call('list_access_doors', { labels: { doors: 'none' } })).toMatchObject({
+    count: 0,
+    errors: [],
+  });
 });
 
 describe('a token', () => {
