@@ -8,7 +8,6 @@ import type {
 import { callTool } from '../core/pipeline/index.ts';
 import type { Caller } from '../core/tool/caller.ts';
 import { type ToolEntry } from '../core/tool/entry.ts';
-import type { Preview } from '../core/tool/plan.ts';
 import { resolveEntry } from '../core/tool/sources.ts';
 import { EXIT, toUnifiError } from '../core/util/errors.ts';
 import type { JsonObject } from '../core/util/values.ts';

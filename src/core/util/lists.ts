@@ -14,3 +14,7 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 export function* batches<Item>(items: readonly Item[], size = 500): Generator<Item[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
+
+/** The warnings whose conditions hold. */
+export const compact = (...warnings: (string | false | undefined)[]) =>
+  warnings.filter((warning) => typeof warning === 'string');

@@ -26,7 +26,6 @@ interface Arrival extends Placement {
 
 export async function receiveEvents(runtime: Runtime, events: IncomingEvent[], address: Address) {
   const { settings } = runtime;
-
   const most = settings.get(EVENTS_PER_MINUTE);
   if (events.length > most) {
     throw new UnifiError('limit_exceeded', `A delivery may hold at most ${most} events.`, {

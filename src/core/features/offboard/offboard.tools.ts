@@ -3,7 +3,6 @@ import { idOfKey } from '../../fleet/place-key.ts';
 import { onAccess } from '../../products/access/api.ts';
 import type { Context } from '../../tool/context.ts';
 import { defineTool } from '../../tool/tool.ts';
-
 import { groupBy } from '../../util/lists.ts';
 import { requireTool } from '../rollout/caller.ts';
 import { planChangeRollout, runsAsRollout } from '../rollout/change.ts';

@@ -2,7 +2,7 @@
 import { leastRoleFor, type Principal, roleAllows } from '../../auth/principal.ts';
 import { currentRights } from '../../auth/stored-principal.ts';
 import { Fleet } from '../../fleet/fleet.ts';
-import { type Site, type Target, targetOfConsole, targetOfSite } from '../../fleet/model.ts';
+import { type Site, targetOfConsole, targetOfSite } from '../../fleet/model.ts';
 import { applyPlan, findPlace, type PlannedCall } from '../../pipeline/index.ts';
 import type { Tier } from '../../platform/roles.ts';
 import type { Runtime } from '../../platform/runtime.ts';

@@ -1,6 +1,5 @@
 // A rollout holds its sites from its start until it completes or is aborted.
 import { machineIds } from '../../fleet/machine-evidence.ts';
-import type { Target } from '../../fleet/model.ts';
 import { idOf } from '../../fleet/place-key.ts';
 import type { Reader, Writer } from '../../platform/store/store.ts';
 import { UnifiError } from '../../util/errors.ts';

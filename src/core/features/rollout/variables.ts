@@ -1,6 +1,6 @@
 // `${site}`, `${controller}` and `${labels.NAME}` in the values of a change to many sites.
 import { consoleLabels, siteLabels } from '../../fleet/labels.ts';
-import { type Site, targetOfSite, titleOf } from '../../fleet/model.ts';
+import { titleOf } from '../../fleet/model.ts';
 import { placeName } from '../../fleet/place-key.ts';
 import type { PropertySchema } from '../../tool/entry.ts';
 import { invalid } from '../../util/errors.ts';

@@ -9,8 +9,8 @@ import { apiPath } from '../../unifi/envelope.ts';
 import { badResponse } from '../../unifi/failures.ts';
 import { choose, noId } from '../../util/choose.ts';
 import { hasCode, UnifiError } from '../../util/errors.ts';
+import { compact } from '../../util/lists.ts';
 import type { JsonObject } from '../../util/values.ts';
-import { compact } from '../network/warnings.ts';
 import {
   type AccessContext,
   type AccessObject,
@@ -197,7 +197,7 @@ function pinTools(kind: HolderKind) {
           ...pinChange(kind, holder, true),
           summary: `Set the PIN of ${holder.name}`,
           async send(later, request) {
-            await sendPin(later, request, String(given.pin_code));
+            await sendPin(later, request, given.pin_code);
             return {};
           },
         };

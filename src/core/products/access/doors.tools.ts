@@ -6,9 +6,8 @@ import { apiPath } from '../../unifi/envelope.ts';
 import { rowKey } from '../../unifi/paging.ts';
 import { formatLength } from '../../util/durations.ts';
 import { invalid, orElse, UnifiError } from '../../util/errors.ts';
-import { groupBy } from '../../util/lists.ts';
+import { compact, groupBy } from '../../util/lists.ts';
 import { duration } from '../../util/values.ts';
-import { compact } from '../network/warnings.ts';
 import { type AccessContext, identityOf, namesOf, reading, withAccess } from './api.ts';
 import { defineChange } from './change.ts';
 import {

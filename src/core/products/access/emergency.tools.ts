@@ -1,6 +1,6 @@
 // Lockdown and evacuation, which hold every door of a console.
 import { defineTool } from '../../tool/tool.ts';
-import { compact } from '../network/warnings.ts';
+import { compact } from '../../util/lists.ts';
 import { namesOf, reading, withAccess } from './api.ts';
 import { defineChange } from './change.ts';
 import { actsOnDoors, EMERGENCY_PATH, readDoors, readEmergency } from './doors.ts';

@@ -2,7 +2,7 @@ import { defineTool, listOf } from '../../tool/tool.ts';
 import { apiPath } from '../../unifi/envelope.ts';
 import { listed } from '../../util/choose.ts';
 import { orElse } from '../../util/errors.ts';
-import { compact } from '../network/warnings.ts';
+import { compact } from '../../util/lists.ts';
 import {
   type AccessContext,
   type AccessObject,

@@ -31,12 +31,12 @@ function personOf(row: JsonObject) {
 
 export type AccessPerson = ReturnType<typeof personOf>;
 
-export const userOf = (row: JsonObject) => ({
+const userOf = (row: JsonObject) => ({
   ...personOf(row),
   employee_number: text(row.employee_number),
 });
 
-export function visitorOf(row: JsonObject) {
+function visitorOf(row: JsonObject) {
   const person = personOf(row);
   return {
     ...person,

@@ -6,7 +6,7 @@ import { object, text } from '../../unifi/decode/fields.ts';
 import { apiPath } from '../../unifi/envelope.ts';
 import { choose } from '../../util/choose.ts';
 import { UnifiError } from '../../util/errors.ts';
-import { compact } from '../network/warnings.ts';
+import { compact } from '../../util/lists.ts';
 import { type AccessContext, nameInput, reading, withAccess } from './api.ts';
 import { defineChange, removal } from './change.ts';
 import { readWebhooks, routeFor, WEBHOOKS_PATH } from './webhooks.ts';

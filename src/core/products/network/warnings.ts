@@ -1,6 +1,2 @@
 // Words that the plans of many changes share.
 export const MAY_LOSE_ACCESS = 'so you may lose access to the controller.';
-
-/** The warnings whose conditions hold. */
-export const compact = (...warnings: (string | false | undefined)[]) =>
-  warnings.filter((warning) => typeof warning === 'string');

@@ -1,5 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { vaultService } from '../../../../src/core/platform/store/vault.ts';
 import { openCaller } from '../../../support/in-process.ts';
+import { connectStdio } from '../../../support/mcp.ts';
 import { specCheck } from '../../../support/specs.ts';
 import { failureOf, startAccess } from './support.ts';
 
@@ -167,6 +169,24 @@ describe.each(ACTIONS)('%s', (tool, input) => {
     );
     expect(writes()).toEqual([]);
   });
+});
+
+it("gives an MCP client's question about a door two minutes too", async () => {
+  const { client } = await connectStdio(home, {
+    era: 'modern',
+    guarded: true,
+    flags: ['--tools', 'access'],
+    elicit: () => expect.unreachable(),
+  });
+  const unlock = {
+    name: 'unlock_access_door',
+    arguments: { controller: 'office', ...FRONT, confirm: true },
+  };
+  const { requestState } = await client.callTool(unlock, { allowInputRequired: true });
+  const vault = await openCaller(home).runtime.use(vaultService);
+  const secondsLeft = (vault.open(requestState, 'mcp/question').expiresAt - Date.now()) / 1000;
+  expect(secondsLeft).toBeGreaterThan(60);
+  expect(secondsLeft).toBeLessThanOrEqual(120);
 });
 
 it('searches every page of the log by person, door, result and time', async () => {

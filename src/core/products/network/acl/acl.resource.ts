@@ -9,13 +9,13 @@ import {
   type RequestContext,
 } from '../../../resources/write-spec.ts';
 import { number, object } from '../../../unifi/decode/fields.ts';
+import { compact } from '../../../util/lists.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { aclLayout } from '../firewall/ordering.ts';
 import { NEW_ID, placeInputs, placing } from '../firewall/placement.ts';
 import { description, enabled, name, textList } from '../flags.ts';
 import { onSite } from '../modules.ts';
 import { schemas } from '../schemas.ts';
-import { compact } from '../warnings.ts';
 
 /** A filter of addresses or networks takes the place of the other kind, and keeps its ports. */
 const matching = (side: string) => (items: string[], current: JsonObject) => {

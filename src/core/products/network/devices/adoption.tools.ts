@@ -15,11 +15,12 @@ import { badResponse } from '../../../unifi/failures.ts';
 import { isAdopted } from '../../../unifi/gateway.ts';
 import { windowOf } from '../../../unifi/paging.ts';
 import { listed } from '../../../util/choose.ts';
+import { compact } from '../../../util/lists.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { onConsole, onSite } from '../modules.ts';
 import { devices } from './device.resource.ts';
 import { labelOf } from '../site.ts';
-import { compact, MAY_LOSE_ACCESS } from '../warnings.ts';
+import { MAY_LOSE_ACCESS } from '../warnings.ts';
 import { dispatch, lockoutWarnings, ordering, survey } from './device-commands.ts';
 import { deviceInput, withDependants } from './devices.ts';
 

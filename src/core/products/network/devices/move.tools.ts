@@ -10,6 +10,7 @@ import type { ApiRequest } from '../../../unifi/api.ts';
 import { isAdopted } from '../../../unifi/gateway.ts';
 import { ambiguous, listed, noId, noSuch } from '../../../util/choose.ts';
 import { invalid } from '../../../util/errors.ts';
+import { compact } from '../../../util/lists.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import {
   chooseAddressed,
@@ -21,7 +22,6 @@ import {
   sending,
 } from '../site.ts';
 import { listedSites } from '../sites/listed-sites.ts';
-import { compact } from '../warnings.ts';
 import { deviceInput, siteDevices, withDependants } from './devices.ts';
 
 interface DeviceMove {

@@ -14,9 +14,9 @@ import { apiPath } from '../../../unifi/envelope.ts';
 import { isAdopted } from '../../../unifi/gateway.ts';
 import { listed, noId } from '../../../util/choose.ts';
 import { invalid, UnifiError } from '../../../util/errors.ts';
+import { compact } from '../../../util/lists.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { chooseAddressed, classicOnly, onSite, requireClassic, siteRows } from '../site.ts';
-import { compact } from '../warnings.ts';
 import { carryOver, settingsOf } from './carried-settings.ts';
 import { deviceInput } from './devices.ts';
 

@@ -7,9 +7,10 @@ import type { Verification } from '../../../tool/plan.ts';
 import { defineTool } from '../../../tool/tool.ts';
 import { classicCommand } from '../../../unifi/api-router.ts';
 import { DEVICE_ROLES } from '../../../unifi/role.ts';
+import { compact } from '../../../util/lists.ts';
 import { EITHER_API, onSite } from '../modules.ts';
 import { devices } from './device.resource.ts';
-import { compact, MAY_LOSE_ACCESS } from '../warnings.ts';
+import { MAY_LOSE_ACCESS } from '../warnings.ts';
 import {
   type DeviceSurvey,
   dispatch,

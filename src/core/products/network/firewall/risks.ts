@@ -1,8 +1,9 @@
 // The firewall changes that may lock an operator out, or let the internet in.
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
 import { object, texts } from '../../../unifi/decode/fields.ts';
+import { compact } from '../../../util/lists.ts';
 import type { JsonObject } from '../../../util/values.ts';
-import { compact, MAY_LOSE_ACCESS } from '../warnings.ts';
+import { MAY_LOSE_ACCESS } from '../warnings.ts';
 import { statesOf } from './shadowing.ts';
 
 /** What a policy or a legacy rule does, in terms that fit both. */

@@ -4,11 +4,12 @@ import { defineResource } from '../../../resources/resource.ts';
 import type { ObjectChange } from '../../../resources/write-spec.ts';
 import { text, texts } from '../../../unifi/decode/fields.ts';
 import { invalid } from '../../../util/errors.ts';
+import { compact } from '../../../util/lists.ts';
 import { classicSchema } from '../classic-schema.ts';
 import { name, textList } from '../flags.ts';
 import { onSite } from '../modules.ts';
 import { schemas } from '../schemas.ts';
-import { compact, MAY_LOSE_ACCESS } from '../warnings.ts';
+import { MAY_LOSE_ACCESS } from '../warnings.ts';
 import { requireZones } from './firewall-kind.ts';
 import { formerZones, movesIn, returnToFormerZones } from './former-zones.ts';
 

@@ -10,11 +10,11 @@ import { defineTool } from '../../../tool/tool.ts';
 import { classicCommand } from '../../../unifi/api-router.ts';
 import { object } from '../../../unifi/decode/fields.ts';
 import { UnifiError } from '../../../util/errors.ts';
+import { compact } from '../../../util/lists.ts';
 import { withoutBlanks } from '../../../util/values.ts';
 import { dispatch, ordering } from '../devices/device-commands.ts';
 import { onSite } from '../modules.ts';
 import { clients } from '../clients/client.resource.ts';
-import { compact } from '../warnings.ts';
 import { classicLimits, limitInputs, limitsOf, timeLimit } from './guest-limits.ts';
 
 const needs = { integration: '9.1', classic: true };

@@ -1,8 +1,8 @@
 import type { SiteContext } from '../../../tool/context.ts';
 import { invalid, UnifiError } from '../../../util/errors.ts';
+import { compact } from '../../../util/lists.ts';
 import { siteDevices } from '../devices/devices.ts';
 import { chooseAddressed, requireClassic } from '../site.ts';
-import { compact } from '../warnings.ts';
 
 /** The switch port that an access point is plugged into or, if it is offline, last was. */
 export async function feedingPort(context: SiteContext, query: string) {

@@ -3,11 +3,11 @@ import { defineResource } from '../../../resources/resource.ts';
 import { alters, type EditedObject, type ObjectChange } from '../../../resources/write-spec.ts';
 import { object, objects } from '../../../unifi/decode/fields.ts';
 import { invalid } from '../../../util/errors.ts';
+import { compact } from '../../../util/lists.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { classicSchema } from '../classic-schema.ts';
 import { name, text, yesNo } from '../flags.ts';
 import { onSite } from '../site.ts';
-import { compact } from '../warnings.ts';
 import { changesTraffic, portTitle, uplinkRisks } from './port-risks.ts';
 import {
   isDisabled,

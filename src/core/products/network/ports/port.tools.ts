@@ -9,6 +9,7 @@ import { classicCommand } from '../../../unifi/api-router.ts';
 import { number } from '../../../unifi/decode/fields.ts';
 import { listed } from '../../../util/choose.ts';
 import { invalid } from '../../../util/errors.ts';
+import { compact } from '../../../util/lists.ts';
 import { clientWatcher, connectedClients } from '../clients/client-return.ts';
 import { lockOutWarnings, siteClients } from '../clients/clients.ts';
 import { dispatch, ordering, survey } from '../devices/device-commands.ts';
@@ -17,7 +18,7 @@ import { deviceInput, requireOnline, siteDevices } from '../devices/devices.ts';
 import { onSite } from '../modules.ts';
 import { devices } from '../devices/device.resource.ts';
 import { labelOf, requireClassic } from '../site.ts';
-import { compact, MAY_LOSE_ACCESS } from '../warnings.ts';
+import { MAY_LOSE_ACCESS } from '../warnings.ts';
 import { feedingPort } from './feeding-port.ts';
 import { checkPort, occupants, type Port } from './ports.ts';
 

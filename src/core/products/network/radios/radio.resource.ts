@@ -6,11 +6,11 @@ import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
 import { number, object, texts } from '../../../unifi/decode/fields.ts';
 import { listed } from '../../../util/choose.ts';
 import { invalid } from '../../../util/errors.ts';
+import { compact } from '../../../util/lists.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { classicSchema } from '../classic-schema.ts';
 import { whole } from '../flags.ts';
 import { onSite } from '../site.ts';
-import { compact } from '../warnings.ts';
 import { devicesWithMeshLinks, radioReadings, radioStatuses } from './radio-status.ts';
 
 const READINGS = Object.keys(radioReadings({}));

@@ -10,10 +10,10 @@ import { classicCommand } from '../../../unifi/api-router.ts';
 import type { ApiRequest } from '../../../unifi/api.ts';
 import { choose, noSuch } from '../../../util/choose.ts';
 import { invalid, UnifiError } from '../../../util/errors.ts';
+import { compact } from '../../../util/lists.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { nameInput } from '../name-input.ts';
 import { classicOnly, onSite, send, sending } from '../site.ts';
-import { compact } from '../warnings.ts';
 import { adminsAt, adminTitle, hasEmail, refuseOwnLogin, type SiteAdmin } from './site-admins.ts';
 
 /** A role of null is no access. */

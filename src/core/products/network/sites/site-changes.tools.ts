@@ -12,11 +12,11 @@ import { classicDevice, classicSite } from '../../../unifi/decode/classic.ts';
 import { badResponse } from '../../../unifi/failures.ts';
 import { listed } from '../../../util/choose.ts';
 import { invalid, UnifiError } from '../../../util/errors.ts';
+import { compact } from '../../../util/lists.ts';
 import { fold } from '../../../util/nearest.ts';
 import { adoptedDeviceRows } from '../devices/device-rows.ts';
 import { nameInput } from '../name-input.ts';
 import { classicOnly, labelOf, send, sending } from '../site.ts';
-import { compact } from '../warnings.ts';
 import { type ListedSite, listedSites } from './listed-sites.ts';
 import { requireSelfHosted } from './self-hosted.ts';
 
