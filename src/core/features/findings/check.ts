@@ -23,11 +23,11 @@ export interface Fault {
 }
 
 /** Missing or implausible data, which is neither a pass nor a fault. */
-export interface Gap {
+interface Gap {
   unchecked: string;
 }
 
-export type Verdict = Fault | Gap;
+export type CheckVerdict = Fault | Gap;
 
 type Sources = Record<string, Source<unknown>>;
 type DataOf<Needs extends Sources> = {
@@ -48,7 +48,7 @@ interface CheckDeclaration<Needs extends Sources, Thresholds> {
   judge(
     data: DataOf<Needs>,
     helpers: { thresholds: Thresholds; command: FixCommand },
-  ): Iterable<Verdict>;
+  ): Iterable<CheckVerdict>;
 }
 
 export interface Check {
@@ -57,7 +57,7 @@ export interface Check {
   per: 'site' | 'console';
   rule: string;
   needs: Sources;
-  judge(data: Record<string, unknown>, command: FixCommand): Iterable<Verdict>;
+  judge(data: Record<string, unknown>, command: FixCommand): Iterable<CheckVerdict>;
 }
 
 export function defineCheck<Needs extends Sources, Thresholds = undefined>(

@@ -2,7 +2,7 @@
 import { LOCAL_CONSOLE, titleOf, targetOfConsole } from '../../fleet/model.ts';
 import { isConsoleWide } from '../../fleet/routes.ts';
 import { hasCode, UnifiError } from '../../util/errors.ts';
-import type { Check, Fault, Severity, Verdict } from './check.ts';
+import type { Check, Fault, Severity, CheckVerdict } from './check.ts';
 import { fixCommandAt } from './fix-command.ts';
 import type { SiteReader } from './source.ts';
 
@@ -34,7 +34,7 @@ async function readInTurn(reader: SiteReader, checks: Check[]): Promise<void> {
   }
 }
 
-async function verdictsOf(check: Check, reader: SiteReader): Promise<Verdict[]> {
+async function verdictsOf(check: Check, reader: SiteReader): Promise<CheckVerdict[]> {
   const data: Record<string, unknown> = {};
   const gaps = await Promise.all(
     Object.entries(check.needs).map(async ([name, source]) => {
@@ -60,7 +60,7 @@ function reasonOf(error: unknown, what: string, { site }: SiteReader): string {
     : `Could not read ${what}: ${problem}`;
 }
 
-function outcomeOf(check: Check, verdicts: Verdict[]): CheckOutcome {
+function outcomeOf(check: Check, verdicts: CheckVerdict[]): CheckOutcome {
   const reasons = [
     ...new Set(verdicts.flatMap((one) => ('unchecked' in one ? one.unchecked : []))),
   ];

@@ -26,7 +26,7 @@ export interface FindingRow extends CheckAtPlace {
   fix: string;
 }
 
-export interface UncheckedRow extends CheckAtPlace {
+interface UncheckedRow extends CheckAtPlace {
   reason: string;
 }
 

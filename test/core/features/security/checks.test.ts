@@ -63,7 +63,7 @@ const edit = (route, key, value) => (fields) => ({
     ),
 });
 const add = (route, make) => ({ [route]: (rows, _, id) => rows.push(...[make(id)].flat()) });
-const without = (route, unwanted = (_) => true) => ({
+const without = (route, unwanted = Boolean) => ({
   [route]: (rows) => rows.splice(0, Infinity, ...rows.filter((row) => !unwanted(row))),
 });
 const refusing = (route) => ({

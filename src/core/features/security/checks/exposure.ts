@@ -1,6 +1,6 @@
 // What the internet can reach.
 import { portRanges } from '../../../products/network/firewall/ports.ts';
-import { defineCheck, type Verdict } from '../../findings/check.ts';
+import { defineCheck, type CheckVerdict } from '../../findings/check.ts';
 import { hasGateway } from '../sources/devices.ts';
 import { networks } from '../sources/networks.ts';
 import {
@@ -31,7 +31,7 @@ interface PortLimits {
   adminPorts: number[];
 }
 
-function judgeForward(forward: OpenForward, limits: PortLimits, fix: string): Verdict {
+function judgeForward(forward: OpenForward, limits: PortLimits, fix: string): CheckVerdict {
   const { name, protocol, port, host } = forward;
   const hostPort = forward.hostPort ?? port;
   // The inside port tells the service, since moving the outside one hides it from no scanner.
