@@ -16,6 +16,7 @@ const CASES = {
     'Laptop',
     ['gone', () => client('Laptop', { connected: false }), 'high'],
     ['blocked', () => client('Laptop', { blocked: true }), 'high'],
+    ['on an unknown access point', () => client('Laptop', { uplink: null }), 'unchecked'],
     ['another has gone', () => client('Phone', { connected: false })],
   ],
   'no-address': [

@@ -65,6 +65,7 @@ const CASES = {
       'medium Core switch port 2',
     ],
     ['too small a share', cable('Dock switch', { errors: 799 })],
+    ['no ports', () => deviceRow('Dock switch', (row) => delete row.port_table), 'unchecked'],
     ['too few', cable('Dock switch', { errors: 99, packets: 500 })],
     ['more errors than packets', cable('Dock switch', { errors: 2 ** 32 }), 'unchecked'],
   ],
@@ -95,6 +96,7 @@ const CASES = {
   ],
   'slow-uplink': [
     ['100 Mbit/s', cable('Office AP', { speedMbps: 100 }), 'medium Dock switch port 1'],
+    ['no uplink', () => deviceRow('Office AP', (row) => delete row.uplink), 'unchecked'],
     ['half duplex', cable('Office AP', { fullDuplex: false }), 'medium Dock switch port 1'],
     [
       "under another maker's switch",

@@ -72,6 +72,10 @@ export const badCable = defineCheck({
     `Either end of a live cable has counted ${errors} errors or more, in over ${percent}% of its packets.`,
   needs: { network },
   *judge({ network }, { command }) {
+    for (const { label, role, state, ports } of network.devices) {
+      const isSilent = role === 'switch' && state === 'ONLINE' && ports.length === 0;
+      if (isSilent) yield { unchecked: `${label} reports no ports.` };
+    }
     for (const cable of network.cables) {
       const found = excessErrors(cable);
       if (found) {
@@ -110,6 +114,10 @@ export const slowUplink = defineCheck({
   rule: "A device's wired uplink is half duplex, or below 1 Gbit/s though its port can do more.",
   needs: { network },
   *judge({ network }, { command }) {
+    for (const { label, role, state, uplink } of network.devices) {
+      const needsUplink = (role === 'switch' || role === 'ap') && state === 'ONLINE';
+      if (needsUplink && uplink.type === null) yield { unchecked: `${label} reports no uplink.` };
+    }
     for (const cable of network.cables) {
       const { feeds } = cable;
       if (!feeds || excessErrors(cable) || excessDrops(cable)) continue;

@@ -34,6 +34,11 @@ export const clientOffline = defineCheck({
       return;
     }
     const { device } = attachedTo(network, client);
+    if (client.connected && !device && ['WIRED', 'WIRELESS'].includes(client.type ?? '')) {
+      yield {
+        unchecked: `${subject} is on no known switch or access point, so its path is incomplete.`,
+      };
+    }
     // An offline switch or access point is the cause, and `device-offline` reports it.
     if (client.connected || device?.offline) return;
     const when = client.lastSeenAt ? ` since ${utcMinute(client.lastSeenAt)}` : '';
