@@ -127,7 +127,7 @@ function staleAnswer(confirmed: boolean): UnifiError {
   if (!confirmed) return new UnifiError('declined', 'Not confirmed, so nothing was changed.');
   return new UnifiError(
     'conflict',
-    'The confirmation came over ten minutes after the plan, or reached the server twice.',
+    'The confirmation came too long after the plan, or reached the server twice.',
     { hint: `A late one changes nothing, and a repeated one counts once. ${CHECK_OUTCOME}` },
   );
 }

@@ -48,7 +48,7 @@ const OWN_LINES = {
   'tools list': ['tools list --module protect'],
   'tools call': ['tools call list_devices -c hosted --site "Wren Books"', 'tools call no_such'],
 };
-const NOT_FOR_A_SCRIPT = /:\/\/|--ask-|--watch|--wait| -( |$)/;
+const NOT_FOR_A_SCRIPT = /--ask-| -( |$)/;
 /** These forms of a command run on one machine only. */
 const NOT_REMOTE = /^(fleet upgrade .*--backup|audit verify --(file|archive))/;
 
@@ -66,6 +66,7 @@ function linesOf({ id, spec }) {
   const lines = OWN_LINES[id] ?? spec.examples.map(([, line]) => line.split(/ [>|] /)[0]);
   return lines
     .map((line) => line.replace(/ --(wait|watch|demo)\b/g, ''))
+    .map((line) => line.replace(/(?<=:\/\/)[^/\s'"]+/g, '127.0.0.1:9'))
     .filter((line) => !NOT_FOR_A_SCRIPT.test(line) && !NOT_REMOTE.test(line))
     .map((line) =>
       line
