@@ -13,10 +13,17 @@ export class ControllersByName {
   /** The ids of those in `#merged` that no longer count. */
   #superseded = new Set<string>();
   #recent = new Map<string, Controller>();
+  #byId: Map<string, Controller> | undefined;
 
   get(name: string): Controller | undefined {
     const merged = this.#merged.get(name);
     return this.#recent.get(name) ?? (merged && this.#counts(merged) ? merged : undefined);
+  }
+
+  /** Indexed on first use: most calls never ask, and a rollout asks at every site. */
+  withId(id: string): Controller | undefined {
+    this.#byId ??= new Map([...this.values()].map((one) => [one.id, one]));
+    return this.#byId.get(id);
   }
 
   /** In order of name. */

@@ -117,6 +117,11 @@ export class Fleet {
     return controller && this.#seesController(controller) ? controller : undefined;
   }
 
+  controllerWithId(id: string): Controller | undefined {
+    const controller = this.#parts.snapshot.controllers.withId(id);
+    return controller && this.#seesController(controller) ? controller : undefined;
+  }
+
   /** By its name or display name. */
   controller(name: string): Controller {
     const controller = this.findController(name) ?? this.#byDisplayName(name);

@@ -29,7 +29,7 @@ export async function contextAt(
 
 /** A stored place, unless it is gone or the caller's labels do not cover it. */
 export function findPlace(fleet: Fleet, key: PlaceKey): Target | undefined {
-  const controller = fleet.controllers().find(({ id }) => id === key.controller_id);
+  const controller = fleet.controllerWithId(key.controller_id);
   if (!controller) return undefined;
   if (!key.console_id) return fleet.coversController(controller) ? { controller } : undefined;
   const console = fleet.consoles(controller).find(({ id }) => id === key.console_id);

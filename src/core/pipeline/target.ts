@@ -43,7 +43,7 @@ async function requirePlace(fleet: Fleet, key: PlaceKey): Promise<Target> {
   let target = findPlace(fleet, key);
   if (!target) {
     // The process that planned the call may know a site that it has not stored yet.
-    const controller = fleet.controllers().find(({ id }) => id === key.controller_id);
+    const controller = fleet.controllerWithId(key.controller_id);
     if (controller?.enabled) await fleet.refresh(controller);
     target = findPlace(fleet, key);
   }

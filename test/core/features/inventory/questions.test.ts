@@ -36,7 +36,7 @@ const SILENT = {
 
 let sim, home, call, outcome;
 beforeAll(async () => {
-  ({ sim, home, call, outcome } = await openFleet(MIXED));
+  ({ sim, home, call, outcome } = await openFleet(MIXED, { UNIFI_RATE_LIMIT_REQUESTS: '100000' }));
 });
 
 it.each([
