@@ -68,18 +68,14 @@ export function outagesIn(spans: HealthSpan[], period: Period): Outage[] {
     const within =
       overlap(span, period) > 0 || (started_at >= period.since && started_at < period.until);
     if (stateOf(span) !== 'down' || !within) continue;
-    const first = {
-      startedAt: Math.max(started_at, period.since),
-      milliseconds: 0,
-      since,
-      reason,
-      detail,
-    };
-    const outage = outages.get(since) ?? first;
+    const earlier = outages.get(since);
     outages.set(since, {
-      ...outage,
+      startedAt: earlier?.startedAt ?? Math.max(started_at, period.since),
       endedAt: Math.min(ended_at, period.until),
-      milliseconds: outage.milliseconds + overlap(span, period),
+      milliseconds: (earlier?.milliseconds ?? 0) + overlap(span, period),
+      since,
+      reason: earlier ? earlier.reason : reason,
+      detail: earlier ? earlier.detail : detail,
     });
   }
   return [...outages.values()];

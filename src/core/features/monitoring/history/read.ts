@@ -77,6 +77,7 @@ async function* readHistories(
   const { read } = await context.store();
   // Snapshots first: a span that closes meanwhile is then found twice, rather than not at all.
   const snapshotOf = await readSnapshots(read, targets);
+  const shared = interning();
   for (const batch of batches(targets, SITES_AT_ONCE)) {
     const closed = groupBy(await readSpans(read, batch, period), idOfKey);
     for (const target of batch) {
@@ -88,10 +89,21 @@ async function* readHistories(
       const outages = outagesIn(spans, period).map((outage) => ({
         ongoing: isDown && snapshot.since === outage.since,
         ...outage,
+        reason: shared(outage.reason),
+        detail: shared(outage.detail),
       }));
       yield { target, spans, time: tally(spans, period), outages };
     }
   }
+}
+
+/** The database gives each row its own copy of a text. This returns one copy for all equal texts. */
+function interning() {
+  const known = new Map<string | null, string | null>();
+  return (text: string | null) => {
+    if (!known.has(text)) known.set(text, text);
+    return known.get(text) ?? null;
+  };
 }
 
 function readSpans(read: Reader, targets: Target[], period: Period) {
