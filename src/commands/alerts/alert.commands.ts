@@ -123,6 +123,8 @@ export default {
     tool: 'test_alert_channel',
     args: ['name'],
     examples: [['Check that a message arrives', 'alert channel test ops']],
+    // Typing the command is consent enough for one harmless message.
+    prepare: (input) => Promise.resolve({ ...input, confirm: true }),
     view: { text: ({ name }) => `The service took a test alert through ${name}.` },
   }),
 };

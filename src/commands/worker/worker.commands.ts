@@ -9,7 +9,7 @@ export const topics = { worker: 'Watch the fleet in the background, and record i
 class Worker extends SessionCommand {
   static override summary = 'Watch the fleet in the background, and record its history.';
   static override description =
-    'Checks health and syncs inventory until it is stopped. While it runs, fleet reads answer from its snapshots. With UNIFI_REDIS_URL, any number share the work.';
+    'Checks health, syncs inventory and sends alerts until it is stopped. While it runs, fleet reads answer from its snapshots. With UNIFI_REDIS_URL, any number share the work.';
   static override examples = helpExamples([['Watch the fleet until Ctrl-C', 'worker']]);
   static override flags = { demo: demoFlag };
 

@@ -35,6 +35,7 @@ export class Briefing {
 
   /** Opens one incident for these alerts of one kind, less those that the channel knows already. */
   announce(kind: string, alerts: AlertRow[], cutOff: boolean): void {
+    const { momentary } = specOfKind(kind);
     const known = [...this.notices.values()];
     const incidents = new Map(known.map((notice) => [notice.identity, notice.incident_id]));
     // While our own connection is lost, a controller that is slow to time out is no news.
@@ -42,12 +43,13 @@ export class Briefing {
     const opened = randomUUID();
     const news: ShownAlert[] = [];
     for (const alert of alerts.filter((one) => this.#wants(one) && !this.notices.has(one.id))) {
-      const identity = `${alert.subject}\n${this.#places.identityOf(alert)}`;
+      const what = momentary ? [alert.summary, alert.detail] : [alert.subject];
+      const identity = [...what, this.#places.identityOf(alert)].join('\n');
       const shown = this.#places.show(alert);
       const incident_id = incidents.get(identity) ?? outage ?? opened;
       if (incident_id === opened && !incidents.has(identity)) news.push(shown);
       incidents.set(identity, incident_id);
-      if (specOfKind(kind).momentary) continue;
+      if (momentary) continue;
       const notified_at = Date.now();
       this.notices.set(alert.id, { incident_id, notified_at, kind, identity, cutOff, shown });
     }
@@ -58,7 +60,7 @@ export class Briefing {
         status: 'firing',
         kind,
         alerts: news,
-        still_open: this.#openIn(opened).size,
+        open: [...this.#openIn(opened).values()],
         // It is a fact about other customers.
         cutOff: cutOff && Object.keys(this.channel.labels).length === 0,
       }),
@@ -100,13 +102,14 @@ export class Briefing {
     const kind = notices[0]?.kind;
     if (kind === undefined) return;
     const alerts = [...new Map(notices.map(({ identity, shown }) => [identity, shown])).values()];
-    const still_open = this.#openIn(incident_id).size;
-    this.messages.push(composeMessage({ incident_id, status, kind, alerts, still_open }));
+    const open = [...this.#openIn(incident_id).values()];
+    this.messages.push(composeMessage({ incident_id, status, kind, alerts, open }));
   }
 
-  #openIn(incident: string): Set<string> {
+  /** By identity. */
+  #openIn(incident: string): Map<string, ShownAlert> {
     const open = [...this.notices.values()].filter(({ incident_id }) => incident_id === incident);
-    return new Set(open.map(({ identity }) => identity));
+    return new Map(open.map(({ identity, shown }) => [identity, shown]));
   }
 
   #wants(alert: AlertRow): boolean {

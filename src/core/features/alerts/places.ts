@@ -19,6 +19,8 @@ import type { ShownAlert } from './message.ts';
 
 export class AlertPlaces {
   readonly #controllers: Map<string, Controller>;
+  /** Every channel asks about the same alerts. */
+  readonly #labels = new WeakMap<PlaceKey, Labels[]>();
   #duplicates: DuplicateRoutes | undefined;
 
   constructor(fleet: Fleet) {
@@ -44,8 +46,13 @@ export class AlertPlaces {
   /** Whether every site at the place carries these labels. */
   isWithin(key: PlaceKey, labels: Labels): boolean {
     if (Object.keys(labels).length === 0) return true;
-    const target = this.find(key);
-    return target !== undefined && labelsAt(target).every((found) => carries(found, labels));
+    let found = this.#labels.get(key);
+    if (!found) {
+      const target = this.find(key);
+      found = target ? labelsAt(target) : [{}];
+      this.#labels.set(key, found);
+    }
+    return found.every((ofSite) => carries(ofSite, labels));
   }
 
   /** The same for a site by every route to it. */

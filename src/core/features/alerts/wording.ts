@@ -1,6 +1,7 @@
 // Words a message: which customer, what, since when, and the command to run next.
 import { randomUUID } from 'node:crypto';
 import { specOfKind } from '../../fleet/alerts/kinds.ts';
+import { listed } from '../../util/choose.ts';
 import { counted } from '../../util/counted.ts';
 import { formatLength } from '../../util/durations.ts';
 import { groupBy } from '../../util/lists.ts';
@@ -15,21 +16,22 @@ const MOST_ALERTS = 200;
 
 const PREFIXES = { firing: '', reminder: 'Still open: ', resolved: 'Resolved: ' };
 
-export interface MessageDraft extends Pick<AlertMessage, 'incident_id' | 'status' | 'still_open'> {
-  kind: string;
-  alerts: ShownAlert[];
+interface MessageDraft extends Pick<AlertMessage, 'incident_id' | 'status' | 'kind' | 'alerts'> {
+  /** The incident's alerts that are open after this message. */
+  open: ShownAlert[];
   /** No controller answers at all. */
   cutOff?: boolean;
 }
 
-export function composeMessage({ alerts, cutOff, ...draft }: MessageDraft): AlertMessage {
-  const { kind, status, still_open } = draft;
+export function composeMessage({ alerts, open, cutOff, ...draft }: MessageDraft): AlertMessage {
+  const { kind, status } = draft;
+  const remaining = listed(open.map((alert) => nameOf(alert) || alert.summary), 3);
   const commands = new Set(alerts.map(({ command }) => command));
   const [command = ''] = commands.size === 1 ? commands : ['unifi alert list'];
   const lines = [
     cutOff && "No controller answers, so the fault may be in the worker's own connection.",
     ...describeAll(alerts),
-    status === 'resolved' && still_open > 0 && `${still_open} still open.`,
+    status === 'resolved' && open.length > 0 && `Still open: ${remaining}.`,
     status !== 'resolved' && `Next: ${command}`,
   ];
   return {
@@ -39,6 +41,7 @@ export function composeMessage({ alerts, cutOff, ...draft }: MessageDraft): Aler
     title: inert(PREFIXES[status] + titleOf(kind, alerts)),
     lines: lines.filter((line) => line !== false && line !== undefined).map(inert),
     count: alerts.length,
+    still_open: open.length,
     alerts: alerts.slice(0, MOST_ALERTS),
     created_at: new Date().toISOString(),
   };
@@ -63,7 +66,7 @@ export function composeTest(channelName: string): [AlertMessage, AlertMessage] {
 }
 
 /** Chat and mail programs make links and mentions of plain text too, so break up what they look for. */
-export function inert(text: string): string {
+function inert(text: string): string {
   return singleLine(text)
     .replaceAll('://', '[:]//')
     .replace(/\b(www)\./gi, '$1[.]')

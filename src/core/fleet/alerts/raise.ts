@@ -7,11 +7,12 @@ import type { PlaceKey } from '../../platform/store/tables/history.ts';
 import { batches } from '../../util/lists.ts';
 import { redact } from '../../util/redact.ts';
 import { singleLine, truncate } from '../../util/untrusted-text.ts';
-import { isDirect, type Target } from '../model.ts';
+import { isDirect, placeOf, type Target } from '../model.ts';
 import { idOfKey } from '../place-key.ts';
 import { type AlertKind, specOfKind } from './kinds.ts';
 
 const LONGEST_TEXT = 500;
+const PLAIN = /^\w[\w .:-]{0,99}$/;
 const NO_PLACE: PlaceKey = { controller_id: '', console_id: '', site: '' };
 
 /** Its text reaches everyone who may see its place, so it must name no other place. */
@@ -82,15 +83,20 @@ export async function queueAlerts(
 }
 
 /** A command aimed at a place, which is safe to paste into a shell. */
-export function commandAt(command: string, { controller, console, site }: Target): string {
-  const flags = {
-    controller: controller.name,
-    console: console && !isDirect(console) ? console.id : undefined,
-    site: site?.shortName,
+export function commandAt(command: string, target: Target): string {
+  const { controller, console, site } = target;
+  const names = placeOf(target);
+  // Strangers choose names and ids. If both are odd, the command only covers more.
+  const flag = (option: string, name: string | null | undefined, id: string) => {
+    const value = [names.qualified_name ? null : name, id].find((one) => PLAIN.test(one ?? ''));
+    return value && `--${option} ${value.includes(' ') ? `"${value}"` : value}`;
   };
-  // A controller chooses these ids. Without an odd one, the command only covers more.
-  const plain = Object.entries(flags).filter(([, value = '']) => /^\w[\w.:-]*$/.test(value));
-  return ['unifi', command, ...plain.map(([flag, value = '']) => `--${flag} ${value}`)].join(' ');
+  const flags = [
+    `--controller ${controller.name}`,
+    console && !isDirect(console) && flag('console', names.console, console.id),
+    site && site.console.sites.size > 1 && flag('site', names.site, site.shortName),
+  ];
+  return ['unifi', command, ...flags.filter(Boolean)].join(' ');
 }
 
 export const openKeyOf = ({ subject, place }: NewAlert) =>

@@ -21,7 +21,7 @@ function messageAbout(names) {
     ...{ summary: 'down', detail: name.repeat(9), since: '2026-03-01T03:00:00.000Z' },
     ...{ resolved_at: null, flapping: false, command: 'unifi doctor c0' },
   }));
-  const draft = { incident_id: 'incident', status: 'firing', kind: 'down', still_open: 1 };
+  const draft = { incident_id: 'incident', status: 'firing', kind: 'down', open: [] };
   return composeMessage({ ...draft, alerts });
 }
 const hostile = messageAbout([HOSTILE]);
@@ -122,7 +122,9 @@ describe('channels', () => {
     const env = { HOOK: receiver.url('/s3cr3t-path') };
     const line = 'alert channel add hook --type webhook --url-env HOOK --confirm';
     const [signing_key] = /\w{64}/.exec((await home.run(line, { env })).stdout);
-    await home.ok('alert channel test hook --confirm');
+    await home.ok('alert channel test hook --dry-run');
+    expect(receiver.at('/s3cr3t-path')).toEqual([]);
+    await home.ok('alert channel test hook');
     const { headers, body } = receiver.requests.at(-1);
     const signature = createHmac('sha256', signing_key).update(body).digest('hex');
     expect(headers['x-unifi-signature']).toBe(signature);

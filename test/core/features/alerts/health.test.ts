@@ -92,6 +92,7 @@ it('sends one message when no controller answers, and resolves the incident with
   for (const name of names.slice(0, 3)) await sim.revive(name);
   for (let round = 0; round < 3; round++) await inTurn(names);
   expect(receiver.at('/ops').slice(1)).toMatchObject([{ count: 3, still_open: 1 }]);
+  expect(receiver.at('/ops')[1].lines.at(-1)).toBe('Still open: slow.');
   expect(actions()).toEqual(['trigger']);
   await sim.revive('slow');
   for (let round = 0; round < 3; round++) await inTurn(names);

@@ -27,6 +27,22 @@ it('alerts on a halted rollout until it is aborted', async () => {
   expect(receiver.at('/ops')[0].lines.at(-1)).toBe(`Next: unifi rollout status ${id.slice(0, 8)}`);
 });
 
+it('says nothing of a device while a rollout upgrades it', async () => {
+  const fleet = await openFleet(shops(1, { restartMs: 600_000 }));
+  const { sim, check, call } = await watch(fleet);
+  const stop = new AbortController();
+  const input = { ...EVERYWHERE, confirm: true };
+  const running = fleet.call('fleet_upgrade', input, { signal: stop.signal }).catch(() => {});
+  await fleet.until({ counts: { underway: 1 } });
+  await expect.poll(() => sim.device('shop-1', 'Lobby AP').state).not.toBe('ONLINE');
+  sim.device('shop-1', 'Lobby AP').state = 'OFFLINE';
+  await check();
+  expect((await call('fleet_health', { cached: true })).data[0].health).toBe('degraded');
+  expect((await call('list_alerts')).data).toEqual([]);
+  stop.abort();
+  await running;
+});
+
 it('alerts on a pending approval until it is decided or expires', async () => {
   const { home, receiver, send, apply, skip, tidy } = await watch(
     await startFleet({ consoles: [{ name: 'office' }] }),

@@ -76,16 +76,14 @@ async function recordSite({ sections }: CapturedSite, site: LiveSite, takenAt: n
   }
   store.writeLaterFor([place.controller_id], async (writer) => {
     await saveReading(writer, vault, { place, takenAt, changed, unchanged });
-    await raiseAlerts(writer, alertsOf(site, changed, takenAt));
+    await raiseAlerts(writer, alertsOf(site, changed));
   });
 }
 
 /** One alert for all that others have changed at a site. Values are left out, as some are secrets. */
 function alertsOf(
   site: LiveSite,
-  changed: Map<string, SnapshotContents>,
-  takenAt: number,
-): NewAlert[] {
+  changed: Map<string, SnapshotContents>): NewAlert[] {
   const foreign = [...changed].flatMap(([section, { changes }]) =>
     changes
       .filter(({ origin }) => origin === 'elsewhere')
@@ -97,7 +95,7 @@ function alertsOf(
   const by = admins.size > 0 ? ` by ${listed([...admins])}` : '';
   const alert: NewAlert = {
     kind: 'config_changed',
-    subject: `config/${takenAt}`,
+    subject: 'config',
     place: keyOf(site.place),
     summary: 'configuration changed elsewhere',
     detail: `Changed${by}: ${listed([...objects])}`,

@@ -131,6 +131,7 @@ async function forgetOld(writer: Writer, recorded: Recorded[], now: number, days
     ['site_health', 'checked_at', cutoff],
     ['health_spans', 'ended_at', cutoff],
     ['wan_days', 'day', cutoff],
+    ['alerts', 'resolved_at', cutoff],
   ] as const;
   for (const ids of batches([...new Set(due.map(({ target }) => target.controller.id))])) {
     for (const [table, column, limit] of limits) {

@@ -4,6 +4,8 @@ import { key, required } from './columns.ts';
 const ownedByChannel = (column: Column) =>
   column.notNull().references('alert_channels.id').onDelete('cascade');
 
+const ownedByAlert = (column: Column) => column.notNull().references('alerts.id').onDelete('cascade');
+
 export const alerts: Migration = {
   async up({ schema }) {
     await schema
@@ -27,7 +29,7 @@ export const alerts: Migration = {
     await schema
       .createTable('alert_queue')
       .addColumn('id', 'text', key)
-      .addColumn('alert_id', 'text', required)
+      .addColumn('alert_id', 'text', ownedByAlert)
       .addColumn('kind', 'text', required)
       .addColumn('event', 'text', required)
       .addColumn('queued_at', 'bigint', required)
@@ -71,6 +73,7 @@ export const alerts: Migration = {
       ['alerts_by_controller', 'alerts', ['controller_id', 'resolved_at']],
       ['alerts_by_subject', 'alerts', ['subject', 'resolved_at']],
       ['alerts_by_resolved_at', 'alerts', ['resolved_at']],
+      ['alert_queue_by_alert', 'alert_queue', ['alert_id']],
       ['alert_outbox_by_channel', 'alert_outbox', ['channel_id', 'position']],
     ] as const;
     for (const [name, table, columns] of indexes) {
