@@ -26,7 +26,7 @@ const examples = Object.values(topics)
 const OWN_WORLD = /^(bench|mcp|store|controller (add|import|trust)|.* tail$)/;
 /** These act on what an earlier command made. */
 const FOLLOW_UP =
-  /^(undo|(rollout|approval) (?!list).*|token (revoke|set-role)|audit forward remove|site (unmute|forget)|firewall zone delete|config restore)$/;
+  /^(undo|(rollout|approval) (?!list).*|token (revoke|set-role)|audit forward remove|alert channel (update|remove|test)|site (unmute|forget)|firewall zone delete|config restore)$/;
 /** A file, stdin, a variable, a prompt, or an id that the user is to fill in. */
 const TO_BE_SUPPLIED =
   /(import|upload|update-wireless|-file|-env|--archive) |@\S+\.json|--ask-|…|\b([A-Z]+_)?(ID|PATH)\b/;

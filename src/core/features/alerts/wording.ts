@@ -25,7 +25,10 @@ interface MessageDraft extends Pick<AlertMessage, 'incident_id' | 'status' | 'ki
 
 export function composeMessage({ alerts, open, cutOff, ...draft }: MessageDraft): AlertMessage {
   const { kind, status } = draft;
-  const remaining = listed(open.map((alert) => nameOf(alert) || alert.summary), 3);
+  const remaining = listed(
+    open.map((alert) => nameOf(alert) || alert.summary),
+    3,
+  );
   const commands = new Set(alerts.map(({ command }) => command));
   const [command = ''] = commands.size === 1 ? commands : ['unifi alert list'];
   const lines = [

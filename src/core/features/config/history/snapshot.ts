@@ -81,9 +81,7 @@ async function recordSite({ sections }: CapturedSite, site: LiveSite, takenAt: n
 }
 
 /** One alert for all that others have changed at a site. Values are left out, as some are secrets. */
-function alertsOf(
-  site: LiveSite,
-  changed: Map<string, SnapshotContents>): NewAlert[] {
+function alertsOf(site: LiveSite, changed: Map<string, SnapshotContents>): NewAlert[] {
   const foreign = [...changed].flatMap(([section, { changes }]) =>
     changes
       .filter(({ origin }) => origin === 'elsewhere')

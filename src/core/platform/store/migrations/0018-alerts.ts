@@ -4,7 +4,8 @@ import { key, required } from './columns.ts';
 const ownedByChannel = (column: Column) =>
   column.notNull().references('alert_channels.id').onDelete('cascade');
 
-const ownedByAlert = (column: Column) => column.notNull().references('alerts.id').onDelete('cascade');
+const ownedByAlert = (column: Column) =>
+  column.notNull().references('alerts.id').onDelete('cascade');
 
 export const alerts: Migration = {
   async up({ schema }) {
