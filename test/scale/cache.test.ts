@@ -41,6 +41,7 @@ it('gives a lifetime only to these reads, and each takes `fresh`', () => {
     'list_devices',
     'list_networks',
     'list_sites',
+    'list_trends',
     'list_wifi_broadcasts',
   ]);
 });

@@ -30,6 +30,7 @@ export const listTrends = defineTool({
   ...classicOnly,
   name: 'list_trends',
   tier: 'read',
+  // It holds only finished buckets, the shortest of which is 5 minutes.
   cacheSeconds: 60,
   description:
     "Chart a site's clients, internet traffic and gateway load over time, from the controller's own history; or an access point's airtime, or a Wi-Fi client's signal. Each row is a series: `values` are `step_seconds` apart, starting at `from`.",

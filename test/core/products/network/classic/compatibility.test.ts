@@ -44,7 +44,8 @@ it.each([
     for (const { name, needs } of lists) {
       expected[name] = promised(needs) && !otherFirewall.includes(name) ? 'works' : 'unsupported';
       found[name] = await fleet.call(name, { controller }).then(
-        () => 'works',
+        // A read of the whole fleet names its failures in the result.
+        ({ errors }) => errors?.[0]?.code ?? 'works',
         ({ code, hint, message }) => (code === 'unsupported' && hint ? code : message),
       );
     }
