@@ -18,7 +18,7 @@ export default {
   'fleet health': toolCommand<typeof fleetHealth>({
     tool: 'fleet_health',
     watch: true,
-    extraFlags: { output: { ...outputFlag(FORMATS), options: [...FORMATS, 'nagios'] } },
+    extraFlags: { output: outputFlag([...FORMATS, 'nagios']) },
     examples: [
       ['See what is broken, worst first', 'fleet health'],
       [

@@ -3,9 +3,10 @@ import { unescape } from 'node:querystring';
 import { toUnifiError, UnifiError } from '../../util/errors.ts';
 import type { Runtime } from '../runtime.ts';
 import { isLoopback } from './address.ts';
-import { exchange, type HttpRequest, type Reply } from './exchange.ts';
+import type { Endpoint } from './endpoint.ts';
+import { type Bounds, exchange, type HttpRequest, type Reply } from './exchange.ts';
 import { Pool } from './pool.ts';
-import { routeTo } from './route.ts';
+import { type HttpRoute, routeTo } from './route.ts';
 
 const MAX_REPLY_BYTES = 1024 * 1024;
 const TITLE = 'The service';
@@ -37,14 +38,23 @@ export async function requestOnce(
     ...((url.username || url.password) && { authorization: `Basic ${login.toString('base64')}` }),
     ...request.headers,
   };
-  const pool = new Pool(endpoint, route, 1);
   try {
-    const bounds = { title: TITLE, signal, timeoutSeconds, maxBytes: MAX_REPLY_BYTES };
-    return await exchange(pool, { ...request, headers, path: url.pathname + url.search }, bounds);
+    const whole = { ...request, headers, path: url.pathname + url.search };
+    return await exchangeOnce(endpoint, route, whole, { signal, timeoutSeconds });
   } catch (error) {
     const { code } = toUnifiError(error);
     throw new UnifiError(code, `${TITLE} ${FAILURES[code] ?? 'gave no usable answer'}.`);
-  } finally {
-    pool.retire();
   }
+}
+
+/** On a connection of its own. Its errors name the endpoint and its host, and never the path. */
+export function exchangeOnce(
+  endpoint: Endpoint & { name: string },
+  route: HttpRoute,
+  request: HttpRequest,
+  limits: Pick<Bounds, 'signal' | 'timeoutSeconds'>,
+): Promise<Reply> {
+  const pool = new Pool(endpoint, route, 1);
+  const bounds = { ...limits, title: endpoint.name, maxBytes: MAX_REPLY_BYTES };
+  return exchange(pool, request, bounds).finally(() => pool.retire());
 }

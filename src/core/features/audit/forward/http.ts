@@ -2,14 +2,12 @@
 import { STATUS_CODES } from 'node:http';
 import { parseLine } from '../../../audit/line.ts';
 import type { AuditRow } from '../../../audit/stored.ts';
-import { exchange, type Reply } from '../../../platform/http/exchange.ts';
-import { Pool } from '../../../platform/http/pool.ts';
+import type { Reply } from '../../../platform/http/exchange.ts';
+import { exchangeOnce } from '../../../platform/http/request-once.ts';
 import { retryAfterSeconds } from '../../../platform/http/retry.ts';
 import { routeTo } from '../../../platform/http/route.ts';
 import { UnifiError } from '../../../util/errors.ts';
 import { type BatchOptions, endpointOf } from './collector.ts';
-
-const MAX_REPLY_BYTES = 1024 * 1024;
 
 /** Resolves once the collector has accepted every record. A redirect is a failure. */
 export async function sendHttp(rows: AuditRow[], options: BatchOptions): Promise<void> {
@@ -26,9 +24,8 @@ export async function sendHttp(rows: AuditRow[], options: BatchOptions): Promise
     body: rows.map((row) => `${isSplunk ? splunkEvent(row) : row.record}\n`).join(''),
   };
   const endpoint = endpointOf(options);
-  const pool = new Pool(endpoint, routeTo(endpoint, options), 1);
-  const bounds = { title: name, signal, timeoutSeconds, maxBytes: MAX_REPLY_BYTES };
-  const reply = await exchange(pool, request, bounds).finally(() => pool.retire());
+  const route = routeTo(endpoint, options);
+  const reply = await exchangeOnce(endpoint, route, request, { signal, timeoutSeconds });
   if (reply.status >= 300) throw refusal(name, reply);
   // Splunk's web interface, on another port, also answers 200.
   if (isSplunk && parseLine<{ code: unknown }>(reply.text)?.code !== 0) {
