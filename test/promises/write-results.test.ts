@@ -52,6 +52,12 @@ async function changeTheDemoFleet() {
   await apply('create_ap_group', { controller: 'harbour-dental', name: 'Spare' });
   await apply('delete_ap_group', { controller: 'harbour-dental', ap_group_id: 'Spare' });
 
+  const doors = { controller: 'alder-law' };
+  await apply('set_access_user_pin', { ...doors, user: 'Tom Lindqvist', pin_code: '4821' });
+  await apply('set_access_visitor_pin', { ...doors, visitor: 'Lena Brandt', pin_code: '9137' });
+  await apply('delete_access_user', { ...doors, user: 'Priya Nair' });
+  await apply('fleet_offboard', { ...doors, email: 'tom@alder-law.example' });
+
   const isRaw = ({ name }) => /^(api|connector)_/.test(name);
   const stageOf = ({ name }) => STAGES.findIndex((pattern) => pattern.test(name));
   const aimed = writes.filter(({ target }) => !['none', 'fleet'].includes(target));

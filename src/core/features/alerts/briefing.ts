@@ -117,7 +117,7 @@ export class Briefing {
     const endedBeforeItsTime = alert.resolved_at !== null && alert.resolved_at < created_at;
     return (
       !endedBeforeItsTime &&
-      (kinds?.includes(alert.kind) ?? true) &&
+      (kinds?.includes(alert.kind) ?? !specOfKind(alert.kind).onRequest) &&
       this.#places.isWithin(alert, labels)
     );
   }

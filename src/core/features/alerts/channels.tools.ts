@@ -49,7 +49,9 @@ const fields = z
     on: z
       .array(z.enum(['all', ...Object.keys(ALERT_KINDS)]))
       .min(1)
-      .describe(`Only these kinds: ${Object.keys(ALERT_KINDS).join(', ')}. The default is all`),
+      .describe(
+        `Only these kinds: ${Object.keys(ALERT_KINDS).join(', ')}. The default is all but door_refused`,
+      ),
     repeat_seconds: duration.describe('Repeat an alert that is still open this often'),
   })
   .partial();

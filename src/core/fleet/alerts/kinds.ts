@@ -8,6 +8,8 @@ export interface AlertKindSpec {
   groupIntervals: number;
   /** It happens at one moment, so it is never open and no recovery follows. */
   momentary?: true;
+  /** It is too frequent for every channel, so only one that names it gets it. */
+  onRequest?: true;
 }
 
 /** Every controller has had its turn after one interval and its jitter. */
@@ -31,6 +33,7 @@ export const ALERT_KINDS = {
   door_refused: {
     severity: 'info',
     several: 'refusals at doors',
+    onRequest: true,
     groupIntervals: ONE_ROUND,
     momentary: true,
   },

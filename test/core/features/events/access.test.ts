@@ -1,9 +1,8 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { storeService } from '../../../../src/core/platform/store/service.ts';
-import { openCaller } from '../../../support/in-process.ts';
 import { serveHttp } from '../../../support/mcp.ts';
 import { startAccess, withDoors } from '../../products/access/support.ts';
+import { watch } from '../alerts/support.ts';
 
 const { sim, home, call, change, state, asToken } = await startAccess({
   consoles: [withDoors('office'), withDoors('depot')],
@@ -73,22 +72,21 @@ it('refuses a delivery that is old, altered or signed by another, and does not a
   expect(sim.requests.length).toBeLessThanOrEqual(1);
 });
 
-it('raises an alert for a refusal, and one that lasts as long as a lockdown', async () => {
-  const { read } = await openCaller(home).runtime.use(storeService);
-  const alerts = () => read.selectFrom('alerts').selectAll().orderBy('kind').execute();
+it('alerts every channel to a lockdown until it ends, and to a refusal only on request', async () => {
+  const { receiver, addChannel, send, skip } = await watch({ sim, home });
+  await addChannel('desk', { on: ['door_refused'] });
   const lockdown = (value) =>
     delivery('access.device.emergency_status', { mode: 'lockdown', value });
   const refusal = unlock('Access Denied');
   for (const event of [unlock(), refusal, refusal, lockdown(true), lockdown(true)])
     await deliver(event);
-  expect(await alerts()).toMatchObject([
-    {
-      kind: 'door_emergency',
-      resolved_at: null,
-      command: 'unifi access emergency status --controller office',
-    },
-    { kind: 'door_refused', summary: 'Someone was refused at Front door' },
-  ]);
+  await send();
   await deliver(lockdown(false));
-  expect((await alerts())[0].resolved_at).not.toBeNull();
+  skip(120);
+  await send();
+  expect(receiver.titles()).toEqual([
+    'office: Doors are in lockdown mode',
+    'Resolved: office: Doors are in lockdown mode',
+  ]);
+  expect(receiver.titles('/desk')).toEqual(['office: Someone was refused at Front door']);
 });
