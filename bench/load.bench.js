@@ -5,7 +5,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { sizedFleet } from '../dist/simulator.js';
-import { startCluster } from './scale-out/cluster.js';
+import { secondsUntil, startCluster } from './scale-out/cluster.js';
 import { median } from './support/harness.js';
 import { jobsStarted, requireNoTrouble } from './support/jobs.js';
 import { cpuMs, peakMegabytes } from './support/processes.js';
@@ -37,7 +37,10 @@ export default async function () {
   const [locks, lags] = await Promise.all([sampleLocks(cluster), sampleLag(cluster, replica)]);
   const after = await usage(cluster, parts);
   for (const { log } of workers) requireNoTrouble(log);
-  const checked = await cluster.count('unifi.site_health where checked_at >= $1', startedAt);
+  // The checks that fell due at the very end are still under way.
+  const countChecked = () => cluster.count('unifi.site_health where checked_at >= $1', startedAt);
+  await secondsUntil(async () => (await countChecked()) === CONTROLLERS, 5, 500);
+  const checked = await countChecked();
 
   const checks = after.checks - before.checks;
   const perSecond = checks / ((after.at - before.at) / 1000);

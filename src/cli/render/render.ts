@@ -95,7 +95,7 @@ async function textParts<Result, Row>(
   if (view.text && fields.length === 0) return asLines(await view.text(result, screen));
   if (!rows) {
     const { details } = await import('./details.ts');
-    return asLines(await details(selectFields(result, fields), screen));
+    return asLines(details(selectFields(result, fields), screen));
   }
 
   const { tableParts } = await import('./table.ts');

@@ -32,12 +32,12 @@ const row = (name, more?) => ({
 /** Plain data, with the controllers in their order. */
 function contentsOf({ controllers, defaultController }) {
   const sitesOf = ({ sites }) =>
-    new Map([...sites].map(([key, { console, ...site }]) => [key, site]));
+    new Map([...sites].map(([key, site]) => [key, { ...site, console: site.console.id }]));
   const consolesOf = ({ consoles }) =>
     new Map(
-      [...consoles].map(([id, { controller, ...console }]) => [
+      [...consoles].map(([id, console]) => [
         id,
-        { ...console, sites: sitesOf(console) },
+        { ...console, controller: console.controller.id, sites: sitesOf(console) },
       ]),
     );
   return {
