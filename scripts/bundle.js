@@ -28,6 +28,7 @@ export async function bundle(root, outdir, entryPoints) {
       // Its default build is UMD, whose `require` calls esbuild cannot follow.
       'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
       '@modelcontextprotocol/server/_shims': './scripts/mcp-server-shims.js',
+      undici: './scripts/undici-shim.js',
     },
   };
   const { outputFiles } = await build({
