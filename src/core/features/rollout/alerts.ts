@@ -1,16 +1,14 @@
 // The alert for a halted rollout, which stays open until it is resumed or aborted.
-import { raiseAlerts, resolveSubject } from '../../fleet/alerts/raise.ts';
+import { raiseAlerts } from '../../fleet/alerts/raise.ts';
 import type { Writer } from '../../platform/store/store.ts';
 import { describeFailure } from './failures.ts';
-import { failuresAt, shortId, type SiteWork } from './model.ts';
-
-const subjectOf = (id: string) => `rollout/${id}`;
+import { failuresAt, haltSubject, shortId, type SiteWork } from './model.ts';
 
 /** One for each site that failed, so that a customer's channel hears only of its own. */
 export function raiseHalt(writer: Writer, id: string, sites: SiteWork[], reason: string) {
   const alert = {
     kind: 'rollout_halted',
-    subject: subjectOf(id),
+    subject: haltSubject(id),
     summary: `rollout ${shortId(id)} halted`,
     command: `unifi rollout status ${shortId(id)}`,
   } as const;
@@ -18,5 +16,3 @@ export function raiseHalt(writer: Writer, id: string, sites: SiteWork[], reason:
   const atSites = failed.map((site) => ({ ...alert, place: site, detail: describeFailure(site) }));
   return raiseAlerts(writer, failed.length > 0 ? atSites : [{ ...alert, detail: reason }]);
 }
-
-export const resolveHalt = (writer: Writer, id: string) => resolveSubject(writer, subjectOf(id));

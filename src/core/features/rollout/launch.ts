@@ -1,6 +1,7 @@
 // Sets a confirmed rollout going, wherever rollouts run here: in the workers, in the background of
 // a server, or in the command that asked.
 import { randomUUID } from 'node:crypto';
+import { resolveSubject } from '../../fleet/alerts/raise.ts';
 import { clientsService } from '../../fleet/connect.ts';
 import { liveWorkers, pause } from '../../platform/heartbeat.ts';
 import type { Service } from '../../platform/runtime.ts';
@@ -12,6 +13,7 @@ import type { Context } from '../../tool/context.ts';
 import { interrupted, messageOf, UnifiError } from '../../util/errors.ts';
 import { batches } from '../../util/lists.ts';
 import {
+  haltSubject,
   hasEnded,
   type Initiator,
   isLive,
@@ -28,7 +30,6 @@ import {
   UNHELD,
   updateRollout,
 } from './records.ts';
-import { resolveHalt } from './alerts.ts';
 import { sealSecret } from './secrets.ts';
 import { isActive, type Status, statusOf, summarise, type Summary } from './status.ts';
 import { heldBy } from './store.ts';
@@ -132,7 +133,7 @@ export async function reopenRollout(
     // Raising the limit means going on without the sites that failed.
     if (terms.max_failures <= rollout.terms.max_failures) await reopenReverted(writer, id);
     await reopenFailures(writer, id);
-    await resolveHalt(writer, id);
+    await resolveSubject(writer, haltSubject(id));
     await updateRollout(writer, id, {
       ...fields,
       detail: null,

@@ -136,6 +136,9 @@ export interface Rollout extends Omit<RolloutRow, 'terms' | 'sponsor'> {
 
 export const shortId = (id: string) => id.slice(0, 8);
 
+/** The subject of the alerts that a halt raises. */
+export const haltSubject = (id: string) => `rollout/${id}`;
+
 export const hasEnded = ({ ended_at }: Pick<Rollout, 'ended_at'>) => ended_at !== null;
 
 export function isLive({ state, lease_expires_at }: Pick<Rollout, 'state' | 'lease_expires_at'>) {

@@ -1,11 +1,17 @@
 // Rollouts in the store: making, reading and ending them.
+import { resolveSubject } from '../../fleet/alerts/raise.ts';
 import type { Reader, Writer } from '../../platform/store/store.ts';
 import { batches } from '../../util/lists.ts';
 import type { HealthFinding } from '../monitoring/health/judge.ts';
-import { resolveHalt } from './alerts.ts';
 import { lockSites } from './locks.ts';
 import type { Names, Rollout, RolloutRow, SitePlan, SiteWork, StepChange } from './model.ts';
-import { type Initiator, type RolloutOptions, type StepRow, storable } from './model.ts';
+import {
+  haltSubject,
+  type Initiator,
+  type RolloutOptions,
+  type StepRow,
+  storable,
+} from './model.ts';
 
 const NOT_SENT = { call_id: null, sent_at: null, accepted: 0, ended_at: null };
 
@@ -119,7 +125,7 @@ export async function endRollout(
     .where('rollout_id', '=', id)
     .where('state', '=', 'reverting')
     .execute();
-  await resolveHalt(writer, id);
+  await resolveSubject(writer, haltSubject(id));
   await writer.deleteFrom('rollout_locks').where('rollout_id', '=', id).execute();
   await writer.deleteFrom('mutes').where('owner', 'like', `${id}/%`).execute();
   await writer

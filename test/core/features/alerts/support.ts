@@ -17,7 +17,7 @@ export const NEVER = new AbortController().signal;
 export async function startReceiver() {
   const receiver = {
     requests: [],
-    answer: (_request): unknown => 200,
+    answer: (() => 200) as (request) => unknown,
     url: (path) => `http://127.0.0.1:${server.address().port}${path}`,
     /** The bodies that a path accepted. */
     at: (path) =>

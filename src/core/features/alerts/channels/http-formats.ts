@@ -4,7 +4,7 @@ import { truncate } from '../../../util/untrusted-text.ts';
 import type { AlertMessage } from '../message.ts';
 import type { ChannelAddress, ChannelType } from './channel-type.ts';
 
-export interface ServiceRequest {
+interface ServiceRequest {
   headers: Record<string, string>;
   body: string;
 }
