@@ -23,7 +23,8 @@ import { type JsonObject, timerMs } from '../../util/values.ts';
 import { ChildTransport } from './child.ts';
 import type { Launch, UpstreamSecrets } from './config.ts';
 import { AnswerRefused, ServerFailure } from './failure.ts';
-import { TOO_LARGE } from './message-reader.ts';
+import { limitedFetch } from './limited-fetch.ts';
+import { TOO_LARGE, tooLargeError } from './message-reader.ts';
 import { type RemoteTool, remoteTool } from './remote-tool.ts';
 import { diagnose, handshakeRefused, needsInput, neverArrived, timedOut } from './sdk-errors.ts';
 import { secretTexts } from './secrets.ts';
@@ -226,10 +227,18 @@ export class UpstreamConnection {
 function transportOf(launch: Launch, secrets: UpstreamSecrets): Transport {
   if (launch.transport === 'stdio') return new ChildTransport(launch, secrets);
   const url = new URL(launch.url);
-  const options = { requestInit: { headers: secrets } };
-  if (launch.transport === 'http') return new StreamableHTTPClientTransport(url, options);
-  // eslint-disable-next-line @typescript-eslint/no-deprecated -- clients' files still name servers that speak nothing else
-  return new SSEClientTransport(url, options);
+  const fetch = limitedFetch((requestId) => {
+    if (requestId !== undefined) return transport.onmessage?.(tooLargeError(requestId));
+    // A stream that all calls share cannot go on, so none of them may be left waiting.
+    void transport.close();
+  });
+  const options = { requestInit: { headers: secrets }, fetch };
+  const transport: Transport =
+    launch.transport === 'http'
+      ? new StreamableHTTPClientTransport(url, options)
+      : // eslint-disable-next-line @typescript-eslint/no-deprecated -- clients' files still name servers that speak nothing else
+        new SSEClientTransport(url, options);
+  return transport;
 }
 
 function toolError(text: string): UpstreamAnswer {

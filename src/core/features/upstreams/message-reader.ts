@@ -7,7 +7,7 @@ import {
 } from '@modelcontextprotocol/client';
 
 const MOST_MEGABYTES = 10;
-const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
+export const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
 /** A banner or some logging is tolerated. A flood of it would starve all other work. */
 const MOST_STRAY_LINES = 1000;
 const NEWLINE = 0x0a;
@@ -66,8 +66,11 @@ export class MessageReader {
 
 function errorInPlaceOf(ends: string): JSONRPCMessage | undefined {
   const [, id] = LEADING_ID.exec(ends) ?? TRAILING_ID.exec(ends) ?? [];
-  if (id === undefined) return undefined;
+  return id === undefined ? undefined : tooLargeError(Number(id));
+}
+
+export function tooLargeError(id: number): JSONRPCMessage {
   const message = `Its answer is ${TOO_LARGE.reason}`;
   const error = { code: ProtocolErrorCode.InternalError, message, data: TOO_LARGE };
-  return { jsonrpc: '2.0', id: Number(id), error };
+  return { jsonrpc: '2.0', id, error };
 }
