@@ -144,7 +144,7 @@ test('a stateless server has no session to select in, and --role caps its tokens
   expect((await mcp.fails('remove_controller', { name: 'console-0001' })).code).toBe('forbidden');
 });
 
-test('open sessions are capped, and repeated failures must wait', async () => {
+test('open sessions are capped, and repeated failures get 429', async () => {
   const limits = {
     MCP_MAX_SESSIONS: '1',
     MCP_AUTH_MAX_FAILURES: '2',
@@ -161,7 +161,7 @@ test('open sessions are capped, and repeated failures must wait', async () => {
   expect([await wrong(), await wrong(), await wrong()].map(({ status }) => status)).toEqual([
     401, 401, 429,
   ]);
-  expect(Number((await post(small)).headers['retry-after'])).toBeGreaterThan(0);
+  expect(Number((await wrong()).headers['retry-after'])).toBeGreaterThan(0);
 });
 
 test('a full server closes an idle session to make room', async () => {

@@ -16,10 +16,14 @@ import {
 } from '../../core/platform/settings/access.ts';
 import { CACHE_DIR, CONFIG_DIR, DATA_DIR } from '../../core/platform/settings/directories.ts';
 import {
+  MCP_BEHIND_PROXY,
   MCP_HOST,
   MCP_PORT,
   MCP_STATELESS,
+  MCP_TLS_CERT,
+  MCP_TLS_KEY,
   MCP_TRANSPORT,
+  MCP_TRUSTED_PROXIES,
   PROFILE,
 } from '../../core/platform/settings/mcp.ts';
 import { commaList, ENV_FILE, type Setting } from '../../core/platform/settings/settings.ts';
@@ -46,28 +50,48 @@ const serverFlags = {
   demo: demoFlag,
 };
 
+const httpFlags = {
+  host: Flags.string({ description: 'The address to listen on (default: 127.0.0.1)' }),
+  port: Flags.integer({ description: 'The port (default: 3000)', min: 0, max: 65_535 }),
+  stateless: Flags.boolean({ description: 'Keep no HTTP sessions' }),
+  'tls-cert': Flags.string({
+    description: 'Speak TLS with this PEM certificate. A renewal needs no restart',
+    helpValue: 'FILE',
+  }),
+  'tls-key': Flags.string({ description: "The certificate's private key", helpValue: 'FILE' }),
+  'behind-proxy': Flags.boolean({
+    description: 'Allow plain HTTP beyond loopback, since a TLS proxy stands in front',
+  }),
+  'trusted-proxy': Flags.string({
+    description: "Take the caller's address from this proxy's X-Forwarded-For. May be a subnet",
+    helpValue: 'ADDRESS',
+    multiple: true,
+  }),
+};
+
 class McpServe extends SessionCommand {
   static override summary = 'Serve MCP, over stdio or HTTP.';
   static override examples = helpExamples([
     ['Serve the demo fleet to the client that starts it', 'mcp serve --demo'],
     ['List the fleet tools directly, and allow no change', 'mcp serve --tools fleet --read-only'],
     ['Serve a team, each with a token', 'mcp serve --http --port 3000'],
+    [
+      'Serve other machines, over TLS',
+      'mcp serve --http --host 0.0.0.0 --tls-cert cert.pem --tls-key key.pem',
+    ],
   ]);
   static override flags = {
     ...serverFlags,
     http: Flags.boolean({ description: 'Serve Streamable HTTP at /mcp. Callers need a token' }),
-    host: Flags.string({ description: 'The address to listen on (default: 127.0.0.1)' }),
-    port: Flags.integer({ description: 'The port (default: 3000)', min: 0, max: 65_535 }),
-    stateless: Flags.boolean({ description: 'Keep no HTTP sessions' }),
+    ...httpFlags,
   };
 
   async run(): Promise<void> {
     const { flags } = await this.parse(McpServe);
     const { settings } = this.runtimeOptions();
     const http = flags.http || settings.get(MCP_TRANSPORT) !== 'stdio';
-    if (!http && (flags.stateless || (flags.host ?? flags.port) !== undefined)) {
-      throw invalid('--host, --port and --stateless are for an HTTP server.', 'Add --http.');
-    }
+    const httpFlag = Object.keys(httpFlags).find((name) => name in flags);
+    if (!http && httpFlag) throw invalid(`--${httpFlag} is for an HTTP server.`, 'Add --http.');
     const profile = PROFILES.find((name) => name === settings.get(PROFILE));
     const role = flags.role ?? 'fleet-admin';
     const overrides = variables([
@@ -78,6 +102,10 @@ class McpServe extends SessionCommand {
       [MCP_HOST, flags.host],
       [MCP_PORT, flags.port],
       [MCP_STATELESS, flags.stateless || undefined],
+      [MCP_TLS_CERT, flags['tls-cert']],
+      [MCP_TLS_KEY, flags['tls-key']],
+      [MCP_BEHIND_PROXY, flags['behind-proxy'] || undefined],
+      [MCP_TRUSTED_PROXIES, flags['trusted-proxy']?.join(',')],
     ]);
 
     const log = createLog(settings);

@@ -2,6 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import type { BlockList } from 'node:net';
 import { tokenPrincipal, TokenRefused } from '../../core/auth/identity.ts';
 import { lowerRole, type Principal, UNLIMITED } from '../../core/auth/principal.ts';
 import { digestOf } from '../../core/auth/token-text.ts';
@@ -10,14 +11,18 @@ import {
   MCP_AUTH_FAILURE_WINDOW,
   MCP_AUTH_MAX_FAILURES,
   MCP_AUTH_TOKENS,
+  MCP_TRUSTED_PROXIES,
 } from '../../core/platform/settings/mcp.ts';
 import { storeService } from '../../core/platform/store/service.ts';
 import { hasCode, UnifiError } from '../../core/util/errors.ts';
 import { timerMs } from '../../core/util/values.ts';
 import type { Host } from '../host.ts';
+import { clientAddress, parseProxies } from './client-address.ts';
 import { Refusal } from './reply.ts';
 
 const REMEMBERED_ADDRESSES = 10_000;
+/** Nothing slows a guesser down, since a good token always works. So a token must be too long to guess. */
+const SAFE_TOKEN_LENGTH = 20;
 const CHALLENGE = { 'www-authenticate': 'Bearer realm="unifi"' };
 
 export interface Bearer {
@@ -29,7 +34,8 @@ export interface Bearer {
 export class Gate {
   readonly #host: Host;
   readonly #highestRole: Role;
-  readonly #configured: { digest: Buffer; principal: Principal }[];
+  readonly #configured: { digest: Buffer; principal: Principal; isShort: boolean }[];
+  readonly #proxies: BlockList;
   readonly #maxFailures: number;
   readonly #failures: LRUCache<string, number>;
 
@@ -38,9 +44,17 @@ export class Gate {
     this.#host = host;
     this.#highestRole = highestRole;
     this.#configured = (settings.get(MCP_AUTH_TOKENS) ?? []).map(parseEntry);
+    this.#proxies = parseProxies(settings.get(MCP_TRUSTED_PROXIES) ?? []);
     this.#maxFailures = settings.get(MCP_AUTH_MAX_FAILURES) || Infinity;
     const ttl = timerMs(settings.get(MCP_AUTH_FAILURE_WINDOW));
     this.#failures = new LRUCache({ max: REMEMBERED_ADDRESSES, ttl, noUpdateTTL: true });
+  }
+
+  warnOfShortTokens(): void {
+    if (!this.#configured.some(({ isShort }) => isShort)) return;
+    this.#host.runtime.warn(
+      `${MCP_AUTH_TOKENS.name} has a token of under ${SAFE_TOKEN_LENGTH} characters, which could be guessed. Replace it with one from \`unifi token create\`.`,
+    );
   }
 
   async checkSomeoneCanEnter(): Promise<void> {
@@ -58,9 +72,6 @@ export class Gate {
   }
 
   async admit(request: IncomingMessage): Promise<Bearer> {
-    const address = request.socket.remoteAddress ?? 'unknown';
-    // A right token waits too, or a guesser could carry on until one was let in.
-    this.#refuseIfWaiting(address);
     const token = bearerOf(request);
     try {
       if (token === undefined)
@@ -69,8 +80,8 @@ export class Gate {
       return { principal: await identify(), identify };
     } catch (error) {
       if (!hasCode(error, 'auth')) throw error;
-      // Failures that arrived together may have used up the allowance meanwhile.
-      this.#refuseIfWaiting(address);
+      const address = clientAddress(request, this.#proxies);
+      this.#refuseIfOverLimit(address, error.message);
       this.#failures.set(address, (this.#failures.get(address) ?? 0) + 1);
       const { code, message } = error;
       await this.#host.record({
@@ -86,10 +97,11 @@ export class Gate {
     }
   }
 
-  #refuseIfWaiting(address: string): void {
+  /** The limit keeps a flood of failures out of the audit log. */
+  #refuseIfOverLimit(address: string, reason: string): void {
     if ((this.#failures.get(address) ?? 0) < this.#maxFailures) return;
     const seconds = Math.max(1, Math.ceil(this.#failures.getRemainingTTL(address) / 1000));
-    throw new Refusal(429, `Too many failed sign-ins. Try again in ${seconds} s.`, {
+    throw new Refusal(429, `${reason} Too many sign-ins have failed from this address.`, {
       'retry-after': String(seconds),
     });
   }
@@ -123,6 +135,7 @@ function parseEntry(entry: string) {
   const id = `env:${digest.slice(0, 12)}`;
   return {
     digest: Buffer.from(digest),
+    isShort: token.length < SAFE_TOKEN_LENGTH,
     principal: { id, name: id, role, breakGlass: true, scope: UNLIMITED },
   };
 }

@@ -1,6 +1,7 @@
 // Keeps a web page from reaching the server through its visitor's browser.
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
+import { isLoopback } from '../../core/platform/http/address.ts';
 import {
   MCP_ALLOWED_HOSTS,
   MCP_ALLOWED_ORIGINS,
@@ -8,21 +9,20 @@ import {
 } from '../../core/platform/settings/mcp.ts';
 import type { Settings } from '../../core/platform/settings/settings.ts';
 import { Refusal } from './reply.ts';
+import type { ServerCertificate } from './tls.ts';
 
-export function isLoopback(hostname: string): boolean {
-  return (
-    ['localhost', '::1'].includes(hostname) || (isIP(hostname) === 4 && hostname.startsWith('127.'))
-  );
-}
-
-export function checkOrigin({ headers }: IncomingMessage, settings: Settings): void {
+export function checkOrigin(
+  { headers }: IncomingMessage,
+  settings: Settings,
+  certificate: ServerCertificate | undefined,
+): void {
   const listening = settings.get(MCP_HOST);
   const hostname = hostnameOf(`http://${headers.host ?? ''}`);
   const names = [listening, ...(settings.get(MCP_ALLOWED_HOSTS) ?? [])];
   const listed = names.some((name) => hostnameOf(`http://${name}`) === hostname);
   // Only a name can be made to point here by someone else.
   const byAddress = isIP(hostname) !== 0 && !isLoopback(listening);
-  if (!hostname || !(isLoopback(hostname) || listed || byAddress)) {
+  if (!hostname || !(isLoopback(hostname) || listed || byAddress || certificate?.isFor(hostname))) {
     throw new Refusal(
       403,
       `This server does not answer to that Host. ${MCP_ALLOWED_HOSTS.name} adds names.`,

@@ -1,18 +1,21 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { observeCalls } from '../../core/pipeline/index.ts';
+import { isLoopback } from '../../core/platform/http/address.ts';
 import type { Log } from '../../core/platform/log.ts';
 import type { Role } from '../../core/platform/roles.ts';
-import { MCP_HOST, MCP_PORT } from '../../core/platform/settings/mcp.ts';
+import { MCP_BEHIND_PROXY, MCP_HOST, MCP_PORT } from '../../core/platform/settings/mcp.ts';
 import type { Settings } from '../../core/platform/settings/settings.ts';
 import { messageOf, UnifiError } from '../../core/util/errors.ts';
 import type { Host } from '../host.ts';
 import { Gate } from './gate.ts';
-import { checkOrigin, isLoopback } from './origin.ts';
+import { checkOrigin } from './origin.ts';
 import { Refusal, sendRefusal } from './reply.ts';
 import { routesOf } from './routes.ts';
 import { Sessions } from './sessions.ts';
+import { ServerCertificate } from './tls.ts';
 
 export interface HttpOptions {
   /** No token acts above this role. */
@@ -24,6 +27,7 @@ export interface HttpOptions {
 /** Serves until `stop` is aborted, and then lets running calls finish. */
 export async function serveHttp(host: Host, { role, stop, log }: HttpOptions): Promise<void> {
   const { settings, warn } = host.runtime;
+  const certificate = await ServerCertificate.open(settings);
   const gate = new Gate(host, role);
   const sessions = new Sessions(host);
   const routes = routesOf(host, sessions);
@@ -35,7 +39,7 @@ export async function serveHttp(host: Host, { role, stop, log }: HttpOptions): P
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const admit = () => {
-      checkOrigin(request, settings);
+      checkOrigin(request, settings, certificate);
       return gate.admit(request);
     };
     try {
@@ -61,15 +65,19 @@ export async function serveHttp(host: Host, { role, stop, log }: HttpOptions): P
     }
   }
 
-  const server = createServer((request, response) => void host.track(answer(request, response)));
+  const tlsServer = certificate && createTlsServer(certificate.current);
+  const server: Server = tlsServer ?? createServer();
+  server.on('request', (request, response) => void host.track(answer(request, response)));
   // Longer than a balancer's usual minute, or it would send a call down a connection as that closes.
   server.keepAliveTimeout = 75_000;
-  const url = await listen(server, settings);
+  const url = `${tlsServer ? 'https' : 'http'}://${await listen(server, settings)}/mcp`;
   await host.recordStart('http', { url, role, stateless: sessions.stateless });
-  if (!isLoopback(settings.get(MCP_HOST)))
-    warn('Tokens cross the network in the clear unless a TLS proxy stands in front.');
+  if (!isLoopback(settings.get(MCP_HOST)) || settings.get(MCP_BEHIND_PROXY))
+    gate.warnOfShortTokens();
+  if (certificate) log('info', `Loaded the certificate. ${certificate.describe()}`);
   log('info', `Serving MCP at ${url}`, { url });
 
+  await certificate?.watch((pair) => tlsServer?.setSecureContext(pair), log, stop);
   if (!stop.aborted) await once(stop, 'abort');
   log('info', 'Stopping once running calls finish.');
   server.close();
@@ -79,6 +87,7 @@ export async function serveHttp(host: Host, { role, stop, log }: HttpOptions): P
   server.closeAllConnections();
 }
 
+/** Resolves to the host and port. */
 async function listen(server: Server, settings: Settings): Promise<string> {
   const hostname = settings.get(MCP_HOST);
   const wanted = settings.get(MCP_PORT);
@@ -95,5 +104,5 @@ async function listen(server: Server, settings: Settings): Promise<string> {
     );
   }
   const { port } = server.address() as AddressInfo;
-  return `http://${isIPv6(hostname) ? `[${hostname}]` : hostname}:${port}/mcp`;
+  return `${isIPv6(hostname) ? `[${hostname}]` : hostname}:${port}`;
 }

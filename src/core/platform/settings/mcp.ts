@@ -37,6 +37,33 @@ export const MCP_PORT = setting(
   '3000',
   'The port that the HTTP server listens on. 0 takes any free one.',
 );
+export const MCP_TLS_CERT = optionalSetting(
+  'MCP_TLS_CERT',
+  text,
+  "The PEM file with the HTTP server's certificate, followed by its chain.",
+);
+export const MCP_TLS_KEY = optionalSetting(
+  'MCP_TLS_KEY',
+  text,
+  "The PEM file with that certificate's private key.",
+);
+export const MCP_TLS_RELOAD = setting(
+  'MCP_TLS_RELOAD_SECONDS',
+  duration.refine((seconds) => seconds > 0, 'expected more than 0'),
+  '10',
+  'How often those two files are read again, to pick up a renewal.',
+);
+export const MCP_BEHIND_PROXY = setting(
+  'MCP_BEHIND_PROXY',
+  flag,
+  'false',
+  'Allows plain HTTP beyond loopback, since a TLS proxy stands in front.',
+);
+export const MCP_TRUSTED_PROXIES = optionalSetting(
+  'MCP_TRUSTED_PROXIES',
+  commaList,
+  "Addresses or subnets of the proxies whose X-Forwarded-For gives the caller's address.",
+);
 export const MCP_STATELESS = setting(
   'MCP_STATELESS_HTTP',
   flag,
@@ -52,7 +79,7 @@ export const MCP_AUTH_MAX_FAILURES = setting(
   'MCP_AUTH_MAX_FAILURES',
   count,
   '10',
-  'Failed sign-ins from one address before it must wait. 0 never makes it wait.',
+  'Failed sign-ins from one address before further ones get 429, and are not audited. A good token always works. 0 sets no limit.',
 );
 export const MCP_AUTH_FAILURE_WINDOW = setting(
   'MCP_AUTH_FAILURE_WINDOW_SECONDS',

@@ -31,7 +31,10 @@ async function connectTo(style) {
       response.writeHead(200, { 'content-type': 'application/json' });
       return response.end(JSON.stringify({ jsonrpc: '2.0', id, result }));
     }
-    const notice = event({ method: 'notifications/message', params: { level: 'info', data: MEGABYTE } });
+    const notice = event({
+      method: 'notifications/message',
+      params: { level: 'info', data: MEGABYTE },
+    });
     const events = notice.repeat(notices) + event({ id, result });
     return style === 'sse' ? standing.write(events) : stream().end(events);
   });
