@@ -148,3 +148,24 @@ it('routes by kind, tells a new channel what is open, and closes what loses its 
   const expected = ['depot: degraded', 'Resolved: depot: degraded'];
   expect(['/ops', '/late', '/outages'].map(receiver.titles)).toEqual([expected, expected, []]);
 });
+
+it('tells once of a site that two routes reach, with a command that works', async () => {
+  const { sim, home, receiver, check, minutes } = await watch(
+    await startFleet({
+      accounts: [{ name: 'cloud', consoles: ['office', { name: 'Corner Shop', offline: 1 }] }],
+      consoles: [{ name: 'office' }],
+    }),
+  );
+  await check();
+  await minutes(2);
+  const command = 'fleet health --controller cloud --console "Corner Shop" --fresh';
+  expect(receiver.at('/ops')[0].lines.at(-1)).toBe(`Next: unifi ${command}`);
+  const words = command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
+  expect((await home.json(words)).body.data).toMatchObject([{ health: 'degraded' }]);
+
+  for (const state of ['OFFLINE', 'ONLINE']) {
+    sim.device('office', 'Lobby AP').state = state;
+    await minutes(2);
+  }
+  expect(receiver.titles().slice(1)).toEqual(['office: degraded', 'Resolved: office: degraded']);
+});
