@@ -20,7 +20,7 @@ const confirm = true;
 const NAMES = ['alder', 'birch', 'elm'];
 
 async function open(home, env = {}) {
-  const caller = openCaller(home, { env });
+  const caller = openCaller(home, { env: { UNIFI_FLEET_WORKER_DOWN_AFTER: '100', ...env } });
   const { runtime } = caller;
   const store = await runtime.use(storeService);
   const context = { settings: runtime.settings, store: () => Promise.resolve(store) };
@@ -29,7 +29,7 @@ async function open(home, env = {}) {
     recordHealth(
       context,
       controllers.map((controller) => ({ target: { controller }, finding, unanswered: true })),
-      Infinity,
+      { byWorker: true },
     );
   return { ...caller, store, recordFailures };
 }
