@@ -43,7 +43,7 @@ export function askCode(message: string, signal: AbortSignal): Promise<string> {
   });
 }
 
-export async function askYesNo(message: string): Promise<boolean> {
+async function askYesNo(message: string): Promise<boolean> {
   const question = { type: 'confirm', name: 'answer', message, default: false } as const;
   return (await prompt<{ answer: boolean }>([question])).answer;
 }

@@ -53,7 +53,8 @@ export async function startProxy(target, { certificate = undefined } = {}) {
     const message = JSON.parse(await buffer(request));
     proxy.seen.push(message);
     const relay = async (sent = message) => {
-      const { 'content-length': _, ...headers } = request.headers;
+      const headers = { ...request.headers };
+      delete headers['content-length'];
       const onward = http.request(target, { method: 'POST', headers, agent: false });
       response.on('close', () => onward.on('error', () => {}).destroy());
       return (await once(onward.end(JSON.stringify(sent)), 'response'))[0];

@@ -56,7 +56,7 @@ export function currentLogin({ settings, directories }: Environment): Login {
   return { server, token: checkedToken(token), fingerprint };
 }
 
-export function readLogin(directories: Directories): Login | undefined {
+function readLogin(directories: Directories): Login | undefined {
   const path = loginPath(directories);
   try {
     return savedLogin.parse(JSON.parse(readFileSync(path, 'utf8')));

@@ -94,7 +94,8 @@ export class Round {
       case 'progress':
         return onProgress?.(event);
       case 'warning':
-        return this.#environment.warn(event.message);
+        this.#environment.warn(event.message);
+        return;
       case 'plan-warnings':
         return onWarnings?.(event.warnings);
       case 'row':
