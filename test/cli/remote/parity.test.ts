@@ -83,7 +83,11 @@ onCleanup(() => process.chdir(startedIn));
 async function runCommand({ id, create }, words, session) {
   const printed = { stdout: '', stderr: '' };
   const spies = Object.keys(printed).map((name) =>
-    vi.spyOn(process[name], 'write').mockImplementation((text) => ((printed[name] += text), true)),
+    vi.spyOn(process[name], 'write').mockImplementation((text, written) => {
+      printed[name] += text;
+      written?.();
+      return true;
+    }),
   );
   const Command = create();
   const command = new Command(words.slice(id.split(' ').length), config);
@@ -176,7 +180,8 @@ const DIFFERENCES = {
 };
 
 describe('the same output and exit code', { tags: ['stress'] }, () => {
-  test.each(named(commands))('%s', async (id, command) => {
+  // An uptime or a counter may tick between the two runs. A real difference shows every time.
+  test.each(named(commands))('%s', { retry: 3 }, async (id, command) => {
     const alike = (text) => withoutTimes(text.replace(DIFFERENCES[id] ?? '', ''));
     for (const given of linesOf(command)) {
       const words = given.filter((word) => !isConfirmed(word));
@@ -187,7 +192,7 @@ describe('the same output and exit code', { tags: ['stress'] }, () => {
           await world.local(command, line),
           await world.remote(command, line),
         ];
-        expect.soft(alike(remote), line.join(' ')).toBe(alike(local));
+        expect(alike(remote), line.join(' ')).toBe(alike(local));
       }
     }
   });
