@@ -25,6 +25,7 @@ const FEATURE_IMPORTS = {
   metrics: ['inventory', 'monitoring', 'worker'],
   monitoring: ['inventory'],
   offboard: ['rollout'],
+  report: ['audit', 'config', 'diagnostics', 'findings', 'inventory', 'monitoring', 'security'],
   rollout: ['inventory', 'monitoring'],
   security: ['findings'],
   store: ['discovery'],

@@ -33,6 +33,8 @@ export interface ToolCommandSpec<Result = JsonObject, Row = RowOf<Result>> exten
   prepare?: (input: JsonObject, flags: JsonObject, session: Session) => Promise<JsonObject>;
   /** Completes the result with what only the CLI can do or know, such as saving files in a folder. */
   finish?: Invocation['finish'];
+  /** Saves the delivered file at `--out`, for a command that does more than copy it there. */
+  save?: Invocation['save'];
 }
 
 /** `Tool` is the tool's type, imported with `import type` so that its code is not loaded. */
@@ -86,8 +88,8 @@ function createCommand(spec: ToolCommandSpec, entry = findEntry(spec.tool)): typ
       process.exitCode = await this.inSession(options, async (session) => {
         const given = await syntax.read(parsed, session.runtime.settings);
         const input = (await spec.prepare?.(given, flags, session)) ?? given;
-        const { tool, view, follows, finish } = spec;
-        return invoke(session, { tool, input, flags, view, follows, finish } as Invocation);
+        const { tool, view, follows, finish, save } = spec;
+        return invoke(session, { tool, input, flags, view, follows, finish, save } as Invocation);
       });
     }
   };

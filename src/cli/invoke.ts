@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { OutgoingFile } from '../core/tool/caller.ts';
 import { EXIT, invalid } from '../core/util/errors.ts';
 import { valueAt } from '../core/util/fields.ts';
 import { type JsonObject, parseSeconds, timerMs } from '../core/util/values.ts';
@@ -21,6 +22,7 @@ export interface Invocation {
   view?: View;
   follows?: boolean;
   finish?: (result: JsonObject, flags: JsonObject, session: Session) => Promise<JsonObject>;
+  save?: (path: string, file: OutgoingFile, signal: AbortSignal) => Promise<JsonObject>;
 }
 
 /** Calls a tool from the command line, prints its result, and returns the exit code. */
@@ -69,7 +71,7 @@ async function once(
   if (typeof flags.out === 'string') {
     const { outPath, saveFile } = await import('./local-files.ts');
     const path = (out = await outPath(flags.out));
-    request.onFile = (file) => saveFile(path, file, signal);
+    request.onFile = (file) => (invocation.save ?? saveFile)(path, file, signal);
   }
   const follower = invocation.follows ? followRows(view, options) : undefined;
   if (follower) {

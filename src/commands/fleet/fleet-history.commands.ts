@@ -1,8 +1,5 @@
 import { toolCommand } from '../../cli/command.ts';
-import { safe } from '../../cli/render/safe.ts';
 import type { fleetHistory, fleetOutages } from '../../core/features/monitoring/history.tools.ts';
-import type { fleetReport } from '../../core/features/monitoring/report.tools.ts';
-import { counted } from '../../core/util/counted.ts';
 import { formatLength, formatPercent } from '../../core/util/durations.ts';
 import { formatMinute, siteColumn } from './site-columns.ts';
 
@@ -72,26 +69,6 @@ export default {
         'reason',
       ],
       summary: period,
-    },
-  }),
-
-  'fleet report': toolCommand<typeof fleetReport>({
-    tool: 'fleet_report',
-    out: 'required',
-    examples: [
-      [
-        "One customer's last 30 days",
-        'fleet report --label customer=tern-freight --out tern-freight.html',
-      ],
-      [
-        'The whole fleet over a quarter',
-        'fleet report --since 90d --title "Fourth quarter" --out q4.html',
-      ],
-    ],
-    view: {
-      text: (result) =>
-        `Wrote a report on ${counted(result.count, 'site')}` +
-        ('path' in result ? ` to ${safe(String(result.path))}.` : '.'),
     },
   }),
 };

@@ -86,7 +86,9 @@ export function placeName({ controller, console, site }: Target): string {
   const host = (console && consoleName(console)) ?? (controller.displayName || controller.name);
   if (!site) return host;
   if (site.name !== 'Default') return site.name;
-  return presentSites(site.console).every((one) => one === site) ? host : `${host} (Default)`;
+  // By name, since a reload of the registry may have replaced the objects.
+  const isOnly = presentSites(site.console).every(({ shortName }) => shortName === site.shortName);
+  return isOnly ? host : `${host} (Default)`;
 }
 
 /** Reads rows for these places' controllers alone, so that the cost follows the selection. */

@@ -13,7 +13,8 @@ interface DriftOptions {
   secrets?: Record<string, string> | undefined;
 }
 
-export async function findDrift(
+/** The sites that the files select and that answered, each with how it differs. */
+export async function diffSites(
   context: FleetContext,
   standard: ConfigStandard,
   options: DriftOptions,
@@ -21,7 +22,7 @@ export async function findDrift(
   const fleet = await context.fleet();
   // A comparison would let someone who may not read a secret test guesses at it.
   const secrets = roleAllows(context.principal.role, 'destructive') ? options.secrets : undefined;
-  const { answers, errors } = await sweepTargets(
+  const { answers, ...unanswered } = await sweepTargets(
     context,
     await standard.sweepRequest(context),
     { target: 'site' },
@@ -35,17 +36,22 @@ export async function findDrift(
       const live = openLiveSite({ ...context, ...target, signal, api });
       // Only these are kept, since the live objects of a whole fleet would not fit in memory.
       const { differences, omissions, uncompared } = await diffSite(live, wanted, options);
-      return [
-        {
-          place: { ...placeOf(target), site: target.site.name },
-          differences,
-          omissions,
-          uncompared,
-        },
-      ];
+      return [{ target, differences, omissions, uncompared }];
     },
   );
-  const sites = answers.flat();
+  return { compared: answers.flat(), ...unanswered };
+}
+
+export async function findDrift(
+  context: FleetContext,
+  standard: ConfigStandard,
+  options: DriftOptions,
+) {
+  const fleet = await context.fleet();
+  const { compared, errors } = await diffSites(context, standard, options);
+  const sites = compared.map(({ target, ...diff }) => {
+    return { place: { ...placeOf(target), site: target.site.name }, ...diff };
+  });
   const failed = new Set(errors.map(({ controller }) => controller));
   const unmatched = standard
     .unmatchedSites(fleet, context.selection)

@@ -83,8 +83,12 @@ export class ConfigStandard {
   /** The sweep over the sites that the files select, within those that the caller asked for. */
   async sweepRequest({ fleet, selection, settings }: FleetContext): Promise<SweepRequest> {
     const timeoutSeconds = selection.timeoutSeconds ?? TIMEOUT_FACTOR * settings.get(SWEEP_TIMEOUT);
-    const only = (site: Site) => this.#documentsFor(site).size > 0;
+    const only = (site: Site) => this.selects(site);
     return { ...this.#narrow(await fleet(), selection), only, timeoutSeconds };
+  }
+
+  selects(site: Site): boolean {
+    return this.#documentsFor(site).size > 0;
   }
 
   #naming(site: Site): [NamedSite, ConfigDocument][] {

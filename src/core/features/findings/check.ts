@@ -37,6 +37,8 @@ type DataOf<Needs extends Sources> = {
 interface CheckDeclaration<Needs extends Sources, Thresholds> {
   /** Public and stable, in kebab case: scripts and acceptances name it. */
   id: string;
+  /** What it looks at, in a customer's words. A report shows it whether or not the check fires. */
+  title: string;
   severity: Severity;
   /** For a setting of the whole console, which is judged once however many sites it has. */
   per?: 'console';
@@ -53,6 +55,7 @@ interface CheckDeclaration<Needs extends Sources, Thresholds> {
 
 export interface Check {
   id: string;
+  title: string;
   severity: Severity;
   per: 'site' | 'console';
   rule: string;
@@ -63,10 +66,11 @@ export interface Check {
 export function defineCheck<Needs extends Sources, Thresholds = undefined>(
   declaration: CheckDeclaration<Needs, Thresholds>,
 ): Check {
-  const { id, severity, per = 'site', rule, needs } = declaration;
+  const { id, title, severity, per = 'site', rule, needs } = declaration;
   const thresholds = declaration.thresholds as Thresholds;
   return {
     id,
+    title,
     severity,
     per,
     needs,

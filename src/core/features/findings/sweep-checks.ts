@@ -8,28 +8,25 @@ import { type Findings, findingsOf } from './result.ts';
 import { SiteReader } from './source.ts';
 
 export async function sweepChecks(context: FleetContext, checks: Check[]): Promise<Findings> {
+  const { answers, failures } = await judgeSites(context, checks);
+  return findingsOf(context, checks, answers, failures);
+}
+
+/** Each site's outcomes, accepted or not. A console's own checks are among its first site's. */
+export async function judgeSites(context: FleetContext, checks: Check[]) {
   const fleet = await context.fleet();
   const siteChecks = checks.filter(({ per }) => per === 'site');
   const judged = new Set<Console>();
 
-  const { answers, failures } = await sweepTargets(
-    context,
-    context.selection,
-    { target: 'site' },
-    async (target, signal) => {
-      const site = target.site as Site;
-      // A token that covers only some of a console's sites may not see the console's own settings.
-      const withConsole = !judged.has(site.console) && fleet.coversConsole(site.console);
-      judged.add(site.console);
-      const api = await fleet.within({ signal }).api(site.console);
-      // A console that cannot be probed fails here, once, and not in each source.
-      await api.capabilities();
-      const outcomes = await judgeSite(
-        new SiteReader(api, site),
-        withConsole ? checks : siteChecks,
-      );
-      return { target: targetOfSite(site), outcomes };
-    },
-  );
-  return findingsOf(context, checks, answers, failures);
+  return sweepTargets(context, context.selection, { target: 'site' }, async (target, signal) => {
+    const site = target.site as Site;
+    // A token that covers only some of a console's sites may not see the console's own settings.
+    const withConsole = !judged.has(site.console) && fleet.coversConsole(site.console);
+    judged.add(site.console);
+    const api = await fleet.within({ signal }).api(site.console);
+    // A console that cannot be probed fails here, once, and not in each source.
+    await api.capabilities();
+    const outcomes = await judgeSite(new SiteReader(api, site), withConsole ? checks : siteChecks);
+    return { target: targetOfSite(site), outcomes };
+  });
 }

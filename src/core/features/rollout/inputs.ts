@@ -2,9 +2,10 @@
 import * as z from 'zod';
 import type { Context } from '../../tool/context.ts';
 import { invalid, UnifiError } from '../../util/errors.ts';
+import { isTimeZone } from '../../util/time-zone.ts';
 import { parseSeconds } from '../../util/values.ts';
 import type { RolloutOptions } from './model.ts';
-import { isTimeZone, parseStart, parseWindow, SITE_ZONE } from './window.ts';
+import { parseStart, parseWindow, SITE_ZONE } from './window.ts';
 
 export const common = { module: 'rollout', tier: 'destructive', impact: 'many-sites' } as const;
 

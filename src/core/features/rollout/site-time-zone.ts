@@ -6,7 +6,7 @@ import type { CloudSite } from '../../unifi/api.ts';
 import { object, text } from '../../unifi/decode/fields.ts';
 import { classicSitePath } from '../../unifi/api-router.ts';
 import { UnifiError } from '../../util/errors.ts';
-import { isTimeZone } from './window.ts';
+import { isTimeZone } from '../../util/time-zone.ts';
 
 /** The label that gives a site's time zone, or overrides what its controller says. */
 const LABEL = 'timezone';

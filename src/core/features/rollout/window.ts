@@ -1,5 +1,6 @@
 // When steps may start: from a set time, and in certain hours of the day in some time zone.
 import { DAY_MS, MINUTE_MS } from '../../util/time.ts';
+import { momentIn } from '../../util/time-zone.ts';
 import { futureMoment } from '../../util/values.ts';
 import type { RolloutOptions, SiteWork } from './model.ts';
 
@@ -21,15 +22,6 @@ export function parseWindow(text: string): { from: number; to: number } | undefi
 function clockIn(timeZone: string) {
   const time = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
   return new Intl.DateTimeFormat('en-GB', { timeZone, ...time });
-}
-
-export function isTimeZone(name: string): boolean {
-  try {
-    clockIn(name);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** Reads the zone's own clock each time, so a change to summer time needs no arithmetic. */
@@ -68,7 +60,6 @@ export function describeWindow({ window, timezone }: WindowOptions): string {
 }
 
 const TIME_OF_DAY = /^([01]?\d|2[0-3]):([0-5]\d)$/;
-const WITHOUT_OFFSET = /^\d{4}-\d\d-\d\d([T ][\d:.]+)?$/i;
 
 /** The moment that `--at` names. A time of day is its next occurrence. Undefined if it is no time. */
 export function parseStart(text: string, timeZone = 'UTC', now = Date.now()): number | undefined {
@@ -80,15 +71,5 @@ export function parseStart(text: string, timeZone = 'UTC', now = Date.now()): nu
       if (minuteOfDay(clock, at) === wanted) return at;
     }
   }
-  const asUtc = futureMoment.safeParse(text).data?.getTime();
-  if (asUtc === undefined || !WITHOUT_OFFSET.test(text)) return asUtc;
-  return asUtc - offsetMs(timeZone, asUtc - offsetMs(timeZone, asUtc));
-}
-
-function offsetMs(timeZone: string, at: number): number {
-  const name = new Intl.DateTimeFormat('en-GB', { timeZone, timeZoneName: 'longOffset' }).format(
-    at,
-  );
-  const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(name) ?? [];
-  return (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * MINUTE_MS;
+  return momentIn(timeZone, text, futureMoment);
 }

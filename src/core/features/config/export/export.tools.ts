@@ -4,6 +4,7 @@ import { isCommandLine } from '../../../tool/caller.ts';
 import type { SiteContext } from '../../../tool/context.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
 import { UnifiError } from '../../../util/errors.ts';
+import { fileSlug } from '../../../util/file-slug.ts';
 import { cleanName } from '../../../util/untrusted-text.ts';
 import { captureSites } from '../capture.ts';
 import { exportSite } from './entries.ts';
@@ -117,18 +118,11 @@ function addressOf({ controller, console, site }: SiteContext): SiteAddress {
   };
 }
 
-const slugOf = (text: string) =>
-  text
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, '-')
-    .replace(/^-|-$/g, '');
-
 /** Letters, digits and hyphens only. It depends on no other site of the export, so it is stable. */
 function fileStemOf({ controller, console, site }: SiteContext): string {
   const host = isDirect(console) ? [] : [consoleName(console) ?? console.id];
   const words = [controller.name, ...host, ...(site.shortName === 'default' ? [] : [site.name])];
-  const stem = slugOf(words.join(' ')).slice(0, LONGEST_NAME);
+  const stem = fileSlug(words.join(' ')).slice(0, LONGEST_NAME);
   // Only a controller's own name is known to be unlike every other.
   return stem === controller.name && words.length === 1
     ? stem

@@ -1,14 +1,13 @@
 import * as z from 'zod';
 import { placeOf } from '../../../fleet/model.ts';
-import { distinct, idOf, rowsByPlace, selectedPlaces } from '../../../fleet/place-key.ts';
+import { distinct, selectedPlaces } from '../../../fleet/place-key.ts';
 import { Selector } from '../../../fleet/selection.ts';
-import { vaultService } from '../../../platform/store/vault.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
 import { invalid } from '../../../util/errors.ts';
 import { pastMoment } from '../../../util/values.ts';
 import { chosenSections, sectionInput } from '../chosen-sections.ts';
 import { loadSections } from '../sections.ts';
-import { openSnapshot } from './store.ts';
+import { readConfigHistories } from './read.ts';
 
 const iso = (time: number) => new Date(time).toISOString();
 
@@ -38,43 +37,24 @@ export const configHistory = defineTool({
     const targets = distinct(places, selection).map(({ target }) => target);
     if (targets.length === 0) throw selector.nothingSelected();
 
-    const { read } = await context.store();
-    const ofControllers = (ids: string[]) =>
-      read.selectFrom('config_snapshots').where('controller_id', 'in', ids);
-    const watched = await rowsByPlace(targets, (ids) =>
-      ofControllers(ids).select(['controller_id', 'console_id', 'site']).distinct().execute(),
-    );
-    const snapshots = await rowsByPlace(targets, (ids) =>
-      ofControllers(ids)
-        .selectAll()
-        .where('section', 'in', sections)
-        .where('taken_at', '>=', since.getTime())
-        .where('taken_at', '<=', until.getTime())
-        .orderBy('section')
-        .execute(),
-    );
-
-    const vault = await runtime.use(vaultService);
-    let unreadable = 0;
-    const rows = targets.flatMap((target) =>
-      (snapshots.get(idOf(target)) ?? []).flatMap((row) => {
-        const contents = openSnapshot(vault, row);
-        if (!contents) unreadable += 1;
-        const times = {
-          seen_at: iso(row.taken_at),
-          unchanged_at: iso(contents?.unchangedAt ?? row.taken_at),
-        };
-        return (contents?.changes ?? [])
-          .filter((change) => origin === undefined || change.origin === origin)
-          .map((change) => ({ ...times, ...placeOf(target), section: row.section, ...change }));
-      }),
+    const period = { since: since.getTime(), until: until.getTime() };
+    const histories = await readConfigHistories(context, targets, period, sections);
+    const rows = histories.flatMap(({ target, changes }) =>
+      changes
+        .filter((change) => origin === undefined || change.origin === origin)
+        .map(({ seenAt, unchangedAt, ...change }) => {
+          const times = { seen_at: iso(seenAt), unchanged_at: iso(unchangedAt) };
+          return { ...times, ...placeOf(target), ...change };
+        }),
     );
     return {
       ...listOf(rows.sort((one, other) => other.seen_at.localeCompare(one.seen_at))),
       sites: targets.length,
       // No rows for these does not mean that nothing changed.
-      without_snapshots: targets.filter((target) => !watched.has(idOf(target))).map(placeOf),
-      unreadable_snapshots: unreadable,
+      without_snapshots: histories
+        .filter(({ watchedSince }) => watchedSince === null)
+        .map(({ target }) => placeOf(target)),
+      unreadable_snapshots: histories.reduce((sum, { unreadable }) => sum + unreadable, 0),
     };
   },
 });

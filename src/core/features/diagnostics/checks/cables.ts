@@ -66,6 +66,7 @@ function faultOf(cable: CableRun, evidence: string, command: FixCommand) {
 
 export const badCable = defineCheck({
   id: 'bad-cable',
+  title: 'Cable errors',
   severity: 'medium',
   thresholds: ERRORS,
   rule: ({ errors, percent }) =>
@@ -90,6 +91,7 @@ export const badCable = defineCheck({
 
 export const flappingPort = defineCheck({
   id: 'flapping-port',
+  title: 'Unstable connections',
   severity: 'medium',
   thresholds: DROPS,
   rule: ({ uplinkPerDay, clientPerDay }) =>
@@ -110,6 +112,7 @@ export const flappingPort = defineCheck({
 
 export const slowUplink = defineCheck({
   id: 'slow-uplink',
+  title: 'Speed of links between devices',
   severity: 'medium',
   rule: "A device's wired uplink is half duplex, or below 1 Gbit/s though its port can do more.",
   needs: { network },

@@ -23,6 +23,7 @@ function attachedTo({ topology }: SiteNetwork, client: DiagnosedClient) {
 
 export const clientOffline = defineCheck({
   id: 'client-offline',
+  title: 'Connection',
   severity: 'high',
   rule: 'The client is blocked, or is not connected though its switch or access point is online.',
   needs: { client, network },
@@ -76,6 +77,7 @@ function reconnection(
 
 export const noAddress = defineCheck({
   id: 'no-address',
+  title: 'IP address',
   severity: 'high',
   rule: 'The client has given itself an address in 169.254.0.0/16, so DHCP did not answer it.',
   needs: { client },
@@ -95,6 +97,7 @@ export const noAddress = defineCheck({
 
 export const weakSignal = defineCheck({
   id: 'weak-signal',
+  title: 'Signal strength',
   severity: 'medium',
   thresholds: WEAK_BELOW_DBM,
   rule: (levels) => `The client's signal is below ${weakLevels(levels)}.`,
@@ -114,6 +117,7 @@ export const weakSignal = defineCheck({
 
 export const highRetries = defineCheck({
   id: 'high-retries',
+  title: 'Retransmissions',
   severity: 'low',
   // On a real site that works well, many 2.4 GHz clients are between 15% and 30%.
   thresholds: { percent: 35 },
@@ -137,6 +141,7 @@ export const highRetries = defineCheck({
 
 export const slowLink = defineCheck({
   id: 'slow-link',
+  title: 'Cable speed',
   severity: 'low',
   // Many printers, tills and cameras have only 100 Mbit/s ports.
   thresholds: { belowMbps: 100 },

@@ -8,6 +8,7 @@ import { attachment, utcMinute } from '../wording.ts';
 
 export const deviceOffline = defineCheck({
   id: 'device-offline',
+  title: 'Offline devices',
   severity: 'high',
   rule: 'A device is offline. The offline devices behind it are part of the same finding.',
   needs: { network },
@@ -45,6 +46,7 @@ function revival(device: DeviceReading, parent: DeviceReading | undefined, comma
 
 export const poeBudget = defineCheck({
   id: 'poe-budget',
+  title: 'Power supplied by switches',
   severity: 'high',
   thresholds: { mediumPercent: 80, highPercent: 90 },
   rule: ({ mediumPercent, highPercent }) =>

@@ -3,6 +3,7 @@ import { internet, network } from '../sources.ts';
 
 export const wanDown = defineCheck({
   id: 'wan-down',
+  title: 'Internet connection',
   severity: 'high',
   rule: 'The gateway has no internet connection. Medium if one line is down and another works.',
   needs: { network, internet },
@@ -28,6 +29,7 @@ export const wanDown = defineCheck({
 
 export const poorInternet = defineCheck({
   id: 'poor-internet',
+  title: 'Internet quality',
   severity: 'medium',
   thresholds: { latencyMs: 150, availabilityPercent: 99 },
   rule: ({ latencyMs, availabilityPercent }) =>

@@ -8,6 +8,7 @@ import { isWeak, WEAK_BELOW_DBM, weakLevels } from './signal.ts';
 
 export const weakCoverage = defineCheck({
   id: 'weak-coverage',
+  title: 'Wi-Fi coverage',
   severity: 'medium',
   thresholds: { clients: 3, percent: 40, levels: WEAK_BELOW_DBM },
   rule: ({ clients, percent, levels }) =>
@@ -40,6 +41,7 @@ export const weakCoverage = defineCheck({
 
 export const crowdedChannel = defineCheck({
   id: 'crowded-channel',
+  title: 'Wi-Fi interference',
   severity: 'medium',
   // Airtime is one reading, and a single download can fill it. So only others' use is judged.
   thresholds: { percent: 50 },
@@ -96,6 +98,7 @@ function retune(radio: SiteRadio, devices: SiteRadio['device'][], command: FixCo
 
 export const poorMesh = defineCheck({
   id: 'poor-mesh',
+  title: 'Wireless links between devices',
   severity: 'medium',
   thresholds: { belowDbm: -70 },
   rule: ({ belowDbm }) => `A wireless uplink has a signal below ${belowDbm} dBm.`,

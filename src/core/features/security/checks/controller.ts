@@ -14,6 +14,7 @@ const admins = defineSource('the admins', ({ api }) => consoleAdmins(api));
 
 const backupsOff = defineCheck({
   id: 'backups-off',
+  title: 'Backups of a standalone controller',
   severity: 'medium',
   per: 'console',
   rule: "A self-hosted controller takes no automatic backups. UniFi OS schedules its own, outside Network's settings.",
@@ -34,6 +35,7 @@ const NO_ADMINS = { unchecked: 'The controller lists no admins.' };
 
 const manySuperAdmins = defineCheck({
   id: 'many-super-admins',
+  title: 'Number of administrators',
   severity: 'low',
   per: 'console',
   thresholds: { most: 5 },
@@ -54,6 +56,7 @@ const manySuperAdmins = defineCheck({
 
 const defaultAdmin = defineCheck({
   id: 'default-admin-name',
+  title: 'Default logins of a standalone controller',
   severity: 'low',
   per: 'console',
   thresholds: { names: ['admin', 'administrator', 'root', 'ubnt'] },

@@ -3,6 +3,7 @@ import { devices } from '../sources/devices.ts';
 
 const endOfLife = defineCheck({
   id: 'end-of-life',
+  title: 'End-of-life equipment',
   severity: 'high',
   rule: "A gateway's model gets no more security updates. Medium for any other device.",
   needs: { devices },
@@ -26,6 +27,7 @@ const endOfLife = defineCheck({
 
 const outdatedFirmware = defineCheck({
   id: 'outdated-firmware',
+  title: 'Firmware updates',
   severity: 'medium',
   rule: 'Newer firmware is offered for a gateway. Low for any other device.',
   needs: { devices },

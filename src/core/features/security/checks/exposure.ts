@@ -52,6 +52,7 @@ function judgeForward(forward: OpenForward, limits: PortLimits, fix: string): Ch
 
 const exposedPort = defineCheck({
   id: 'exposed-port',
+  title: 'Services open to the internet',
   severity: 'high',
   thresholds: { wellKnownBelow: 1024, adminPorts: [8080, 8443] },
   rule: ({ wellKnownBelow, adminPorts }) =>
@@ -73,6 +74,7 @@ const exposedPort = defineCheck({
 
 const upnp = defineCheck({
   id: 'upnp',
+  title: 'Automatic port opening (UPnP)',
   severity: 'medium',
   rule: 'UPnP is on.',
   needs: { hasGateway, upnpEnabled, networks },
@@ -98,6 +100,7 @@ const WEAK_ALGORITHMS = new Map([
 
 const weakVpn = defineCheck({
   id: 'weak-vpn',
+  title: 'VPN encryption',
   severity: 'high',
   rule: `A VPN uses PPTP. Medium for an L2TP server, and for IPsec with ${[...WEAK_ALGORITHMS.values()].join(', ')}.`,
   needs: { hasGateway, networks },

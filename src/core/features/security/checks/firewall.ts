@@ -39,6 +39,7 @@ function crossesBoundary({ from, to }: ReviewedRule): boolean {
 
 const allowAll = defineCheck({
   id: 'firewall-allow-all',
+  title: 'Firewall rules that allow everything',
   severity: 'high',
   rule: 'One of your policies or rules allows every host and port from the internet. Medium if it does so from guests, or into the internal networks.',
   needs: { firewall },
@@ -58,6 +59,7 @@ const allowAll = defineCheck({
 
 const gatewayExposed = defineCheck({
   id: 'gateway-exposed',
+  title: 'Gateway management from the internet',
   severity: 'high',
   thresholds: { ports: [22, 443, 8443] },
   rule: ({ ports }) =>
@@ -85,6 +87,7 @@ const gatewayExposed = defineCheck({
 
 const shadowedBlock = defineCheck({
   id: 'firewall-shadowed-block',
+  title: 'Firewall blocks with no effect',
   severity: 'medium',
   rule: 'One of your blocking policies or rules never applies, because an earlier one allows all of its traffic.',
   needs: { firewall },

@@ -9,7 +9,7 @@ import { disabling } from './firewall.ts';
 
 const isolationCheck = (
   role: NetworkRole,
-  about: { id: string; severity: Severity; rule: string },
+  about: { id: string; title: string; severity: Severity; rule: string },
 ) =>
   defineCheck({
     ...about,
@@ -48,18 +48,21 @@ const isolationCheck = (
 
 const guestIsolation = isolationCheck('guest', {
   id: 'guest-not-isolated',
+  title: 'Separation of guest networks',
   severity: 'high',
   rule: "A guest network can reach another on every port. It is one by its purpose, its name, or having only guests' Wi-Fi.",
 });
 
 const deviceIsolation = isolationCheck('device', {
   id: 'devices-not-isolated',
+  title: 'Separation of cameras and smart devices',
   severity: 'medium',
   rule: 'A network named for IoT or cameras can reach another on every port.',
 });
 
 const guestWifiOnLan = defineCheck({
   id: 'guest-wifi-on-lan',
+  title: 'Separation of guest Wi-Fi',
   severity: 'high',
   rule: "A Wi-Fi network named for guests is no hotspot, and joins the default network or one that others' Wi-Fi uses.",
   needs: { wifis, networks },

@@ -5,6 +5,7 @@ import { settings } from '../sources/settings.ts';
 
 const deviceSsh = defineCheck({
   id: 'device-ssh',
+  title: 'Remote login to devices (SSH)',
   severity: 'high',
   thresholds: { shortest: 12 },
   rule: ({ shortest }) =>
@@ -37,6 +38,7 @@ const deviceSsh = defineCheck({
 
 const snmpCommunity = defineCheck({
   id: 'snmp-default-community',
+  title: 'Default monitoring password (SNMP)',
   severity: 'medium',
   thresholds: { defaults: ['public', 'private'] },
   rule: ({ defaults }) => `SNMP v1 and v2c are on, with the community ${defaults.join(' or ')}.`,
@@ -57,6 +59,7 @@ const snmpCommunity = defineCheck({
 
 const intrusionPrevention = defineCheck({
   id: 'intrusion-prevention-off',
+  title: 'Intrusion prevention',
   severity: 'medium',
   rule: "The gateway's intrusion prevention is off. Low if it only detects.",
   needs: { hasGateway, settings },

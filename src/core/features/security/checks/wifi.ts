@@ -5,6 +5,7 @@ import { networks, wifis } from '../sources/networks.ts';
 
 const openWifi = defineCheck({
   id: 'open-wifi',
+  title: 'Wi-Fi without a passphrase',
   severity: 'high',
   rule: 'A Wi-Fi network needs no passphrase, and is neither a guest hotspot nor on a network kept for guests.',
   needs: { wifis, networks },
@@ -26,6 +27,7 @@ const openWifi = defineCheck({
 
 const weakEncryption = defineCheck({
   id: 'weak-wifi-encryption',
+  title: 'Wi-Fi encryption',
   severity: 'high',
   rule: 'A Wi-Fi network uses WEP or the first WPA. Medium if it accepts that WPA beside WPA2.',
   needs: { wifis },
@@ -51,6 +53,7 @@ const weakEncryption = defineCheck({
 
 const weakPassphrase = defineCheck({
   id: 'weak-passphrase',
+  title: 'Wi-Fi passphrase strength',
   severity: 'high',
   thresholds: { shortest: 12 },
   rule: ({ shortest }) =>

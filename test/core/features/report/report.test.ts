@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { Home, onCleanup, startFleet } from '../../../../support/cli.ts';
-import { openCaller } from '../../../../support/in-process.ts';
+import { Home, onCleanup, startFleet } from '../../../support/cli.ts';
+import { openCaller } from '../../../support/in-process.ts';
 import { launchBrowser, skipBrowser } from './browser.ts';
 
 const HOSTILE = `</title></td><img src=x onerror='document.title=1'><script>alert(1)</script>&amp;`;
@@ -71,7 +71,7 @@ describe.skipIf(skipBrowser)('in a browser', () => {
     page.on('console', (message) => events.push(message.text()));
     const url = pathToFileURL(body.path).href;
     await page.goto(url);
-    expect(events).toEqual([url]);
+    expect(events.filter((event) => !event.startsWith('data:image/'))).toEqual([url]);
     return page;
   }
 
@@ -88,6 +88,16 @@ describe.skipIf(skipBrowser)('in a browser', () => {
       [HOSTILE, 'Bakery', HOSTILE, expect.any(String)],
     ]);
     expect(await page.locator('img, script').count()).toBe(0);
+  });
+
+  it("draws the provider's logo, whose script and links do nothing", async () => {
+    const active = `<script>console.log('ran')</script><image href="http://127.0.0.1:9/x.png"/>`;
+    const logo = `<svg xmlns="http://www.w3.org/2000/svg" width="90" height="30">${active}</svg>`;
+    writeFileSync(join(home.directory, 'logo.svg'), logo);
+    const page = await open(home, ['--cached', '--logo', 'logo.svg', '--provider', HOSTILE]);
+    expect(await page.innerText('.provider b')).toBe(HOSTILE);
+    expect(await page.$$eval('img', (all) => all.map((one) => one.naturalWidth))).toEqual([90]);
+    expect(await page.locator('script').count()).toBe(0);
   });
 
   it("shows the demo's month as `fleet history` tells it, on a phone and on paper", async () => {

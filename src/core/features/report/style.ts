@@ -52,6 +52,53 @@ export const STYLE = html`<style>
     font-size: 1.25em;
     break-after: avoid;
   }
+  h3 {
+    margin: 1.6em 0 0.3em;
+    font-size: 1em;
+    break-after: avoid;
+  }
+  .checks {
+    break-inside: avoid;
+  }
+  .checks ul {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    gap: 0 2.5em;
+    margin: 0;
+    padding: 0;
+  }
+  .checks li {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    gap: 1em;
+    padding: 0.35em 0;
+    border-bottom: 1px solid var(--rule);
+  }
+  .checks li > span {
+    display: grid;
+    flex: none;
+    gap: 2px;
+    justify-items: end;
+  }
+  header {
+    display: flex;
+    align-items: flex-end;
+    justify-content: space-between;
+    gap: 2em;
+  }
+  .provider {
+    flex: none;
+    max-width: 35%;
+    overflow-wrap: anywhere;
+    text-align: right;
+  }
+  .provider img {
+    max-width: min(100%, 15em);
+    height: 4em;
+    object-fit: contain;
+    object-position: right;
+  }
   header p {
     margin: 0;
     color: var(--soft);
@@ -136,6 +183,9 @@ export const STYLE = html`<style>
     width: 22%;
     font-weight: 600;
   }
+  td.half {
+    width: 44%;
+  }
   .wide {
     width: 48%;
   }
@@ -166,6 +216,11 @@ export const STYLE = html`<style>
   .badge.down {
     background: #fbe3e5;
     color: #a11f2a;
+  }
+  .badge.unchecked {
+    outline: 1px dashed var(--soft);
+    outline-offset: -1px;
+    background: none;
   }
   .spread {
     display: flex;
@@ -269,7 +324,8 @@ export const STYLE = html`<style>
     .tiles {
       grid-template-columns: repeat(2, 1fr);
     }
-    .cards {
+    .cards,
+    .checks ul {
       grid-template-columns: minmax(0, 1fr);
     }
     .scroll {

@@ -1,14 +1,14 @@
 // The sections that come from health and its history.
-import { counted } from '../../../util/counted.ts';
-import { formatPercent } from '../../../util/durations.ts';
-import type { SiteHealth } from '../health/read.ts';
-import { availabilityPercent, monitoredPercent } from '../history/availability.ts';
-import { allOutages } from '../history/read.ts';
-import { summariseWan } from '../history/wan.ts';
-import { availabilityStrip, daysPerBar, wanChart } from './charts.ts';
+import { counted } from '../../util/counted.ts';
+import { formatPercent } from '../../util/durations.ts';
+import type { SiteHealth } from '../monitoring/health/read.ts';
+import { availabilityPercent, monitoredPercent } from '../monitoring/history/availability.ts';
+import { allOutages } from '../monitoring/history/read.ts';
+import { summariseWan } from '../monitoring/history/wan.ts';
+import { availabilityStrip, wanChart } from './charts.ts';
 import { MOST_CHARTS, type Report } from './gather.ts';
 import { html, table } from './html.ts';
-import { dateAndTime, explain, lengthOf, STATE_NAMES } from './wording.ts';
+import { explain, lengthOf, STATE_NAMES } from './wording.ts';
 
 const key = (entries: Record<string, string>) =>
   html`<p class="key">
@@ -51,8 +51,8 @@ function detailOf({ finding, muted, stale, ageSeconds }: SiteHealth) {
   return [explain(finding), notes.map((note) => html`<small>${note}</small>`)];
 }
 
-export function availabilitySection({ histories, period, nameOf }: Report) {
-  const days = daysPerBar(period);
+export function availabilitySection({ histories, calendar, nameOf }: Report) {
+  const days = calendar.daysPerBar;
   return html`<section id="availability">
     <h2>Availability</h2>
     ${key({ ok: 'Healthy', degraded: 'Degraded at some point', down: 'Had an outage', unknown: 'Not monitored' })}
@@ -60,7 +60,7 @@ export function availabilitySection({ histories, period, nameOf }: Report) {
       { title: 'Site', cell: ({ target }) => nameOf(target), class: 'name' },
       {
         title: days === 1 ? 'Day by day' : `Every ${days} days`,
-        cell: ({ spans }) => availabilityStrip(spans, period),
+        cell: ({ spans }) => availabilityStrip(spans, calendar),
         class: 'wide',
       },
       {
@@ -82,12 +82,16 @@ export function availabilitySection({ histories, period, nameOf }: Report) {
   </section>`;
 }
 
-export function outageSection({ histories, nameOf }: Report) {
+export function outageSection({ histories, calendar, nameOf }: Report) {
   return html`<section id="outages">
     <h2>Outages</h2>
     ${table(allOutages(histories), 'No outage was seen in this period.', [
       { title: 'Site', cell: ({ target }) => nameOf(target), class: 'name' },
-      { title: 'Started (UTC)', cell: (outage) => dateAndTime(outage.startedAt), class: 'brief' },
+      {
+        title: 'Started',
+        cell: (outage) => calendar.dateAndTime(outage.startedAt),
+        class: 'brief',
+      },
       {
         title: 'Lasted',
         cell: ({ milliseconds, ongoing }) => [
@@ -101,7 +105,7 @@ export function outageSection({ histories, nameOf }: Report) {
   </section>`;
 }
 
-export function wanSection({ wan, period, sites, nameOf }: Report) {
+export function wanSection({ wan, calendar, sites, nameOf }: Report) {
   const cards = wan.map(({ target, days }) => {
     const { isp, latency, backupShare, downShare } = summariseWan(days);
     const share = (part: number) => `${Math.max(0.1, Math.round(part * 1000) / 10)}% of checks`;
@@ -114,7 +118,7 @@ export function wanSection({ wan, period, sites, nameOf }: Report) {
     ];
     return html`<figure>
       <figcaption><b>${nameOf(target)}</b><span>${isp}</span></figcaption>
-      ${wanChart(days, period)}
+      ${wanChart(days, calendar)}
       <p>${facts.filter(Boolean).join('; ')}</p>
     </figure>`;
   });

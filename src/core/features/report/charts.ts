@@ -1,25 +1,20 @@
 // Inline SVG, which needs no script and prints as it looks.
-import { formatPercent } from '../../../util/durations.ts';
-import { DAY_MS } from '../../../util/time.ts';
-import type { HealthSpan } from '../health/advance.ts';
+import { formatPercent } from '../../util/durations.ts';
+import { DAY_MS } from '../../util/time.ts';
+import type { HealthSpan } from '../monitoring/health/advance.ts';
 import {
   availabilityPercent,
   type AvailabilityTally,
   monitored,
   tally,
-} from '../history/availability.ts';
-import { dayOf, divide, type Period } from '../history/period.ts';
-import type { WanDay } from '../history/wan.ts';
+} from '../monitoring/history/availability.ts';
+import { dayOf, divide } from '../monitoring/history/period.ts';
+import type { WanDay } from '../monitoring/history/wan.ts';
+import type { ReportCalendar } from './calendar.ts';
 import { html } from './html.ts';
-import { shortDate } from './wording.ts';
-
-const MOST_BARS = 62;
-
-export const daysPerBar = (period: Period) => Math.ceil(divide(period).length / MOST_BARS);
 
 /** A bar for each day, in the colour of its worst state, and as tall as the share that was watched. */
-export function availabilityStrip(spans: HealthSpan[], period: Period) {
-  const parts = divide(period, daysPerBar(period));
+export function availabilityStrip(spans: HealthSpan[], { bars: parts }: ReportCalendar) {
   const bars = parts.map((part, index) => {
     const time = tally(spans, part);
     const watched = monitored(time) / (part.until - part.since);
@@ -28,7 +23,7 @@ export function availabilityStrip(spans: HealthSpan[], period: Period) {
     const bar = (state: string, tall: number) =>
       html`<rect class="${state}" x="${index * 10}" y="${20 - tall}" width="8" height="${tall}" />`;
     return html`<g
-      ><title>${shortDate(part.since)}: ${words}</title
+      ><title>${part.label}: ${words}</title
       >${height < 20 && bar('unknown', 20)}${height > 0 && bar(worstOf(time), height)}</g
     >`;
   });
@@ -50,7 +45,8 @@ function worstOf({ down, degraded }: AvailabilityTally) {
 const PLOT = { left: 40, right: 396, top: 8, bottom: 96 };
 
 /** Daily mean and peak latency, over a band that marks the days with trouble on the line. */
-export function wanChart(days: WanDay[], period: Period) {
+export function wanChart(days: WanDay[], calendar: ReportCalendar) {
+  const period = calendar.wallClock;
   const slot = (PLOT.right - PLOT.left) / divide(period).length;
   const left = (day: WanDay) => PLOT.left + ((day.day - dayOf(period.since)) / DAY_MS) * slot;
   const measured = days.filter((day) => day.latency_samples > 0);
@@ -90,8 +86,10 @@ export function wanChart(days: WanDay[], period: Period) {
     ${grid}${band}
     <path class="peak" d="${line((day) => day.latency_max)}" />
     <path class="mean" d="${line((day) => day.latency_sum / day.latency_samples)}" />
-    <text x="${PLOT.left}" y="121">${shortDate(period.since)}</text>
-    <text x="${PLOT.right}" y="121" text-anchor="end">${shortDate(period.until - 1)}</text>
+    <text x="${PLOT.left}" y="121">${calendar.shortDate(calendar.period.since)}</text>
+    <text x="${PLOT.right}" y="121" text-anchor="end">
+      ${calendar.shortDate(calendar.period.until - 1)}
+    </text>
   </svg>`;
 }
 

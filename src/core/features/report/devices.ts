@@ -1,11 +1,10 @@
 // The sections that come from the inventory: offline devices, and firmware.
-import { targetOfSite } from '../../../fleet/model.ts';
-import { idOf } from '../../../fleet/place-key.ts';
-import { listed } from '../../../util/choose.ts';
-import { groupBy } from '../../../util/lists.ts';
-import type { DeviceRecord } from '../../inventory/parts.ts';
+import { isEndOfLife, modelName } from '../../unifi/model-names.ts';
+import { groupBy } from '../../util/lists.ts';
+import type { DeviceRecord } from '../inventory/parts.ts';
 import type { Report } from './gather.ts';
 import { html, table } from './html.ts';
+import { siteNote } from './wording.ts';
 
 const inNumericOrder = new Intl.Collator('en', { numeric: true }).compare;
 
@@ -16,7 +15,9 @@ export const allDevices = ({ devices }: Report) => devices.flatMap(({ content })
  * the model.
  */
 export function offlineSection(report: Report) {
-  const models = new Map(allDevices(report).map(({ mac, model }) => [mac, model]));
+  const models = new Map(
+    allDevices(report).map(({ mac, model }) => [mac, model && modelName(model)]),
+  );
   const rows = report.sites.flatMap(({ target, finding }) => {
     const { offline, devices_total, devices_online, devices_unknown = 0 } = finding;
     const notOnline = (devices_total ?? 0) - (devices_online ?? devices_total ?? 0);
@@ -36,14 +37,23 @@ export function offlineSection(report: Report) {
 }
 
 export function firmwareSection(report: Report) {
-  const models = [...groupBy(allDevices(report), (device) => device.model ?? 'Unknown model')]
+  const models = [
+    ...groupBy(allDevices(report), (device) => modelName(device.model ?? 'Unknown model')),
+  ]
     .map(([model, devices]) => ({ model, devices }))
     .sort((one, other) => inNumericOrder(one.model, other.model));
   const updatable = (devices: DeviceRecord[]) => devices.filter((one) => one.upgradable).length;
   return html`<section id="firmware">
     <h2>Firmware</h2>
     ${table(models, 'No device could be listed.', [
-      { title: 'Model', cell: (row) => row.model, class: 'name' },
+      {
+        title: 'Model',
+        cell: (row) => [
+          row.model,
+          row.devices.some(isEndOfLife) && html`<small>End of life</small>`,
+        ],
+        class: 'name',
+      },
       { title: 'Devices', cell: (row) => row.devices.length, class: 'number' },
       { title: 'Versions in use', cell: (row) => versionSpread(row.devices), class: 'wide' },
       { title: 'Can be updated', cell: (row) => updatable(row.devices) || null, class: 'number' },
@@ -51,8 +61,12 @@ export function firmwareSection(report: Report) {
   </section>`;
 }
 
+/** Only some of a console's APIs add the build number, which would make one release look like two. */
+const releaseOf = (version: string | null) =>
+  (version ?? '').replace(/^(\d+\.\d+\.\d+)\.\d+$/, '$1');
+
 function versionSpread(devices: DeviceRecord[]) {
-  const versions = [...groupBy(devices, (device) => device.firmware_version ?? '')].sort(
+  const versions = [...groupBy(devices, (device) => releaseOf(device.firmware_version))].sort(
     ([one], [other]) => inNumericOrder(other, one),
   );
   return html`<div class="spread">
@@ -67,12 +81,12 @@ function versionSpread(devices: DeviceRecord[]) {
 }
 
 function gaps({ sites, devices, nameOf }: Report) {
-  const readings = new Map(devices.map((one) => [idOf(targetOfSite(one.site)), one]));
+  const readings = new Map(devices.map((one) => [one.target, one]));
   const note = (words: string, applies: (stale: boolean | undefined) => boolean) => {
     const names = sites
-      .filter(({ target }) => applies(readings.get(idOf(target))?.stale))
+      .filter(({ target }) => applies(readings.get(target)?.stale))
       .map(({ target }) => nameOf(target));
-    return names.length > 0 && html`<p class="note">${words}: ${listed(names, 20)}.</p>`;
+    return siteNote(words, names);
   };
   return [
     note('Not included, because their devices could not be listed', (stale) => stale === undefined),

@@ -28,7 +28,7 @@ function markupOf(content: Content): string {
 export interface TableColumn<Row> {
   title: string;
   cell: (row: Row) => Content;
-  class?: 'name' | 'number' | 'brief' | 'wide';
+  class?: 'name' | 'number' | 'brief' | 'wide' | 'half';
 }
 
 /** A page must stay readable, so a long table says how much it leaves out. */
@@ -56,4 +56,12 @@ export function table<Row>(rows: Row[], empty: string, columns: TableColumn<Row>
       </table>
     </div>
     ${rows.length > LONGEST_TABLE && html`<p class="note">The first ${LONGEST_TABLE} of ${rows.length} are shown.</p>`}`;
+}
+
+export function tile(name: string, figure: string | number | null, note: string): Html {
+  return html`<div>
+    <dt>${name}</dt>
+    <dd>${figure ?? '–'}</dd>
+    <dd class="note">${note}</dd>
+  </div>`;
 }
