@@ -38,7 +38,7 @@ export async function bundle(root, outdir, entryPoints) {
     minifySyntax: true,
     minifyWhitespace: true,
     // These hold native code or read their own files, or are only ever loaded by oclif in development.
-    external: ['libsql', 'pg', 'bullmq', 'ioredis', 'typescript'],
+    external: ['libsql', 'pg', 'bullmq', 'ioredis', 'typescript', 'terminal-kit'],
     plugins: [oneCommonChunk(root, await commonFiles(options))],
   });
   await mkdir(outdir);

@@ -37,6 +37,12 @@ export async function reportFailure(thrown: unknown, attempt: Attempt): Promise<
     });
   }
 
+  await printError(error, message);
+  return error.exitCode;
+}
+
+/** Prints an error for a person, with its next step. */
+export async function printError(error: UnifiError, message = error.message): Promise<void> {
   const screen = screenOf(process.stderr);
   if (error.code === 'plan_changed' && error.details?.plan) {
     const { describePlan } = await import('./plan.ts');
@@ -44,12 +50,16 @@ export async function reportFailure(thrown: unknown, attempt: Attempt): Promise<
   }
   await say(`${paint('bad', 'Error:', screen)} ${safeLines(message)}`);
   if (error.hint) await say(safeLines(error.hint));
-  return error.exitCode;
+}
+
+/** Whether a prompt ended with Ctrl-C or a signal, and no answer. */
+export function isCancelledPrompt(thrown: unknown): boolean {
+  return thrown instanceof Error && ['ExitPromptError', 'AbortPromptError'].includes(thrown.name);
 }
 
 async function translate(thrown: unknown, { argv, config, command }: Attempt): Promise<UnifiError> {
   if (!(thrown instanceof Error) || thrown instanceof UnifiError) return toUnifiError(thrown);
-  if (thrown.name === 'ExitPromptError' || thrown.name === 'AbortPromptError') return interrupted();
+  if (isCancelledPrompt(thrown)) return interrupted();
   // Plugins bring their own copy of oclif, whose errors are not instances of ours.
   if (!(thrown instanceof Errors.CLIError || 'oclif' in thrown)) return toUnifiError(thrown);
 

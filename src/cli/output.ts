@@ -92,7 +92,7 @@ function withoutWarnings(result: JsonObject, warned: Set<unknown>): JsonObject {
 }
 
 /** Adds `--demo` or `--local` to suggested commands, which would otherwise run on another fleet. */
-function withFlag(note: string, flag: string): string {
+export function withFlag(note: string, flag: string): string {
   return note.replace(/(?<=`)unifi [^`]+(?=`)|(?<=: )unifi [^`\n]+$/gm, `$& --${flag}`);
 }
 

@@ -1,4 +1,4 @@
-import type { Screen, Tone } from './view.ts';
+import type { Screen } from './view.ts';
 
 const CODES = {
   good: [32, 39],
@@ -6,9 +6,10 @@ const CODES = {
   bad: [31, 39],
   dim: [2, 22],
   bold: [1, 22],
+  inverse: [7, 27],
 } as const;
 
-export function paint(tone: Tone | 'bold' | undefined, text: string, screen: Screen): string {
+export function paint(tone: keyof typeof CODES | undefined, text: string, screen: Screen): string {
   if (!tone || !screen.colour || text === '') return text;
   const [on, off] = CODES[tone];
   return `\u001b[${on}m${text}\u001b[${off}m`;

@@ -14,22 +14,30 @@ interface SiteTopology {
   diagram?: string;
 }
 
-function tree(rows: TopologyRow[], screen: Screen): string {
+/** For each row, the lines of the tree that lead to it. */
+export function branchesOf(rows: TopologyRow[]): string[] {
   const hasLaterSibling = (index: number, depth: number) =>
     rows.slice(index + 1).find((row) => row.depth <= depth)?.depth === depth;
-  const branches = (index: number, depth: number) =>
+  return rows.map(({ depth }, index) =>
     Array.from({ length: depth }, (_, above) => {
       const [more, last] = above + 1 === depth ? ['├─ ', '└─ '] : ['│  ', '   '];
       return hasLaterSibling(index, above + 1) ? more : last;
-    }).join('');
+    }).join(''),
+  );
+}
+
+export const faultTone = ({ faults }: TopologyRow) =>
+  faults.some(({ severity }) => severity === 'high') ? 'bad' : 'warn';
+
+function tree(rows: TopologyRow[], screen: Screen): string {
+  const branches = branchesOf(rows);
   const lineOf = (row: TopologyRow, index: number) => {
     const facts = [row.model, linkLabel(row)].filter(Boolean).join(', ');
     const marks = marksOf(row).map((mark) => `[${mark}]`);
-    const tone = row.faults.some(({ severity }) => severity === 'high') ? 'bad' : 'warn';
     return [
-      branches(index, row.depth) + safe(row.name),
+      (branches[index] ?? '') + safe(row.name),
       paint('dim', safe(facts), screen),
-      paint(tone, safe(marks.join(' ')), screen),
+      paint(faultTone(row), safe(marks.join(' ')), screen),
     ]
       .filter(Boolean)
       .join('  ');

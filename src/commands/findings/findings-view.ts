@@ -8,7 +8,7 @@ import { placeTitle } from '../../core/fleet/place-title.ts';
 import { counted } from '../../core/util/counted.ts';
 import { groupBy } from '../../core/util/lists.ts';
 
-const TONES: Record<Severity, Tone> = { high: 'bad', medium: 'warn', low: 'dim' };
+export const SEVERITY_TONES: Record<Severity, Tone> = { high: 'bad', medium: 'warn', low: 'dim' };
 const SEVERITY_WIDTH = 8;
 const INDENT = ' '.repeat(2 + SEVERITY_WIDTH);
 const MOST_NAMED = 3;
@@ -23,7 +23,7 @@ export async function findingsText(rows: FindingRow[], screen: Screen): Promise<
     return [...wrapped(`Fix: ${advice}`), ...(command ? [`  ${command}`] : [])];
   };
   const linesOf = ({ severity, check, subject, detail, fix }: FindingRow) => [
-    `  ${paint(TONES[severity], severity.padEnd(SEVERITY_WIDTH), screen)}${safe(subject)}  ${paint('dim', `[${check}]`, screen)}`,
+    `  ${paint(SEVERITY_TONES[severity], severity.padEnd(SEVERITY_WIDTH), screen)}${safe(subject)}  ${paint('dim', `[${check}]`, screen)}`,
     ...[...wrapped(safe(detail)), ...fixLines(safe(fix))].map((line) => INDENT + line),
   ];
   return [...groupBy(rows, placeTitle)]
