@@ -24,7 +24,7 @@ let peek: (() => void) | undefined;
 export function answerHandshakeEarly(flags: string[], version: string): void {
   const { stdin, stdout, env } = process;
   // A mistyped flag or a revoked token should fail the handshake, so those wait to be checked.
-  if (flags.some((flag) => !SWITCHES.includes(flag)) || env.UNIFI_TOKEN || stdin.isTTY) return;
+  if (flags.some((flag) => !SWITCHES.includes(flag)) || 'UNIFI_TOKEN' in env || stdin.isTTY) return;
   peek = () => {
     const chunk = stdin.read() as Buffer | null;
     if (!chunk) return;

@@ -14,6 +14,8 @@ export interface Setting<T = unknown> {
   fallback?: string;
   /** A password keeps the spaces around it. Any other value is trimmed. */
   asWritten?: boolean;
+  /** An empty value is an error, where it otherwise counts as unset. */
+  refusesEmpty?: boolean;
 }
 
 export function setting<T>(
@@ -77,9 +79,12 @@ export class Settings {
     return new Settings({ ...(path ? readEnvFile(path) : {}), ...process.env });
   }
 
-  /** A copy in which flags override the environment. */
+  /** A copy in which flags override the environment. An empty override unsets its setting. */
   with(overrides: Environment): Settings {
-    return new Settings({ ...this.#environment, ...overrides });
+    const values = Object.entries(overrides).map(
+      ([name, value]) => [name, value === '' ? undefined : value] as const,
+    );
+    return new Settings({ ...this.#environment, ...Object.fromEntries(values) });
   }
 
   get<T>(wanted: Setting<T>): T {
@@ -96,9 +101,9 @@ export class Settings {
     return Object.hasOwn(this.#environment, name) ? this.#environment[name] : undefined;
   }
 
-  #raw({ name, asWritten }: Setting): string | undefined {
-    const value = this.#environment[name] ?? this.#byUpperCase.get(name) ?? '';
-    if (value.trim() === '') return undefined;
+  #raw({ name, asWritten, refusesEmpty }: Setting): string | undefined {
+    const value = this.#environment[name] ?? this.#byUpperCase.get(name);
+    if (value === undefined || (value.trim() === '' && !refusesEmpty)) return undefined;
     return asWritten ? withoutLineEnds(value) : value.trim();
   }
 

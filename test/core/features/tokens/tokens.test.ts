@@ -70,6 +70,11 @@ it('refuses an expired or unknown token, and never falls back to the local calle
   expect((await create('lasting', { expires_in_days: 0 })).metadata.expires_at).toBeNull();
 });
 
+it.each(['', ' \n'])('refuses the token %j, and does not act as the local user', async (token) => {
+  const refusal = await home.fails('token list', { env: { UNIFI_TOKEN: token } });
+  expect(refusal).toMatchObject({ code: 'invalid_setting', message: expect.stringContaining('empty') });
+});
+
 it('limits by module and tool, and a denial wins', async () => {
   const { module } = await admin('describe_tool', { name: 'list_devices' });
   const call = await holder('narrow', {
