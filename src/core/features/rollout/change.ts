@@ -1,5 +1,6 @@
 // The entry point for rolling out planned calls: any tools, and a different set for each site.
 import type { Context } from '../../tool/context.ts';
+import { optInModuleOf } from '../../tool/opt-in.ts';
 import type { Plan } from '../../tool/plan.ts';
 import type { Reversing, Undoable } from '../../tool/undo.ts';
 import { invalid } from '../../util/errors.ts';
@@ -24,7 +25,10 @@ export async function planChangeRollout(
   { title, sites, pace, kind = 'change', options }: ChangeRollout,
 ): Promise<Plan<RolloutDraft>> {
   const on_failure = await onFailureOf(context, sites, pace.on_failure);
-  const terms = optionsOf(title, pace, { on_failure, ...options });
+  const opt_in_module = optInModuleOf(
+    sites.flatMap(({ steps }) => steps.map(({ change }) => change.call?.tool)),
+  );
+  const terms = optionsOf(title, pace, { on_failure, opt_in_module, ...options });
   return planRollout(context, { kind, terms, sites }, pace);
 }
 

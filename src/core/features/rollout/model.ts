@@ -35,6 +35,8 @@ export interface RolloutOptions {
   /** The folder into which each console is backed up when its turn comes. */
   backup?: string;
   backup_manifest?: string;
+  /** A token must be allowed this module to see the rollout. */
+  opt_in_module?: string | undefined;
   /** The id of the rollout that this one reverses. */
   undoes?: string;
 }

@@ -1,6 +1,7 @@
 // Rollouts as results show them.
 import type { Reader } from '../../platform/store/store.ts';
 import type { Context } from '../../tool/context.ts';
+import { mayUseModule } from '../../tool/opt-in.ts';
 import { listOf } from '../../tool/tool.ts';
 import { ambiguous } from '../../util/choose.ts';
 import { EXIT, UnifiError } from '../../util/errors.ts';
@@ -126,6 +127,9 @@ export async function* rolloutsSeen(context: Context, idPrefix = ''): AsyncGener
     .orderBy('created_at', 'desc')
     .execute();
   for (const rollout of rows.map(parseRollout)) {
+    const { undoes } = rollout.terms;
+    const { opt_in_module } = (undoes ? await readRollout(read, undoes) : rollout).terms;
+    if (opt_in_module && !mayUseModule(opt_in_module, context)) continue;
     if (fleet.limited && rollout.sponsor.principal.id !== context.principal.id) {
       const query = read.selectFrom('rollout_sites').where('rollout_id', '=', rollout.id);
       const places = await query.select(['controller_id', 'console_id', 'site']).execute();

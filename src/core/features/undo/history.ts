@@ -11,6 +11,7 @@ import {
 import { UNDO_RETENTION } from '../../platform/settings/undo.ts';
 import type { JournalRow } from '../../platform/store/tables/journal.ts';
 import type { Context } from '../../tool/context.ts';
+import { mayUseModule, optInModuleOf } from '../../tool/opt-in.ts';
 import { loadTool, resolveEntry } from '../../tool/sources.ts';
 import { rolloutMaker } from '../../tool/variants.ts';
 import { ambiguous } from '../../util/choose.ts';
@@ -145,7 +146,12 @@ export class ChangeHistory {
   #recordOf(row: JournalRow): ChangeRecord | undefined {
     const target = row.controller_id ? findPlace(this.#fleet, row) : undefined;
     if (row.controller_id ? !target : !this.#seesUnplaced(row)) return undefined;
-    return { ...row, target, contents: this.#journal.contentsOf(row) };
+    const contents = this.#journal.contentsOf(row);
+    // An undo's row names the tool that it used only in its reversal.
+    const reversing = typeof contents?.reversal === 'object' ? contents.reversal.tool : undefined;
+    const module = optInModuleOf([row.tool, reversing]);
+    if (module && !mayUseModule(module, this.#context)) return undefined;
+    return { ...row, target, contents };
   }
 
   /** A change to no one place may name any customer or token. */

@@ -9,13 +9,13 @@ export const LOCAL_ROLE = setting(
   'The role of the local caller, on the command line or over stdio.',
 );
 export const TOKEN = {
-...optionalSetting(
-  'UNIFI_TOKEN',
-  text.min(1, 'it is set, but empty'),
-  'An issued token to act as: on the server of UNIFI_SERVER or `unifi login`, or else on this machine.',
-),
-// A script whose secret is missing must not run with the local user's rights instead.
-refusesEmpty: true,
+  ...optionalSetting(
+    'UNIFI_TOKEN',
+    text.min(1, 'it is set, but empty'),
+    'An issued token to act as: on the server of UNIFI_SERVER or `unifi login`, or else on this machine.',
+  ),
+  // A script whose secret is missing must not run with the local user's rights instead.
+  refusesEmpty: true,
 };
 export const READ_ONLY = setting(
   'UNIFI_READ_ONLY',

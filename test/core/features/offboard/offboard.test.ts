@@ -38,6 +38,21 @@ describe('deactivating a user across the fleet', () => {
     expect(statuses()).toEqual(['ACTIVE', 'ACTIVE', 'ACTIVE']);
   });
 
+  it('is hidden, like a single change and their undos, from a token without Access', async () => {
+    await call('deactivate_access_user', everywhere);
+    await call('undo', { confirm: true });
+    await call('deactivate_access_user', { controller: 'office', user: email, confirm: true });
+    await call('undo', { confirm: true });
+    const seenBy = async (terms) => {
+      const token = await asToken({ role: 'viewer', ...terms });
+      const rollouts = await token.call('list_rollouts', { limit: 2 });
+      const changes = await token.call('list_changes', { limit: 2 });
+      return [rollouts.count, changes.count];
+    };
+    expect(await seenBy({})).toEqual([0, 0]);
+    expect(await seenBy({ allow_modules: ['*', 'access'] })).toEqual([2, 2]);
+  });
+
   it('halts at a failure without letting anyone back in, and resumes', async () => {
     sim.failNext(
       { target: 'office', method: 'PUT' },

@@ -72,7 +72,10 @@ it('refuses an expired or unknown token, and never falls back to the local calle
 
 it.each(['', ' \n'])('refuses the token %j, and does not act as the local user', async (token) => {
   const refusal = await home.fails('token list', { env: { UNIFI_TOKEN: token } });
-  expect(refusal).toMatchObject({ code: 'invalid_setting', message: expect.stringContaining('empty') });
+  expect(refusal).toMatchObject({
+    code: 'invalid_setting',
+    message: expect.stringContaining('empty'),
+  });
 });
 
 it('limits by module and tool, and a denial wins', async () => {
