@@ -2,6 +2,7 @@
 import { titleOf } from '../fleet/model.ts';
 import { diffFields, holds } from '../tool/diff.ts';
 import { describeNeeds } from '../tool/needs.ts';
+import { whereOverwritten, withGuessesWrong } from '../tool/secret-guesses.ts';
 import { listed } from '../util/choose.ts';
 import { invalid, UnifiError } from '../util/errors.ts';
 import { valueAt } from '../util/fields.ts';
@@ -29,7 +30,9 @@ export async function draft(
   const request = { ...input, input: givenObject(editor, input, shape, current) };
   const settings = current && editor.settings(current.stored);
   const { edits: asked } = edit(settings ?? {}, request, flags, shape);
-  const classic = current && (await classicFields(editor, current, asked));
+  const stored = current && (await classicFields(editor, current, asked));
+  // Through the Integration API, a classic field that differs sends the change the classic way.
+  const classic = (stored && !collection.adapter && withGuessesWrong(stored, input, collection.place)) || stored;
   const before = classic ? { ...settings, classic } : settings;
 
   const edited = edit(before ?? {}, request, flags, shape);
@@ -59,6 +62,18 @@ export async function draft(
   requireClassicUnchanged(editor, classic ?? {}, parts.classic);
   const named = await resolveNames(parts.mapped, settings ?? {}, collection);
   return (await editor.dialect(current))?.fit(named, edited.edits, defaults) ?? named;
+}
+
+/** The stored object as an update is compared with it, so that its plan confirms no guessed secret. */
+export async function comparedWith(
+  editor: ResourceEditor,
+  input: JsonObject,
+  current: Located,
+): Promise<JsonObject> {
+  const altered = withGuessesWrong(current.stored, input, editor.collection.place);
+  if (!altered) return current.stored;
+  const edited = await draft(editor, input, { ...current, stored: altered });
+  return whereOverwritten(altered, edited, current.stored);
 }
 
 /** What `get` printed can be given back. Elsewhere, a field that cannot be set is a mistake. */

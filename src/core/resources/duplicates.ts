@@ -2,10 +2,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { titleOf } from '../fleet/model.ts';
 import { findEntry } from '../tool/catalogue.ts';
+import { mayReadSecrets } from '../tool/attendance.ts';
 import { holds } from '../tool/diff.ts';
+import { withGuessesWrong } from '../tool/secret-guesses.ts';
 import { listed } from '../util/choose.ts';
 import { UnifiError } from '../util/errors.ts';
 import { valueAt } from '../util/fields.ts';
+import { isSecretField } from '../util/redact.ts';
 import type { JsonObject } from '../util/values.ts';
 import type { ResourceEditor } from './editor.ts';
 import { mismatchesOf } from './read-back.ts';
@@ -26,6 +29,7 @@ export async function identicalTwin(
   editor: ResourceEditor,
   twins: JsonObject[],
   next: JsonObject,
+  input: JsonObject,
   updateTool: string,
 ): Promise<JsonObject> {
   const { collection } = editor;
@@ -34,16 +38,17 @@ export async function identicalTwin(
   for (const twin of twins) {
     // A list's rows are only summaries. One with no id cannot be read in full.
     const stored = typeof twin.id === 'string' ? await collection.fetch(twin.id) : twin;
-    fields = differences(editor, stored, next);
+    fields = differences(editor, withGuessesWrong(stored, input, place) ?? stored, next);
     if (fields.length === 0) return collection.show(stored);
   }
 
   const what = `${resource.nouns[0]} ${nameOf(resource, collection.show(next))}`;
   const command = findEntry(updateTool)?.command;
   const update = command ? `\`unifi ${command}\`` : updateTool;
+  const differs = !mayReadSecrets(place) && fields.some(isSecretField) ? 'may differ' : 'differs';
   throw new UnifiError(
     'conflict',
-    `${titleOf(place)}: the ${what} exists already, and differs in ${listed(fields)}.`,
+    `${titleOf(place)}: the ${what} exists already, and ${differs} in ${listed(fields)}.`,
     {
       hint: `Change it with ${update}, or add --allow-duplicate to make another.`,
       details: { existing_ids: twins.map(({ id }) => id ?? null), fields },

@@ -98,16 +98,17 @@ export class ResourceEditor {
     return this.#plan('Create', { request, next, twinIds: twins.map(({ id }) => id) });
   }
 
-  async planUpdate(current: Located, wanted: JsonObject): Promise<Plan<Pending>> {
+  /** The change is worked out from `compared`, and its undo restores `current`. */
+  async planUpdate(current: Located, wanted: JsonObject, compared = current.stored): Promise<Plan<Pending>> {
     const { adapter, resource } = this.collection;
     const next = adapter?.merges
       ? withGoneFieldsCleared(adapter, rowSchema(this.spec, current.id), current.stored, wanted)
       : wanted;
-    if (this.#changes(this.state(current.stored), this.state(next)).length === 0) {
+    if (this.#changes(this.state(compared), this.state(next)).length === 0) {
       return { steps: [], unchanged: { id: current.id, name: nameOf(resource, current.shown) } };
     }
-    const request = await this.#updateRequest(current, next);
-    return this.#plan('Update', { request, current, next });
+    const request = await this.#updateRequest({ ...current, stored: compared }, next);
+    return this.#plan('Update', { request, current, next }, compared);
   }
 
   async planDelete(current: Located, force = false): Promise<Plan<Pending>> {
@@ -148,25 +149,26 @@ export class ResourceEditor {
   async #plan(
     verb: string,
     main: Pick<Pending, 'request' | 'current' | 'next' | 'twinIds'>,
+    compared = main.current?.stored,
   ): Promise<Plan<Pending>> {
     const { collection, spec } = this;
     const { resource, place, way } = collection;
     const { current, next, request } = main;
-    const change = this.#changeOf(current?.stored, next);
+    const change = this.#changeOf(compared, next);
     await spec.veto?.(change, place);
     const further = [
       ...(this.#purpose.followUps ?? []),
       ...((await spec.followUps?.(change, place)) ?? []),
     ];
     const followUps = further.filter((one) => typeof one !== 'string');
-    const remembered = await spec.remember?.(change, place);
+    const remembered = await spec.remember?.(this.#changeOf(current?.stored, next), place);
     const data: Pending = { ...main, way, remembered, followUps, failures: [] };
 
     const name = nameOf(resource, change.before ?? change.after ?? {});
     const state = current && this.state(current.stored);
     const diff = next && [
-      ...this.#changes(current ? this.settings(current.stored) : {}, this.settings(next)),
-      ...this.classicChanges(current?.stored, next),
+      ...this.#changes(compared ? this.settings(compared) : {}, this.settings(next)),
+      ...this.classicChanges(compared, next),
     ];
     const step: Step<Pending> = {
       summary: `${verb} ${resource.nouns[0]} ${name}`,
@@ -193,7 +195,7 @@ export class ResourceEditor {
       warnings: [
         ...((await spec.warnings?.(change, place)) ?? []),
         ...further.filter((one) => typeof one === 'string'),
-        ...this.#unlisted(current, next),
+        ...this.#unlisted(current && { ...current, stored: compared ?? {} }, next),
       ],
     };
   }

@@ -9,7 +9,7 @@ import type { JsonObject } from '../util/values.ts';
 import { applyChange, verifyChange } from './apply.ts';
 import { classicFieldsOf, isClassicId, locate, locateAgain, openCollection } from './collection.ts';
 import { BeyondRelease } from './dialect.ts';
-import { draft, NeedsClassic } from './draft.ts';
+import { comparedWith, draft, NeedsClassic } from './draft.ts';
 import { identicalTwin, twinsOf } from './duplicates.ts';
 import { mainStep, type Pending, type Purpose, ResourceEditor } from './editor.ts';
 import { checkEdits, editInputs } from './edits.ts';
@@ -70,7 +70,7 @@ class WriteTools {
           const next = await draft(editor, input);
           const twins = await twinsOf(editor, next);
           if (twins.length === 0 || input.allow_duplicate) return editor.planCreate(next, twins);
-          const unchanged = await identicalTwin(editor, twins, next, this.#name('update'));
+          const unchanged = await identicalTwin(editor, twins, next, input, this.#name('update'));
           return { steps: [], unchanged };
         });
       },
@@ -107,7 +107,8 @@ class WriteTools {
         const [first, found] = await this.#find('update', place, input);
         return this.#orClassic(first, input, async (editor) => {
           const current = editor === first ? found : await locateAgain(editor.collection, found);
-          return editor.planUpdate(current, await draft(editor, input, current));
+          const next = await draft(editor, input, current);
+          return editor.planUpdate(current, next, await comparedWith(editor, input, current));
         });
       },
       apply: (plan, place) => this.#apply(plan, place),

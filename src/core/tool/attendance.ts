@@ -1,6 +1,6 @@
 // What a caller may do with no person watching. Over MCP the caller is a model, so by default nothing.
-import type { Tier } from '../platform/roles.ts';
-import { TIERS } from '../platform/roles.ts';
+import { roleAllows } from '../auth/principal.ts';
+import { type Tier, TIERS } from '../platform/roles.ts';
 import { MCP_ALLOW_SECRETS, MCP_UNATTENDED } from '../platform/settings/access.ts';
 import { UnifiError } from '../util/errors.ts';
 import { isCommandLine } from './caller.ts';
@@ -27,6 +27,10 @@ export function mayReceiveNewSecrets(who: Who): boolean {
 /** Whether secrets may leave by this caller's channel. Its role is checked separately. */
 export function channelCarriesSecrets({ caller, settings }: Who): boolean {
   return caller.channel === 'cli' || settings.get(MCP_ALLOW_SECRETS);
+}
+
+export function mayReadSecrets(who: Who): boolean {
+  return channelCarriesSecrets(who) && roleAllows(who.principal.role, 'destructive');
 }
 
 export function requireSecretsMayLeave(who: Who, what: string): void {

@@ -55,6 +55,8 @@ export interface Caller {
   selection?: Selection | undefined;
   /** Puts a plan to a person, where there is one. The confirmation policy decides when. */
   ask?: Question | undefined;
+  /** It plans only to learn whether a change that was sent took effect, so it may compare secrets. */
+  readsBack?: boolean | undefined;
   /** Set for `unifi` run against this server. Its channel is `http`. */
   remote?: RemoteCommandLine | undefined;
 }

@@ -35,6 +35,11 @@ export function secretsIn(value: unknown, origin: FieldOrigin = 'unifi'): string
   return [...found];
 }
 
+/** Replaces each secret that `redact` would hide with what `replace` makes of it. */
+export function replaceSecretsIn<T>(value: T, replace: (secret: string) => string): T {
+  return hideSecrets(value, 'unifi', ({ secret }) => replace(secret)) as T;
+}
+
 /** Removes known secrets from every string, as when a controller's error quotes the request. */
 export function scrub<T>(value: T, secrets: Iterable<string>): T {
   const spellings = [...secrets]

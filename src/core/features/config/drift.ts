@@ -1,6 +1,6 @@
 // Compares every selected site with the files.
-import { roleAllows } from '../../auth/principal.ts';
 import { placeOf, type Site, targetOfSite } from '../../fleet/model.ts';
+import { mayReadSecrets } from '../../tool/attendance.ts';
 import type { FleetContext } from '../../tool/context.ts';
 import { sweepTargets } from '../../tool/sweep-targets.ts';
 import { openLiveSite } from './live.ts';
@@ -21,7 +21,7 @@ export async function diffSites(
 ) {
   const fleet = await context.fleet();
   // A comparison would let someone who may not read a secret test guesses at it.
-  const secrets = roleAllows(context.principal.role, 'destructive') ? options.secrets : undefined;
+  const secrets = mayReadSecrets(context) ? options.secrets : undefined;
   const { answers, ...unanswered } = await sweepTargets(
     context,
     await standard.sweepRequest(context),

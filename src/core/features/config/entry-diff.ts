@@ -4,6 +4,7 @@ import { related } from '../../resources/conform.ts';
 import { splitClassic } from '../../resources/loaded-spec.ts';
 import { namesIn, referenceAt, resolveNames } from '../../resources/references.ts';
 import { diffFields, type FieldChange, holds, type Sets } from '../../tool/diff.ts';
+import { withGuessesWrong } from '../../tool/secret-guesses.ts';
 import { text } from '../../unifi/decode/fields.ts';
 import { hasCode, UnifiError } from '../../util/errors.ts';
 import { valueAt } from '../../util/fields.ts';
@@ -34,6 +35,8 @@ export function withoutSecretReferences(entry: ConfigEntry): ConfigEntry {
 export interface ComparedSection extends LiveSection {
   /** By its new name, the former name of each object that the files rename. */
   formerNames: Map<string, string>;
+  /** The secrets that the caller gave, which may be guesses. */
+  suppliedSecrets: string[];
 }
 
 /** With ids in place of names. A name that the site does not have yet stays. */
@@ -136,7 +139,8 @@ export async function changedFields(
   const mapped = await object.mappedSettings();
   const keys = pathsByKey(section, entry, mapped);
   const setsClassic = keys.some(({ paths }) => paths.some((path) => related(path, 'classic')));
-  const before = setsClassic ? await object.settings() : mapped;
+  const held = setsClassic ? await object.settings() : mapped;
+  const before = withGuessesWrong(held, live.suppliedSecrets, collection.place) ?? held;
   const isRenamed = entry.was !== undefined && object.name !== entry.name;
   const named = isRenamed ? section : { ...section, nameFlag: undefined };
   let after = withEntry(named, entry, before);

@@ -5,6 +5,7 @@ import { hasPerUserKeys } from '../../products/network/wifi/classic-fields.ts';
 import { wifiBroadcasts } from '../../products/network/wifi/wifi.resource.ts';
 import { describeNetworks, joinedNetworks } from '../../products/network/wifi/safety.ts';
 import { type Collection, openCollection } from '../../resources/collection.ts';
+import { mayReadSecrets } from '../../tool/attendance.ts';
 import type { SiteContext } from '../../tool/context.ts';
 import { object, text } from '../../unifi/decode/fields.ts';
 import { rowsNamed } from '../../util/untrusted-text.ts';
@@ -46,7 +47,7 @@ export async function planRotation(place: SiteContext, ssid: string, passphrase:
   for (const id of ids.sort()) {
     const network = await readNetwork(collection, id);
     if (network.obstacle) skip(network.obstacle);
-    else if (network.passphrase === passphrase) skip('It has this passphrase already.', true);
+    else if (mayReadSecrets(place) && network.passphrase === passphrase) skip('It has this passphrase already.', true);
     else {
       const planned = await planCall(
         place,

@@ -66,7 +66,8 @@ export const changeJob: RolloutJob<unknown, PlannedCall, ConsoleContext> = {
 /** Undefined where the call no longer fits the site, as after a deletion or a rename. */
 async function planAgain({ place, secret: { tool, input, target } }: CallTask) {
   try {
-    return (await planCall(place, tool, input, target)).preview;
+    const origin = { ...place, caller: { ...place.caller, readsBack: true } };
+    return (await planCall(origin, tool, input, target)).preview;
   } catch (error) {
     if (hasCode(error, ...OVERTAKEN)) return undefined;
     throw error;
