@@ -11,7 +11,9 @@ import type { JsonObject } from '../../core/util/values.ts';
 import { siteColumn } from '../fleet/site-columns.ts';
 import { describeRollout } from '../../cli/render/rollout-status.ts';
 
-export const topics = { approval: 'Approve or deny the changes that AI clients ask for' };
+export const topics = {
+  approval: 'Approve or deny the changes that AI clients and colleagues ask for',
+};
 
 function describeRequest(approval: ResultOf<typeof approvals.getApproval>, screen: Screen): string {
   const { id, status, requested_by, requested_over, decided_by, expires_at, plan } = approval;

@@ -34,6 +34,7 @@ export async function logIn(url: string, flags: JsonObject, session: Session) {
   const tools = remoteTools(login, runtime);
   const { result } = await tools.call({ tool: 'health_check', arguments: {}, signal });
   await saveLogin(runtime.directories, login);
+  for (const warning of (result.warnings ?? []) as string[]) runtime.warn(warning);
   if (isElsewhere) runtime.warn(`${SERVER.name} names another server, and wins over this login.`);
   return { server, caller: String(result.caller), role: String(result.role), fingerprint };
 }

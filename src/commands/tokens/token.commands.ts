@@ -3,7 +3,9 @@ import { formatLabels } from '../../cli/render/format.ts';
 import type * as tokens from '../../core/features/tokens/tokens.tools.ts';
 import type { ResultOf } from '../../core/tool/tool.ts';
 
-export const topics = { token: 'Issue and revoke limited access for scripts and AI clients' };
+export const topics = {
+  token: 'Issue and revoke limited access for people, scripts and AI clients',
+};
 
 type Token = ResultOf<typeof tokens.listApiTokens>['data'][number];
 
@@ -13,10 +15,12 @@ function limitsOf(token: Token): string {
   const allowed = [...(token.allow_modules ?? []), ...(token.allow_tools ?? [])];
   const denied = [...token.deny_modules, ...token.deny_tools];
   return [
+    token.preset,
     formatLabels(token.controller_labels),
     allowed.length > 0 && `only ${allowed.join(', ')}`,
     denied.length > 0 && `not ${denied.join(', ')}`,
     token.unattended && `unattended up to ${token.unattended}`,
+    token.needs_approval && 'needs approval',
   ]
     .filter(Boolean)
     .join('; ');
@@ -31,7 +35,11 @@ export default {
       ['Let a dashboard read', 'token create dashboard --role viewer'],
       [
         "Let one customer's helpdesk work on its own sites",
-        'token create acme-desk --role operator --label customer=acme --deny-modules connector',
+        'token create acme-desk --preset helpdesk --label customer=acme',
+      ],
+      [
+        "Have a second person approve each of a trainee's changes",
+        'token create trainee --role admin --needs-approval',
       ],
       [
         'Let a contractor read one customer for two weeks',
@@ -44,12 +52,12 @@ export default {
       ['Save the token alone', 'token create ci --role viewer --confirm > ci.token'],
     ],
     view: {
-      text: ({ token, warning, metadata: { name, role, expires_at } }, screen) =>
+      text: ({ token, warning, metadata: { name, role, preset, expires_at } }, screen) =>
         screen.width === null
           ? token
-          : `Issued ${name} (${role}, expires ${day(expires_at)}). ${warning}\n\n${token}`,
+          : `Issued ${name} (${preset ?? role}, expires ${day(expires_at)}). ${warning}\n\n${token}`,
       summary: () =>
-        'It goes in UNIFI_TOKEN on this machine, or is the bearer token for `unifi mcp serve --http`.',
+        'It goes in `unifi login` or UNIFI_TOKEN, or is the bearer token for `unifi mcp serve --http`.',
     },
   }),
 

@@ -49,6 +49,7 @@ export async function tokenPrincipal(runtime: Runtime, token: string): Promise<P
     breakGlass: false,
     scope: JSON.parse(row.scope) as Scope,
     unattended: row.unattended ?? undefined,
+    needsApproval: row.needs_approval === 1,
   };
   const now = Date.now();
   if (row.revoked_at !== null) throw new TokenRefused('has been revoked', principal);

@@ -1,6 +1,7 @@
 import type { Role, Tier } from '../platform/roles.ts';
 import { ROLES, TIERS } from '../platform/roles.ts';
 import type { Labels } from '../util/values.ts';
+import type { PresetName } from './presets.ts';
 
 /** Limits beyond the role. Patterns are globs, a denial wins, and null allows all. */
 export interface Scope {
@@ -10,6 +11,8 @@ export interface Scope {
   denyTools: string[];
   /** A site must have all of these labels. */
   labels: Labels;
+  /** It allows only what this preset does, besides what its allow lists name. */
+  preset?: PresetName | undefined;
 }
 
 export const UNLIMITED: Scope = {
@@ -31,6 +34,8 @@ export interface Principal {
   scope: Scope;
   /** The highest tier for which its `confirm` is enough over MCP. */
   unattended?: Tier | undefined;
+  /** Its changes wait for somebody else's approval, however it confirms them. */
+  needsApproval?: boolean;
   /** Set while an approved change is applied in its name: who approved it, and by which channel. */
   approval?: { id: string; by: string; channel: Channel; remote?: boolean };
 }
@@ -49,7 +54,11 @@ export function lowerRole(one: Role, other: Role): Role {
 
 export function isLimited({ scope }: Principal): boolean {
   const denials = scope.denyModules.length + scope.denyTools.length;
-  return Boolean(scope.allowModules ?? scope.allowTools) || denials > 0 || hasLabelScope(scope);
+  return (
+    Boolean(scope.allowModules ?? scope.allowTools ?? scope.preset) ||
+    denials > 0 ||
+    hasLabelScope(scope)
+  );
 }
 
 export function hasLabelScope(scope: Scope): boolean {

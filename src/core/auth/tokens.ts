@@ -19,6 +19,7 @@ export function describeScope(scope: Scope) {
     allow_tools: scope.allowTools,
     deny_tools: scope.denyTools,
     controller_labels: scope.labels,
+    preset: scope.preset ?? null,
   };
 }
 
@@ -32,6 +33,7 @@ export function describeToken(row: TokenRow) {
     status: tokenStatus(row),
     ...describeScope(JSON.parse(row.scope) as Scope),
     unattended: row.unattended,
+    needs_approval: row.needs_approval === 1,
     created_by: row.created_by,
     created_at: time(row.created_at),
     expires_at: time(row.expires_at),
@@ -43,6 +45,16 @@ export function describeToken(row: TokenRow) {
 /** Newest first. */
 export function allTokens(read: Reader): Promise<TokenRow[]> {
   return read.selectFrom('tokens').selectAll().orderBy('created_at', 'desc').execute();
+}
+
+/** The name of whoever issued the token with this name, then of that issuer's issuer, and so on. */
+export async function issuersOf(read: Reader, name: string): Promise<string[]> {
+  const issuers = new Map((await allTokens(read)).map((row) => [row.name, row.created_by]));
+  const found = new Set<string>();
+  for (let next = issuers.get(name); next && !found.has(next); next = issuers.get(next)) {
+    found.add(next);
+  }
+  return [...found];
 }
 
 /**

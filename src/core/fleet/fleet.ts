@@ -111,6 +111,13 @@ export class Fleet {
     return Object.keys(this.#parts.scope).length > 0;
   }
 
+  /** Why the caller sees nothing, where its labels are the reason. */
+  get unmatchedScope(): string | undefined {
+    if (!this.limited || this.controllers().length > 0) return undefined;
+    const labels = Object.entries(this.#parts.scope).map((pair) => pair.join('='));
+    return `This token matches no site: it is limited to those labelled ${labels.join(', ')}.`;
+  }
+
   /** By its exact name. */
   findController(name: string): Controller | undefined {
     const controller = this.#parts.snapshot.controllers.get(name);

@@ -23,7 +23,7 @@ export function chooseController(fleet: Fleet, wanted: TargetRequest): Target {
 
   const possible = holders.length > 0 ? holders : candidates;
   const [only, another] = possible;
-  if (!only) throw noControllers(wanted.cloudOnly);
+  if (!only) throw noControllers(fleet, wanted.cloudOnly);
   if (!another) return { controller: only };
   const usual = fleet.defaultController;
   if (usual && possible.includes(usual) && !wanted.writing) return { controller: usual };
@@ -92,8 +92,17 @@ function suitable(target: Target, { cloudOnly }: TargetRequest): Target {
   });
 }
 
-export function noControllers(cloudOnly = false): UnifiError {
+export function noControllers(fleet: Fleet, cloudOnly = false): UnifiError {
   const what = cloudOnly ? 'cloud account' : 'controller';
+  if (fleet.limited) {
+    return new UnifiError(
+      'not_found',
+      fleet.unmatchedScope ?? `This token covers no enabled ${what}.`,
+      {
+        hint: "Ask a fleet-admin to check the token's labels against `unifi fleet sites`.",
+      },
+    );
+  }
   return new UnifiError('not_found', `No ${what} is set up.`, {
     hint: 'Run `unifi controller add`, or set UNIFI_API_KEY. To look around first, add --demo.',
   });

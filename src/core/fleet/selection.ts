@@ -63,7 +63,7 @@ export class Selector {
     const asked = targets
       ? [...new Set(targets.map((target) => target.controller))]
       : fleet.controllers().filter((controller) => controller.enabled);
-    if (asked.length === 0) throw noControllers();
+    if (asked.length === 0) throw noControllers(fleet);
     const { exclude = [] } = request;
     const kept = asked.filter((one) => !exclude.some((name) => namesController(one, name)));
     this.#allowed = kept.filter(

@@ -96,7 +96,8 @@ export class ApprovalStore {
     const decision = { state, decided_by: this.#context.principal.name, decided_at: Date.now() };
     // The inputs may hold secrets, and nothing will read them from the store again.
     const calls = approval.calls.map((call) => ({ ...call, input: {} }));
-    const sealed = await this.#seal(approval.id, { ...approval, calls });
+    const cleared = { ...approval, calls, remoteVariables: undefined };
+    const sealed = await this.#seal(approval.id, cleared);
     const store = await this.#context.store();
     const { numUpdatedRows } = await store.write(async (writer) => {
       await resolveSubject(writer, `approval/${approval.id}`);
@@ -109,7 +110,7 @@ export class ApprovalStore {
         .executeTakeFirstOrThrow();
     });
     if (numUpdatedRows !== 1n) throw notPending(await this.get(approval.id));
-    return { ...approval, ...decision, calls };
+    return { ...cleared, ...decision };
   }
 
   async saveOutcome({ id, state, ...contents }: Approval): Promise<void> {
@@ -121,8 +122,8 @@ export class ApprovalStore {
   }
 
   #seal(id: string, all: ApprovalContents): Promise<string> {
-    const { calls, requester, channel, preview, secretFields, outcome } = all;
-    const contents = { calls, requester, channel, preview, secretFields, outcome };
+    const { calls, requester, channel, remoteVariables, preview, secretFields, outcome } = all;
+    const contents = { calls, requester, channel, remoteVariables, preview, secretFields, outcome };
     return sealChangeSet(this.#context.runtime, contents, `approval/${id}`);
   }
 
@@ -151,6 +152,6 @@ function alertOf(
 function tooMany(count: number): UnifiError {
   const message = `This caller already has ${count} changes awaiting approval, which is the limit (${MAX_PENDING_APPROVALS.name}).`;
   return new UnifiError('limit_exceeded', message, {
-    hint: 'Ask the user to approve or deny some first. `unifi approval list` shows them.',
+    hint: 'Have some approved or denied first. `unifi approval list` shows them.',
   });
 }

@@ -9,6 +9,8 @@ import type { ChangeSet } from './change-set.ts';
 export interface ApprovalContents extends ChangeSet {
   requester: Principal;
   channel: Channel;
+  /** Set for a remote command line: its values for the `env:NAME` references in the calls. */
+  remoteVariables?: Record<string, string> | undefined;
   preview: Preview;
   /** The fields of the result that go to the approver alone. */
   secretFields: string[];
@@ -26,7 +28,7 @@ export function notPending(approval: Approval): UnifiError {
   const decided = `was already ${approval.state === 'denied' ? 'denied' : 'approved'}`;
   const why = decided_by === null ? 'has expired' : `${decided} by ${decided_by}`;
   return new UnifiError('conflict', `Approval ${id} ${why}.`, {
-    hint: `See \`unifi approval show ${id}\`. If the change is still wanted, the client must ask again.`,
+    hint: `See \`unifi approval show ${id}\`. If the change is still wanted, it must be requested again.`,
   });
 }
 

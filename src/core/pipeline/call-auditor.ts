@@ -41,6 +41,8 @@ export class CallAuditor {
   subject: string | undefined;
   /** What the call gives out unredacted, if anything. */
   revealed: string | undefined;
+  /** How the change was confirmed, once it has been. */
+  confirmation: string | undefined;
   /** The tool's tier, until a plan raises it. */
   tier: Tier;
   /** What goes with the outcome, if a change fails after its attempt. */
@@ -144,6 +146,7 @@ export class CallAuditor {
     const approval = this.principal?.approval;
     const added = {
       ...(this.revealed && { revealed: this.revealed }),
+      ...(this.confirmation && { confirmation: this.confirmation }),
       ...(approval && { approval_id: approval.id, approved_by: approval.by }),
     };
     const own = finding.details && abridged(this.#arguments.cleanDetails(finding.details));

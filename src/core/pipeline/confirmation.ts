@@ -1,6 +1,6 @@
 // The one policy that decides whether a planned change may go ahead.
 import { channelCarriesSecrets, mayRunUnattended } from '../tool/attendance.ts';
-import { canPrompt } from '../tool/caller.ts';
+import { canPrompt, isCommandLine } from '../tool/caller.ts';
 import { UnifiError } from '../util/errors.ts';
 import type { Call } from './call-state.ts';
 import type { PlannedChange } from './plan.ts';
@@ -11,10 +11,29 @@ import type { PlannedChange } from './plan.ts';
  */
 export type Decision = 'allow' | 'ask' | 'unconfirmed' | 'await approval';
 
+/** How a change came to be confirmed, as its audit records say. */
+type Confirmation = 'flag' | 'prompt' | 'elicitation' | 'unattended' | 'approval' | 'parent';
+
+function isPartOfConfirmedChange({ request, controls }: Call): boolean {
+  return Boolean(request.confirmedTier ?? (request.parentId && controls.confirm));
+}
+
+/** Whether the caller's own yes only asks somebody else for theirs. */
+export function needsSecondPerson(call: Call, { acting, plan }: PlannedChange): boolean {
+  if (!call.principal.needsApproval || isPartOfConfirmedChange(call)) return false;
+  // Two such people may decide each other's changes.
+  return plan.steps.length > 0 && acting?.tool.impact !== 'approval';
+}
+
+export function confirmationOf(call: Call, wasAsked: boolean): Confirmation {
+  if (isPartOfConfirmedChange(call)) return call.principal.approval ? 'approval' : 'parent';
+  if (isCommandLine(call.caller)) return call.controls.confirm ? 'flag' : 'prompt';
+  return wasAsked ? 'elicitation' : 'unattended';
+}
+
 export function decide(call: Call, change: PlannedChange): Decision {
-  const { caller, controls, request } = call;
-  // A part of a change that was confirmed as a whole.
-  if (request.confirmedTier || (request.parentId && controls.confirm)) return 'allow';
+  const { caller, controls } = call;
+  if (isPartOfConfirmedChange(call)) return 'allow';
 
   if (caller.channel === 'cli') {
     if (controls.confirm) return 'allow';
@@ -28,8 +47,9 @@ export function decide(call: Call, change: PlannedChange): Decision {
 }
 
 /** Here `confirm` comes from a model, so it only asks for a person's yes. */
-function decideOverMcp(call: Call, { acting, plan, tier }: PlannedChange): Decision {
+function decideOverMcp(call: Call, change: PlannedChange): Decision {
   const { caller, controls } = call;
+  const { acting, plan, tier } = change;
   if (!acting || plan.steps.length === 0) return 'allow';
   const { impact, shownOnce = [] } = acting.tool;
 
@@ -40,6 +60,8 @@ function decideOverMcp(call: Call, { acting, plan, tier }: PlannedChange): Decis
       hint: 'Ask the user to decide it on the command line.',
     });
   }
+  // Its user's yes would not count, so they are not asked.
+  if (needsSecondPerson(call, change)) return 'await approval';
   // The model may not have the new secret, and a dialog cannot carry it past the model.
   if (shownOnce.length > 0 && !channelCarriesSecrets(call.context())) return 'await approval';
 

@@ -1,4 +1,5 @@
 // Makes a call's plan, with its preview, id and tier.
+import { presetGrants } from '../auth/presets.ts';
 import { leastRoleFor, roleAllows } from '../auth/principal.ts';
 import { placeOf, type Target } from '../fleet/model.ts';
 import type { Tier } from '../platform/roles.ts';
@@ -79,9 +80,15 @@ export async function makePlan(
 }
 
 /** The caller may use the tool, but a risky plan needs a higher role than the tool does. */
-export function authoriseRisks({ principal }: Call, { tier, preview }: PlannedChange): void {
-  if (roleAllows(principal.role, tier)) return;
-  const role = leastRoleFor(tier);
+export function authoriseRisks(
+  { principal }: Call,
+  { tier, plan, acting, preview }: PlannedChange,
+): void {
+  const isWaived =
+    plan.isOwnUndo === true || presetGrants(principal.scope, acting?.tool.name ?? '');
+  const needed = isWaived && !preview.risks ? (plan.tier ?? 'write') : tier;
+  if (roleAllows(principal.role, needed)) return;
+  const role = leastRoleFor(needed);
   const refusal = `This change is risky, so it needs the ${role} role, and this caller's role is ${principal.role}.`;
   throw new UnifiError('forbidden', [refusal, ...(preview.risks ?? [])].join(' '), {
     hint: `Ask someone with the ${role} role to make it.`,

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { keyOf } from '../fleet/place-key.ts';
 import { unattendedTier } from '../tool/attendance.ts';
+import { isCommandLine } from '../tool/caller.ts';
 import type { ControlName } from '../tool/entry.ts';
 import { UnifiError } from '../util/errors.ts';
 import { ApprovalStore } from './approval-store.ts';
@@ -21,6 +22,15 @@ const NOT_STORED: unknown[] = [
 export async function requestApproval(call: Call, change: PlannedChange): Promise<UnifiError> {
   const { principal, caller, runtime, entry } = call;
   const { preview, acting } = change;
+  if (call.request.onFile) {
+    return new UnifiError(
+      'forbidden',
+      `${entry.name} saves a file, so it cannot wait for approval.`,
+      {
+        hint: 'Drop --out, or ask somebody whose changes need no approval to run it.',
+      },
+    );
+  }
   const context = call.context();
   const secretFields = acting?.tool.shownOnce ?? [];
   const contents = {
@@ -29,6 +39,7 @@ export async function requestApproval(call: Call, change: PlannedChange): Promis
     // The approver's process does not have this server's settings.
     requester: { ...principal, unattended: unattendedTier(context) },
     channel: caller.channel,
+    remoteVariables: caller.remote && Object.fromEntries(caller.remote.variables),
     preview,
     secretFields,
   };
@@ -39,10 +50,16 @@ export async function requestApproval(call: Call, change: PlannedChange): Promis
 
   // Only the demo fleet overrides addresses, and it has a store of its own.
   const command = `unifi approval approve ${id}${runtime.addressOverride ? ' --demo' : ''}`;
+  const isPerson = isCommandLine(caller);
+  const asked = principal.needsApproval ? 'the user to have somebody else' : 'the user to';
   const hint = [
-    `Ask the user to run "${command}" in a terminal, and do not run it yourself.`,
+    isPerson
+      ? `Ask somebody else to run "${command}".`
+      : `Ask ${asked} run "${command}" in a terminal, and do not run it yourself.`,
     secretFields.length > 0 && 'The secret that it creates is shown there, to them alone.',
-    'That applies the change, so do not repeat this call. get_approval gives the outcome.',
+    isPerson
+      ? `That applies the change. "unifi approval show ${id}" gives the outcome.`
+      : 'That applies the change, so do not repeat this call. get_approval gives the outcome.',
   ];
   const message = `${entry.name} needs a person's approval, and waits as ${id}. Nothing was changed.`;
   return new UnifiError('approval_required', message, {

@@ -9,7 +9,7 @@ import { UnifiError } from '../util/errors.ts';
 import type { JsonObject } from '../util/values.ts';
 import { applyChange, auditDetails } from './apply.ts';
 import type { Call } from './call-state.ts';
-import { decide, needsTypedAnswer } from './confirmation.ts';
+import { confirmationOf, decide, needsSecondPerson, needsTypedAnswer } from './confirmation.ts';
 import { ObjectLeases, objectsOf } from './object-leases.ts';
 import { authoriseRisks, makePlan, type PlannedChange } from './plan.ts';
 import { higherTier } from './tiers.ts';
@@ -49,9 +49,6 @@ async function confirmAndApply(call: Call, tool: AnyMutatingTool, leases: Object
 
     const decision = answered ? 'allow' : decide(call, change);
     if (decision === 'unconfirmed') throw unconfirmed(call, preview);
-    if (decision === 'await approval') {
-      throw await (await import('./request-approval.ts')).requestApproval(call, change);
-    }
     if (decision === 'ask' && preview.changes.length > 0) {
       // A remote command line's answer comes with its request, so this plan is still fresh.
       const waitsForPerson = !call.caller.remote;
@@ -62,6 +59,11 @@ async function confirmAndApply(call: Call, tool: AnyMutatingTool, leases: Object
       if (waitsForPerson) continue;
     }
 
+    if (decision === 'await approval' || needsSecondPerson(call, change)) {
+      throw await (await import('./request-approval.ts')).requestApproval(call, change);
+    }
+
+    if (preview.changes.length > 0) call.auditor.confirmation = confirmationOf(call, answered);
     await call.request.onWarnings?.(preview.warnings);
     await call.request.beforeApply?.(preview);
     const result = await applyChange(call, change, leases);
@@ -71,7 +73,12 @@ async function confirmAndApply(call: Call, tool: AnyMutatingTool, leases: Object
   }
 }
 
-async function requireYes({ caller, controls }: Call, change: PlannedChange): Promise<void> {
+async function requireYes(call: Call, change: PlannedChange): Promise<void> {
+  const { caller, controls } = call;
+  const warnings = [...change.preview.warnings];
+  if (needsSecondPerson(call, change)) {
+    warnings.push('This token needs approval, so a yes only asks somebody else for it.');
+  }
   const lapseSeconds = change.acting?.tool.approvalSeconds;
   const askedAt = Date.now();
   const how = {
@@ -79,7 +86,7 @@ async function requireYes({ caller, controls }: Call, change: PlannedChange): Pr
     confirmed: controls.confirm === true,
     lapseSeconds,
   };
-  if (!(await caller.ask?.(change.preview, how))) {
+  if (!(await caller.ask?.({ ...change.preview, warnings }, how))) {
     throw new UnifiError('declined', 'Not confirmed, so nothing was changed.');
   }
   if (lapseSeconds === undefined || Date.now() - askedAt <= lapseSeconds * 1000) return;

@@ -32,7 +32,8 @@ export async function draft(
   const { edits: asked } = edit(settings ?? {}, request, flags, shape);
   const stored = current && (await classicFields(editor, current, asked));
   // Through the Integration API, a classic field that differs sends the change the classic way.
-  const classic = (stored && !collection.adapter && withGuessesWrong(stored, input, collection.place)) || stored;
+  const classic =
+    (stored && !collection.adapter && withGuessesWrong(stored, input, collection.place)) || stored;
   const before = classic ? { ...settings, classic } : settings;
 
   const edited = edit(before ?? {}, request, flags, shape);

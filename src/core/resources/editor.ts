@@ -99,7 +99,11 @@ export class ResourceEditor {
   }
 
   /** The change is worked out from `compared`, and its undo restores `current`. */
-  async planUpdate(current: Located, wanted: JsonObject, compared = current.stored): Promise<Plan<Pending>> {
+  async planUpdate(
+    current: Located,
+    wanted: JsonObject,
+    compared = current.stored,
+  ): Promise<Plan<Pending>> {
     const { adapter, resource } = this.collection;
     const next = adapter?.merges
       ? withGoneFieldsCleared(adapter, rowSchema(this.spec, current.id), current.stored, wanted)

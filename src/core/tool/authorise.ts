@@ -1,6 +1,7 @@
 // The one place that decides who may use a tool. Which sites they may reach is decided by `Fleet`.
-import type { Channel } from '../auth/principal.ts';
+import { presetGrants } from '../auth/presets.ts';
 import {
+  type Channel,
   hasLabelScope,
   isLimited,
   leastRoleFor,
@@ -27,6 +28,8 @@ export interface AuthContext {
   /** Set for a remote command line. */
   remote?: object | undefined;
   settings: Settings;
+  /** The tool reverses the caller's own change, so it needs no more rights than that change did. */
+  isOwnUndo?: boolean;
 }
 
 export function mayUse(tool: ToolEntry, auth: AuthContext): boolean {
@@ -35,7 +38,7 @@ export function mayUse(tool: ToolEntry, auth: AuthContext): boolean {
 
 export function refusalOf(
   tool: ToolEntry,
-  { principal, channel, remote, settings }: AuthContext,
+  { principal, channel, remote, settings, isOwnUndo = false }: AuthContext,
 ): UnifiError | undefined {
   if (tool.mutates && settings.get(READ_ONLY)) return readOnlyRefusal(tool);
   if (tool.localOnly && remote && !tool.remoteCommandLine) return serverOnlyRefusal(tool);
@@ -44,16 +47,23 @@ export function refusalOf(
       hint: `Ask the operator to run \`unifi ${tool.command ?? `tools call ${tool.name}`}\`.`,
     });
   }
-  if (!roleAllows(principal.role, tool.tier)) {
-    const needed = leastRoleFor(tool.tier);
+  const tier = isOwnUndo || presetGrants(principal.scope, tool.name) ? 'write' : tool.tier;
+  if (!roleAllows(principal.role, tier)) {
+    const needed = leastRoleFor(tier);
     return new UnifiError(
       'forbidden',
       `${tool.name} needs the ${needed} role, and this caller's role is ${principal.role}.`,
       { hint: `Ask a fleet-admin for a token with the ${needed} role.` },
     );
   }
-  if (!inScope(tool, principal.scope)) {
+  if (!inScope(tool, principal.scope, isOwnUndo)) {
     const denied = deniedModule(tool, principal.scope);
+    const { preset } = principal.scope;
+    if (preset && !denied) {
+      return new UnifiError('forbidden', `This ${preset} token does not cover ${tool.name}.`, {
+        hint: 'Ask someone with more rights to do it. `unifi tools list` shows what this token may use.',
+      });
+    }
     return new UnifiError('forbidden', `This token does not cover ${tool.name}.`, {
       hint: denied
         ? `It denies the module ${denied}. Ask a fleet-admin for a token that does not.`
@@ -109,7 +119,7 @@ function isOptedIn({ name, module }: ToolEntry, { id, scope }: Principal): boole
   );
 }
 
-function inScope(tool: ToolEntry, scope: Scope): boolean {
+function inScope(tool: ToolEntry, scope: Scope, isOwnUndo: boolean): boolean {
   const names = [tool.name, ...tool.aliases];
   if (ALWAYS_IN_SCOPE.has(tool.module) && !tool.mutates) {
     const named = names.some((name) => scope.denyTools.includes(name));
@@ -118,6 +128,9 @@ function inScope(tool: ToolEntry, scope: Scope): boolean {
   const byModule = (pattern: string) => matchesGlob(tool.module, pattern);
   const byName = (pattern: string) => names.some((name) => matchesGlob(name, pattern));
   if (deniedModule(tool, scope) || scope.denyTools.some(byName)) return false;
-  if (!scope.allowModules && !scope.allowTools) return true;
+  if (scope.preset) {
+    const isRead = tool.tier === 'read' && tool.module !== UPSTREAM_MODULE;
+    if (isRead || isOwnUndo || presetGrants(scope, tool.name)) return true;
+  } else if (!scope.allowModules && !scope.allowTools) return true;
   return (scope.allowModules ?? []).some(byModule) || (scope.allowTools ?? []).some(byName);
 }

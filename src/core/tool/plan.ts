@@ -48,7 +48,7 @@ export interface Plan<Data = undefined> {
   warnings?: string[];
   /** Warnings that make the change destructive, whatever its tool's tier. */
   risks?: string[] | undefined;
-  /** For a plan that stands for another change: that change's tier, if higher than the tool's. */
+  /** A tier that the caller's role must allow, even where a preset or an undo waives the tool's own. */
   tier?: Tier;
   /** What the ids in the steps' diffs stand for. */
   names?: Record<string, string>;

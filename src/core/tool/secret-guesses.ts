@@ -30,7 +30,11 @@ export function withGuessesWrong(
  * Keeps only the alterations that an edit overwrote. Otherwise a guess given for one field would show
  * as a change to another field that holds the same secret.
  */
-export function whereOverwritten(altered: JsonObject, edited: JsonObject, stored: JsonObject): JsonObject {
+export function whereOverwritten(
+  altered: JsonObject,
+  edited: JsonObject,
+  stored: JsonObject,
+): JsonObject {
   const fields = Object.entries(stored).map(([name, real]): [string, unknown] => {
     const [before, after] = [altered[name], edited[name]];
     if (isObject(before) && isObject(after) && isObject(real)) {

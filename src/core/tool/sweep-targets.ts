@@ -62,7 +62,7 @@ export async function sweepTargets<T>(
       needs?.application !== undefined &&
       selector.controllers.some((one) => selector.consoles(one).length > 0);
     if (selector.narrowed && !werePassedOver) throw selector.nothingSelected();
-    if (onlyCloud) throw noControllers(true);
+    if (onlyCloud) throw noControllers(sweep.fleet, true);
   }
   return { answers, failures, errors: failureRows(failures) };
 }

@@ -111,6 +111,8 @@ export interface ActingTool {
 export interface ForwardedPlan extends Plan<unknown> {
   /** Absent where there are no steps. */
   acting?: ActingTool;
+  /** It reverses the caller's own change, so the acting tool's tier does not raise the role that it needs. */
+  isOwnUndo?: boolean;
   /** Turns the acting tool's result into this call's. */
   present?(result: JsonObject): JsonObject;
   /** The id of the deleted object that the plan recreates. */

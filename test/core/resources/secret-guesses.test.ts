@@ -17,19 +17,40 @@ const callers = {
   'admin over HTTP': openCaller(home, { caller: { channel: 'http' }, guarded: true }).call,
 };
 for (const controller of ['modern', 'classic']) {
-  await admin('create_wifi_broadcast', { controller, name: 'Till', passphrase: RIGHT, confirm: true });
+  await admin('create_wifi_broadcast', {
+    controller,
+    name: 'Till',
+    passphrase: RIGHT,
+    confirm: true,
+  });
 }
 
 const documents = { a: 'select: all\nwifi: {Till: {passphrase: "env:PSK"}}' };
 const all = { all_controllers: true, dry_run: true };
 const ATTEMPTS = [
   ...['modern', 'classic'].flatMap((controller) => [
-    ['operator', 'update_wifi_broadcast', (passphrase) => ({ controller, broadcast_id: 'Till', passphrase, dry_run: true })],
-    ['operator', 'create_wifi_broadcast', (passphrase) => ({ controller, name: 'Till', passphrase, dry_run: true })],
+    [
+      'operator',
+      'update_wifi_broadcast',
+      (passphrase) => ({ controller, broadcast_id: 'Till', passphrase, dry_run: true }),
+    ],
+    [
+      'operator',
+      'create_wifi_broadcast',
+      (passphrase) => ({ controller, name: 'Till', passphrase, dry_run: true }),
+    ],
   ]),
-  ['admin over HTTP', 'update_wifi_broadcast', (passphrase) => ({ ...all, broadcast_id: 'Till', passphrase })],
+  [
+    'admin over HTTP',
+    'update_wifi_broadcast',
+    (passphrase) => ({ ...all, broadcast_id: 'Till', passphrase }),
+  ],
   ['admin over HTTP', 'fleet_rotate_wifi', (passphrase) => ({ ...all, ssid: 'Till', passphrase })],
-  ['admin over HTTP', 'apply_config', (psk) => ({ documents, secrets: { 'env:PSK': psk }, dry_run: true })],
+  [
+    'admin over HTTP',
+    'apply_config',
+    (psk) => ({ documents, secrets: { 'env:PSK': psk }, dry_run: true }),
+  ],
   ['admin over HTTP', 'diff_config', (psk) => ({ documents, secrets: { 'env:PSK': psk } })],
 ];
 
@@ -43,11 +64,20 @@ test.each(ATTEMPTS)('an %s cannot test a guess with %s', async (who, tool, input
   expect(await answer(admin, RIGHT)).not.toBe(await answer(admin, WRONG));
 });
 
-test.each(['modern', 'classic'])('on %s, a right guess and its undo keep the secret', async (controller) => {
-  const wifi = { controller, broadcast_id: 'Till' };
-  const stored = async () => JSON.stringify(await admin('get_wifi_broadcast', { ...wifi, show_secrets: true }));
-  await callers.operator('update_wifi_broadcast', { ...wifi, passphrase: RIGHT, hidden: true, confirm: true });
-  expect(await stored()).toContain(RIGHT);
-  await callers.operator('undo', { confirm: true });
-  expect(await stored()).toContain(RIGHT);
-});
+test.each(['modern', 'classic'])(
+  'on %s, a right guess and its undo keep the secret',
+  async (controller) => {
+    const wifi = { controller, broadcast_id: 'Till' };
+    const stored = async () =>
+      JSON.stringify(await admin('get_wifi_broadcast', { ...wifi, show_secrets: true }));
+    await callers.operator('update_wifi_broadcast', {
+      ...wifi,
+      passphrase: RIGHT,
+      hidden: true,
+      confirm: true,
+    });
+    expect(await stored()).toContain(RIGHT);
+    await callers.operator('undo', { confirm: true });
+    expect(await stored()).toContain(RIGHT);
+  },
+);

@@ -50,8 +50,7 @@ export const listApprovals = defineTool({
   ...common,
   name: 'list_approvals',
   tier: 'read',
-  description:
-    "List the changes that AI clients have asked for and that await a person's approval, newest first.",
+  description: "List the changes that await a person's approval, newest first.",
   tags: ['pending', 'waiting', 'requests', 'sign-off'],
   input: {
     all: z.boolean().default(false).describe('Include those already decided or expired'),
@@ -88,8 +87,8 @@ export const approveChange = defineTool({
   ...decision,
   name: 'approve_change',
   description:
-    'Approve a change that an AI client asked for, and apply it as that client. ' +
-    "It needs the change's own role and scope, and fails if the plan has changed. No client can approve its own.",
+    'Approve a waiting change, and apply it as whoever asked for it. ' +
+    "It needs the change's own role and scope, and fails if the plan has changed. No caller can approve its own.",
   tags: ['approval', 'pending', 'sign off', 'request'],
   shownOnce: ['secrets'],
   input: { approval_id },
@@ -125,7 +124,7 @@ export const approveChange = defineTool({
 export const denyChange = defineTool({
   ...decision,
   name: 'deny_change',
-  description: 'Deny a change that an AI client asked for, so that it can never be applied.',
+  description: 'Deny a waiting change, so that it can never be applied.',
   tags: ['approval', 'pending', 'reject', 'request'],
   input: { approval_id },
   async plan({ approval_id }, context): Promise<Plan<Approval>> {
@@ -141,7 +140,7 @@ export const denyChange = defineTool({
   apply: async (plan, context) =>
     describeApproval(await (await openApprovals(context)).decide(approvalOf(plan), 'denied')),
   undo: {
-    reverse: () => 'The client can ask again.',
+    reverse: () => 'It can be requested again.',
     sentNothing: () => Promise.resolve(true),
   },
 });

@@ -20,7 +20,7 @@ export async function approve(pending: Approval, context: Context): Promise<Appl
     const approval = { ...approved, ...ending };
     // The approver must still get the result, which may hold a secret that is shown only once.
     await store.saveOutcome(approval).catch((error: unknown) => {
-      context.runtime.warn(`The client will not learn the outcome. ${messageOf(error)}`);
+      context.runtime.warn(`The requester will not learn the outcome. ${messageOf(error)}`);
     });
     return approval;
   };

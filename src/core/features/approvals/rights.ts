@@ -7,6 +7,7 @@ import {
   roleAllows,
 } from '../../auth/principal.ts';
 import { currentRights } from '../../auth/stored-principal.ts';
+import { issuersOf } from '../../auth/tokens.ts';
 import { carries } from '../../fleet/labels.ts';
 import {
   type Approval,
@@ -18,6 +19,7 @@ import {
 import { READ_ONLY } from '../../platform/settings/access.ts';
 import { mayReceiveNewSecrets } from '../../tool/attendance.ts';
 import { mayUse } from '../../tool/authorise.ts';
+import { warnCaller } from '../../tool/caller.ts';
 import type { Context } from '../../tool/context.ts';
 import { resolveEntry } from '../../tool/sources.ts';
 import { UnifiError } from '../../util/errors.ts';
@@ -33,11 +35,22 @@ export function asRequester(approval: Approval, context: Context): CallOrigin {
 }
 
 function originOf(
-  { channel }: Approval,
-  { runtime, signal }: Context,
+  { channel, remoteVariables }: Approval,
+  context: Context,
   identify: () => Promise<Principal>,
 ): CallOrigin {
-  return { runtime, signal, caller: { channel, identify } };
+  // A command line's change must be planned as a command line's again, to get the same plan.
+  const remote = remoteVariables && {
+    interactive: false,
+    controller: undefined,
+    variables: new Map(Object.entries(remoteVariables)),
+    warn: (message: string) => warnCaller(context, message),
+  };
+  return {
+    runtime: context.runtime,
+    signal: context.signal,
+    caller: { channel, identify, remote },
+  };
 }
 
 export async function maySee(approval: Approval, context: Context): Promise<boolean> {
@@ -61,20 +74,33 @@ export async function requireMayDecide(approval: Approval, context: Context): Pr
 }
 
 export async function requireMayApprove(approval: Approval, context: Context): Promise<void> {
-  const { principal, caller } = context;
-  // The person who starts a stdio server shares its principal, and is the one who should approve.
-  const isLocalUser = caller.channel === 'cli' && approval.channel === 'stdio';
-  if (approval.principal_id === principal.id && !isLocalUser) {
-    throw new UnifiError('forbidden', 'A caller cannot approve its own change.', {
-      hint: 'Someone else must approve it, on the command line or with another token.',
-    });
-  }
+  const { principal } = context;
+  await requireSomebodyElse(approval, context);
   await requireMayDecide(approval, context);
   if (isLimited(principal)) await requireSamePlan(approval, context);
   if (approval.secretFields.length > 0 && !mayReceiveNewSecrets(context)) {
     const message = 'This change creates a secret, which this server does not send over MCP.';
     throw new UnifiError('forbidden', message, { hint: 'Approve it on the command line.' });
   }
+}
+
+async function requireSomebodyElse({ requester, channel }: Approval, context: Context) {
+  const { principal, caller } = context;
+  // The person who starts a stdio server shares its principal, and is the one who should approve.
+  const isLocalUser = caller.channel === 'cli' && channel === 'stdio' && !requester.needsApproval;
+  if (requester.id === principal.id && !isLocalUser) {
+    throw new UnifiError('forbidden', 'A caller cannot approve its own change.', {
+      hint: 'Someone else must approve it, on the command line or with another token.',
+    });
+  }
+  // The local user issues everybody's tokens, and may approve with none.
+  if (requester.id === 'local') return;
+  const issuers = await issuersOf((await context.store()).read, principal.name);
+  if (!issuers.includes(requester.name)) return;
+  const message = `This token comes from ${requester.name}, so it cannot approve their change.`;
+  throw new UnifiError('forbidden', message, {
+    hint: 'Someone must approve it whose token they did not issue, directly or through another token.',
+  });
 }
 
 async function inScope({ calls, requester }: Approval, context: Context): Promise<boolean> {

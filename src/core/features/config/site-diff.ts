@@ -44,7 +44,10 @@ export interface SiteDiff {
 export async function diffSite(
   site: LiveSite,
   wanted: SiteConfig,
-  { prune = false, secrets = {} }: { prune?: boolean; secrets?: Record<string, string> | undefined } = {},
+  {
+    prune = false,
+    secrets = {},
+  }: { prune?: boolean; secrets?: Record<string, string> | undefined } = {},
 ): Promise<SiteDiff> {
   const all = await loadSections(site.place.runtime);
   const sections = all.filter(({ name }) => wanted[name]);
@@ -73,7 +76,12 @@ export async function diffSite(
       entries.push(await withoutInapplicableKeys({ site, all, section, entry }, diff));
     }
     const found = await diffSection(
-      { section, live: { ...live, formerNames, suppliedSecrets: Object.values(secrets) }, entries, prune },
+      {
+        section,
+        live: { ...live, formerNames, suppliedSecrets: Object.values(secrets) },
+        entries,
+        prune,
+      },
       diff,
     );
     diff.sections.push(found);

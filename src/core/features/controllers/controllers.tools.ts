@@ -31,7 +31,12 @@ export const listControllers = defineTool({
       });
     }
     const selected = await selectedName(context, fleet);
-    return { ...listOf(rows), default: fleet.defaultController?.name ?? null, selected };
+    return {
+      ...listOf(rows),
+      default: fleet.defaultController?.name ?? null,
+      selected,
+      ...(fleet.unmatchedScope && { warnings: [fleet.unmatchedScope] }),
+    };
   },
 });
 

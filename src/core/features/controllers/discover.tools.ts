@@ -43,7 +43,8 @@ export const discoverConsoles = defineTool({
   async run({ probe }, context) {
     const sweep = await Sweep.of(context, context.selection);
     const { fleet, selector } = sweep;
-    if (!selector.controllers.some(({ type }) => type === 'cloud')) throw noControllers(true);
+    if (!selector.controllers.some(({ type }) => type === 'cloud'))
+      throw noControllers(fleet, true);
     const opened = new Map<Console, Capabilities>();
     const tryConnector = (console: Console) =>
       sweep.ask(targetOfConsole(console), async (slot) => {

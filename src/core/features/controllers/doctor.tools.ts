@@ -105,7 +105,8 @@ export const healthCheck = defineTool({
   target: 'none',
   input: {},
   async run(_input, { runtime, fleet, principal }) {
-    const types = new Set((await fleet()).controllers().map((controller) => controller.type));
+    const visible = await fleet();
+    const types = new Set(visible.controllers().map((controller) => controller.type));
     const api_type = types.size > 1 ? 'mixed' : ([...types][0] ?? null);
     const { name: caller, role, scope } = principal;
     return {
@@ -115,6 +116,7 @@ export const healthCheck = defineTool({
       caller,
       role,
       labels: scope.labels,
+      ...(visible.unmatchedScope && { warnings: [visible.unmatchedScope] }),
     };
   },
 });

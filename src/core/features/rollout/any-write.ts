@@ -93,7 +93,7 @@ async function planEverywhere(
   const plan = await planChangeRollout(context, { title, sites, pace, options: { tier } });
   const isRaised = changing.length > 1 && entry.tier !== 'destructive';
   if (isRaised) plan.risks?.unshift(`This changes ${changing.length} sites.`);
-  return plan;
+  return { ...plan, tier };
 }
 
 async function surveyEachConsole(

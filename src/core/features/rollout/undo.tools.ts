@@ -22,7 +22,8 @@ export const undoRollout = defineTool({
     const rollout = await findRollout(context, input.rollout_id);
     requireUndoable(rollout);
     const id = shortId(rollout.id);
-    const terms = optionsOf(`Undo rollout ${id}`, input, { undoes: rollout.id });
+    const { tier = 'destructive' } = rollout.terms;
+    const terms = optionsOf(`Undo rollout ${id}`, input, { undoes: rollout.id, tier });
     const sites = await planReversals(context, rollout, input);
     const plan = await planRollout(context, { kind: 'undo', terms, sites }, input);
     const missed = sites.filter(({ skipped }) =>
@@ -37,7 +38,7 @@ export const undoRollout = defineTool({
     } else if (!hasEnded(rollout)) {
       plan.warnings?.push(`Rollout ${id} is unfinished, and this aborts it.`);
     }
-    return { ...plan, undoes: rollout.id };
+    return { ...plan, tier, undoes: rollout.id };
   },
   async apply(plan, context) {
     const draft = draftOf(plan);

@@ -47,7 +47,8 @@ export async function planRotation(place: SiteContext, ssid: string, passphrase:
   for (const id of ids.sort()) {
     const network = await readNetwork(collection, id);
     if (network.obstacle) skip(network.obstacle);
-    else if (mayReadSecrets(place) && network.passphrase === passphrase) skip('It has this passphrase already.', true);
+    else if (mayReadSecrets(place) && network.passphrase === passphrase)
+      skip('It has this passphrase already.', true);
     else {
       const planned = await planCall(
         place,

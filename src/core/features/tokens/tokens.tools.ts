@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
+import { PRESET_NAMES, PRESETS, type PresetName } from '../../auth/presets.ts';
 import { hasLabelScope, leastRoleFor, roleAllows, type Scope } from '../../auth/principal.ts';
 import { digestOf, newToken } from '../../auth/token-text.ts';
 import {
@@ -11,7 +12,7 @@ import {
   tokenStatus,
 } from '../../auth/tokens.ts';
 import { Fleet } from '../../fleet/fleet.ts';
-import { ROLES, WRITE_TIERS } from '../../platform/roles.ts';
+import { type Role, ROLES, WRITE_TIERS } from '../../platform/roles.ts';
 import { mayRunUnattended } from '../../tool/attendance.ts';
 import { isCommandLine } from '../../tool/caller.ts';
 import type { Context } from '../../tool/context.ts';
@@ -32,12 +33,18 @@ export const createApiToken = defineTool({
   ...common,
   name: 'create_api_token',
   description:
-    'Issue a token for a script or an AI client, limited by role, tools and labels. It is shown once.',
+    'Issue a token for a person, a script or an AI client, limited by role, tools and labels. It is shown once.',
   tags: ['access', 'bearer', 'rbac', 'permission', 'scope', 'customer'],
   shownOnce: ['token'],
   input: {
     name: slug.describe('A name for it, which the audit log shows'),
-    role,
+    role: role.optional(),
+    preset: z
+      .enum(PRESET_NAMES)
+      .optional()
+      .describe(
+        'In place of a role. helpdesk may read, restart an access point, cycle a port, block a client and make vouchers',
+      ),
     expires_in_days: z.int().min(0).max(36_500).default(90).describe('Its life; 0 for no end'),
     allow_modules: patterns('Only these modules; * and ? are wildcards'),
     deny_modules: patterns('Never these modules'),
@@ -48,15 +55,26 @@ export const createApiToken = defineTool({
       .enum(WRITE_TIERS)
       .optional()
       .describe("Up to this tier, its changes over MCP need no person's approval"),
+    needs_approval: z
+      .boolean()
+      .optional()
+      .describe('Its changes wait until somebody else approves them'),
   },
-  check({ role, unattended }) {
+  check({ unattended, needs_approval, ...input }) {
+    const role = roleOf(input);
+    if (unattended && needs_approval) {
+      throw invalid(
+        'A token that needs approval cannot run unattended.',
+        'Drop --unattended or --needs-approval.',
+      );
+    }
     if (!unattended || roleAllows(role, unattended)) return;
     throw invalid(
       `The ${role} role cannot make ${unattended} changes, attended or not.`,
       `Give it the ${leastRoleFor(unattended)} role, or lower --unattended.`,
     );
   },
-  async plan({ name, role, expires_in_days, unattended = null, ...limits }, context) {
+  async plan({ name, expires_in_days, unattended = null, needs_approval, ...limits }, context) {
     if (unattended && !isCommandLine(context.caller) && !mayRunUnattended(unattended, context)) {
       const message = `This caller's own ${unattended} changes need approval, so it cannot issue a token that makes them unattended.`;
       throw new UnifiError('forbidden', message, {
@@ -69,12 +87,19 @@ export const createApiToken = defineTool({
       allowTools: limits.allow_tools ?? null,
       denyTools: limits.deny_tools ?? [],
       labels: limits.controller_labels ?? {},
+      preset: limits.preset,
     };
     checkPatterns(scope);
     const existing = await allTokens((await context.store()).read);
     if (existing.some((row) => row.name === name)) throw nameTaken(name);
 
-    const terms = { role, expires_in_days, unattended, ...describeScope(scope) };
+    const terms = {
+      role: roleOf(limits),
+      expires_in_days,
+      unattended,
+      ...(needs_approval && { needs_approval }),
+      ...describeScope(scope),
+    };
     const diff = Object.entries(terms)
       .filter(([, to]) => to !== null && (typeof to !== 'object' || Object.keys(to).length > 0))
       .map(([field, to]) => ({ field, from: null, to }));
@@ -84,16 +109,18 @@ export const createApiToken = defineTool({
       preview: { would_create: { name, ...terms } },
     };
   },
-  async apply(plan, { store, principal }, { name, role, expires_in_days, unattended = null }) {
+  async apply(plan, { store, principal }, input) {
+    const { name, expires_in_days, unattended = null, needs_approval } = input;
     const token = newToken();
     const now = Date.now();
     const row: TokenRow = {
       id: randomUUID(),
       name,
       digest: digestOf(token),
-      role,
+      role: roleOf(input),
       scope: JSON.stringify(onlyStep(plan).data),
       unattended,
+      needs_approval: needs_approval ? 1 : 0,
       created_by: principal.name,
       created_at: now,
       expires_at: expires_in_days === 0 ? null : now + expires_in_days * DAY_MS,
@@ -117,6 +144,21 @@ export const createApiToken = defineTool({
     reverse: (_, __, { name }) => ({ tool: 'revoke_api_token', input: { name } }),
   },
 });
+
+function roleOf({
+  role,
+  preset,
+}: {
+  role?: Role | undefined;
+  preset?: PresetName | undefined;
+}): Role {
+  if (role && !preset) return role;
+  if (preset && !role) return PRESETS[preset].role;
+  throw invalid(
+    'Give either a role or a preset.',
+    'For example: --role viewer, or --preset helpdesk.',
+  );
+}
 
 function nameTaken(name: string): UnifiError {
   return new UnifiError('conflict', `A token named ${name} has already been issued.`, {

@@ -26,7 +26,7 @@ export async function planUndo(
 ): Promise<ForwardedPlan> {
   const { summary, stored } = await requireReversible(record, history);
   const reversal = await withPresentIds(stored, record, history);
-  await authoriseReversal(reversal, context);
+  const isOwnUndo = await authoriseReversal(reversal, record, context);
   const acting = await reversingTool(reversal, record, context, options);
   const tries = await history.undosOf(record);
   const { call_id } = record;
@@ -61,6 +61,7 @@ export async function planUndo(
     return {
       ...plan,
       acting,
+      isOwnUndo,
       undoes: call_id,
       formerId: reversal.formerId,
       settles: [

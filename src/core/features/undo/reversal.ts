@@ -1,11 +1,11 @@
 // Plans a journaled reversal against the target as it is now.
 import * as z from 'zod';
 import { contextAt } from '../../pipeline/index.ts';
-import { refusalOf } from '../../tool/authorise.ts';
+import { mayUse, refusalOf } from '../../tool/authorise.ts';
 import type { Context } from '../../tool/context.ts';
 import { diffFields, holds } from '../../tool/diff.ts';
 import type { Plan } from '../../tool/plan.ts';
-import { loadTool } from '../../tool/sources.ts';
+import { loadTool, resolveEntry } from '../../tool/sources.ts';
 import type { ActingTool } from '../../tool/tool.ts';
 import type { Reversal } from '../../tool/undo.ts';
 import { listed } from '../../util/choose.ts';
@@ -34,10 +34,22 @@ export async function reversingTool(
   return { tool, input, target };
 }
 
-export async function authoriseReversal({ tool }: Reversal, context: Context): Promise<void> {
-  const { entry } = await loadTool(context.runtime, tool);
-  const refusal = refusalOf(entry, { ...context, channel: context.caller.channel });
+/** Throws unless the caller may use the reversing tool. True if that is as the maker of the change. */
+export async function authoriseReversal(
+  { tool }: Reversal,
+  record: ChangeRecord,
+  context: Context,
+): Promise<boolean> {
+  const auth = { ...context, channel: context.caller.channel };
+  const { entry, tool: reversing } = await loadTool(context.runtime, tool);
+  // An undo's record does not say which role it took, so undoing one gets no waiver.
+  const isOwn = record.principal_id === context.principal.id && record.tool !== 'undo';
+  const losesData = 'impact' in reversing && reversing.impact === 'data-loss';
+  const maker = isOwn && !losesData && (await resolveEntry(context.runtime, record.tool));
+  const isOwnUndo = entry.tier === 'destructive' && !!maker && mayUse(maker, auth);
+  const refusal = refusalOf(entry, { ...auth, isOwnUndo });
   if (refusal) throw refusal;
+  return isOwnUndo;
 }
 
 export async function planReversal(

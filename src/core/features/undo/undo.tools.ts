@@ -21,7 +21,7 @@ export const undo = defineTool({
   tier: 'write',
   description:
     'Reverse an update, a creation, a deletion or a rollout, by default your latest change. ' +
-    'It needs the role that the reversing change itself needs, and refuses if the object has changed since.',
+    "A risky reversal, or that of another's change, needs the role of the reversing change. It refuses if the object has changed since.",
   tags: ['revert', 'roll back', 'restore', 'mistake', 'put back'],
   target: 'none',
   input: {

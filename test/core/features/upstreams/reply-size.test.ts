@@ -23,10 +23,11 @@ async function connectTo(style) {
     if (id === undefined) return;
     const { size = 0, notices = 0 } = params?.arguments ?? {};
     const serverInfo = { name: 'big', version: '1' };
-    const result =
-      method === 'initialize'
-        ? { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo }
-        : { content: [{ type: 'text', text: MEGABYTE.repeat(size) }] };
+    const result = {
+      initialize: { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo },
+      ping: {},
+      'tools/call': { content: [{ type: 'text', text: MEGABYTE.repeat(size) }] },
+    }[method];
     if (style === 'json') {
       response.writeHead(200, { 'content-type': 'application/json' });
       return response.end(JSON.stringify({ jsonrpc: '2.0', id, result }));

@@ -22,6 +22,7 @@ import { registryChanges } from './0016-registry-changes.ts';
 import { acceptances } from './0017-acceptances.ts';
 import { alerts } from './0018-alerts.ts';
 import { auditCollectors } from './0019-audit-collectors.ts';
+import { tokenApproval } from './0020-token-approval.ts';
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-registry': registry,
@@ -43,4 +44,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0017-acceptances': acceptances,
   '0018-alerts': alerts,
   '0019-audit-collectors': auditCollectors,
+  '0020-token-approval': tokenApproval,
 };

@@ -11,6 +11,9 @@ export interface TokenTables {
     scope: string;
     /** The highest tier that needs no person's approval over MCP. Null for none. */
     unattended: Tier | null;
+    /** 1 if its changes wait for somebody else's approval. */
+    needs_approval: number;
+    /** The issuer's name, which for a token is unique. */
     created_by: string;
     created_at: number;
     expires_at: number | null;

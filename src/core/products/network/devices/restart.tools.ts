@@ -45,6 +45,8 @@ export const restartDevice = defineTool({
     return {
       steps: plans.map(({ step }) => step),
       warnings: plans.flatMap(({ warnings }) => warnings),
+      // A helpdesk token may restart access points only.
+      ...(surveys.some(({ device }) => device.role !== 'ap') && { tier: 'destructive' as const }),
     };
   },
   async apply({ steps }, context) {

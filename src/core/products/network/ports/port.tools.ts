@@ -87,7 +87,12 @@ export const powerCyclePort = defineTool({
       affected.length > 0 && `These go down with it: ${affected.join(', ')}.`,
       ...lockOutWarnings(context, [...plugged, ...served]),
     );
-    return { steps: [{ ...step, precondition }], warnings };
+    return {
+      steps: [{ ...step, precondition }],
+      warnings,
+      // A helpdesk token may not cut a switch off.
+      ...(isUplink && { tier: 'destructive' as const }),
+    };
   },
   apply: (plan, context) => dispatch(plan, context),
   async verify(plan, context) {

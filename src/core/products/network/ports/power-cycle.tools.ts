@@ -63,6 +63,8 @@ export const powerCycleClient = defineTool({
       steps: [step],
       warnings: warnings.filter((warning) => warning !== false),
       preview: { also_on_port },
+      // A helpdesk token may not cut a switch off.
+      ...(isUplink && { tier: 'destructive' as const }),
     };
   },
   apply: (plan, context) => send(plan, context),
