@@ -67,12 +67,16 @@ async function register(demo: Demo, options: RuntimeOptions): Promise<void> {
         if (!hasCode(error, 'conflict')) throw error;
       },
     );
-    // The user did not make that change, so `undo` should not offer it.
-    const store = await runtime.use(storeService);
-    await store.write((writer) =>
-      writer.deleteFrom('journal').where('tool', '=', 'import_controllers').execute(),
-    );
     await call('fleet_health', { fresh: true });
+    for (const { site, labels } of demo.siteLabels) {
+      await call('label_site', { site_id: site, labels, confirm: true });
+    }
+    // The user did not make those changes, so `undo` should not offer them.
+    const store = await runtime.use(storeService);
+    const setUp = ['import_controllers', 'label_site'];
+    await store.write((writer) =>
+      writer.deleteFrom('journal').where('tool', 'in', setUp).execute(),
+    );
     await (await import('./demo-history.ts')).seedHistory(runtime);
   } finally {
     await runtime.close();

@@ -1,10 +1,11 @@
 import { openStore } from './demo-store.ts';
-import { demoFleet } from './fleets/demo-fleet.ts';
+import { DEMO_SITE_LABELS, demoFleet } from './fleets/demo-fleet.ts';
 import { type ControllerRow, Simulator } from './simulator.ts';
 
 export interface Demo {
   /** The same in every run, so they can be registered once. */
   controllers: ControllerRow[];
+  siteLabels: { site: string; labels: Record<string, string> }[];
   /** Where to dial for one of the controllers' host names; undefined for any other name. */
   addressOverride: (hostname: string) => { host: string; port: number } | undefined;
   close: () => Promise<void>;
@@ -30,7 +31,7 @@ export async function openDemo(directory: string): Promise<Demo> {
       url: named(row.name, row.url),
       ...(row.access_url && { access_url: named(`access.${row.name}`, row.access_url) }),
     })),
-
+    siteLabels: DEMO_SITE_LABELS,
     addressOverride: (hostname) => addresses.get(hostname),
     close: () => simulator.close(),
   };

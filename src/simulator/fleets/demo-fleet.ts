@@ -2,6 +2,14 @@ import type { FleetSpec } from '../state/spec.ts';
 import { addDemoActivity } from './demo-activity.ts';
 import { addDemoFaults } from './demo-faults.ts';
 
+/** A controllers file cannot label a site, so these are labelled once the fleet is registered. */
+export const DEMO_SITE_LABELS = [
+  'Copper Kettle Cafe',
+  'Quarry Gym',
+  'Saffron Bakery',
+  'Wren Books',
+].map((site) => ({ site, labels: { kind: 'shop' } }));
+
 /** A small service provider's customers, on an ordinary bad morning. Every business is made up. */
 export const demoFleet = (): FleetSpec => ({
   seed: 'demo',
