@@ -4,11 +4,12 @@ import type { View } from '../../cli/render/view.ts';
 import type { diffConfig } from '../../core/features/config/config.tools.ts';
 import { placeTitle } from '../../core/fleet/place-title.ts';
 import type { ResultOf } from '../../core/tool/tool.ts';
+import { listed } from '../../core/util/choose.ts';
+import { counted } from '../../core/util/counted.ts';
+import { groupBy } from '../../core/util/lists.ts';
 
 type Drift = ResultOf<typeof diffConfig>;
 type Row = Drift['data'][number];
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function shown(value: unknown): string {
   if (value === null || value === '') return '(unset)';
@@ -26,26 +27,31 @@ function verdict({ count, sites, errors }: Drift): string {
     : found;
 }
 
-/** One line for each thing, however many sites it concerns. */
+const NAMES_SHOWN = 3;
+const someOf = (names: string[], most = NAMES_SHOWN) => listed([...new Set(names)], most);
+
+function sitesOf(rows: Parameters<typeof placeTitle>[0][]): string {
+  const sites = [...new Set(rows.map(placeTitle))];
+  return sites.length > NAMES_SHOWN ? counted(sites.length, 'site') : sites.join(', ');
+}
+
+/** One line for each kind of thing, however many sites, objects and secrets it concerns. */
 function notesOn({ skipped, uncompared }: Drift): string[] {
-  const places = new Map<string, string[]>();
-  const add = (note: string, place: string) =>
-    places.set(note, [...(places.get(note) ?? []), place]);
-  for (const one of skipped) {
-    add(
-      `Does not apply: ${one.section}${one.name === null ? '' : ` ${one.name} (in part)`}`,
-      placeTitle(one),
-    );
-  }
-  for (const one of uncompared) {
-    add(
-      `Not compared: ${one.section} ${one.name} ${one.field} (${one.reference})`,
-      placeTitle(one),
-    );
-  }
-  return [...places].map(([note, sites]) => {
-    return `${note}, at ${sites.length > 3 ? counted(sites.length, 'site') : sites.join(', ')}.`;
-  });
+  const parts = groupBy(skipped, ({ section, name }) =>
+    name === null ? section : `${section} ${name} (in part)`,
+  );
+  const secrets = groupBy(uncompared, ({ section, field }) => `${section} ${field}`);
+  return [
+    ...[...parts].map(([what, rows]) => `Does not apply: ${what}, at ${sitesOf(rows)}.`),
+    ...[...secrets].map(([what, rows]) => {
+      const names = someOf(rows.map(({ name }) => name));
+      const references = someOf(
+        rows.map(({ reference }) => reference),
+        1,
+      );
+      return `Not compared: ${what} of ${names}, at ${sitesOf(rows)} (${references}).`;
+    }),
+  ];
 }
 
 /** Names come from controllers, and must not become markup, links or mentions. */

@@ -36,3 +36,17 @@ test('drift exits 5, and a name stays text in Markdown', async () => {
   expect(code).toBe(5);
   expect(stdout).toContain('| `networks` | `` a\\|`b` @team `` |');
 });
+
+test.each(['table', 'markdown'])(
+  'uncompared secrets share one line in the %s view',
+  async (view) => {
+    const wifi = ['Staff', 'Guest'].map(
+      (name) => `  ${name}:\n    passphrase: env:${name}\${labels.number}`,
+    );
+    write('unset.yaml', `select: all\nwifi:\n${wifi.join('\n')}`);
+    const { stdout, stderr } = await home.run(`config diff unset.yaml --output ${view}`);
+    expect((stdout + stderr).match(/Not compared.*/g)).toEqual([
+      expect.stringMatching(/wifi passphrase of Staff, Guest, at shop-1.*shop-2.* and 3 more\)/),
+    ]);
+  },
+);
