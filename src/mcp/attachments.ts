@@ -16,8 +16,10 @@ interface Detached {
   attachments: ContentBlock[];
 }
 
-export function detach({ tool, result }: Outcome, longestText: number): Detached {
+export async function detach({ tool, result }: Outcome, longestText: number): Promise<Detached> {
   if (tool.server && Array.isArray(result.content)) return detachMedia(result, result.content);
+  if ('documents' in result)
+    return (await import('./documents.ts')).detachDocuments(tool.name, result);
   const file = inlineFile.safeParse(result).data;
   if (!file) return { described: result, attachments: [] };
 

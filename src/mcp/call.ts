@@ -55,7 +55,7 @@ async function runCall(
       signal,
       onProgress,
     });
-    const { described, attachments } = detach(outcome, host.resultBytes);
+    const { described, attachments } = await detach(outcome, host.resultBytes);
     const revealing = [true, 'true'].includes(given.arguments.show_secrets as string);
     const { result, budget } = compact(
       { ...outcome, result: described },

@@ -1,11 +1,8 @@
 import { hash } from 'node:crypto';
 import { consoleName, isDirect, placeOf, presentConsoles } from '../../../fleet/model.ts';
-import { isCommandLine } from '../../../tool/caller.ts';
 import type { SiteContext } from '../../../tool/context.ts';
 import { defineTool, listOf } from '../../../tool/tool.ts';
-import { UnifiError } from '../../../util/errors.ts';
 import { fileSlug } from '../../../util/file-slug.ts';
-import { cleanName } from '../../../util/untrusted-text.ts';
 import { captureSites } from '../capture.ts';
 import { exportSite } from './entries.ts';
 import { factor } from './factor.ts';
@@ -33,12 +30,10 @@ export const exportConfig = defineTool({
       async (captured, live) => {
         const name = fileStemOf(live.place);
         const exported = await exportSite(captured, live, name);
-        const address = addressOf(live.place);
-        if (!isCommandLine(context.caller)) requireCleanNames(address, exported.sections);
         return {
           ...exported,
           source: `site-${name}.yaml`,
-          address,
+          address: addressOf(live.place),
           place: placeOf(live.place),
         };
       },
@@ -64,23 +59,6 @@ interface ExportedSite {
   source: string;
   address: SiteAddress;
   sections: ExportedSections;
-}
-
-/** A document must hold names exactly, and a model is shown only cleaned ones. */
-function requireCleanNames(address: SiteAddress, sections: ExportedSections): void {
-  const isClean = (value: unknown): boolean => {
-    if (typeof value === 'string') return cleanName(value) === value;
-    if (value instanceof Map) return isClean([...value]);
-    return typeof value !== 'object' || value === null || Object.values(value).every(isClean);
-  };
-  // Settings hold an administrator's long texts, such as a portal's terms, and no names.
-  const entries = [...sections].flatMap(([{ name }, own]) => (name === 'settings' ? [] : own));
-  if (isClean([address, entries])) return;
-  throw new UnifiError(
-    'unsupported',
-    'A name at this site is very long or has hidden characters, so only the command line can export it.',
-    { hint: 'Rename the object, or ask the operator to export the site.' },
-  );
 }
 
 /** A file for each site, after a standard with whatever all or nearly all of them share. */
