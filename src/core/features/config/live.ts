@@ -1,4 +1,5 @@
 // A site's configuration as its controller has it now. Each request is sent at most once.
+import { TimeLimit } from '../../platform/http/time-limit.ts';
 import type { Collection } from '../../resources/collection.ts';
 import { ResourceEditor } from '../../resources/editor.ts';
 import { splitClassic } from '../../resources/loaded-spec.ts';
@@ -41,6 +42,8 @@ export interface LiveSite {
 }
 
 export function openLiveSite(context: SiteContext): LiveSite {
+  // A site takes dozens of requests here, where most sweeps send it two or three.
+  TimeLimit.of(context.signal)?.restartOnAnswers();
   const place = { ...context, api: withCachedReads(context.api), lists: new Map() };
   const sections = new Map<ConfigSection, Promise<LiveSection>>();
   return {

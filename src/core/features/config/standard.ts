@@ -5,7 +5,6 @@ import { type Controller, type Site, targetOfSite, titleOf } from '../../fleet/m
 import { matchConsoles, matchesSite } from '../../fleet/names.ts';
 import { isNarrowed, type SweepRequest } from '../../fleet/selection.ts';
 import type { Runtime } from '../../platform/runtime.ts';
-import { SWEEP_TIMEOUT } from '../../platform/settings/fleet.ts';
 import type { FleetContext } from '../../tool/context.ts';
 import { invalid } from '../../util/errors.ts';
 import { isObject } from '../../util/values.ts';
@@ -14,9 +13,6 @@ import { mergeLayers } from './layers.ts';
 import { isSecretReference, type SiteConfig } from './model.ts';
 import { ConfigProblems } from './problems.ts';
 import { loadSections } from './sections.ts';
-
-/** A site takes dozens of requests here, where most sweeps send it two or three. */
-const TIMEOUT_FACTOR = 8;
 
 const namedSitesOf = ({ select }: ConfigDocument) => (select.rank === 2 ? select.sites : []);
 
@@ -81,10 +77,9 @@ export class ConfigStandard {
   }
 
   /** The sweep over the sites that the files select, within those that the caller asked for. */
-  async sweepRequest({ fleet, selection, settings }: FleetContext): Promise<SweepRequest> {
-    const timeoutSeconds = selection.timeoutSeconds ?? TIMEOUT_FACTOR * settings.get(SWEEP_TIMEOUT);
+  async sweepRequest({ fleet, selection }: FleetContext): Promise<SweepRequest> {
     const only = (site: Site) => this.selects(site);
-    return { ...this.#narrow(await fleet(), selection), only, timeoutSeconds };
+    return { ...this.#narrow(await fleet(), selection), only };
   }
 
   selects(site: Site): boolean {

@@ -1,5 +1,6 @@
 // Runs checks on every selected site. Only their outcomes are kept, never what was read.
 import { type Console, type Site, targetOfSite } from '../../fleet/model.ts';
+import { TimeLimit } from '../../platform/http/time-limit.ts';
 import type { FleetContext } from '../../tool/context.ts';
 import { sweepTargets } from '../../tool/sweep-targets.ts';
 import type { Check } from './check.ts';
@@ -19,6 +20,7 @@ export async function judgeSites(context: FleetContext, checks: Check[]) {
   const judged = new Set<Console>();
 
   return sweepTargets(context, context.selection, { target: 'site' }, async (target, signal) => {
+    TimeLimit.of(signal)?.restartOnAnswers();
     const site = target.site as Site;
     // A token that covers only some of a console's sites may not see the console's own settings.
     const withConsole = !judged.has(site.console) && fleet.coversConsole(site.console);

@@ -10,6 +10,8 @@ export class TimeLimit {
   readonly #outer: TimeLimit | undefined;
   #endsAt: number;
   #timer: NodeJS.Timeout;
+  /** Set once answers restart the timer. */
+  #answeredPaths: Set<string> | undefined;
 
   static of(signal: AbortSignal): TimeLimit | undefined {
     return limits.get(signal);
@@ -33,6 +35,20 @@ export class TimeLimit {
   restart(pauseMs = 0): void {
     this.#endsAt = Math.max(this.#endsAt, performance.now() + pauseMs + this.#lengthMs);
     this.#outer?.restart(pauseMs);
+  }
+
+  /** For work that reads many things in turn: from now on, each answer restarts the timer. */
+  restartOnAnswers(): void {
+    this.#answeredPaths ??= new Set();
+  }
+
+  /** A path counts once, whatever its query, so that an endless list or poll still times out. */
+  noteAnswer(pathAndQuery: string): void {
+    if (!this.#answeredPaths) return;
+    const [path = ''] = pathAndQuery.split('?', 1);
+    if (this.#answeredPaths.has(path)) return;
+    this.#answeredPaths.add(path);
+    this.restart();
   }
 
   cancel(): void {

@@ -125,7 +125,10 @@ export class Transport {
         if (absence) throw absence;
         this.breakers.reset(peer.breakerKey);
         waitMs = retries.afterReply(reply);
-        if (waitMs === undefined) return reply;
+        if (waitMs === undefined) {
+          timeLimit?.noteAnswer(request.path);
+          return reply;
+        }
       } catch (error) {
         waitMs = retries.afterError(error);
         if (waitMs === undefined) throw this.#giveUp(error, peer, options);
