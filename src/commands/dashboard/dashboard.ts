@@ -1,5 +1,6 @@
 // Runs the dashboard: refreshes the page in view, answers keys, and steps aside for a change.
 import { once, setMaxListeners } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import type { Session } from '../../cli/session.ts';
 import { screenOf } from '../../cli/terminal.ts';
 import { EXIT, interrupted } from '../../core/util/errors.ts';
@@ -56,6 +57,8 @@ export class Dashboard {
   async run(): Promise<number> {
     const { signal } = this.#session;
     signal.throwIfAborted();
+    // Each refresh leaves a fleet's worth of garbage, and V8 would let the heap quadruple first.
+    setFlagsFromString('--heap-growing-percent=30');
     const stopped = once(signal, 'abort');
     const hangUp = () => this.#quit(EXIT.interrupted);
     process.on('SIGHUP', hangUp);

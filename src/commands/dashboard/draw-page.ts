@@ -9,7 +9,7 @@ import type { PanelState } from './panel-state.ts';
 import { type Area, drawEnds, drawLine, type Span, widthOfSpans } from './spans.ts';
 
 const TWO_COLUMNS_FROM = 160;
-const MAIN_COLUMN_SHARE = 0.56;
+const MAIN_COLUMN_SHARE = 0.6;
 const COLUMN_GAP = '  ';
 const FEWEST_DETAIL_LINES = 2;
 /** The panel with the cursor gets this many lines for each that another gets. */
@@ -47,9 +47,15 @@ function drawHeading({ page, trail, server, placeFlag }: Scene, area: Area): str
   return drawEnds([name, { text: ` ${trail.join(' › ')}`, tone: 'bold' }], [right], area);
 }
 
+/** One column cuts off less text, so a wide screen has two only when one would be crowded. */
 function drawBody({ panels, focused }: PageState, area: PageArea): string[] {
   const asides = panels.filter(({ panel }) => panel.aside);
-  if (area.width < TWO_COLUMNS_FROM || asides.length === 0) return drawStack(panels, focused, area);
+  // Unfiltered, so that typing does not move the panels.
+  const rows = sum(panels.map(({ reading }) => reading?.rows.length ?? 0));
+  const isCrowded = rows + panels.length > area.height;
+  if (area.width < TWO_COLUMNS_FROM || asides.length === 0 || !isCrowded) {
+    return drawStack(panels, focused, area);
+  }
   const width = Math.round(area.width * MAIN_COLUMN_SHARE);
   const mains = panels.filter(({ panel }) => !panel.aside);
   const right = drawStack(asides, focused, {

@@ -1,5 +1,6 @@
 // Connected clients, and the diagnosis that each leads to.
 import type { diagnoseClient } from '../../../core/features/diagnostics/diagnose.tools.ts';
+import type { ResultOf } from '../../../core/tool/tool.ts';
 import type { DetailedClient } from '../../../core/unifi/model.ts';
 import { definePanel, type Page, type Panel, type ReadTool } from '../page.ts';
 import { findingsPanel } from './findings-panel.ts';
@@ -40,10 +41,16 @@ export function clientsPanel(place: ListedPlace, device_id?: string): Panel {
 
 function clientPage(place: ListedPlace, client: DetailedClient): Page {
   const input = { ...placeInput(place), client_id: client.macAddress ?? client.id };
+  // The two panels refresh together, and share one call.
+  let pending: Promise<ResultOf<typeof diagnoseClient>> | undefined;
+  const diagnose = (call: ReadTool) =>
+    (pending ??= call<typeof diagnoseClient>('diagnose_client', input).finally(() => {
+      pending = undefined;
+    }));
   const path = definePanel({
     title: 'Path to the internet',
     read: async (call: ReadTool) => ({
-      rows: (await call<typeof diagnoseClient>('diagnose_client', input)).path,
+      rows: (await diagnose(call)).path,
     }),
     columns: [
       { header: 'PATH', value: ({ name }) => name },
@@ -53,8 +60,6 @@ function clientPage(place: ListedPlace, client: DetailedClient): Page {
     id: ({ kind, name }) => `${kind} ${name}`,
     describe: ({ name, detail }) => [`${name}: ${detail}`],
   });
-  const findings = findingsPanel(async (call) => [
-    await call<typeof diagnoseClient>('diagnose_client', input),
-  ]);
-  return { title: nameOf(client), panels: [path, findings], focus: findings };
+  const findings = findingsPanel(async (call) => [await diagnose(call)]);
+  return { title: nameOf(client), panels: [path, findings] };
 }

@@ -6,7 +6,6 @@ import {
   ROLLOUT_TONES,
   statusView,
 } from '../../../cli/render/rollout-status.ts';
-import type { listAlerts } from '../../../core/features/alerts/alerts.tools.ts';
 import type {
   getApproval,
   listApprovals,
@@ -16,66 +15,21 @@ import type { Summary } from '../../../core/features/rollout/status.ts';
 import { placeTitle } from '../../../core/fleet/place-title.ts';
 import type { JsonObject } from '../../../core/util/values.ts';
 import { definePanel, type Page, type ReadTool } from '../page.ts';
-import { decide, mute, unmute } from './actions.ts';
+import { decide } from './actions.ts';
+import { alertsPanel } from './alerts-panel.ts';
 import { ageSince, healthPanel } from './health-panel.ts';
 import { sitePage } from './site-page.ts';
 
-const MOST_ALERTS = 1000;
 const MOST_ROLLOUTS = 100;
 const MOST_APPROVALS = 1000;
-const ALERT_TONES = { critical: 'bad', error: 'bad', warning: 'warn', info: undefined } as const;
 const FINISHED = ['completed', 'aborted'];
 const PROGRESS_CELLS = 10;
 
-/** `selection` has the arguments of `fleet_health`, and narrows only the sites. */
+/** `selection` has the arguments of `fleet_health`, and narrows the sites and their alerts. */
 export function fleetPage(selection: JsonObject): Page {
   const sites = definePanel({ ...healthPanel(selection), open: sitePage });
-  return { title: 'Fleet', panels: [sites, alerts, rollouts, approvals] };
+  return { title: 'Fleet', panels: [sites, alertsPanel(selection), rollouts, approvals] };
 }
-
-const alerts = definePanel({
-  title: 'Alerts',
-  aside: true,
-  async read(call: ReadTool) {
-    const result = await call<typeof listAlerts>('list_alerts', { limit: MOST_ALERTS });
-    const { data, total, failing_channels, worker_running } = result;
-    const failing = failing_channels.map(({ name }) => name).join(', ');
-    return {
-      rows: data,
-      badges: [
-        {
-          text: total > data.length ? `worst ${data.length} of ${total}` : `${total}`,
-          tone: 'warn',
-        },
-        ...(worker_running ? [] : [{ text: 'not sent: no worker', tone: 'dim' as const }]),
-      ],
-      warning: failing && `Alerts are not reaching ${failing}. See \`unifi alert channel list\`.`,
-    };
-  },
-  columns: [
-    {
-      header: 'KIND',
-      value: ({ kind }) => kind.replaceAll('_', ' '),
-      tone: ({ muted, severity }) => (muted ? 'dim' : ALERT_TONES[severity]),
-    },
-    { header: 'WHERE', value: ({ name }) => name },
-    { header: 'AGE', value: ({ since }) => ageSince(since), align: 'right' },
-    {
-      header: 'WHAT',
-      value: ({ muted, detail, summary }) => `${muted ? '(muted) ' : ''}${detail ?? summary}`,
-      wrap: true,
-    },
-  ],
-  empty: 'None open',
-  id: ({ id }) => id,
-  keywords: placeTitle,
-  describe: ({ name, detail, summary, command }) => [
-    [name, detail ?? summary].filter(Boolean).join(': '),
-    command && `Next: \`${command}\``,
-  ],
-  open: (row) => (row.controller ? sitePage(row) : undefined),
-  actions: (row) => (row.controller ? [row.muted ? unmute(row) : mute(row)] : []),
-});
 
 function progressBar({ counts: { planned, untouched, underway } }: Summary): string {
   const done = planned > 0 ? Math.max(0, 1 - (untouched + underway) / planned) : 0;
