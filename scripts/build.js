@@ -130,7 +130,9 @@ writeCommandModules(commands, entries);
 const manifest = await writeManifest();
 const overview = Object.fromEntries(
   [
-    ...Object.values(manifest).map(({ id, summary }) => [id, summary.replace(/\.$/, '')]),
+    ...Object.values(manifest)
+      .filter(({ hidden }) => !hidden)
+      .map(({ id, summary }) => [id, summary.replace(/\.$/, '')]),
     ...Object.entries(topics).map(([id, topic]) => [id, topic.description]),
   ].filter(([id]) => !id.includes(':')),
 );

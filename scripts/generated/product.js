@@ -17,10 +17,12 @@ for (const { properties } of tools.map(({ inputSchema }) => inputSchema)) {
 export const { overview: topics } = readJson('dist/oclif.json');
 
 /** oclif's view of each command, with its `name` as typed and its `tool`, if it has one. */
-export const commands = Object.values(readJson('oclif.manifest.json').commands).map((command) => {
-  const name = command.id.replaceAll(':', ' ');
-  return { ...command, name, tool: tools.find((tool) => tool.command === name) };
-});
+export const commands = Object.values(readJson('oclif.manifest.json').commands)
+  .filter(({ hidden }) => !hidden)
+  .map((command) => {
+    const name = command.id.replaceAll(':', ' ');
+    return { ...command, name, tool: tools.find((tool) => tool.command === name) };
+  });
 
 /** Node 20 cannot import TypeScript. */
 export async function importSource(path) {

@@ -8,6 +8,9 @@ export const SURFACE_FILE = 'test/promises/surface.txt';
 /** Adding one of these facts is a breaking change, as is removing any other fact. */
 const isDemand = (fact) => fact.startsWith('requires:');
 
+/** A tool's list argument also takes one bare item, so an argument may grow into a list. */
+const asItemFact = (fact) => fact.replace(/^(\w+)(?=:string$|=")/, '$1[]');
+
 export async function currentSurface() {
   const { ERROR_CODES } = await importSource('src/core/util/errors.ts');
   const settings = Object.values(await settingsByArea()).flat();
@@ -84,7 +87,8 @@ export function brokenPromises(released, current) {
   return [...released].flatMap(([subject, before]) => {
     const now = current.get(subject);
     if (!now) return [`${subject} is gone`];
-    const lost = before.filter((fact) => !isDemand(fact) && !now.includes(fact));
+    const holds = (fact) => now.includes(fact) || now.includes(asItemFact(fact));
+    const lost = before.filter((fact) => !isDemand(fact) && !holds(fact));
     const demanded = now.filter((fact) => isDemand(fact) && !before.includes(fact));
     return [
       ...lost.map((fact) => `${subject} no longer has ${fact}`),

@@ -123,7 +123,8 @@ export function bindingOf(
     // Aimed at one controller, `-c` takes a display name, which may hold a comma too.
     const isWhole =
       schema.format === 'phrases' || (control === 'controllers' && entry.target !== 'fleet');
-    return repeatable(flag, common, isWhole ? (items) => items : split);
+    const helpValue = schema.items?.enum?.join('|');
+    return repeatable(flag, { ...common, helpValue }, isWhole ? (items) => items : split);
   }
   if (schema.type === 'object' || schema.type === 'array') {
     const flags = { [flag]: Flags.string({ ...common, helpValue: 'JSON|@FILE|-' }) };

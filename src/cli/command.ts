@@ -7,6 +7,7 @@ import type { JsonObject } from '../core/util/values.ts';
 import { type Invocation, invoke } from './invoke.ts';
 import type { View } from './render/view.ts';
 import { type Session, SessionCommand } from './session.ts';
+import { sortFlag, takesSort } from './sort-flag.ts';
 import { Syntax, type SyntaxSpec } from './syntax.ts';
 
 /** What a file in `src/commands` exports for each command. The build calls `create`. */
@@ -58,6 +59,7 @@ function createCommand(spec: ToolCommandSpec, entry = findEntry(spec.tool)): typ
   if (!entry) throw new Error(`No tool is named ${spec.tool}.`);
   preloadEntry(entry);
   const syntax = new Syntax(entry, spec);
+  const sorts = takesSort(entry, spec);
   const summary = summaryOf(entry);
   const description = entry.description.slice(summary.length).trim() || undefined;
 
@@ -66,7 +68,11 @@ function createCommand(spec: ToolCommandSpec, entry = findEntry(spec.tool)): typ
     static override description = description;
     static override examples = helpExamples(spec.examples);
     static override args = syntax.args;
-    static override flags = { ...syntax.flags, ...spec.extraFlags };
+    static override flags = {
+      ...syntax.flags,
+      ...(sorts && { sort: sortFlag }),
+      ...spec.extraFlags,
+    };
     static override strict = spec.rest === undefined;
 
     /**
@@ -89,7 +95,9 @@ function createCommand(spec: ToolCommandSpec, entry = findEntry(spec.tool)): typ
         const given = await syntax.read(parsed, session.runtime.settings);
         const input = (await spec.prepare?.(given, flags, session)) ?? given;
         const { tool, view, follows, finish, save } = spec;
-        return invoke(session, { tool, input, flags, view, follows, finish, save } as Invocation);
+        const invocation = { tool, input, flags, view, follows, finish, save } as Invocation;
+        if (!sorts || flags.sort === undefined) return invoke(session, invocation);
+        return invoke(session, (await import('./sort.ts')).sorting(invocation, entry));
       });
     }
   };

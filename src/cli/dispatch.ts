@@ -2,7 +2,9 @@ import { type Command, Config, run } from '@oclif/core';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { noteFleetFlag } from './fleet-flag.ts';
 import type { Project } from './overview.ts';
+import { respell } from './respell.ts';
 import { isInteractive } from './terminal.ts';
 
 const COMMAND_WORD = /^[a-z][a-z\d-]*$/;
@@ -17,6 +19,7 @@ for (const listener of process.stdout.listeners('error').slice(1)) {
 /** Runs a command line, and hands any failure to the one reporter. */
 export async function dispatch(argv: string[], project: Project): Promise<void> {
   const own = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+  noteFleetFlag(own);
   const wantsHelp = own.some((word) => word === '--help' || word === '-h');
   const found = wantsHelp ? undefined : locate(argv);
   const config = await (found ? configWithoutIndex(project) : fullConfig(project));
@@ -25,7 +28,7 @@ export async function dispatch(argv: string[], project: Project): Promise<void> 
     if (found) {
       command = createRequire(import.meta.url)(fileURLToPath(found.url)) as Command.Class;
       command.id = found.id;
-      await command.run(found.rest, config);
+      await command.run(respell(found.rest, command.flags), config);
     } else if (wantsHelp) {
       await (await import('./help.ts')).showHelp(argv, config);
     } else {

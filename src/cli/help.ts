@@ -43,7 +43,9 @@ function compact(flag: Command.Flag.Any): Command.Flag.Any {
   if (flag.type !== 'option') return flag;
   const value = flag.options?.join('|') ?? String(flag.helpValue ?? 'VALUE');
   if (value.length <= WIDEST_CHOICES) return { ...flag, helpValue: value };
-  const description = `${flag.description ?? ''}: ${value.replaceAll('|', ', ')}`;
+  const { description: own = '' } = flag;
+  const isListed = value.split('|').every((choice) => own.includes(choice));
+  const description = isListed ? own : `${own}: ${value.replaceAll('|', ', ')}`;
   return { ...flag, helpValue: 'CHOICE', description };
 }
 

@@ -17,7 +17,7 @@ export interface Invocation {
   tool: string;
   input: JsonObject;
   controls?: JsonObject;
-  /** Only the output flags, `--demo`, `--local`, `--out` and `--watch` are read. */
+  /** Only the output flags, `--show-requests`, `--out` and `--watch` are read. */
   flags: JsonObject;
   view?: View;
   follows?: boolean;
@@ -51,12 +51,13 @@ async function once(
   const { tools, signal, progress } = session;
   const { tool, input, controls, flags, view = {}, finish } = invocation;
   const warned = new Set<string>();
+  const showsRequests = flags['show-requests'] === true;
   const request: ToolCall = {
     tool,
     arguments: input,
     controls,
     signal,
-    ask: isInteractive() ? promptOf(session, warned) : undefined,
+    ask: isInteractive() ? promptOf(session, warned, showsRequests) : undefined,
     onProgress: progress.update,
     // Print warnings before the change, which may take an hour, fail, or disconnect this machine.
     async onWarnings(warnings) {
@@ -91,7 +92,7 @@ async function once(
   if (preface) process.stdout.write(preface);
   if (!alreadyPrinted)
     await printOutcome(outcome, await viewOf(outcome, view), options, {
-      placeFlag: ['demo', 'local'].find((name) => flags[name] === true),
+      showsRequests,
       warned,
     });
   return signal.aborted ? EXIT.interrupted : outcome.exitCode;
@@ -104,12 +105,16 @@ async function viewOf({ tool, result }: ToolOutcome, own: View): Promise<View> {
   return (await import('./render/rollout-status.ts')).endingView as unknown as View;
 }
 
-function promptOf({ progress }: Session, warned: Set<string>): ToolCall['ask'] {
+function promptOf(
+  { progress }: Session,
+  warned: Set<string>,
+  showsRequests: boolean,
+): ToolCall['ask'] {
   return async (preview, { typed }) => {
     progress.clear();
     for (const warning of preview.warnings) warned.add(warning);
     const { confirmPlan } = await import('./prompts.ts');
-    return confirmPlan(preview, typed);
+    return confirmPlan(preview, typed, showsRequests);
   };
 }
 

@@ -8,7 +8,7 @@ const SUGGESTED = 2;
 
 export async function unknownCommand(argv: string[], config: Config): Promise<UnifiError> {
   const words = leadingWords(argv);
-  const commands = config.commandIDs.map((id) => id.split(':'));
+  const commands = config.commands.filter(({ hidden }) => !hidden).map(({ id }) => id.split(':'));
   const { path, stuck } = follow(words, commands);
   const topic = path.join(' ');
   const meant = stuck ? await byMeaning(words.slice(0, path.length + 2), topic) : [topic];

@@ -5,6 +5,7 @@ import { readPreference } from '../core/platform/preferences.ts';
 import type { Preview, Verification } from '../core/tool/plan.ts';
 import type { JsonObject } from '../core/util/values.ts';
 import type { Environment } from './environment.ts';
+import { withFleetFlag, withFleetFlagThroughout } from './fleet-flag.ts';
 import { describePlan } from './plan.ts';
 import { type Format, FORMATS, renderInParts, type RenderOptions } from './render/render.ts';
 import { safe } from './render/safe.ts';
@@ -43,15 +44,17 @@ export async function printOutcome(
   outcome: ToolOutcome,
   view: View,
   options: RenderOptions,
-  { placeFlag, warned }: { placeFlag: string | undefined; warned: Set<string> },
+  { showsRequests, warned }: { showsRequests: boolean; warned: Set<string> },
 ): Promise<void> {
   const { previewed, tool, assumedSite } = outcome;
   const forPerson = options.format === 'table';
   const result =
-    forPerson && !options.fields ? withoutWarnings(outcome.result, warned) : outcome.result;
+    forPerson && !options.fields
+      ? withFleetFlagThroughout(withoutWarnings(outcome.result, warned))
+      : outcome.result;
   const notes = failureNotes(result);
   if (forPerson && previewed) {
-    await say(describePlan(result as Preview, options.screen), process.stdout);
+    await say(describePlan(result as Preview, options.screen, showsRequests), process.stdout);
     notes.unshift(
       `Nothing was changed. To apply just this, add: --confirm --plan ${String(result.plan_id)}`,
     );
@@ -70,7 +73,9 @@ export async function printOutcome(
         return renderInParts(result, {}, { ...options, fields: undefined });
       },
     );
-    await writeParts(rendered.parts);
+    // What a change says it did may end with the next command to run.
+    const isSentence = forPerson && tool.mutates;
+    await writeParts(isSentence ? [...rendered.parts].map(withFleetFlag) : rendered.parts);
     notes.unshift(...rendered.notes);
     const verification = result.verification as Verification | undefined;
     // In other cases this is already in the output, or is not worth saying.
@@ -80,7 +85,7 @@ export async function printOutcome(
   if (forPerson && assumedSite) {
     notes.push(safe(`This is the default site, ${assumedSite}. Choose another with --site.`));
   }
-  for (const note of notes) await say(placeFlag ? withFlag(note, placeFlag) : note);
+  for (const note of notes) await say(note);
 }
 
 /** Removes the warnings that were already printed before the change. */
@@ -89,11 +94,6 @@ function withoutWarnings(result: JsonObject, warned: Set<unknown>): JsonObject {
   if (warned.size === 0 || !Array.isArray(warnings)) return result;
   const untold = warnings.filter((warning) => !warned.has(warning));
   return untold.length > 0 ? { ...rest, warnings: untold } : rest;
-}
-
-/** Adds `--demo` or `--local` to suggested commands, which would otherwise run on another fleet. */
-export function withFlag(note: string, flag: string): string {
-  return note.replace(/(?<=`)unifi [^`]+(?=`)|(?<=: )unifi [^`\n]+$/gm, `$& --${flag}`);
 }
 
 function failureNotes({ errors, count }: JsonObject): string[] {

@@ -12,23 +12,30 @@ type Names = Record<string, string>;
 const DETAILED_STEPS = 20;
 
 /** A plan for a person to read. Every step is listed, with its controller and site. */
-export function describePlan(preview: Preview, screen: Screen): string {
+export function describePlan(preview: Preview, screen: Screen, showsRequests = false): string {
   const { changes, warnings, summary } = preview;
   const lines = isRollout(preview)
     ? describeRolloutPlan(preview, screen, (change) => describeChange(change, {}, screen))
-    : describeSteps(preview, screen);
+    : describeSteps(preview, screen, showsRequests || preview.raw === true);
   if (changes.length === 0) lines.push('Nothing would change.');
   if (typeof summary === 'string') lines.push(safe(summary));
   const cautions = warnings.map((text) => `${paint('warn', 'Warning:', screen)} ${safe(text)}`);
   return [...lines, ...cautions].join('\n');
 }
 
-function describeSteps({ changes, names = {} }: Preview, screen: Screen): string[] {
+function describeSteps(
+  { changes, names = {} }: Preview,
+  screen: Screen,
+  showsRequests: boolean,
+): string[] {
   const detailed = changes.length <= DETAILED_STEPS;
-  const lines = changes.flatMap((step) => [
-    headline(step, screen),
-    ...(detailed ? particulars(step, names, screen).map((line) => `    ${line}`) : []),
-  ]);
+  const lines = changes.flatMap((step) => {
+    const fields = detailed
+      ? (step.diff ?? []).map((one) => describeChange(one, names, screen))
+      : [];
+    const requests = showsRequests ? requestLines(step, screen) : [];
+    return [headline(step, screen), ...[...fields, ...requests].map((line) => `    ${line}`)];
+  });
   if (!detailed) lines.push(`${changes.length} changes. Add --dry-run --json to see each field.`);
   return lines;
 }
@@ -39,12 +46,13 @@ function headline({ summary, target }: PreviewStep, screen: Screen): string {
   return paint('bold', safe(summary), screen) + where;
 }
 
-function particulars({ diff = [], request }: PreviewStep, names: Names, screen: Screen): string[] {
-  const lines = diff.map((change) => describeChange(change, names, screen));
-  if (!request) return lines;
-  const body =
-    diff.length === 0 && request.body !== undefined ? ` ${JSON.stringify(request.body)}` : '';
-  return [...lines, paint('dim', safe(`${request.method} ${request.path}${body}`), screen)];
+/** The body has a line of its own, so that a terminal is less likely to break the path. */
+function requestLines({ request }: PreviewStep, screen: Screen): string[] {
+  if (!request) return [];
+  const body = request.body === undefined ? [] : [JSON.stringify(request.body)];
+  return [`${request.method} ${request.path}`, ...body].map((line) =>
+    paint('dim', safe(line), screen),
+  );
 }
 
 function describeChange({ field, from, to }: FieldChange, names: Names, screen: Screen): string {

@@ -11,6 +11,9 @@ import { say, screenOf } from './terminal.ts';
 
 const prompt = inquirer.createPromptModule({ output: process.stderr });
 
+/** inquirer marks any answer with a green tick, which after a refusal would look like success. */
+const NO_TICK = { prefix: '?' };
+
 export async function askText(message: string, initial?: string): Promise<string> {
   const question = {
     type: 'input',
@@ -44,7 +47,13 @@ export function askCode(message: string, signal: AbortSignal): Promise<string> {
 }
 
 async function askYesNo(message: string): Promise<boolean> {
-  const question = { type: 'confirm', name: 'answer', message, default: false } as const;
+  const question = {
+    type: 'confirm',
+    name: 'answer',
+    message,
+    default: false,
+    theme: NO_TICK,
+  } as const;
   return (await prompt<{ answer: boolean }>([question])).answer;
 }
 
@@ -63,9 +72,23 @@ export async function askToTrust(url: string, certificate: Certificate): Promise
 }
 
 /** Shows the plan and asks. With `typed`, the answer is the name of what it acts on. */
-export async function confirmPlan(preview: Preview, typed: boolean): Promise<boolean> {
-  await say(`${describePlan(preview, screenOf(process.stderr))}\n`);
+export async function confirmPlan(
+  preview: Preview,
+  typed: boolean,
+  showsRequests = false,
+): Promise<boolean> {
+  await say(`${describePlan(preview, screenOf(process.stderr), showsRequests)}\n`);
   if (!typed) return askYesNo('Apply this?');
   const name = safe(preview.target.name ?? `${preview.changes.length} changes`);
-  return (await askText(`Type "${name}" to confirm:`)) === name;
+  const message = `Type "${name}" to confirm:`;
+  const question = {
+    type: 'input',
+    name: 'answer',
+    message,
+    required: true,
+    theme: NO_TICK,
+  } as const;
+  const matches = (await prompt<{ answer: string }>([question])).answer.trim() === name;
+  if (!matches) await say(`That is not "${name}".`);
+  return matches;
 }

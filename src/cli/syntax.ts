@@ -14,9 +14,9 @@ export interface SyntaxSpec {
   args?: string[];
   /** Lets `prepare` ask for a positional argument that is missing. */
   optionalArgs?: boolean;
-  /** An argument of pairs, or a list, that takes the positional words after those. */
+  /** The argument that takes the positional words after those: pairs, a list, or more text. */
   rest?: string;
-  /** Flag names that differ from the argument's; null for an argument with no flag. */
+  /** Flag names that differ from the argument's, or that a positional one has too; null for none. */
   flagNames?: Record<string, string | null>;
   /** Where the path goes from which the tool's `content` and `source` are filled. */
   file?: 'argument' | 'flag';
@@ -51,17 +51,19 @@ export class Syntax {
     this.#spec = spec;
     const { properties, required = [] } = entry.inputSchema;
     const positional = spec.args ?? [];
-    for (const name of positional) {
+    const isRequired = (name: string) =>
+      required.includes(name) &&
+      !spec.optionalArgs &&
+      !(ALWAYS_FLAGS.includes(name) && name === positional.at(-1));
+    for (const [index, name] of positional.entries()) {
       const { description } = properties[name] ?? {};
       if (!(name in properties)) throw new Error(`${entry.name} has no argument ${name}.`);
       // oclif would take a missing argument from stdin.
       const options = { description, ignoreStdin: true };
-      const elsewhere =
-        spec.optionalArgs ?? (ALWAYS_FLAGS.includes(name) && name === positional.at(-1));
-      this.args[argumentName(name)] =
-        required.includes(name) && !elsewhere
-          ? Args.string({ ...options, required: true })
-          : Args.string(options);
+      // An argument that comes before a required one cannot be left out either.
+      this.args[argumentName(name)] = positional.slice(index).some(isRequired)
+        ? Args.string({ ...options, required: true })
+        : Args.string(options);
     }
     for (const [name, schema] of Object.entries(properties)) {
       const flagName = spec.flagNames?.[name];
@@ -144,7 +146,8 @@ export class Syntax {
     if (this.#spec.file && (name === 'content' || name === 'source')) return false;
     // Where the flag is repeatable, it fills the list.
     if ((LISTS[name] ?? '') in this.#entry.controls) return false;
-    return !this.#spec.args?.includes(name) || ALWAYS_FLAGS.includes(name);
+    const { args = [], flagNames = {} } = this.#spec;
+    return !args.includes(name) || ALWAYS_FLAGS.includes(name) || name in flagNames;
   }
 
   #addLocalSyntax(): void {
@@ -159,6 +162,12 @@ export class Syntax {
       this.flags.out =
         out === 'required' ? Flags.string({ ...options, required: true }) : Flags.string(options);
     }
+    if (this.#entry.mutates) {
+      this.flags['show-requests'] = Flags.boolean({
+        description: 'Show the API requests in the plan',
+        helpGroup: 'CHANGE',
+      });
+    }
     if (watch) {
       this.flags.watch = Flags.boolean({ description: 'Ask again and again, until interrupted' });
       this.flags.interval = Flags.string({
@@ -172,10 +181,13 @@ export class Syntax {
   #readRest(words: string[], input: JsonObject): void {
     const { rest } = this.#spec;
     if (rest === undefined || words.length === 0) return;
-    input[rest] =
-      this.#entry.inputSchema.properties[rest]?.format === 'pairs'
-        ? { ...(input[rest] as object | undefined), ...parsePairs(words) }
-        : [...((input[rest] as string[] | undefined) ?? []), ...words];
+    const { format, type } = this.#entry.inputSchema.properties[rest] ?? {};
+    if (format === 'pairs') {
+      input[rest] = { ...(input[rest] as object | undefined), ...parsePairs(words) };
+    } else {
+      const all = [input[rest] ?? [], words].flat() as string[];
+      input[rest] = type === 'string' ? all.join(' ') : all;
+    }
   }
 
   async #askForSecrets(input: JsonObject): Promise<JsonObject> {

@@ -1,3 +1,4 @@
+import { withFleetFlag } from './fleet-flag.ts';
 import type { Screen } from './render/view.ts';
 
 export function screenOf(stream: NodeJS.WriteStream): Screen {
@@ -16,7 +17,8 @@ export function isInteractive(): boolean {
 const UNBROKEN_SPACE = '\u00a0';
 
 /** Writes lines for a person. A terminal would break them in mid-word, or in a command to copy. */
-export async function say(text: string, stream: NodeJS.WriteStream = process.stderr) {
+export async function say(message: string, stream: NodeJS.WriteStream = process.stderr) {
+  const text = withFleetFlag(message);
   const { width } = screenOf(stream);
   const lines = text.split('\n');
   // An indented line is a command or a value.

@@ -1,5 +1,6 @@
 // How tables show figures and times.
 import { formatAge, formatValue } from '../cli/render/format.ts';
+import { formatTime } from '../cli/render/time.ts';
 import type { Column } from '../cli/render/view.ts';
 
 export const inUnits = (value: unknown, unit: string) =>
@@ -14,7 +15,7 @@ export const ago = (time: string | null | undefined) => inUnits(ageOfTime(time),
 /** To the second. */
 export const timeColumn: Column<{ time?: unknown }> = {
   header: 'TIME',
-  value: ({ time }) => (typeof time === 'string' ? time.replace(/\.\d+/, '') : null),
+  value: ({ time }) => (typeof time === 'string' ? formatTime(time, 'second') : null),
 };
 
 /** A view's closing line, for a result that may qualify itself. */

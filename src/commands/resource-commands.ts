@@ -6,9 +6,8 @@ import {
   type ToolCommandSpec,
 } from '../cli/command.ts';
 import type { View } from '../cli/render/view.ts';
-import type { Session } from '../cli/session.ts';
 import type { Resource } from '../core/resources/resource.ts';
-import type { JsonObject } from '../core/util/values.ts';
+import { namesInTables } from './names-in-tables.ts';
 import { reversible } from './resource-views.ts';
 
 /** A command's examples, or those with whatever else is to differ from the derived command. */
@@ -59,11 +58,4 @@ export function resourceCommands(
       }),
     ]),
   );
-}
-
-/** A table shows the names of the objects that one refers to. Every other format keeps their ids. */
-async function namesInTables(input: JsonObject, flags: JsonObject, { runtime }: Session) {
-  const { renderOptions } = await import('../cli/output.ts');
-  const { format, fields } = await renderOptions(flags, runtime);
-  return format === 'table' && !fields ? { names: true, ...input } : input;
 }

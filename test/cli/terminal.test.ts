@@ -74,7 +74,7 @@ describe('under --demo', () => {
     ]);
   });
 
-  test('bash completes commands, flags, choices and controllers', async () => {
+  test('bash completes commands, flags, choices, controllers and sites', async () => {
     const offers = {
       fle: 'fleet',
       'fleet comp': 'compare-sites compare-versions',
@@ -85,6 +85,10 @@ describe('under --demo', () => {
       'fleet inventory -o c': 'csv',
       'device list --demo -c h': 'harbour-dental hosted',
       'doctor --demo pi': 'pier-kiosk',
+      'device list --demo --site Qu': 'Quarry\\ Gym',
+      'device list --demo --site "Ju': 'Juniper Hotel',
+      'device list --demo -c hosted --site h': '',
+      'site get --demo h': 'harbour-dental',
       // Left to bash, which offers files.
       'controller import c': '',
     };

@@ -2,6 +2,7 @@ import { isObject, type JsonObject } from '../../core/util/values.ts';
 import { formatValue, isScalar } from './format.ts';
 import { paint } from './paint.ts';
 import { safe, safeLines } from './safe.ts';
+import { withUnit } from './units.ts';
 import type { Screen } from './view.ts';
 import { widthOf } from './width.ts';
 
@@ -15,6 +16,7 @@ export function details(value: unknown, screen: Screen): string {
 function objectLines(object: JsonObject, screen: Screen): string[] {
   const fields = Object.entries(object)
     .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => withUnit(name, value))
     .map(([name, value]) => ({
       name: safe(name),
       value,

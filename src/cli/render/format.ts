@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../../core/util/values.ts';
+import { formatTime, isIsoTime } from './time.ts';
 
 /** What stands for a value that is unknown or empty. */
 export const NOTHING = '-';
@@ -33,6 +34,7 @@ export function formatLabels(labels: JsonObject | null | undefined, separator = 
 
 /** Any value as a person reads it in one cell. It is not yet safe to print. */
 export function formatValue(value: unknown): string {
+  if (isIsoTime(value)) return formatTime(value);
   if (typeof value === 'string') return value || NOTHING;
   if (typeof value === 'number' || typeof value === 'bigint') return String(value);
   if (typeof value === 'boolean') return value ? 'yes' : 'no';

@@ -1,6 +1,6 @@
 import { checkFields, rowsOf, selectFields, valueAt } from '../../core/util/fields.ts';
 import { batches } from '../../core/util/lists.ts';
-import { guessColumns, withOrigin } from './columns.ts';
+import { columnsOf, withoutSpareIds } from './columns.ts';
 import { formatAge } from './format.ts';
 import { ROWS_IN_A_PART, serialiseInParts } from './parts.ts';
 import { escapeControls, safeLines } from './safe.ts';
@@ -100,9 +100,7 @@ async function textParts<Result, Row>(
 
   const { tableParts } = await import('./table.ts');
   if (fields.length > 0) return tableParts(rows, fields, screen);
-  const columns = view.columns ?? guessColumns(rows);
-  const merged = Array.isArray(valueAt(result, 'errors'));
-  return tableParts(rows, merged ? withOrigin(columns, rows) : columns, screen);
+  return tableParts(rows, withoutSpareIds(columnsOf(view, rows, result), rows), screen);
 }
 
 function shortfall(result: unknown): string | undefined {

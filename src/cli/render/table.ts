@@ -15,9 +15,11 @@ const MOST_WRAPPED_ROWS = 2000;
 const LONGEST_CELL = 1000;
 /** In a pipe, one huge cell overhangs its column rather than padding every other row. */
 const WIDEST_PADDING = 100;
+/** In a narrower column, prose breaks within its words. */
+const NARROWEST_PROSE = 20;
 
 /** UUIDs, MACs, IP addresses, fingerprints, plain numbers and times. */
-const IDENTIFIER = /^[\da-f:./-]+([ T][\d:.]+Z?)?$/i;
+const IDENTIFIER = /^[\da-f:./-]+([ T][\d:.+-]+Z?)?$/i;
 
 interface Filled extends Measured {
   /** Index 0 is the header. Cells are made as they are needed, since a table may be very long. */
@@ -46,9 +48,40 @@ export async function tableParts<Row>(
     .map((column) => fill(toColumn(column), rows, screen))
     .filter(({ optional, isEmpty }) => !optional || !isEmpty);
   if (rows.length === 0 || filled.length === 0) return [];
-  const shown = screen.width === null ? filled : fit(filled, screen.width);
-  const draw = screen.width !== null && rows.length <= MOST_WRAPPED_ROWS ? drawWrapped : drawLines;
-  return draw(shown, rows.length + 1, screen);
+  const count = rows.length + 1;
+  if (screen.width === null) return drawLines(filled, count, screen);
+  const shown = fit(filled, screen.width);
+  if (rows.length > MOST_WRAPPED_ROWS) return drawLines(shown, count, screen);
+  const last = filled.at(-1);
+  return last && isSqueezed(last, shown)
+    ? drawWithProseBelow(fit(filled.slice(0, -1), screen.width), last, count, screen)
+    : drawWrapped(shown, count, screen);
+}
+
+function isSqueezed({ kind, width, cellAt }: Filled, shown: Filled[]): boolean {
+  const room = shown.find((one) => one.cellAt === cellAt)?.width ?? Infinity;
+  return kind === 'prose' && shown.length > 1 && room < NARROWEST_PROSE && width > 2 * room;
+}
+
+/** Prose that would get a word to a line goes under its row instead, across the screen. */
+async function drawWithProseBelow(columns: Filled[], prose: Filled, count: number, screen: Screen) {
+  const { default: wrap } = await import('wrap-ansi');
+  const room = Math.max(1, (screen.width ?? 0) - GAP);
+  const below = (index: number) => {
+    const text = prose.cellAt(index);
+    if (index === 0 || text === NOTHING) return '';
+    const lines = wrap(text, room, { hard: true }).split('\n');
+    return toPart(lines.map((line) => ' '.repeat(GAP) + paint(prose.toneAt(index), line, screen)));
+  };
+  const rows = await drawWrapped(columns, count, screen, 1);
+  return rows.map((row, index) => row + below(index));
+}
+
+/** A place such as `harbour-dental/Default` is broken after a slash rather than within a name. */
+function breakAtSlashes(text: string, width: number): string {
+  return text.replace(/\S+/g, (word) =>
+    widthOf(word) > width ? word.replace(/\/(?=[^/]*$)/, '/\n') : word,
+  );
 }
 
 function fill<Row>(column: Column<Row>, rows: readonly Row[], screen: Screen): Filled {
@@ -100,7 +133,12 @@ const BORDERS = ['top', 'bottom'].flatMap((edge) => [
 ]);
 const RULES = ['left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid'];
 
-async function drawWrapped(columns: Filled[], count: number, screen: Screen): Promise<string[]> {
+async function drawWrapped(
+  columns: Filled[],
+  count: number,
+  screen: Screen,
+  rowsPerChunk = ROWS_PER_CHUNK,
+): Promise<string[]> {
   const [{ default: Table }, { default: wrap }] = await Promise.all([
     import('cli-table3'),
     import('wrap-ansi'),
@@ -108,12 +146,12 @@ async function drawWrapped(columns: Filled[], count: number, screen: Screen): Pr
   const drawCell = ({ cellAt, width, kind, toneAt }: Filled, index: number) => {
     const text = cellAt(index);
     const wraps = kind === 'prose' && index > 0 && widthOf(text) > width;
-    return (wraps ? wrap(text, width, { hard: true }).split('\n') : [text])
+    return (wraps ? wrap(breakAtSlashes(text, width), width, { hard: true }).split('\n') : [text])
       .map((line) => paint(toneAt(index), clip(line, width), screen))
       .join('\n');
   };
   const chunks: string[] = [];
-  for (let first = 0; first < count; first += ROWS_PER_CHUNK) {
+  for (let first = 0; first < count; first += rowsPerChunk) {
     const chunk = new Table({
       chars: {
         ...Object.fromEntries([...BORDERS, ...RULES].map((name) => [name, ''])),
@@ -123,7 +161,7 @@ async function drawWrapped(columns: Filled[], count: number, screen: Screen): Pr
       colWidths: columns.map(({ width }) => width),
       colAligns: columns.map(({ align }) => align),
     });
-    for (let index = first; index < Math.min(count, first + ROWS_PER_CHUNK); index++) {
+    for (let index = first; index < Math.min(count, first + rowsPerChunk); index++) {
       chunk.push(columns.map((column) => drawCell(column, index)));
     }
     chunks.push(chunk.toString());

@@ -134,7 +134,7 @@ export default {
   'access group list': toolCommand({
     tool: 'list_access_groups',
     examples: [['List them', at('group list')]],
-    view: { columns: ['name', 'id'] },
+    view: { columns: ['name', optional('ID', 'id')] },
   }),
   'access group get': toolCommand({
     tool: 'get_access_group',

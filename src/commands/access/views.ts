@@ -1,6 +1,6 @@
 // What the commands for Access share.
+import { formatTime } from '../../cli/render/time.ts';
 import type { Column } from '../../cli/render/view.ts';
-import { formatMinute } from '../fleet/site-columns.ts';
 
 /** An example, aimed at a console of the demo. */
 export const at = (line: string) => `access ${line} -c harbour-dental`;
@@ -15,6 +15,6 @@ export const time = (header: string, field: string): Column => ({
   header,
   value: (row) => {
     const value = row[field];
-    return typeof value === 'string' ? formatMinute(value) : null;
+    return typeof value === 'string' ? formatTime(value) : null;
   },
 });

@@ -2,6 +2,7 @@ import { toolCommand } from '../../cli/command.ts';
 import { describePlan } from '../../cli/plan.ts';
 import { formatAge } from '../../cli/render/format.ts';
 import { safe } from '../../cli/render/safe.ts';
+import { formatTime } from '../../cli/render/time.ts';
 import type { Screen } from '../../cli/render/view.ts';
 import type * as approvals from '../../core/features/approvals/approvals.tools.ts';
 import type { Status } from '../../core/features/rollout/status.ts';
@@ -20,7 +21,7 @@ function describeRequest(approval: ResultOf<typeof approvals.getApproval>, scree
   const { error } = approval as { error?: { message: string } };
   const lines = [
     `Approval ${id} is ${status}. Requested by ${requested_by} over ${requested_over}.`,
-    status === 'pending' && `It expires at ${expires_at}.`,
+    status === 'pending' && `It expires at ${formatTime(expires_at)}.`,
     decided_by !== null && `${status === 'denied' ? 'Denied' : 'Approved'} by ${decided_by}.`,
     error?.message,
   ].filter((line) => typeof line === 'string');

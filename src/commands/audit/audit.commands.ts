@@ -1,6 +1,7 @@
 import { Flags } from '@oclif/core';
 import { type CommandFactory, toolCommand } from '../../cli/command.ts';
 import { safe } from '../../cli/render/safe.ts';
+import { formatTime } from '../../cli/render/time.ts';
 import type { Tone, View } from '../../cli/render/view.ts';
 import type { SessionCommand } from '../../cli/session.ts';
 import type { Verdict } from '../../core/audit/chain.ts';
@@ -13,7 +14,7 @@ import { siteColumn } from '../fleet/site-columns.ts';
 import { describeRecord, oneRowEach } from './views.ts';
 
 export const topics = {
-  audit: 'Search, verify, forward and archive the record of who changed what',
+  audit: 'Search, verify and archive the record of who changed what',
 };
 
 const TONES: Record<string, Tone> = {
@@ -102,7 +103,7 @@ export default {
       empty: 'No audit records match.',
       rows: ({ data }) => oneRowEach(data),
       columns: [
-        { header: 'TIME (UTC)', value: (row) => row.timestamp?.slice(0, 19).replace('T', ' ') },
+        { header: 'TIME', value: (row) => row.timestamp && formatTime(row.timestamp, 'second') },
         { header: 'WHO', value: (row) => row.principal?.name },
         { header: 'WHAT', value: describeRecord, wrap: true },
         { ...siteColumn, header: 'WHERE', wrap: true },

@@ -3,6 +3,7 @@ import { formatAge } from '../../cli/render/format.ts';
 import { paint } from '../../cli/render/paint.ts';
 import { safe } from '../../cli/render/safe.ts';
 import { OUTAGE, sparkline } from '../../cli/render/sparkline.ts';
+import { formatTime } from '../../cli/render/time.ts';
 import type { Screen } from '../../cli/render/view.ts';
 import type { IspReading } from '../../core/products/cloud/site-manager/metrics.ts';
 
@@ -21,8 +22,6 @@ type Timed = IspReading & { time: number };
 
 const isOutage = (reading: IspReading) =>
   (reading.uptime_percentage ?? 100) < 100 || (reading.downtime ?? 0) > 0;
-
-const clock = (time: number) => new Date(time).toISOString().slice(0, 16).replace('T', ' ');
 
 export function describeMetrics(readings: IspReading[], screen: Screen): string {
   const sites = new Map<string, Timed[]>();
@@ -52,7 +51,7 @@ export function describeMetrics(readings: IspReading[], screen: Screen): string 
     return [paint('bold', safe(title), screen), ...lines, ...outageLines(site)].join('\n');
   });
   if (blocks.length === 0) return 'No readings with a time.';
-  const legend = `${clock(from)} to ${clock(to)} UTC. ${OUTAGE} outage, blank: no reading.`;
+  const legend = `${formatTime(from)} to ${formatTime(to)}. ${OUTAGE} outage, blank: no reading.`;
   return [...blocks, paint('dim', legend, screen)].join('\n\n');
 }
 
@@ -75,7 +74,7 @@ function outageLines(site: Timed[]): string[] {
     const [start = 0, end = 0] = [run[0]?.time, run.at(-1)?.time];
     const span = end > start ? ` for about ${formatAge(spanSeconds(run.length, start, end))}` : '';
     const ongoing = run.at(-1) === site.at(-1) ? ', up to the last reading' : '';
-    return `${'Outage'.padEnd(LABEL_WIDTH)}${clock(start)}${span}${ongoing}`;
+    return `${'Outage'.padEnd(LABEL_WIDTH)}${formatTime(start)}${span}${ongoing}`;
   });
   const earlier = runs.length - lines.length;
   return earlier > 0 ? [...lines, `${''.padEnd(LABEL_WIDTH)}and ${earlier} earlier`] : lines;

@@ -3,6 +3,7 @@ import { toolCommand } from '../../cli/command.ts';
 import { formatValue } from '../../cli/render/format.ts';
 import { endingView } from '../../cli/render/rollout-status.ts';
 import { safe, safeLines } from '../../cli/render/safe.ts';
+import { formatTime } from '../../cli/render/time.ts';
 import type { Column } from '../../cli/render/view.ts';
 import type { compareConfig } from '../../core/features/config/compare.tools.ts';
 import type { exportConfig } from '../../core/features/config/export/export.tools.ts';
@@ -13,7 +14,7 @@ import type { ResultOf } from '../../core/tool/tool.ts';
 import { counted } from '../../core/util/counted.ts';
 import { invalid } from '../../core/util/errors.ts';
 import { groupBy } from '../../core/util/lists.ts';
-import { formatMinute, siteColumn } from '../fleet/site-columns.ts';
+import { siteColumn } from '../fleet/site-columns.ts';
 import type { saveExport } from './save-export.ts';
 
 type Printed = ResultOf<typeof exportConfig>;
@@ -137,7 +138,7 @@ export default {
     view: {
       empty: 'No change was seen in that period.',
       columns: [
-        { header: 'SEEN', value: (row) => formatMinute(row.seen_at) },
+        { header: 'SEEN', value: (row) => formatTime(row.seen_at) },
         siteColumn,
         {
           header: 'WHAT',

@@ -1,6 +1,6 @@
 // The whole screen: a heading, the panels, more about the row under the cursor, and the keys.
 import wrap from 'wrap-ansi';
-import { withFlag } from '../../cli/output.ts';
+import { withFlag } from '../../cli/fleet-flag.ts';
 import { safe } from '../../cli/render/safe.ts';
 import { sum } from '../../core/util/sum.ts';
 import { drawPanel, linesWanted } from './draw-panel.ts';

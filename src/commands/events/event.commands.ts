@@ -1,11 +1,12 @@
 import { toolCommand } from '../../cli/command.ts';
+import { formatTime } from '../../cli/render/time.ts';
 import type { Column } from '../../cli/render/view.ts';
 import type { listEvents, tailEvents } from '../../core/features/events/events.tools.ts';
 import type { StoredEvent } from '../../core/features/events/stored.ts';
 import { siteColumn } from '../fleet/site-columns.ts';
 
 const columns: (string | Column<StoredEvent>)[] = [
-  { header: 'RECEIVED', value: (row) => `${row.received_at.slice(0, 19).replace('T', ' ')}Z` },
+  { header: 'RECEIVED', value: (row) => formatTime(row.received_at, 'second') },
   'type',
   siteColumn,
   { header: 'MAC', value: (row) => row.mac, optional: true },

@@ -1,5 +1,6 @@
 import { toolCommand } from '../../cli/command.ts';
 import { safe } from '../../cli/render/safe.ts';
+import { formatTime } from '../../cli/render/time.ts';
 import type {
   acceptFinding,
   listAcceptedFindings,
@@ -7,7 +8,6 @@ import type {
 } from '../../core/features/findings/accept.tools.ts';
 import { placeTitle } from '../../core/fleet/place-title.ts';
 import type { ResultOf } from '../../core/tool/tool.ts';
-import { formatMinute } from '../fleet/site-columns.ts';
 
 export const topics = { finding: 'Accept findings of reviews and diagnoses' };
 
@@ -26,7 +26,7 @@ export default {
         'finding accept exposed-port --subject Recorder --until 90d --reason "The alarm company needs it" --site "Harbour Dental"',
       ],
     ],
-    view: { text: (row) => `Accepted ${titleOf(row)} until ${formatMinute(row.until)}.` },
+    view: { text: (row) => `Accepted ${titleOf(row)} until ${formatTime(row.until)}.` },
   }),
 
   'finding withdraw': toolCommand<typeof withdrawAcceptance>({
@@ -55,7 +55,7 @@ export default {
         { header: 'SITE', value: placeTitle },
         'check',
         { header: 'SUBJECT', value: (row) => row.subject ?? '(unchecked)' },
-        { header: 'UNTIL', value: (row) => formatMinute(row.until) },
+        { header: 'UNTIL', value: (row) => formatTime(row.until) },
         { header: 'BY', value: (row) => row.accepted_by, optional: true },
         { header: 'REASON', value: (row) => row.reason, wrap: true },
       ],

@@ -1,10 +1,11 @@
 import { toolCommand } from '../../cli/command.ts';
+import { formatTime } from '../../cli/render/time.ts';
 import type { fleetHistory, fleetOutages } from '../../core/features/monitoring/history.tools.ts';
 import { formatLength, formatPercent } from '../../core/util/durations.ts';
-import { formatMinute, siteColumn } from './site-columns.ts';
+import { siteColumn } from './site-columns.ts';
 
 const period = ({ since, until }: { since: string; until: string }) =>
-  `From ${formatMinute(since)} to ${formatMinute(until)}.`;
+  `From ${formatTime(since)} to ${formatTime(until)}.`;
 
 export default {
   'fleet history': toolCommand<typeof fleetHistory>({
@@ -59,7 +60,7 @@ export default {
     view: {
       empty: 'No outage was seen in that period.',
       columns: [
-        { header: 'STARTED', value: (row) => formatMinute(row.started_at) },
+        { header: 'STARTED', value: (row) => formatTime(row.started_at) },
         {
           header: 'LASTED',
           value: (row) => formatLength(row.seconds) + (row.ended_at === null ? ' so far' : ''),

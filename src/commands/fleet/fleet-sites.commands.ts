@@ -7,6 +7,7 @@ import type {
   fleetSites,
   fleetWan,
 } from '../../core/features/monitoring/sites.tools.ts';
+import { noteOf } from '../figures.ts';
 import { ageColumn, numberColumn } from './columns.ts';
 import { siteColumn } from './site-columns.ts';
 
@@ -94,6 +95,7 @@ export default {
       ['Find one person across the fleet', 'fleet admins --user helpdesk'],
     ],
     view: {
+      summary: noteOf,
       empty: 'No such admin.',
       columns: [
         siteColumn,

@@ -2,10 +2,11 @@ import { toolCommand } from '../../cli/command.ts';
 import { outputFlag } from '../../cli/output.ts';
 import { formatAge } from '../../cli/render/format.ts';
 import { FORMATS } from '../../cli/render/render.ts';
+import { formatTime } from '../../cli/render/time.ts';
 import type { fleetHealth } from '../../core/features/monitoring/health.tools.ts';
 import type { ResultOf } from '../../core/tool/tool.ts';
 import { healthReport } from './health-nagios.ts';
-import { formatMinute, siteColumn } from './site-columns.ts';
+import { siteColumn } from './site-columns.ts';
 
 export const topics = { fleet: 'Ask every controller at once' };
 
@@ -25,6 +26,7 @@ export default {
         "Fail a CI job if one customer's site is down",
         'fleet health --label customer=harbour-dental --fail-on down --json',
       ],
+      ['Leave out what is well', 'fleet health --health down,degraded,unknown'],
       ['Find out why one site is down', 'fleet health --site "Saffron Bakery"'],
       ['Run it as a Nagios or Icinga check', 'fleet health --output nagios'],
       ['Keep it on a screen', 'fleet health --watch'],
@@ -68,7 +70,7 @@ function detail({ controller, detail, stale, age_seconds, mutes = [] }: Row) {
     ...(stale && age ? [`stale, ${age}`] : age_seconds ? [age] : []),
     ...mutes.map(
       ({ device, until, reason }) =>
-        `${device ? `${device} muted` : 'muted'} until ${formatMinute(until)}: ${reason}`,
+        `${device ? `${device} muted` : 'muted'} until ${formatTime(until)}: ${reason}`,
     ),
   ];
   // The row already names the controller.

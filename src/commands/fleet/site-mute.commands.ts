@@ -1,8 +1,8 @@
 import { toolCommand } from '../../cli/command.ts';
 import { safe } from '../../cli/render/safe.ts';
+import { formatTime } from '../../cli/render/time.ts';
 import type { muteSite, unmuteSite } from '../../core/features/monitoring/mute.tools.ts';
 import { type PlaceFields, placeTitle } from '../../core/fleet/place-title.ts';
-import { formatMinute } from './site-columns.ts';
 
 /** A mute is for one site, never for the fleet. */
 const flagNames = { all_controllers: null, deadline_seconds: null };
@@ -25,7 +25,7 @@ export default {
         'site mute "Quarry Gym" --device "Dock switch" --until 7d --reason "Replacement ordered"',
       ],
     ],
-    view: { text: (mute) => `Muted ${subjectOf(mute)} until ${formatMinute(mute.until)}.` },
+    view: { text: (mute) => `Muted ${subjectOf(mute)} until ${formatTime(mute.until)}.` },
   }),
 
   'site unmute': toolCommand<typeof unmuteSite>({

@@ -1,4 +1,5 @@
 import { toolCommand } from '../../cli/command.ts';
+import { namesInTables } from '../names-in-tables.ts';
 import { column, optional, sentence } from '../resource-views.ts';
 
 export const topics = { device: 'Work with gateways, switches and access points' };
@@ -8,6 +9,10 @@ export default {
     tool: 'list_devices',
     examples: [
       ["List a site's devices", 'device list --site "Harbour Dental"'],
+      [
+        'List its access points by name',
+        'device list --kind ap --sort name --site "Harbour Dental"',
+      ],
       ['List those of one region', 'device list --label region=north'],
     ],
     view: {
@@ -28,6 +33,7 @@ export default {
   }),
   'device get': toolCommand({
     tool: 'get_device',
+    prepare: namesInTables,
     args: ['device_id'],
     examples: [["See a switch's ports", 'device get "Core switch" --site "Harbour Dental"']],
     view: {

@@ -22,12 +22,12 @@ export default resourceCommands(portForwards, 'port-forward', {
   ],
   get: [['Show one', `port-forward get Recorder ${SITE}`]],
   create: {
-    args: [],
+    flagNames: { name: 'name' },
     view: reversible('Created {name}, from port {dst_port} to {fwd}:{fwd_port}.'),
     examples: [
       [
         'Let one address reach a phone system',
-        `port-forward create --name PBX --port 5061 --to 10.20.0.60 --protocol tcp --from 198.51.100.7 ${SITE}`,
+        `port-forward create PBX --port 5061 --to 10.20.0.60 --protocol tcp --from 198.51.100.7 ${SITE}`,
       ],
     ],
   },

@@ -1,6 +1,7 @@
 import { radiusProfiles } from '../../core/products/network/radius/profile.resource.ts';
 import { radiusUsers } from '../../core/products/network/radius/user.resource.ts';
 import { resourceCommands } from '../resource-commands.ts';
+import { optional } from '../resource-views.ts';
 
 export const topics = {
   radius: 'Work with RADIUS profiles and users',
@@ -11,7 +12,7 @@ const SITE = '--site "Harbour Dental"';
 
 export default {
   ...resourceCommands(radiusProfiles, 'radius', {
-    columns: ['name', 'id'],
+    columns: ['name', optional('ID', 'id')],
     list: [['List the profiles', `radius list ${SITE}`]],
     get: [["See a profile's servers", `radius get Default ${SITE}`]],
     create: [

@@ -11,8 +11,6 @@ export default {
   'site rename': toolCommand({
     tool: 'rename_site',
     args: ['site_id', 'name'],
-    // oclif allows no required argument after an optional one. The tool still requires the name.
-    optionalArgs: true,
     examples: [['Rename one', 'site rename "Wren Books" "Wren Bookshop" -c hosted']],
     view: reversible('Renamed {previous_name} to {name}.'),
   }),

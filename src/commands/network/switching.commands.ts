@@ -1,4 +1,5 @@
 import { toolCommand } from '../../cli/command.ts';
+import { namesInTables } from '../names-in-tables.ts';
 import { tally } from '../resource-views.ts';
 
 export const topics = {
@@ -19,6 +20,7 @@ export default {
   }),
   'switching stack get': toolCommand({
     tool: 'get_switch_stack',
+    prepare: namesInTables,
     args: ['stack_id'],
     examples: [['See its members', 'switching stack get "Main stack" --site "Harbour Dental"']],
   }),
@@ -32,6 +34,7 @@ export default {
   }),
   'switching mc-lag get': toolCommand({
     tool: 'get_mc_lag_domain',
+    prepare: namesInTables,
     args: ['domain_id'],
     examples: [['See its peers', 'switching mc-lag get "Core pair" --site "Harbour Dental"']],
   }),
@@ -45,6 +48,7 @@ export default {
   }),
   'switching lag get': toolCommand({
     tool: 'get_lag',
+    prepare: namesInTables,
     args: ['lag_id'],
     examples: [
       [

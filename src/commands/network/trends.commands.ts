@@ -1,6 +1,7 @@
 import { toolCommand } from '../../cli/command.ts';
 import { formatAge } from '../../cli/render/format.ts';
 import { seriesSparkline } from '../../cli/render/sparkline.ts';
+import { formatTime } from '../../cli/render/time.ts';
 import type { listTrends } from '../../core/products/network/trends/trends.tools.ts';
 
 /** Two days of hours, which fits beside the figures in 100 columns. */
@@ -39,7 +40,7 @@ export default {
       ],
       summary: ({ data: [series] }) =>
         series &&
-        `From ${series.from.slice(0, 16).replace('T', ' ')} UTC, a reading every ${formatAge(series.step_seconds)}.`,
+        `From ${formatTime(series.from)}, a reading every ${formatAge(series.step_seconds)}.`,
     },
   }),
 };

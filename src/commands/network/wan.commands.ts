@@ -23,7 +23,7 @@ export default {
       'name',
       optional('TYPE', 'wan_type'),
       optional('PRIORITY', 'wan_failover_priority'),
-      'id',
+      optional('ID', 'id'),
     ],
     list: [['List the WAN interfaces', 'wan list --site "Harbour Dental"']],
     get: [['See how it connects', 'wan get "Internet 1" --site "Harbour Dental"']],

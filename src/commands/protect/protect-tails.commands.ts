@@ -1,5 +1,6 @@
 import { toolCommand } from '../../cli/command.ts';
 import { formatValue } from '../../cli/render/format.ts';
+import { formatTime } from '../../cli/render/time.ts';
 import type { Column } from '../../cli/render/view.ts';
 import { diffFields } from '../../core/tool/diff.ts';
 import type { JsonObject } from '../../core/util/values.ts';
@@ -16,7 +17,7 @@ const fixed = (header: string, path: string, width: number): Column =>
   column(header.padEnd(width), path);
 
 const leading = [
-  column('TIME', 'received_at'),
+  { header: 'TIME', value: (row: JsonObject) => formatTime(String(row.received_at), 'second') },
   fixed('ACTION', 'action', 6),
   fixed('DEVICE', 'device_name', 20),
 ];

@@ -1,12 +1,12 @@
 import { toolCommand } from '../../cli/command.ts';
 import { safeLines } from '../../cli/render/safe.ts';
+import { formatTime } from '../../cli/render/time.ts';
 import type {
   abortRollout,
   listRollouts,
   rolloutStatus,
 } from '../../core/features/rollout/manage.tools.ts';
 import { shortId } from '../../core/features/rollout/model.ts';
-import { formatMinute } from '../fleet/site-columns.ts';
 import { asksForPassphrase } from '../network/ask-passphrase.ts';
 import {
   briefCounts,
@@ -65,7 +65,7 @@ export default {
       empty: 'There are no rollouts.',
       columns: [
         { header: 'ID', value: (row) => shortId(row.id) },
-        { header: 'STARTED', value: (row) => formatMinute(row.created_at) },
+        { header: 'STARTED', value: (row) => formatTime(row.created_at) },
         { header: 'CHANGE', value: (row) => row.title, wrap: true },
         { header: 'STATE', value: (row) => row.state, tone: (row) => ROLLOUT_TONES[row.state] },
         { header: 'WAVES', value: (row) => `${row.waves_passed}/${row.waves}`, align: 'right' },

@@ -1,5 +1,6 @@
 import { toolCommand } from '../../cli/command.ts';
 import { formatLabels } from '../../cli/render/format.ts';
+import { formatTime } from '../../cli/render/time.ts';
 import type * as tokens from '../../core/features/tokens/tokens.tools.ts';
 import type { ResultOf } from '../../core/tool/tool.ts';
 
@@ -9,7 +10,7 @@ export const topics = {
 
 type Token = ResultOf<typeof tokens.listApiTokens>['data'][number];
 
-const day = (time: string | null) => time?.slice(0, 10) ?? 'never';
+const day = (time: string | null) => (time ? formatTime(time).slice(0, 10) : 'never');
 
 function limitsOf(token: Token): string {
   const allowed = [...(token.allow_modules ?? []), ...(token.allow_tools ?? [])];

@@ -129,7 +129,8 @@ export default {
   'tools search': toolCommand<typeof searchTools>({
     tool: 'search_tools',
     args: ['query'],
-    examples: [['Find the command for a task', 'tools search "reboot an AP"']],
+    rest: 'query',
+    examples: [['Find the command for a task', 'tools search reboot an AP']],
     view: {
       empty: 'No tool matches.',
       summary: searchAdvice,

@@ -29,12 +29,14 @@ export function chooseController(fleet: Fleet, wanted: TargetRequest): Target {
   if (usual && possible.includes(usual) && !wanted.writing) return { controller: usual };
   const name = wanted.console ?? wanted.site;
   if (name !== undefined && holders.length === 0) throw notKnown(fleet, candidates, wanted, name);
+  const choosers = wanted.kind === 'site' && !wanted.site ? '--site, --controller' : '--controller';
+  const all = wanted.canSweep ? ', or ask them all with --all-controllers' : '';
   throw ambiguous(
     'More than one controller could be meant',
     possible.map((controller) => controller.name),
     wanted.writing
       ? 'A change never guesses its target: choose with --controller.'
-      : 'Choose with --controller or `unifi controller use`, or ask them all with --all-controllers.',
+      : `Choose with ${choosers} or \`unifi controller use\`${all}.`,
   );
 }
 

@@ -98,7 +98,7 @@ export class Resolver {
       const defaults = found.filter((site) => matchesSite(site, usual));
       if (defaults.length === 1) found = defaults;
     }
-    if (found.length > 1) throw siteTie(found, writing);
+    if (found.length > 1) throw siteTie(found, wanted);
     if (found[0]) return found[0];
     if (query !== undefined) throw noSuch('site', query, known().map(knownAs), controller.name);
     throw new UnifiError('not_found', `${titleOf({ controller, console: named })} has no site.`, {
@@ -138,9 +138,9 @@ export function notCovered(target: Target): UnifiError {
   );
 }
 
-function siteTie(sites: Site[], writing: boolean): UnifiError {
+function siteTie(sites: Site[], { canSweep }: TargetRequest): UnifiError {
   const candidates = sites.map(targetOfSite).map(titleOf);
-  const all = writing ? '' : ', or ask them all with --all-sites';
+  const all = canSweep ? ', or ask them all with --all-sites' : '';
   const hint = `Choose with --site, --console or --controller${all}.`;
   return ambiguous('More than one site could be meant', candidates, hint);
 }

@@ -3,6 +3,8 @@ export interface TargetRequest {
   kind: 'controller' | 'account' | 'console' | 'site';
   cloudOnly?: boolean;
   writing: boolean;
+  /** Whether the call could be aimed at many targets instead, which a hint may then suggest. */
+  canSweep?: boolean;
   controller?: string | undefined;
   /** The controller that the caller has selected, if the selection applies to this call. */
   selected?: string | undefined;

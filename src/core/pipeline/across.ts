@@ -1,11 +1,13 @@
 // A selection of many sites, for any read: run it everywhere, merge the rows.
 import { withoutDuplicateRoutes } from '../fleet/duplicate-routes.ts';
-import { type Site, type Target, targetOfSite } from '../fleet/model.ts';
+import { type Site, type Target, targetOfSite, titleOf } from '../fleet/model.ts';
 import { placedRows } from '../tool/placed-rows.ts';
 import { sweepTargets } from '../tool/sweep-targets.ts';
 import { type AnyReadTool, listOf } from '../tool/tool.ts';
+import { listed } from '../util/choose.ts';
 import { UnifiError } from '../util/errors.ts';
-import { valueAt } from '../util/fields.ts';
+import { rowsOf, valueAt } from '../util/fields.ts';
+import { groupBy } from '../util/lists.ts';
 import { runCached } from './cached.ts';
 import type { Call } from './call-state.ts';
 import { targetOf } from './target.ts';
@@ -53,7 +55,21 @@ export async function readAcrossFleet(call: Call, tool: AnyReadTool): Promise<ob
   const coverage = distinct
     .map(({ result }) => valueAt(result, 'coverage'))
     .find((note) => typeof note === 'string');
-  return { ...listOf(distinct.flatMap(placedRows)), errors, ...(coverage && { coverage }) };
+  const note = mergedNote(distinct);
+  const rows = listOf(distinct.flatMap(placedRows));
+  return { ...rows, errors, ...(coverage && { coverage }), ...(note && { note }) };
+}
+
+/** A line for each different note on a list, after the places that it is about. */
+function mergedNote(answers: Answer[]): string {
+  const noted = answers.flatMap(({ target, result }) => {
+    // An object that is no list becomes a row, and keeps its note.
+    const note = rowsOf(result) && valueAt(result, 'note');
+    return typeof note === 'string' && note ? [{ note, place: titleOf(target) }] : [];
+  });
+  return [...groupBy(noted, ({ note }) => note)]
+    .map(([note, same]) => `${listed(same.map(({ place }) => place))}: ${note}`)
+    .join('\n');
 }
 
 /** A tool that listed a controller's sites is run again without those that another route has. */

@@ -27,6 +27,7 @@ export async function targetOf(
           kind,
           cloudOnly: tool.target === 'account' || tool.cloudOnly === true,
           writing: entry.mutates,
+          canSweep: !entry.mutates && 'all_controllers' in entry.controls,
           controller: stored?.controller.name ?? controls.controller,
           selected: stored || controls.controller ? undefined : await selectedController(call),
           console: stored?.controller.type === 'cloud' ? stored.console?.id : controls.console_id,

@@ -5,6 +5,7 @@ import { jsonObject } from '../tool/inputs.ts';
 import { invalid } from '../util/errors.ts';
 import { valueAt } from '../util/fields.ts';
 import { isSecretField, redact, REDACTED } from '../util/redact.ts';
+import { choiceSpelled } from '../util/spelling.ts';
 import { isObject, type JsonObject } from '../util/values.ts';
 import { type Path, problemsOf, refuse, type Schema, shapesAt } from './schema.ts';
 
@@ -138,10 +139,9 @@ export function setAt(parent: unknown, [key, ...rest]: Path, value: unknown): un
 function typed(value: unknown, shapes: Schema[]): unknown {
   if (typeof value !== 'string') return value;
   if (value === 'null') return null;
-  const known = shapes
-    .flatMap(({ values = [] }) => values)
-    .filter((one) => String(one).toLowerCase() === value.toLowerCase());
-  if (known.length > 0) return known[0];
+  const choices = shapes.flatMap(({ values = [] }) => values);
+  const known = choiceSpelled(value, choices);
+  if (known !== undefined) return known;
   if (shapes.some(({ type }) => type === 'string')) return value;
   const items = shapes.flatMap((shape) => shape.items ?? []);
   if (items.length > 0 && !value.startsWith('[')) {

@@ -65,7 +65,10 @@ export function readTools(resource: Resource) {
   return [...(list ? [listTool(resource, list)] : []), ...(get ? [getTool(resource, get)] : [])];
 }
 
-function listTool(resource: Resource, { description }: NonNullable<Resource['list']>) {
+function listTool(
+  resource: Resource,
+  { description, filters = {} }: NonNullable<Resource['list']>,
+) {
   const { names, nouns, module, target, tags, fields, needs, cacheSeconds } = resource;
   const filterSince = resource.integration?.filterSince;
   return defineTool({
@@ -79,6 +82,7 @@ function listTool(resource: Resource, { description }: NonNullable<Resource['lis
     operations: operationsOf(resource, 'GET'),
     input: {
       ...(resource.embedded && { device_id: deviceInput.optional() }),
+      ...Object.fromEntries(Object.entries(filters).map(([name, { input }]) => [name, input])),
       ...window,
       ...(filterSince && { filter: filterInput }),
     },
@@ -88,11 +92,19 @@ function listTool(resource: Resource, { description }: NonNullable<Resource['lis
       const { filter, device_id } = input as { filter?: string; device_id?: string };
       if (filter) await wayFor({ integration: filterSince }, place, `filtering ${nouns[1]}`);
       const collection = await openCollection(resource, place);
+      const tests = Object.entries(filters).flatMap(([name, narrowing]) => {
+        const given = valueAt(input, name);
+        return given === undefined ? [] : (row: JsonObject) => narrowing.passes(row, given);
+      });
+      // The controller cannot apply these filters, so the limit has to come after them.
+      const asked = tests.length > 0 ? {} : input;
       const page = device_id
-        ? windowOf(await onDevice(collection, device_id), input)
-        : await collection.list(input, filter);
-      const rows = (await resource.complete?.(page.data, place)) ?? page.data;
-      return { ...page, data: await withNames(rows, collection) };
+        ? windowOf(await onDevice(collection, device_id), asked)
+        : await collection.list(asked, filter);
+      const data = (await resource.complete?.(page.data, place)) ?? page.data;
+      const passing = data.filter((row) => tests.every((passes) => passes(row)));
+      const shown = tests.length > 0 ? windowOf(passing, input) : { ...page, data };
+      return { ...shown, data: await withNames(shown.data, collection) };
     },
   });
 }

@@ -1,4 +1,5 @@
 // A kind of object on a console, declared once. Its tools and commands are derived from that.
+import type { ZodType } from 'zod';
 import type { Sets } from '../tool/diff.ts';
 import type { ApiKind, Needs } from '../tool/needs.ts';
 import type { Naming } from '../util/choose.ts';
@@ -79,6 +80,8 @@ export interface ResourceDefinition {
     description: string;
     /** Fields to add to each row, each with the names of what a reference's path refers to. */
     named?: Record<string, string>;
+    /** Inputs that narrow the list, each with whether a row passes the value that was given. */
+    filters?: Record<string, { input: ZodType; passes(row: JsonObject, given: unknown): boolean }>;
   };
   /** Absent where the API cannot read one alone. */
   get?: { description: string };
@@ -138,9 +141,15 @@ export function operationsOf({ integration, target }: Resource, method: string, 
   return integration ? [`${method} ${base}${integration.path}${below}`] : [];
 }
 
-export function nameOf({ naming, label }: Resource, object: JsonObject): string {
+export function nameOf(
+  { naming, label }: Pick<Resource, 'naming' | 'label'>,
+  object: JsonObject,
+): string {
   if (label) return label(object);
   const fields = [...(naming?.names ?? ['name']), naming?.mac ?? 'id', naming?.id ?? 'id'];
   const name = fields.map((field) => object[field]).find((value) => typeof value === 'string');
   return name ?? '(unnamed)';
 }
+
+/** What a message calls an object that is named in the usual way: by its name, else by its id. */
+export const objectName = (object: JsonObject) => nameOf({}, object);

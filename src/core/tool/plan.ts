@@ -70,6 +70,8 @@ export interface Preview extends JsonObject {
   changes: PreviewStep[];
   names?: Record<string, string>;
   risks?: string[];
+  /** The user wrote the requests, so they are the plan. */
+  raw?: boolean;
   warnings: string[];
 }
 

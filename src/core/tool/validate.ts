@@ -3,6 +3,7 @@ import { checkDepth } from '../platform/files/limits.ts';
 import type { Settings } from '../platform/settings/settings.ts';
 import { UnifiError } from '../util/errors.ts';
 import { nearest } from '../util/nearest.ts';
+import { choiceSpelled } from '../util/spelling.ts';
 import type { JsonObject } from '../util/values.ts';
 import type { CallRequest } from './caller.ts';
 import { type Controls, controlsSchema } from './controls.ts';
@@ -87,12 +88,9 @@ function coerce(value: unknown, schema: PropertySchema): unknown {
     case 'array':
       return coerce(value.startsWith('[') ? jsonOr(value, [value]) : [value], schema);
     default:
-      return schema.enum?.find((one) => spelling(one) === spelling(value)) ?? value;
+      return choiceSpelled(value, schema.enum ?? []) ?? value;
   }
 }
-
-/** The vendor writes `TCP_UDP` where a person types `tcp-udp`. */
-const spelling = (choice: unknown) => String(choice).toLowerCase().replaceAll('_', '-');
 
 function jsonOr(text: string, otherwise: unknown): unknown {
   try {

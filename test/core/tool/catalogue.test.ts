@@ -9,8 +9,12 @@ const commandNames = Object.keys(commands).map((id) => id.replaceAll(':', ' '));
 
 /** Servers, and what dispatches or sets up rather than asking or changing anything. */
 const COMMANDS_WITHOUT_A_TOOL = [
+  'complete-names',
+  'dashboard',
   'demo reset',
   'demo serve',
+  'login',
+  'logout',
   'mcp config',
   'mcp serve',
   'tools call',

@@ -1,9 +1,9 @@
 import { formatAge, formatLabels } from '../../../cli/render/format.ts';
+import { formatTime } from '../../../cli/render/time.ts';
 import type { fleetHealth } from '../../../core/features/monitoring/health.tools.ts';
 import { placeTitle } from '../../../core/fleet/place-title.ts';
 import type { ResultOf } from '../../../core/tool/tool.ts';
 import type { JsonObject } from '../../../core/util/values.ts';
-import { formatMinute } from '../../fleet/site-columns.ts';
 import { type Badge, type Panel, type ReadTool } from '../page.ts';
 import { mute, unmute } from './actions.ts';
 
@@ -89,7 +89,7 @@ function describe(row: HealthRow): string[] {
     `${placeTitle(row)}: ${detail(row) || health}`,
     ...mutes.map(
       ({ device, until, reason }) =>
-        `${device ? `${device} is muted` : 'Muted'} until ${formatMinute(until)}: ${reason}`,
+        `${device ? `${device} is muted` : 'Muted'} until ${formatTime(until)}: ${reason}`,
     ),
     facts.filter(Boolean).join(' · '),
   ];

@@ -11,7 +11,7 @@ import { Selector } from '../../fleet/selection.ts';
 import { sweepTargets } from '../../tool/sweep-targets.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { consoleAdmins } from '../../unifi/extras.ts';
-import { UnifiError } from '../../util/errors.ts';
+import { listed } from '../../util/choose.ts';
 import { fold } from '../../util/nearest.ts';
 
 export const fleetAdmins = defineTool({
@@ -19,7 +19,7 @@ export const fleetAdmins = defineTool({
   module: 'fleet',
   tier: 'read',
   description:
-    'List who can sign in to Network where, and with what role. A null site means every site on the console. Consoles that cannot tell are named in `errors`.',
+    'List who can sign in to Network where, and with what role. A null site means every site on the console. Consoles that cannot tell are named in `errors`, and those without Network in `note`.',
   tags: ['users', 'access', 'accounts', 'leaver', 'offboarding', 'permissions', 'review'],
   target: 'fleet',
   input: {
@@ -30,9 +30,14 @@ export const fleetAdmins = defineTool({
     const { selection } = context;
     const selector = new Selector(fleet, selection);
 
+    const withoutNetwork: string[] = [];
+
     const adminsOn = async (console: Console, signal: AbortSignal) => {
       const bounded = fleet.within({ signal });
-      if (!runsNetwork(console)) throw cannotTell(console);
+      if (!runsNetwork(console)) {
+        withoutNetwork.push(titleOf(targetOfConsole(console)));
+        return [];
+      }
       if (console.controller.type === 'local') await bounded.refreshSites(console);
       const sites = selector.sites(console);
       if (sites.length === 0 && selector.narrowed) return [];
@@ -61,13 +66,7 @@ export const fleetAdmins = defineTool({
     const rows = answers
       .flat()
       .filter(({ name, email }) => fold(`${name ?? ''}\n${email ?? ''}`).includes(fold(user)));
-    return { ...listOf(rows), errors };
+    const note = `No Network runs on ${listed(withoutNetwork.sort())}. See the console's own settings for its admins.`;
+    return { ...listOf(rows), errors, ...(withoutNetwork.length > 0 && { note }) };
   },
 });
-
-function cannotTell(console: Console): UnifiError {
-  const title = titleOf(targetOfConsole(console));
-  return new UnifiError('unsupported', `${title} does not run Network, which lists the admins.`, {
-    hint: "See them in the console's own settings.",
-  });
-}

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { freshnessInput } from '../../fleet/freshness.ts';
 import { siteIdOf } from '../../fleet/model.ts';
+import { isOfKind, kindInput } from '../../tool/device-kinds.ts';
 import { window } from '../../tool/inputs.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { DEVICE_STATES, isDeviceState } from '../../unifi/device-states.ts';
@@ -13,6 +14,7 @@ import { isModel, modelInput } from './versions.ts';
 
 const filters = {
   model: modelInput,
+  kind: kindInput,
   state: z
     .string()
     .trim()
@@ -87,9 +89,10 @@ function serialOf({ serial, mac }: DeviceRecord): string | null {
 }
 
 function passes(device: DeviceRecord, wanted: z.output<z.ZodObject<typeof filters>>): boolean {
-  const { model, state, firmware_below, upgradable, end_of_life } = wanted;
+  const { model, kind, state, firmware_below, upgradable, end_of_life } = wanted;
   return (
     isModel(device, model) &&
+    isOfKind(device, kind) &&
     (state === undefined || device.state === state) &&
     (upgradable === undefined || (device.upgradable === true) === upgradable) &&
     (end_of_life === undefined || (isEndOfLife(device) === true) === end_of_life) &&

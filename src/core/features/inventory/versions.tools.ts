@@ -1,5 +1,6 @@
 import { freshnessInput } from '../../fleet/freshness.ts';
 import { placeOf, targetOfConsole } from '../../fleet/model.ts';
+import { isOfKind, kindInput } from '../../tool/device-kinds.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import type { InventoryReading } from './parts.ts';
 import { ageOf, readFleet } from './read.ts';
@@ -13,12 +14,12 @@ export const fleetCompareVersions = defineTool({
     "Show each model's firmware spread, and the sites that lag behind the newest in the fleet. `consoles` has each console's Network and UniFi OS versions.",
   tags: ['firmware', 'drift', 'outdated', 'behind', 'upgrade', 'patch'],
   target: 'fleet',
-  input: { model: modelInput, ...freshnessInput },
+  input: { model: modelInput, kind: kindInput, ...freshnessInput },
   async run(input, context) {
     const { of, errors, age } = await readFleet(input, context, ['devices', 'versions']);
     const installations = of.devices.flatMap((reading) =>
       reading.content
-        .filter((device) => isModel(device, input.model))
+        .filter((device) => isModel(device, input.model) && isOfKind(device, input.kind))
         .map(({ model, firmware_version }) => ({ model, version: firmware_version, reading })),
     );
     return {

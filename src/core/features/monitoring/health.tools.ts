@@ -20,7 +20,7 @@ export const fleetHealth = defineTool({
   tags: ['status', 'down', 'offline', 'outage', 'broken', 'problems', 'monitor'],
   target: 'fleet',
   input: {
-    health: z.enum(HEALTH_STATES).optional().describe('Only sites in this state'),
+    health: z.array(z.enum(HEALTH_STATES)).min(1).optional().describe('Only sites in these states'),
     fail_on: z
       .enum(['degraded', 'down'])
       .optional()
@@ -33,7 +33,7 @@ export const fleetHealth = defineTool({
     const rows = sites.map(toRow);
     const note = await doubtAboutName(sites, context);
     return {
-      ...listOf(rows.filter((row) => health === undefined || row.health === health)),
+      ...listOf(rows.filter((row) => health?.includes(row.health) ?? true)),
       counts: countStates(sites),
       unmuted_counts: countUnmuted(sites),
       ...(cached && snapshotAge(rows)),

@@ -105,7 +105,7 @@ const writer = (method: 'POST' | 'PUT' | 'PATCH' | 'DELETE') =>
       const where = 'site' in context ? input.path : `${application} on ${titleOf(context)}`;
       const summary = `Send a raw ${method} to ${where}`;
       const request = { method, path, query: input.params, body: input.body };
-      return { steps: [sending(summary, name, request, { application })] };
+      return { steps: [sending(summary, name, request, { application })], preview: { raw: true } };
     },
     undo: 'What a raw request changed is not known.',
     async apply(plan, { api }) {

@@ -74,7 +74,7 @@ const writer = (application: Relayed, method: keyof typeof PREVIEW_KEYS) =>
         request: shownRequest({ ...data, path: `/v1/${endpoint}` }),
         data,
       };
-      const preview = { [PREVIEW_KEYS[method]]: endpoint };
+      const preview = { raw: true, [PREVIEW_KEYS[method]]: endpoint };
       return {
         steps: [step],
         preview: method === 'DELETE' ? preview : { ...preview, body: body ?? null },

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
+import { kindInput } from '../../tool/device-kinds.ts';
 import { BACKUP_TOOL } from './backup.ts';
 import { runsAsRollout } from './change.ts';
 import { classicOnly } from '../../products/network/site.ts';
 import { defineTool } from '../../tool/tool.ts';
-import { DEVICE_ROLES } from '../../unifi/role.ts';
 import { invalid } from '../../util/errors.ts';
 import { parseVersion } from '../../util/identifiers.ts';
 import { duration } from '../../util/values.ts';
@@ -35,11 +35,7 @@ export const fleetUpgrade = defineTool({
   input: {
     ...reachInputs,
     model: modelInput,
-    kind: z
-      .array(z.enum(DEVICE_ROLES))
-      .min(1)
-      .optional()
-      .describe('Only these kinds of device: ap, switch, gateway or other'),
+    kind: kindInput,
     firmware_below: z
       .string()
       .refine((text) => parseVersion(text) !== null, 'expected a version, such as 6.6.77')

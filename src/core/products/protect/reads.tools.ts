@@ -1,6 +1,8 @@
+import * as z from 'zod';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { allDevices } from './all-devices.ts';
 import { NVR_PATH, onProtect, readObject, standingFor } from './api.ts';
+import { DEVICES } from './protect.resource.ts';
 
 export const getProtectInfo = defineTool({
   ...onProtect,
@@ -31,7 +33,16 @@ export const listProtectDevices = defineTool({
   description: 'List the Protect devices of every kind, and whether each is connected.',
   tags: ['security system', 'disconnected'],
   ...standingFor([]),
-  input: {},
+  input: {
+    kind: z
+      .array(z.enum(DEVICES.map(({ nouns }) => nouns[0])))
+      .min(1)
+      .optional()
+      .describe('Only these kinds of device'),
+  },
   fields: ['id', 'name', 'kind', 'type', 'state', 'mac'],
-  run: async (_, context) => listOf(await allDevices(context)),
+  async run({ kind }, context) {
+    const devices = await allDevices(context);
+    return listOf(devices.filter((device) => kind?.includes(String(device.kind)) ?? true));
+  },
 });

@@ -23,6 +23,7 @@ export function deviceStatsOf(device: Device, row: JsonObject = {}) {
     mac: device.macAddress,
     ip: device.ipAddress,
     model: device.model,
+    role: device.role,
     firmware_version: device.firmwareVersion,
     upgradable: device.firmwareUpdatable,
     online,

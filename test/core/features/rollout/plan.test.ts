@@ -102,6 +102,8 @@ describe('the plan', () => {
     expect(stdout).toMatch(
       /Wave 1, the canary.*cloud\/.*Wave 2.*hosted\/Gym.*Skipped.*Office AP: It is offline.*Not reached.*dead.*4 sites in 2 waves, each soaked for 5 min/s,
     );
+    expect(stdout).toContain('That is not "8 changes".');
+    expect(stdout).not.toContain('✔');
     expect([code === 0, commanded(fleet.sim)]).toEqual([false, []]);
   });
 });

@@ -1,5 +1,6 @@
 // Carrier's subscribers, plans and hosts, found by what people call them.
 import { looksLikeHostId } from '../../../fleet/names.ts';
+import { objectName } from '../../../resources/resource.ts';
 import type { AccountContext } from '../../../tool/context.ts';
 import type { Query } from '../../../unifi/api.ts';
 import { object, text } from '../../../unifi/decode/fields.ts';
@@ -108,8 +109,8 @@ export class Directory {
     const id = text(meant?.id) ?? (await this.planId(query));
     const plan = plans.find((one) => one.id === id);
     if (plan?.status !== 'archived' || id === current?.planId) return id;
-    const choices = active.map(({ name }) => String(name)).join(', ') || 'none';
-    throw invalid(`The plan "${String(plan.name)}" is archived.`, `Active plans: ${choices}.`);
+    const choices = active.map(objectName).join(', ') || 'none';
+    throw invalid(`The plan "${objectName(plan)}" is archived.`, `Active plans: ${choices}.`);
   }
 
   /** An ISP's key may be unable to list hosts, and then the vendor is left to judge the id. */

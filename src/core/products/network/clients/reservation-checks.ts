@@ -2,6 +2,7 @@
 import { titleOf } from '../../../fleet/model.ts';
 import { listBeside, listOfAll } from '../../../resources/collection.ts';
 import type { Place } from '../../../resources/place.ts';
+import { objectName } from '../../../resources/resource.ts';
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
 import { text } from '../../../unifi/decode/fields.ts';
 import { choose, listed } from '../../../util/choose.ts';
@@ -14,7 +15,7 @@ import { clients } from './client.resource.ts';
 export const clientName = ({ name, hostname, mac }: JsonObject) =>
   [name, hostname, mac].map(text).find(Boolean) ?? '(unnamed)';
 
-const described = ({ name, subnet }: JsonObject) => `${String(name)} (${String(subnet)})`;
+const described = (network: JsonObject) => `${objectName(network)} (${String(network.subnet)})`;
 
 const isLan = ({ purpose, subnet }: JsonObject) =>
   ['corporate', 'guest'].includes(String(purpose)) && subnet !== null;
@@ -38,7 +39,7 @@ export async function networkFor(
     throw invalid(
       `${ip} is outside the subnet of ${named ? '' : `${clientName(client)}'s network, `}${described(own)}.`,
       found
-        ? `Choose an address in it or, if the client is moving, give --network "${String(found.name)}".`
+        ? `Choose an address in it or, if the client is moving, give --network "${objectName(found)}".`
         : 'Choose an address in it.',
     );
   }

@@ -4,13 +4,14 @@ import { openCollection, pick } from '../../../resources/collection.ts';
 import { filterInput, reference } from '../../../resources/read-tools.ts';
 import { defineResource, nameOf, operationsOf } from '../../../resources/resource.ts';
 import type { SiteContext } from '../../../tool/context.ts';
+import { isOfKind, kindInput } from '../../../tool/device-kinds.ts';
 import { follow, waitInputs, waitSeconds } from '../../../tool/follow.ts';
 import { window } from '../../../tool/inputs.ts';
 import { type ApiKind, wayFor } from '../../../tool/needs.ts';
 import { onlyStep, type Verification } from '../../../tool/plan.ts';
 import { defineTool } from '../../../tool/tool.ts';
 import { classicCommand } from '../../../unifi/api-router.ts';
-import { mac as macOf, texts } from '../../../unifi/decode/fields.ts';
+import { mac as macOf, text, texts } from '../../../unifi/decode/fields.ts';
 import { badResponse } from '../../../unifi/failures.ts';
 import { isAdopted } from '../../../unifi/gateway.ts';
 import { windowOf } from '../../../unifi/paging.ts';
@@ -65,12 +66,16 @@ export const listPendingDevices = defineTool({
   tags: pendingDevices.tags,
   needs,
   operations: operationsOf(pendingDevices, 'GET'),
-  input: { ...window, filter: filterInput },
-  async run({ filter, ...wanted }, context) {
+  input: { kind: kindInput, ...window, filter: filterInput },
+  async run({ kind, filter, ...wanted }, context) {
     const way = filter
       ? await wayFor(pendingDevices.needs, context, 'filtering pending devices')
       : await wayFor(needs, context, 'listing pending devices');
-    return windowOf(await waitingFor(context, way, filter), wanted);
+    const waiting = await waitingFor(context, way, filter);
+    return windowOf(
+      waiting.filter((device) => isOfKind({ ...device, model: text(device.model) }, kind)),
+      wanted,
+    );
   },
 });
 

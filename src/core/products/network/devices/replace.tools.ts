@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { titleOf } from '../../../fleet/model.ts';
 import { compare } from '../../../resources/read-back.ts';
+import { objectName } from '../../../resources/resource.ts';
 import type { SiteContext } from '../../../tool/context.ts';
 import { diffFields } from '../../../tool/diff.ts';
 import { follow, waitInputs } from '../../../tool/follow.ts';
@@ -158,7 +159,7 @@ export const replaceDevice = defineTool({
     }
     const groups = old.role === 'ap' ? await groupsToJoin(context, pair) : [];
     if (groups.length > 0) {
-      const names = groups.map((group) => String(group.name));
+      const names = groups.map((group) => objectName(group));
       add(`Add ${mac} to the AP groups ${listed(names, 64)}`, (live) => joinGroups(live, pair));
     }
     const renamings = [
@@ -193,7 +194,7 @@ export const replaceDevice = defineTool({
     const [old, heir] = [await rowOf(context, pair.old_mac), await rowOf(context, pair.mac)];
     const missed = classicDevice(old).role === 'ap' ? await groupsToJoin(context, pair) : [];
     if (missed.length > 0) {
-      const names = listed(missed.map(({ name }) => String(name)));
+      const names = listed(missed.map(objectName));
       return { status: 'mismatch', detail: `${pair.mac} is not in the AP groups ${names}.` };
     }
     const wanted = settingsOf({ ...heir, ...carryOver(old, heir).fields });

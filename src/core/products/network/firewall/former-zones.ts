@@ -1,5 +1,6 @@
 // A network is in exactly one zone, so adding it to one takes it out of another. Undo puts it back.
 import * as z from 'zod';
+import { objectName } from '../../../resources/resource.ts';
 import type { FollowUp, ObjectChange } from '../../../resources/write-spec.ts';
 import { text, texts } from '../../../unifi/decode/fields.ts';
 
@@ -22,7 +23,7 @@ export async function formerZones({
     .flatMap((zone) =>
       texts(zone.networkIds)
         .filter((id) => joining.includes(id))
-        .map((networkId) => ({ networkId, zoneId: String(zone.id), zoneName: String(zone.name) })),
+        .map((networkId) => ({ networkId, zoneId: String(zone.id), zoneName: objectName(zone) })),
     );
 }
 

@@ -1,7 +1,7 @@
 import { listBeside } from '../../../resources/collection.ts';
 import { flag } from '../../../resources/edits.ts';
 import type { Place } from '../../../resources/place.ts';
-import { defineResource, nameOf } from '../../../resources/resource.ts';
+import { defineResource, nameOf, objectName } from '../../../resources/resource.ts';
 import type { ObjectChange } from '../../../resources/write-spec.ts';
 import { objects } from '../../../unifi/decode/fields.ts';
 import { listed } from '../../../util/choose.ts';
@@ -78,7 +78,7 @@ async function refuseDeletingUsedList(
   for (const resource of ['firewall_policies', 'firewall_rules', 'port_forwards']) {
     const rules = await listBeside(source, resource).catch(noneIfUnsupported);
     for (const rule of rules.filter((one) => JSON.stringify(one).includes(id))) {
-      users.push(String(rule.name) + (rule.enabled ? '' : ' (disabled)'));
+      users.push(objectName(rule) + (rule.enabled ? '' : ' (disabled)'));
     }
   }
   if (users.length === 0) return;

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { openCollection } from '../../../resources/collection.ts';
 import type { Place } from '../../../resources/place.ts';
+import { objectName } from '../../../resources/resource.ts';
 import type { FollowUp, ObjectChange, WriteSpec } from '../../../resources/write-spec.ts';
 import { type ApiKind, isRecentEnough, wayFor } from '../../../tool/needs.ts';
 import type { Query } from '../../../unifi/api.ts';
@@ -120,7 +121,7 @@ async function planPlacement(
   if (!(await canOrder(layout, place, way))) return { ahead: [], followUps: [] };
 
   const collection = await openCollection(layout.name, place, way);
-  const [scope, name] = [layout.scopeOf(rule), String(rule.name)];
+  const [scope, name] = [layout.scopeOf(rule), objectName(rule)];
   const { order, entries, rows } = await readOrder(layout, collection, scope);
   const idOf = (other?: string) => other && neighbourId(collection, entries, rows, other);
   const move = former

@@ -1,4 +1,5 @@
 // The firewall changes that may lock an operator out, or let the internet in.
+import { objectName } from '../../../resources/resource.ts';
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
 import { object, texts } from '../../../unifi/decode/fields.ts';
 import { compact } from '../../../util/lists.ts';
@@ -30,7 +31,7 @@ export const policyEffects: EffectReader = async (list) => {
   const zones = await list('firewall_zones');
   const zoneOf = (side: unknown) => zones.find(({ id }) => id === object(side).zoneId)?.name;
   return (policy) => ({
-    name: String(policy.name),
+    name: objectName(policy),
     enabled: policy.enabled === true,
     allows: object(policy.action).type === 'ALLOW',
     repliesOnly: areReplies(texts(policy.connectionStateFilter)),
@@ -42,7 +43,7 @@ export const policyEffects: EffectReader = async (list) => {
 
 export const ruleEffects: EffectReader = () =>
   Promise.resolve((rule) => ({
-    name: String(rule.name),
+    name: objectName(rule),
     enabled: rule.enabled !== false,
     allows: rule.action === 'accept',
     repliesOnly: areReplies(statesOf(rule)),

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { flag } from '../../../resources/edits.ts';
 import { siteOf } from '../../../resources/place.ts';
-import { defineResource } from '../../../resources/resource.ts';
+import { defineResource, objectName } from '../../../resources/resource.ts';
 import { alters, type EditedObject, type ObjectChange } from '../../../resources/write-spec.ts';
 import { classicSitePath } from '../../../unifi/api-router.ts';
 import { text as textOf } from '../../../unifi/decode/fields.ts';
@@ -127,7 +127,7 @@ export const firewallRules = defineResource({
         (given, rule) => ({
           [isIpv6(rule) ? 'protocol_v6' : 'protocol']: given
             .toLowerCase()
-            .replace(/^tcp-udp$/, 'tcp_udp')
+            .replace(/^tcp[ /-]?udp$/, 'tcp_udp')
             .replace(/^any$/, 'all'),
         }),
       ),
@@ -203,7 +203,7 @@ async function refuseBadRule(change: ObjectChange): Promise<void> {
   );
   if (!holder) return;
   throw invalid(
-    `${String(holder.name)} already has index ${String(holder.rule_index)} in ${String(holder.ruleset)}.`,
+    `${objectName(holder)} already has index ${String(holder.rule_index)} in ${String(holder.ruleset)}.`,
     'Give one of them another with --set rule_index=NUMBER, or reorder them with `unifi firewall rule move`.',
   );
 }

@@ -1,6 +1,6 @@
 import { flag } from '../../../resources/edits.ts';
 import { renamed, textField } from '../../../resources/field-table.ts';
-import { defineResource } from '../../../resources/resource.ts';
+import { defineResource, objectName } from '../../../resources/resource.ts';
 import type { ObjectChange } from '../../../resources/write-spec.ts';
 import { text, texts } from '../../../unifi/decode/fields.ts';
 import { invalid } from '../../../util/errors.ts';
@@ -68,7 +68,7 @@ function refuseImpossible(change: ObjectChange): void {
   const { before, after } = change;
   if (!before || after || !firewallZones.builtIn(before)) return;
   throw invalid(
-    `The zone ${String(before.name)} is built in, and cannot be deleted.`,
+    `The zone ${objectName(before)} is built in, and cannot be deleted.`,
     'Nothing was changed. Move its networks to other zones instead.',
   );
 }

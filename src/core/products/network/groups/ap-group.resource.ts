@@ -1,5 +1,5 @@
 import { flag } from '../../../resources/edits.ts';
-import { defineResource } from '../../../resources/resource.ts';
+import { defineResource, objectName } from '../../../resources/resource.ts';
 import { invalid } from '../../../util/errors.ts';
 import { classicSchema } from '../classic-schema.ts';
 import { name, textList } from '../flags.ts';
@@ -31,7 +31,7 @@ export const apGroups = defineResource({
     async veto(change, place) {
       if (change.before?.attr_no_delete === true) {
         throw invalid(
-          `${String(change.before.name)} is built in, and always holds every access point.`,
+          `${objectName(change.before)} is built in, and always holds every access point.`,
           'Make a group of your own with `unifi ap-group create`.',
         );
       }

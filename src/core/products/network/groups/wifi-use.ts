@@ -1,5 +1,6 @@
 // The controller lets Wi-Fi networks refer to groups and profiles. One that is in use must stay.
 import { type Place, siteOf } from '../../../resources/place.ts';
+import { objectName } from '../../../resources/resource.ts';
 import type { ObjectChange } from '../../../resources/write-spec.ts';
 import { classicSitePath } from '../../../unifi/api-router.ts';
 import { listed } from '../../../util/choose.ts';
@@ -13,10 +14,10 @@ export const refuseIfWifiUses =
     const path = `${classicSitePath(siteOf(place))}/rest/wlanconf`;
     const users = (await place.api.classic.rows({ path }))
       .filter((wifi) => [wifi[field]].flat().includes(before.id))
-      .map(({ name }) => String(name));
+      .map(objectName);
     if (users.length === 0) return;
     throw invalid(
-      `${String(before.name)} is in use by Wi-Fi: ${listed(users)}.`,
+      `${objectName(before)} is in use by Wi-Fi: ${listed(users)}.`,
       'Nothing was changed. Choose another with `unifi wifi update` first.',
     );
   };

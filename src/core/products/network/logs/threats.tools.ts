@@ -86,5 +86,5 @@ async function noteOn(count: number, isCapped: boolean, context: SiteContext) {
   if (count > 0) return undefined;
   const settings = await orElse(siteRows(context, '/rest/setting'), []);
   const isOff = settings.some(({ key, ips_mode }) => key === 'ips' && ips_mode === 'disabled');
-  return isOff ? 'Intrusion prevention is off at this site, so it detects nothing.' : undefined;
+  return isOff ? 'Intrusion prevention is off, so it detects nothing.' : undefined;
 }

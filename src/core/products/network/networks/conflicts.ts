@@ -1,6 +1,7 @@
 // Refuses a network that cannot work beside the site's others.
 import { openCollection } from '../../../resources/collection.ts';
 import { type Place, siteOf } from '../../../resources/place.ts';
+import { objectName } from '../../../resources/resource.ts';
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
 import { classicSitePath } from '../../../unifi/api-router.ts';
 import { object, text, texts } from '../../../unifi/decode/fields.ts';
@@ -20,11 +21,11 @@ export async function refuseConflicts(change: ObjectChange, place: Place): Promi
   refuseStrayRange(change, after);
 }
 
-function refuseOtherPurpose({ name, classic }: JsonObject): void {
-  const { purpose } = object(classic);
+function refuseOtherPurpose(network: JsonObject): void {
+  const { purpose } = object(network.classic);
   if (purpose === undefined || isLan({ purpose })) return;
   throw invalid(
-    `${String(name)} is a LAN, so its purpose cannot be ${text(purpose)}.`,
+    `${objectName(network)} is a LAN, so its purpose cannot be ${text(purpose)}.`,
     'Change a WAN with `unifi wan update`.',
   );
 }
@@ -36,7 +37,7 @@ async function refuseTakenVlan(change: ObjectChange, { vlanId, classic }: JsonOb
   const holder = (await change.list()).find((other) => other.vlanId === vlanId);
   if (!holder) return;
   throw invalid(
-    `VLAN ${String(vlanId)} is already used by the network ${String(holder.name)}.`,
+    `VLAN ${String(vlanId)} is already used by the network ${objectName(holder)}.`,
     'Choose another with --vlan. `unifi network list` shows those in use.',
   );
 }
@@ -52,7 +53,7 @@ async function refuseOverlap({ before, after }: ObjectChange, place: Place): Pro
       const taken = subnets.find((subnet) => overlap(subnet, wanted));
       if (!taken) continue;
       throw invalid(
-        `${wanted} overlaps ${taken}, the subnet of ${String(name)}.`,
+        `${wanted} overlaps ${taken}, the subnet of ${objectName({ name })}.`,
         'Choose another with --subnet.',
       );
     }
@@ -88,7 +89,7 @@ function refuseStrayRange(change: ObjectChange, after: JsonObject): void {
   if (!subnet || !alters(change, ...SUBNET_FIELDS, `${DHCP}.ipAddressRange`)) return;
   if (!hasRangeOutside(subnet, after)) return;
   throw invalid(
-    `The DHCP range of ${String(after.name)} is outside its subnet, ${subnetsOf(after)[0]}.`,
+    `The DHCP range of ${objectName(after)} is outside its subnet, ${subnetsOf(after)[0]}.`,
     'Give a range inside it with --dhcp-range.',
   );
 }

@@ -1,6 +1,7 @@
 // The flags of `network create` and `network update`.
 import * as z from 'zod';
 import { flag, setAt } from '../../../resources/edits.ts';
+import { objectName } from '../../../resources/resource.ts';
 import { alters, type EditedObject } from '../../../resources/write-spec.ts';
 import { invalid } from '../../../util/errors.ts';
 import { duration, type JsonObject } from '../../../util/values.ts';
@@ -83,7 +84,7 @@ export function keepDhcpWorking({ wanted, current }: EditedObject): JsonObject {
   const before = dhcpOf(current?.shown);
   if (mode !== 'SERVER' && Object.keys(options).some((field) => !(field in before))) {
     throw invalid(
-      `${String(wanted.name)} has no DHCP server, so it hands out no DHCP options.`,
+      `${objectName(wanted)} has no DHCP server, so it hands out no DHCP options.`,
       subnetOf(wanted) ? 'Add --dhcp to turn one on.' : 'Give it a subnet with --subnet.',
     );
   }

@@ -1,6 +1,7 @@
 // What a change to a network puts at risk, and whom it disturbs.
 import { listOfAll } from '../../../resources/collection.ts';
 import type { Place } from '../../../resources/place.ts';
+import { objectName } from '../../../resources/resource.ts';
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
 import { diffFields } from '../../../tool/diff.ts';
 import { compact } from '../../../util/lists.ts';
@@ -25,7 +26,7 @@ export async function networkRisks({ before, after }: ObjectChange, place: Place
       ({ field }) => ['name', 'id', 'default'].includes(field) || field.startsWith('metadata.'),
     );
   const role = before && !isRename && (await managementRole(before, place));
-  return role ? [`${String(before.name)} ${role}, ${MAY_LOSE_ACCESS}`] : [];
+  return role ? [`${objectName(before)} ${role}, ${MAY_LOSE_ACCESS}`] : [];
 }
 
 /** Why the controller or its devices may be reached through this network, if they may. */
@@ -60,7 +61,7 @@ async function disturbedClients(change: ObjectChange, network: JsonObject, place
       ? networkName === network.name
       : subnet !== undefined && contains(subnet, ipAddress),
   );
-  return clients && `${clients} on ${String(network.name)} ${effect}.`;
+  return clients && `${clients} on ${objectName(network)} ${effect}.`;
 }
 
 function effectOnClients(change: ObjectChange): string | undefined {

@@ -1,5 +1,5 @@
 // The Integration API lists WANs by name. Their settings are the classic API's.
-import { defineResource } from '../../../resources/resource.ts';
+import { defineResource, objectName } from '../../../resources/resource.ts';
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
 import { diffFields } from '../../../tool/diff.ts';
 import { text } from '../../../unifi/decode/fields.ts';
@@ -65,7 +65,7 @@ function refuseLanFields({ before = {}, after = {}, undo }: ObjectChange): void 
     .map(({ field }) => field);
   if (undo || fields.length === 0) return;
   throw invalid(
-    `${String(before.name)} is a WAN, and setting ${listed(fields)} on it can detach it from the gateway.`,
+    `${objectName(before)} is a WAN, and setting ${listed(fields)} on it can detach it from the gateway.`,
     "Nothing was changed. A WAN's own fields begin with wan_: `unifi wan get` shows them.",
   );
 }

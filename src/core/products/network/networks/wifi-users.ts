@@ -1,5 +1,6 @@
 // A forced deletion moves a network's Wi-Fi networks to the default one. Its undo moves them back.
 import * as z from 'zod';
+import { objectName } from '../../../resources/resource.ts';
 import type { FollowUp, ObjectChange } from '../../../resources/write-spec.ts';
 import { object } from '../../../unifi/decode/fields.ts';
 import type { JsonObject } from '../../../util/values.ts';
@@ -11,7 +12,7 @@ const networkIdOf = (wifi: JsonObject) => object(wifi.network).networkId;
 export async function wifiOn({ before, list }: ObjectChange) {
   return (await list('wifi_broadcasts'))
     .filter((wifi) => networkIdOf(wifi) === before?.id)
-    .map(({ id, name }) => ({ id: String(id), name: String(name) }));
+    .map((wifi) => ({ id: String(wifi.id), name: objectName(wifi) }));
 }
 
 export const rememberWifi = (change: ObjectChange) => (change.after ? undefined : wifiOn(change));
@@ -25,10 +26,10 @@ export async function rejoinWifi({ after, undo, way, list }: ObjectChange) {
     if (!wifi) return `The Wi-Fi network ${name} used it, and has been deleted.`;
     const joined = networks.find((network) => network.id === networkIdOf(wifi));
     if (joined && joined.default !== true) {
-      return `The Wi-Fi network ${name} used it, and stays on ${String(joined.name)}, where it was moved since.`;
+      return `The Wi-Fi network ${name} used it, and stays on ${objectName(joined)}, where it was moved since.`;
     }
     return {
-      summary: `Put Wi-Fi network ${name} back on ${String(after.name)}`,
+      summary: `Put Wi-Fi network ${name} back on ${objectName(after)}`,
       name,
       async apply(networkId, place) {
         const { updateOther } = await import('../../../resources/follow-ups.ts');

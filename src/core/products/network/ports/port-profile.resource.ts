@@ -1,4 +1,4 @@
-import { defineResource } from '../../../resources/resource.ts';
+import { defineResource, objectName } from '../../../resources/resource.ts';
 import type { ObjectChange } from '../../../resources/write-spec.ts';
 import { listed } from '../../../util/choose.ts';
 import { invalid } from '../../../util/errors.ts';
@@ -45,7 +45,7 @@ export const portProfiles = defineResource({
       const users = change.after ? [] : await portsUsing(change);
       if (users.length === 0) return;
       throw invalid(
-        `${String(change.before?.name)} is in use on port ${listed(users.map(portTitle))}.`,
+        `${objectName(change.before ?? {})} is in use on port ${listed(users.map(portTitle))}.`,
         'Give each another profile first, with `unifi port update`.',
       );
     },

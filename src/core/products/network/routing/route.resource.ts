@@ -2,7 +2,7 @@
 import { isIP, isIPv4 } from 'node:net';
 import * as z from 'zod';
 import { flag } from '../../../resources/edits.ts';
-import { defineResource } from '../../../resources/resource.ts';
+import { defineResource, objectName } from '../../../resources/resource.ts';
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
 import { invalid } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
@@ -74,7 +74,7 @@ async function warnings(change: ObjectChange): Promise<string[]> {
       : []),
     ...interfaces
       .filter(({ subnet }) => isWithin(destination, subnet))
-      .map(({ name }) => `The destination overlaps the network ${String(name)}.`),
+      .map((network) => `The destination overlaps the network ${objectName(network)}.`),
   ];
 }
 
