@@ -64,6 +64,8 @@ describe('deactivating a user across the fleet', () => {
     });
     expect([result.state, exitCode]).toEqual(['halted', 1]);
     expect(statuses()).toEqual(['ACTIVE', 'DEACTIVATED', 'ACTIVE']);
+    const { data: alerts } = await call('list_alerts');
+    expect(alerts).toMatchObject([{ kind: 'rollout_halted', detail: 'A step at office failed.' }]);
     await call('resume_rollout', { rollout_id: result.id, confirm: true });
     expect(statuses()).toEqual(['DEACTIVATED', 'DEACTIVATED', 'DEACTIVATED']);
   });
