@@ -7,7 +7,11 @@ const forbid = (message, ...group) => ({ group, message });
 const imports = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 
 const terminal = forbid('Only the CLI talks to a terminal.', '@oclif/*', 'inquirer');
-const mcpServer = forbid('Only src/mcp serves MCP.', '@modelcontextprotocol/server', '@modelcontextprotocol/node');
+const mcpServer = forbid(
+  'Only src/mcp serves MCP.',
+  '@modelcontextprotocol/server',
+  '@modelcontextprotocol/node',
+);
 
 export default defineConfig(
   { ignores: ['dist', '.cache'] },

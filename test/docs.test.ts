@@ -85,7 +85,8 @@ describe.each(pages)('%s', (page) => {
 });
 
 test('the README lists every page', () => {
-  const linked = matchesOf(textOf('README.md'), /^\| \[.*?\]\((docs\/.*?)\)/gm);
+  const [, index] = textOf('README.md').split('\n## Docs\n');
+  const linked = matchesOf(index, /\]\((docs\/.*?)\)/g);
   expect(linked.sort()).toEqual(pages.slice(1));
 });
 

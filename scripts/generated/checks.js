@@ -7,7 +7,7 @@ export async function checkReference() {
   return page(
     '# Checks',
     NOTICE,
-    'Each severity is the worst that the check gives. [Findings](findings.md) explains the results, and how to accept one.',
+    'Each severity is the worst that the check gives. [Diagnoses and the security review](diagnostics.md#results) explains the results, and how to accept one.',
     Object.entries(CHECK_SUITES).map(([command, checks]) => [
       `## \`unifi ${command}\``,
       table(['Check', 'Severity', 'Fires when'], checks.map(row)),
