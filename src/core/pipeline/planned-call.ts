@@ -26,6 +26,7 @@ export interface CallPlan {
   unchanged: JsonObject;
   /** False where the tool declares that it has no reversal. */
   reversible: boolean;
+  dropsClients: boolean;
 }
 
 /** Authorises, validates and previews a call. It cannot write, and leaves no audit record. */
@@ -58,6 +59,7 @@ export async function planCall(
       preview,
       unchanged: redact(plan.unchanged ?? {}),
       reversible: typeof acting?.tool.undo === 'object',
+      dropsClients: plan.dropsClients === true,
     };
   } catch (error) {
     throw withoutSecrets(toUnifiError(error), auditor.secrets);

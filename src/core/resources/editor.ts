@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { diffFields } from '../tool/diff.ts';
 import type { ApiKind } from '../tool/needs.ts';
 import { type Plan, shownRequest, type Step } from '../tool/plan.ts';
+import { warningFields } from '../tool/warnings.ts';
 import type { ApiRequest } from '../unifi/api.ts';
 import { invalid } from '../util/errors.ts';
 import { omit } from '../util/objects.ts';
@@ -196,11 +197,11 @@ export class ResourceEditor {
       names: await namesIn(diff ?? [], collection),
       preview: summary === undefined ? {} : { summary },
       risks: await spec.risks?.(change, place),
-      warnings: [
+      ...warningFields([
         ...((await spec.warnings?.(change, place)) ?? []),
         ...further.filter((one) => typeof one === 'string'),
         ...this.#unlisted(current && { ...current, stored: compared ?? {} }, next),
-      ],
+      ]),
     };
   }
 

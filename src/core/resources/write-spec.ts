@@ -4,6 +4,7 @@ import type * as z from 'zod';
 import type { Tier } from '../platform/roles.ts';
 import type { FieldChange } from '../tool/diff.ts';
 import type { ApiKind } from '../tool/needs.ts';
+import type { PlanWarning } from '../tool/warnings.ts';
 import { valueAt } from '../util/fields.ts';
 import type { JsonObject } from '../util/values.ts';
 import type { Flags } from './edits.ts';
@@ -121,7 +122,7 @@ export interface WriteSpec {
   veto?: Hook<void>;
   /** Sentences that make the change count as destructive. */
   risks?: Hook<string[]>;
-  warnings?: Hook<string[]>;
+  warnings?: Hook<PlanWarning[]>;
   /** A sentence for the plan: what a reader must know, and the diff may not show. */
   summary?: Hook<string | undefined>;
   /** JSON for an undo's `followUps`: what the change disturbs beyond the object itself. */

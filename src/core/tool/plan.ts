@@ -46,6 +46,8 @@ export interface Plan<Data = undefined> {
   /** With none, nothing is applied and the call says so. */
   steps: Step<Data>[];
   warnings?: string[];
+  /** The change disconnects clients, so a rollout does not hold a fall in their number against it. */
+  dropsClients?: boolean;
   /** Warnings that make the change destructive, whatever its tool's tier. */
   risks?: string[] | undefined;
   /** A tier that the caller's role must allow, even where a preset or an undo waives the tool's own. */

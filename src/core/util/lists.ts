@@ -16,5 +16,6 @@ export function* batches<Item>(items: readonly Item[], size = 500): Generator<It
 }
 
 /** The warnings whose conditions hold. */
-export const compact = (...warnings: (string | false | undefined)[]) =>
-  warnings.filter((warning) => typeof warning === 'string');
+export const compact = <Warning extends string | object>(
+  ...warnings: (Warning | false | undefined)[]
+) => warnings.filter((warning): warning is Warning => warning !== false && warning !== undefined);

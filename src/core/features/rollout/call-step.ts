@@ -17,10 +17,8 @@ export interface RolloutCall {
   preview: Shown;
   reversible: boolean;
   revokesAccess?: boolean;
+  dropsClients?: boolean;
 }
-
-/** The wording of every warning that clients will drop: see "Health" in docs/rollouts.md. */
-const CLIENTS_DROP = /\b(is|are|be) (cut off|disconnected)/;
 
 /** A call with no plan id, which is planned when its turn comes. */
 export function unplannedCall(tool: string, input: JsonObject, target?: Target): PlannedCall {
@@ -33,14 +31,14 @@ export function stepsOf(calls: RolloutCall[]): PlannedStep[] {
   return calls.filter(({ preview }) => preview.changes.length > 0).map(stepOf);
 }
 
-function stepOf({ call, preview, reversible, revokesAccess }: RolloutCall, stage: number) {
+function stepOf(planned: RolloutCall, stage: number) {
+  const { call, preview, reversible, revokesAccess, dropsClients = false } = planned;
   const { changes, warnings, risks, names = {} } = preview;
   const { id, tool, input, dependsOn, planId } = call;
   const diff = withNames(
     changes.flatMap((change) => change.diff ?? []),
     names,
   );
-  const dropsClients = warnings.some((warning) => CLIENTS_DROP.test(warning));
   const shown = planId && hashOfShown(preview);
   return {
     stage,

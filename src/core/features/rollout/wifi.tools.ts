@@ -82,6 +82,7 @@ export const fleetRotateWifi = defineTool({
     });
     if (plan.steps.length > 0) {
       plan.warnings?.push(`Every client of ${ssid} is cut off until it has the new passphrase.`);
+      plan.dropsClients = true;
     }
     return plan;
   },

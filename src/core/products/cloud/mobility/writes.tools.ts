@@ -3,6 +3,7 @@ import type { AccountContext } from '../../../tool/context.ts';
 import { oneLine, secret } from '../../../tool/inputs.ts';
 import { onlyStep, type Plan, type Verification } from '../../../tool/plan.ts';
 import { defineTool } from '../../../tool/tool.ts';
+import { dropsClients, type PlanWarning, warningFields } from '../../../tool/warnings.ts';
 import { text } from '../../../unifi/decode/fields.ts';
 import { invalid } from '../../../util/errors.ts';
 import { type JsonObject, withoutBlanks } from '../../../util/values.ts';
@@ -15,7 +16,7 @@ interface Update {
   /** Below the router's path. */
   endpoint: string;
   body: JsonObject;
-  warning?: string;
+  warning?: PlanWarning;
 }
 
 type Planned = Update & Awaited<ReturnType<typeof findDevice>> & { name: string };
@@ -36,7 +37,7 @@ async function planUpdate(
 ): Promise<Plan<Planned>> {
   const { action, endpoint, body, warning } = update;
   const found = await findDevice(context, input);
-  const warnings = warning ? [warning] : [];
+  const warnings: string[] = [];
   const before = await ifReadable(getRecord(context, found.path), warnings);
   const name = text(before?.name) ?? input.device_id;
   const diff = changesTo(asRequested(before ?? {}), body);
@@ -50,7 +51,7 @@ async function planUpdate(
   };
   return {
     steps: diff.length > 0 ? [step] : [],
-    warnings,
+    ...warningFields([...(warning ? [warning] : []), ...warnings]),
     preview: { ...found.ids, payload: body },
     unchanged: { ...found.ids, device_name: name },
   };
@@ -137,6 +138,8 @@ export const updateMobilityDeviceWireless = defineTool({
       action: 'Change the Wi-Fi of',
       endpoint: '/wireless',
       body: { ssid: input.ssid, password: input.password },
-      warning: 'Wireless clients are disconnected until they are given the new details.',
+      warning: dropsClients(
+        'Wireless clients are disconnected until they are given the new details.',
+      ),
     }),
 });

@@ -1,6 +1,7 @@
 // A site's devices as the classic API has them, with their uplinks and the firmware on offer.
 import * as z from 'zod';
 import type { SiteContext } from '../../../tool/context.ts';
+import { dropsClients, type PlanWarning } from '../../../tool/warnings.ts';
 import { classicDevice } from '../../../unifi/decode/classic.ts';
 import { boolean, objects, text } from '../../../unifi/decode/fields.ts';
 import { Topology } from '../../../unifi/topology.ts';
@@ -59,7 +60,7 @@ export function withDependants(first: SiteDevice[], all: SiteDevice[]): SiteDevi
 }
 
 /** What goes down while a device restarts. */
-export function outageWarnings(device: Addressed<SiteDevice>, all: SiteDevice[]): string[] {
+export function outageWarnings(device: Addressed<SiteDevice>, all: SiteDevice[]): PlanWarning[] {
   if (device.role === 'gateway') {
     return [
       `${device.label} is the gateway. The site goes offline while it restarts, and so may the way to this controller.`,
@@ -67,5 +68,5 @@ export function outageWarnings(device: Addressed<SiteDevice>, all: SiteDevice[])
   }
   const behind = withDependants([device], all).slice(1).map(labelOf);
   if (behind.length === 0) return [];
-  return [`These are cut off while ${device.label} restarts: ${listed(behind)}.`];
+  return [dropsClients(`These are cut off while ${device.label} restarts: ${listed(behind)}.`)];
 }

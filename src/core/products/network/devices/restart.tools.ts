@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { SiteContext } from '../../../tool/context.ts';
+import { dropsClients, warningFields } from '../../../tool/warnings.ts';
 import { hasCode, invalid } from '../../../util/errors.ts';
 import { operationsOf } from '../../../resources/resource.ts';
 import { follow, waitInputs, waitSeconds } from '../../../tool/follow.ts';
@@ -44,7 +45,7 @@ export const restartDevice = defineTool({
     const plans = await Promise.all(surveys.map((found) => planRestart(found, patience, context)));
     return {
       steps: plans.map(({ step }) => step),
-      warnings: plans.flatMap(({ warnings }) => warnings),
+      ...warningFields(plans.flatMap(({ warnings }) => warnings)),
       // A helpdesk token may restart access points only.
       ...(surveys.some(({ device }) => device.role !== 'ap') && { tier: 'destructive' as const }),
     };
@@ -118,6 +119,10 @@ async function planRestart(found: DeviceSurvey, patience: number, context: SiteC
   const caution = `Whatever is plugged into ${name} is cut off while it restarts, ${MAY_LOSE_ACCESS}`;
   return {
     step,
-    warnings: compact(...outage, unknown && caution, ...(await lockoutWarnings(found, context))),
+    warnings: compact(
+      ...outage,
+      unknown && dropsClients(caution),
+      ...(await lockoutWarnings(found, context)),
+    ),
   };
 }

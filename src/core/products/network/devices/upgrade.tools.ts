@@ -3,6 +3,7 @@ import type { SiteContext } from '../../../tool/context.ts';
 import { follow, waitInputs, waitSeconds } from '../../../tool/follow.ts';
 import { onlyStep, type Verification } from '../../../tool/plan.ts';
 import { defineTool } from '../../../tool/tool.ts';
+import { warningFields } from '../../../tool/warnings.ts';
 import { classicCommand } from '../../../unifi/api-router.ts';
 import { isDowngrade } from '../../../unifi/firmware.ts';
 import { UnifiError } from '../../../util/errors.ts';
@@ -83,7 +84,7 @@ export const upgradeDevice = defineTool({
       patience: waitSeconds(waiting),
     });
     const diff = [{ field: 'firmwareVersion', from, to: upgrade.to ?? 'the latest' }];
-    return { steps: [{ ...step, diff }], warnings: outageWarnings(device, devices) };
+    return { steps: [{ ...step, diff }], ...warningFields(outageWarnings(device, devices)) };
   },
   apply: (plan, context) => send(plan, context),
   verify: (plan, context, upgrade) =>

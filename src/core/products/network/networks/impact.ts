@@ -4,6 +4,7 @@ import type { Place } from '../../../resources/place.ts';
 import { objectName } from '../../../resources/resource.ts';
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
 import { diffFields } from '../../../tool/diff.ts';
+import { dropsClients, type PlanWarning } from '../../../tool/warnings.ts';
 import { compact } from '../../../util/lists.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { contains } from '../addresses.ts';
@@ -42,7 +43,7 @@ async function managementRole(network: JsonObject, place: Place): Promise<string
   return holdsDevices ? "holds the addresses of this site's devices" : undefined;
 }
 
-export async function networkWarnings(change: ObjectChange, place: Place): Promise<string[]> {
+export async function networkWarnings(change: ObjectChange, place: Place): Promise<PlanWarning[]> {
   const { before, after } = change;
   if (!before) return [];
   const users = after ? [] : (await wifiOn(change)).map(({ name }) => name);
@@ -61,11 +62,12 @@ async function disturbedClients(change: ObjectChange, network: JsonObject, place
       ? networkName === network.name
       : subnet !== undefined && contains(subnet, ipAddress),
   );
-  return clients && `${clients} on ${objectName(network)} ${effect}.`;
+  if (!clients) return undefined;
+  const warning = `${clients} on ${objectName(network)} ${effect}.`;
+  return alters(change, ...DISCONNECTING) ? dropsClients(warning) : warning;
 }
 
 function effectOnClients(change: ObjectChange): string | undefined {
-  // A rollout looks for "be disconnected", and then expects the site's client count to dip.
   if (alters(change, ...DISCONNECTING)) return 'will be disconnected';
   if (alters(change, ...RESTRICTING)) return 'will be under different firewall rules';
   return alters(change, DHCP) ? 'will be affected at the next DHCP renewal' : undefined;

@@ -1,6 +1,7 @@
 import { flag } from '../../../resources/edits.ts';
 import { defineResource } from '../../../resources/resource.ts';
 import { alters, type EditedObject, type ObjectChange } from '../../../resources/write-spec.ts';
+import { dropsClients, type PlanWarning } from '../../../tool/warnings.ts';
 import { object, objects } from '../../../unifi/decode/fields.ts';
 import { invalid } from '../../../util/errors.ts';
 import { compact } from '../../../util/lists.ts';
@@ -66,12 +67,14 @@ function adjust(edited: EditedObject): JsonObject {
   return withMatchingForward(edited);
 }
 
-function warnings(change: ObjectChange): string[] {
+function warnings(change: ObjectChange): PlanWarning[] {
   const { before = {}, after = {}, undo } = change;
   const isOnDefaults = !after.portconf_id && after.native_networkconf_id === undefined;
   const stops = after.poe_mode === 'off' && Boolean(before.poe_watts);
   return compact(
-    before.up === true && (stops || isDisabled(after)) && 'Whatever is on the port is cut off.',
+    before.up === true &&
+      (stops || isDisabled(after)) &&
+      dropsClients('Whatever is on the port is cut off.'),
     !undo &&
       isOnDefaults &&
       (isDisabled(before) || Boolean(before.portconf_id)) &&

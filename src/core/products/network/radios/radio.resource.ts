@@ -3,6 +3,7 @@ import { flag } from '../../../resources/edits.ts';
 import { defineResource } from '../../../resources/resource.ts';
 import { textOrNumber } from '../../../resources/text-or-number.ts';
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
+import { dropsClients, type PlanWarning } from '../../../tool/warnings.ts';
 import { number, object, texts } from '../../../unifi/decode/fields.ts';
 import { listed } from '../../../util/choose.ts';
 import { invalid } from '../../../util/errors.ts';
@@ -61,11 +62,12 @@ function risks(change: ObjectChange): string[] {
   );
 }
 
-function warnings({ before = {}, after = {} }: ObjectChange): string[] {
+function warnings({ before = {}, after = {} }: ObjectChange): PlanWarning[] {
   const clients = number(before.clients) ?? 0;
   const channel = after.channel === before.channel ? null : number(after.channel);
   return compact(
-    clients > 0 && `The radio restarts, so its clients (${clients} now) are disconnected briefly.`,
+    clients > 0 &&
+      dropsClients(`The radio restarts, so its clients (${clients} now) are disconnected briefly.`),
     after.radio === 'ng' &&
       channel !== null &&
       ![1, 6, 11].includes(channel) &&

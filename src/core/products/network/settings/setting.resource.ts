@@ -5,6 +5,7 @@ import type { Place } from '../../../resources/place.ts';
 import { defineResource } from '../../../resources/resource.ts';
 import { alters, type EditedObject, type ObjectChange } from '../../../resources/write-spec.ts';
 import { oneLine, secret } from '../../../tool/inputs.ts';
+import { dropsClients, type PlanWarning } from '../../../tool/warnings.ts';
 import { invalid, UnifiError } from '../../../util/errors.ts';
 import type { JsonObject } from '../../../util/values.ts';
 import { classicSchema } from '../classic-schema.ts';
@@ -81,7 +82,7 @@ function risks({ before }: ObjectChange): string[] {
   return ['This changes the wireless mesh. Access points with no cable may lose their uplink.'];
 }
 
-function warnings(change: ObjectChange): string[] {
+function warnings(change: ObjectChange): PlanWarning[] {
   const key = change.before?.key;
   return [
     isControllerWide(key) && 'This setting applies to every site on the controller.',
@@ -89,7 +90,9 @@ function warnings(change: ObjectChange): string[] {
       isControllerWide(key) &&
       'Devices may be told a new inform host. Any that cannot reach it will go offline.',
     key === 'country' &&
-      'Clients are disconnected while the radios restart, on the channels that the new country allows.',
+      dropsClients(
+        'Clients are disconnected while the radios restart, on the channels that the new country allows.',
+      ),
   ].filter((warning) => warning !== false);
 }
 

@@ -1,6 +1,7 @@
 import type { Place } from '../../../resources/place.ts';
 import { defineResource, nameOf } from '../../../resources/resource.ts';
 import { alters, type ObjectChange } from '../../../resources/write-spec.ts';
+import { dropsClients, type PlanWarning } from '../../../tool/warnings.ts';
 import { object } from '../../../unifi/decode/fields.ts';
 import { integrationWifi } from '../../../unifi/decode/integration-settings.ts';
 import { invalid } from '../../../util/errors.ts';
@@ -138,7 +139,7 @@ async function summary({ before, after }: ObjectChange, place: Place): Promise<s
 
 const opens = ({ before, after }: ObjectChange) => isOpen(after) && !isOpen(before);
 
-async function warnings(change: ObjectChange, place: Place): Promise<string[]> {
+async function warnings(change: ObjectChange, place: Place): Promise<PlanWarning[]> {
   const { before, after } = change;
   const isNewWayIn = !before || opens(change) || alters(change, 'network');
   const joined = after && isNewWayIn ? await joinedNetworks(after, place) : [];
@@ -154,13 +155,12 @@ async function disturbedClients(change: ObjectChange, wifi: JsonObject, place: P
   const clients = await countClients(place, ({ ssid }) => ssid === name);
   if (alters(change, 'name', 'enabled', 'securityConfiguration', 'network')) {
     return compact(
-      `Every client on ${name} is disconnected, this machine too if it is one.`,
+      dropsClients(`Every client on ${name} is disconnected, this machine too if it is one.`),
       clients && `${name} has ${clients} now.`,
     );
   }
-  // A rollout looks for "be disconnected", and then expects the site's client count to dip.
-  const effect = alters(change, ...ADMISSION)
-    ? 'may be disconnected'
-    : 'may have to reconnect while the access points apply this';
-  return compact(clients && `${clients} on ${name} ${effect}.`);
+  if (!clients) return [];
+  return alters(change, ...ADMISSION)
+    ? [dropsClients(`${clients} on ${name} may be disconnected.`)]
+    : [`${clients} on ${name} may have to reconnect while the access points apply this.`];
 }
