@@ -58,7 +58,7 @@ export default {
           ? token
           : `Issued ${name} (${preset ?? role}, expires ${day(expires_at)}). ${warning}\n\n${token}`,
       summary: () =>
-        'It goes in `unifi login` or UNIFI_TOKEN, or is the bearer token for `unifi mcp serve --http`.',
+        'Give it when logging in to a server, in UNIFI_TOKEN, or to an AI client as its bearer token.',
     },
   }),
 

@@ -49,7 +49,8 @@ export async function requestApproval(call: Call, change: PlannedChange): Promis
   );
 
   // Only the demo fleet overrides addresses, and it has a store of its own.
-  const command = `unifi approval approve ${id}${runtime.addressOverride ? ' --demo' : ''}`;
+  const isLocalDemo = runtime.addressOverride && !caller.remote;
+  const command = `unifi approval approve ${id}${isLocalDemo ? ' --demo' : ''}`;
   const isPerson = isCommandLine(caller);
   const asked = principal.needsApproval ? 'the user to have somebody else' : 'the user to';
   const hint = [

@@ -155,7 +155,9 @@ function roleOf({
   if (role && !preset) return role;
   if (preset && !role) return PRESETS[preset].role;
   throw invalid(
-    'Give either a role or a preset.',
+    role
+      ? 'A preset has its own role, so give only one of them.'
+      : '--role is required, unless --preset is given.',
     'For example: --role viewer, or --preset helpdesk.',
   );
 }

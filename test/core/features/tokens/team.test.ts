@@ -98,10 +98,10 @@ describe('a helpdesk token', async () => {
     const [{ macAddress }] = (await desk.call('list_clients', at)).data;
     await desk.apply('block_client', { ...at, client_id: macAddress });
     expect(await desk.apply('undo')).toHaveProperty('undone');
-    await desk.apply('create_vouchers', { ...at, name: 'Day pass', time_limit_minutes: 60 });
+    await desk.apply('create_vouchers', { ...at, name: 'Walk-in' });
     expect(await desk.apply('undo')).toHaveProperty('undone');
     const { data } = await desk.call('list_vouchers', at);
-    expect(data.map(({ name }) => name)).not.toContain('Day pass');
+    expect(data.map(({ name }) => name)).not.toContain('Walk-in');
   });
 
   test('changes no configuration, restarts no gateway and reads no secret', async () => {
@@ -154,13 +154,13 @@ describe('an operator', async () => {
     const forward = {
       controller: 'office',
       name: 'Camera',
-      set: ['fwd=192.168.1.50', 'fwd_port=80', 'dst_port=8099'],
+      set: { fwd: '192.168.1.50', fwd_port: '80', dst_port: '8099' },
     };
     const { id } = await admin('create_port_forward', forward, CONFIRMED);
     await ana.apply('update_port_forward', {
       controller: 'office',
-      forward_id: id,
-      set: ['enabled=false'],
+      port_forward_id: id,
+      enabled: false,
     });
     await expect(ana.apply('undo')).rejects.toThrow(/risky, so it needs the admin role/);
   });

@@ -166,14 +166,20 @@ describe('blocking', () => {
     expect((await preview('block_client', laptop)).target.name).toBe('Laptop');
   });
 
-  it('is beyond an operator, even as the undo of an unblock', async () => {
+  it('is beyond an operator, except as the undo of their own unblock', async () => {
     const operator = tokenCaller(fleet.home, {}, 'operator');
     const input = { ...laptop, confirm: true };
     expect((await refusal(operator.call('block_client', input))).code).toBe('forbidden');
     await apply('block_client', laptop);
-    const { call_id } = await operator.call('unblock_client', input);
+    const { call_id } = await apply('unblock_client', laptop);
     const error = await refusal(operator.call('undo', { call_id, confirm: true }));
     expect([error.code, fleet.sim.client('keyed', 'Laptop').blocked]).toEqual(['forbidden', false]);
+
+    await apply('block_client', laptop);
+    await operator.call('unblock_client', input);
+    await operator.call('undo', { confirm: true });
+    expect(fleet.sim.client('keyed', 'Laptop').blocked).toBe(true);
+    await apply('unblock_client', laptop);
   });
 
   it('names what is needed where a key does not open the classic API', async () => {
