@@ -1,9 +1,10 @@
 // Tools that run on a server: an MCP client whose person answers the server's elicitation.
+import * as z from 'zod';
 import { FORCE_DRY_RUN, LOCAL_ROLE, READ_ONLY } from '../../core/platform/settings/access.ts';
 import { SELECTED_CONTROLLER } from '../../core/platform/settings/registry.ts';
 import { serverOnlyRefusal } from '../../core/tool/authorise.ts';
 import { findEntry } from '../../core/tool/catalogue.ts';
-import { type ErrorCode, UnifiError } from '../../core/util/errors.ts';
+import { type ErrorCode, EXIT, UnifiError } from '../../core/util/errors.ts';
 import type { JsonObject } from '../../core/util/values.ts';
 import { type CommandLineRequest, REVISION } from '../../mcp/command-line/contract.ts';
 import type { Environment } from '../environment.ts';
@@ -85,23 +86,27 @@ function outcomeOf(reply: Reply, environment: Environment): ToolOutcome {
   return { ...reply.outcome, result: reply.content };
 }
 
+const reportedError = z
+  .looseObject({ code: z.string(), message: z.string() })
+  .catch({ code: 'bad_response', message: "The server's reply has neither a result nor an error." });
+
 /** A failure as the server reported it. A later version may have codes that this one lacks. */
 class ServerError extends UnifiError {
-  readonly #exitCode: number | undefined;
+  readonly #exitCode: number;
 
   constructor({ content, failure, version }: Reply, ownVersion: string) {
-    const { code, message, hint, ...details } = Object(content.error) as JsonObject;
-    const isUnknown = code === 'unknown_tool' || / has no argument "/.test(String(message));
+    const { code, message, hint, ...details } = reportedError.parse(content.error);
+    const isUnknown = code === 'unknown_tool' || / has no argument "/.test(message);
     const advice = [
       hint,
       isUnknown && version !== ownVersion && versionAdvice(version, ownVersion),
     ].filter((line) => typeof line === 'string');
-    super(code as ErrorCode, String(message), { hint: advice.join(' ') || undefined, details });
-    this.#exitCode = failure?.exitCode;
+    super(code as ErrorCode, message, { hint: advice.join(' ') || undefined, details });
+    this.#exitCode = failure?.exitCode ?? EXIT.failed;
   }
 
   override get exitCode(): number {
-    return this.#exitCode ?? super.exitCode;
+    return this.#exitCode;
   }
 }
 

@@ -11,12 +11,15 @@ import {
   parseAllDocuments,
   visit,
 } from 'yaml';
+import { tidyText } from '../../platform/files/text.ts';
 import { UnifiError } from '../../util/errors.ts';
 import type { ConfigProblems } from './problems.ts';
 
 /** Counted with aliases expanded, which is how a small file becomes a huge one. */
 const MOST_VALUES = 1_000_000;
 const DEEPEST = 32;
+/** About one for each value or syntax error, either of which costs the parser a kilobyte. */
+const PUNCTUATION = /[,[\]{}]|[-?:](?=\s)|^\.{3}/gm;
 
 /** `source` is `file:line`. */
 export type YamlNode = { source: string } & (
@@ -34,6 +37,8 @@ export const isEmpty = (node: YamlNode) => node.kind === 'scalar' && node.value 
 export function readYaml(files: Record<string, string>, problems: ConfigProblems): YamlNode[] {
   let values = 0;
   return Object.entries(files).flatMap(([file, content]) => {
+    const text = tidyText(content);
+    if (hasTooMuchPunctuation(text)) throw tooLarge(file);
     const lineCounter = new LineCounter();
     const sourceAt = (offset = 0) => `${file}:${lineCounter.linePos(offset).line}`;
 
@@ -48,8 +53,8 @@ export function readYaml(files: Record<string, string>, problems: ConfigProblems
         return { source, kind: 'list', items };
       }
       if (!isMap(node)) {
-        const { value = null, source: text = '' } = isScalar(node) ? node : {};
-        return { source, kind: 'scalar', text: typeof value === 'string' ? value : text, value };
+        const { value = null, source: typed = '' } = isScalar(node) ? node : {};
+        return { source, kind: 'scalar', text: typeof value === 'string' ? value : typed, value };
       }
 
       const [entries, inherited] = [new Map<string, YamlNode>(), [] as YamlNode[]];
@@ -76,7 +81,7 @@ export function readYaml(files: Record<string, string>, problems: ConfigProblems
 
     // Keys are compared here as text, so that 007 and 7 are two names.
     const options = { lineCounter, uniqueKeys: false, prettyErrors: false, schema: 'core' };
-    return [...parseAllDocuments(content, options)].flatMap((document) => {
+    return [...parseAllDocuments(text, options)].flatMap((document) => {
       // What follows a syntax error is misread, so only the first is worth reporting.
       const [fault] = [...document.errors, ...document.warnings];
       if (!fault) return [convert(document.contents, aliasTargetsIn(document), 0)];
@@ -89,6 +94,13 @@ export function readYaml(files: Record<string, string>, problems: ConfigProblems
       return [];
     });
   });
+}
+
+function hasTooMuchPunctuation(text: string): boolean {
+  const marks = new RegExp(PUNCTUATION);
+  let count = 0;
+  while (count <= MOST_VALUES && marks.test(text)) count++;
+  return count > MOST_VALUES;
 }
 
 type AliasTargets = Map<Alias, Node | undefined>;

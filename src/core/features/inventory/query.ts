@@ -51,7 +51,7 @@ export function parseQuery(typed: string): InventoryQuery {
 function macFragments(text: string): string[] {
   const groups = text.split(/[:. -]/).filter(Boolean);
   const hex = groups.join('');
-  if (!/^[0-9a-f]+$/.test(hex)) return [];
+  if (!/^[0-9a-f]{1,12}$/.test(hex)) return [];
   if (groups.length > 1 && groups.every((group) => group.length <= 2)) {
     // An octet at either end may be cut short, or may have lost its leading zero.
     const padded = groups.map((group) => group.padStart(2, '0'));
