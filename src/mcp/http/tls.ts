@@ -3,6 +3,7 @@ import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { createSecureContext } from 'node:tls';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { tidyText } from '../../core/platform/files/text.ts';
 import { isLoopback } from '../../core/platform/http/address.ts';
 import type { Log } from '../../core/platform/log.ts';
 import {
@@ -85,9 +86,16 @@ export class ServerCertificate {
   }
 }
 
+async function readPem(path: string): Promise<string> {
+  const text = tidyText(await readFile(path, 'utf8'));
+  // OpenSSL's own error for an empty, DER or UTF-16 file names no cause.
+  if (!text.includes('-----BEGIN ')) throw new Error(`${path} has no BEGIN line in plain text`);
+  return text;
+}
+
 async function readPair(certPath: string, keyPath: string): Promise<KeyPair> {
   try {
-    const [cert, key] = await Promise.all([readFile(certPath, 'utf8'), readFile(keyPath, 'utf8')]);
+    const [cert, key] = await Promise.all([readPem(certPath), readPem(keyPath)]);
     const leaf = new X509Certificate(cert);
     // A secure context alone accepts a key of another type than the certificate's.
     if (!leaf.checkPrivateKey(createPrivateKey(key))) throw new Error('they are not a pair');

@@ -1,4 +1,5 @@
-import { UnifiError } from '../../util/errors.ts';
+import { invalid, UnifiError } from '../../util/errors.ts';
+import { withoutLineEnds } from '../../util/values.ts';
 
 /** The text of a UTF-8 file, less its byte-order mark. Any other encoding is refused. */
 export function decodeText(bytes: Uint8Array, source: string): string {
@@ -21,6 +22,16 @@ function notUtf8(source: string, cause: string): UnifiError {
 /** Drops a byte-order mark and ends every line with \n, so that lines are counted one way. */
 export function tidyText(text: string): string {
   return text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
+}
+
+/** A secret less the line endings after it. Spaces around it may or may not be meant, so are refused. */
+export function secretIn(text: string, source: string): string {
+  const secret = withoutLineEnds(text);
+  if (secret === secret.trim()) return secret;
+  throw invalid(
+    `${source} starts or ends with a space or an empty line.`,
+    'Remove it, so that only the secret is left.',
+  );
 }
 
 /** Turns offsets into line numbers. Ask in ascending order: the text is passed over once. */

@@ -2,6 +2,7 @@
 import { X509Certificate } from 'node:crypto';
 import { isIPv4, isIPv6 } from 'node:net';
 import { UnifiError } from '../../util/errors.ts';
+import { tidyText } from '../files/text.ts';
 
 const ADDRESS_HINT = 'Write it like 192.0.2.1, unifi.example.com:8443 or https://[2001:db8::1].';
 export const HOST_NAME = /^[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?$/;
@@ -76,7 +77,8 @@ export function parseFingerprint(text: string): string {
   });
 }
 
-export function parseRoots(pem: string): string {
+export function parseRoots(text: string): string {
+  const pem = tidyText(text);
   try {
     new X509Certificate(pem);
     return pem;

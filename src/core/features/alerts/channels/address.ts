@@ -1,4 +1,5 @@
 // Checks a channel's address. No error quotes it, since it is a secret.
+import { secretIn } from '../../../platform/files/text.ts';
 import { isLoopback } from '../../../platform/http/address.ts';
 import { invalid } from '../../../util/errors.ts';
 import type { ChannelAddress, ChannelType } from './channel-type.ts';
@@ -8,7 +9,8 @@ export const PAGERDUTY_URL = 'https://events.pagerduty.com/v2/enqueue';
 const GIVE_KEY = 'Give it with --key-env or --key-file.';
 
 export function checkAddress(type: ChannelType, given: Partial<ChannelAddress>): ChannelAddress {
-  const { url: text, key, to, from } = given;
+  const { url: text, to, from } = given;
+  const key = given.key && cleanKey(type, given.key);
   if (text === undefined) {
     throw invalid(
       `This ${type} channel needs an address.`,
@@ -22,6 +24,13 @@ export function checkAddress(type: ChannelType, given: Partial<ChannelAddress>):
     if (to ?? from) throw invalid('Only email takes --to and --from.', 'Leave them out.');
   }
   return { url: text, key, to, from };
+}
+
+/** A service's own key has no spaces, so it can be trimmed. A password or signing key may have some. */
+function cleanKey(type: ChannelType, typed: string): string {
+  const key = type === 'email' || type === 'webhook' ? secretIn(typed, 'The key') : typed.trim();
+  if (key === '') throw invalid('The key is empty.', GIVE_KEY);
+  return key;
 }
 
 function checkMail(url: URL | undefined, { key, to = [] }: Partial<ChannelAddress>): void {
