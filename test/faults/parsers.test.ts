@@ -99,7 +99,11 @@ const PARSERS = [
   ['a reply with secrets', SECRETS, redact],
   ['an argument with secrets', SECRETS, (text) => redactArguments({ text }, 'foreign')],
   ['a secret with line endings', pieces('a \r'), withoutLineEnds],
-  ["a network's name", pieces('a \u200b \u202e \u0301 \x1b \t'), (text) => cleanName(singleLine(text))],
+  [
+    "a network's name",
+    pieces('a \u200b \u202e \u0301 \x1b \t'),
+    (text) => cleanName(singleLine(text)),
+  ],
 ];
 
 function acceptOrRefuse(parse, text) {
@@ -141,10 +145,14 @@ describe.each(PARSERS)('%s', (_, grammar, parse, length = LONG) => {
 
 test('a pattern matches exactly the names that its regular expression does', () => {
   const wordOf = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 7 });
-  const property = fc.property(wordOf('a', 'b', '*'), wordOf('a', 'b', '*', '?'), (name, pattern) => {
-    const expression = new RegExp(`^${pattern.replaceAll('?', '.').replaceAll('*', '.*')}$`);
-    expect(matchesGlob(name, pattern)).toBe(expression.test(name));
-  });
+  const property = fc.property(
+    wordOf('a', 'b', '*'),
+    wordOf('a', 'b', '*', '?'),
+    (name, pattern) => {
+      const expression = new RegExp(`^${pattern.replaceAll('?', '.').replaceAll('*', '.*')}$`);
+      expect(matchesGlob(name, pattern)).toBe(expression.test(name));
+    },
+  );
   fc.assert(property, { numRuns: 3000 });
 });
 

@@ -34,7 +34,10 @@ test('any reply to a remote command is a result or a UnifiError', async () => {
   const message = fc.oneof(
     ...[
       reply({ outcome: { tool, previewed: false, exitCode: 0 } }),
-      reply({ failure: { exitCode: 3 } }, { error: { code: 'auth', message: 'No.', hint: 'Ask.' } }),
+      reply(
+        { failure: { exitCode: 3 } },
+        { error: { code: 'auth', message: 'No.', hint: 'Ask.' } },
+      ),
       reply({}, { error: { code: 'from_a_later_version', message: 'No.' } }),
       reply({ question: { plan: {}, typed: false, confirmed: true } }),
       { error: { message: 'No.' } },
@@ -87,7 +90,9 @@ test('no signature made without the secret is accepted', async () => {
   const hex = fc.stringMatching(/^[0-9a-fA-F]{63,65}$/);
   const header = fc
     .tuple(...[`t=${Math.floor(Date.now() / 1000)}`, ', ', 'v1='].map(damaged), hex)
-    .map((parts) => parts.map((one) => (typeof one === 'string' ? one : JSON.stringify(one))).join(''));
+    .map((parts) =>
+      parts.map((one) => (typeof one === 'string' ? one : JSON.stringify(one))).join(''),
+    );
 
   let bodiesRead = 0;
   const readBody = async () => (bodiesRead++, Buffer.from('{}'));

@@ -49,7 +49,9 @@ describe.each([
   });
 
   test('is the same configuration', async () => {
-    const text = save('# Shops\nselect: all\nnetworks:\n  Tills: {vlan: 70}\n  Staff: {vlan: 80}\n');
+    const text = save(
+      '# Shops\nselect: all\nnetworks:\n  Tills: {vlan: 70}\n  Staff: {vlan: 80}\n',
+    );
     const result = await call('validate_config', { documents: { 'a.yaml': text } });
     expect(result).toMatchObject({ valid: true, entries: 2 });
   });

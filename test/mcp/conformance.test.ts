@@ -9,9 +9,9 @@ import { Home, onCleanup, ROOT } from '../support/cli.ts';
 import { serveHttp } from '../support/mcp.ts';
 
 const SUITE = join(ROOT, 'node_modules/.bin/conformance');
-/** The suite needs Node 22. On an older Node, `.ci/run` installs one here. */
+/** The suite needs Node 22 or later. `.ci/run` installs the current LTS here. */
 const NODE =
-  parseInt(process.versions.node) >= 22 ? process.execPath : join(ROOT, '.cache/node22/bin/node');
+  parseInt(process.versions.node) >= 22 ? process.execPath : join(ROOT, '.cache/node-lts/bin/node');
 
 const SHARED = [
   'tools-list',

@@ -74,9 +74,7 @@ export async function readSecrets(files: Record<string, string>, path: string, s
         : await pathsMatching(pattern, base);
     for (const name of names) {
       const value =
-        kind === 'env'
-          ? process.env[name]
-          : await readSecretFile(resolve(base, name), settings);
+        kind === 'env' ? process.env[name] : await readSecretFile(resolve(base, name), settings);
       if (value) secrets[`${kind ?? ''}:${name}`] = value;
     }
   }
