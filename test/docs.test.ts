@@ -5,7 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { commands, settingsByArea } from '../scripts/generated/product.js';
 import { Home, PROGRAM, ROOT } from './support/cli.ts';
 
-const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const manual = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
+const pages = ['README.md', ...manual.map((name) => `docs/${name}`)];
 const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
 const matchesOf = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
 
@@ -64,7 +65,8 @@ describe.each(pages)('%s', (page) => {
 
   // Servers and followers run until they are stopped, and have tests of their own.
   const runnable = examplesIn(page).filter(
-    (line) => /--demo|demo reset/.test(line) && !/ (serve|worker|tail|--watch) /.test(`${line} `),
+    (line) =>
+      /--demo|demo reset/.test(line) && !/ (serve|worker|tail|dashboard|--watch) /.test(`${line} `),
   );
   if (runnable.length === 0) return;
   test('has demo examples that work, in order', async () => {
