@@ -40,7 +40,7 @@ export function startOnTerminal(argv, { env, columns = 80, rows = 24, timeoutMs 
     const lineAt = (_, row) =>
       active
         .getLine(active.baseY + row)
-        .translateToString()
+        .translateToString(false, 0, emulator.cols)
         .trimEnd();
     return Array.from({ length: emulator.rows }, lineAt).join('\n');
   };

@@ -52,14 +52,10 @@ export async function printError(error: UnifiError, message = error.message): Pr
   if (error.hint) await say(safeLines(error.hint));
 }
 
-/** Whether a prompt ended with Ctrl-C or a signal, and no answer. */
-export function isCancelledPrompt(thrown: unknown): boolean {
-  return thrown instanceof Error && ['ExitPromptError', 'AbortPromptError'].includes(thrown.name);
-}
-
 async function translate(thrown: unknown, { argv, config, command }: Attempt): Promise<UnifiError> {
   if (!(thrown instanceof Error) || thrown instanceof UnifiError) return toUnifiError(thrown);
-  if (isCancelledPrompt(thrown)) return interrupted();
+  // From the prompt of oclif's not-found plugin.
+  if (thrown.name === 'ExitPromptError' || thrown.name === 'AbortPromptError') return interrupted();
   // Plugins bring their own copy of oclif, whose errors are not instances of ours.
   if (!(thrown instanceof Errors.CLIError || 'oclif' in thrown)) return toUnifiError(thrown);
 

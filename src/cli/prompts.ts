@@ -1,4 +1,4 @@
-import inquirer from 'inquirer';
+import inquirer, { type DistinctQuestion } from 'inquirer';
 import pLimit from 'p-limit';
 import { formatFingerprint } from '../core/platform/http/address.ts';
 import type { Certificate } from '../core/platform/http/certificate.ts';
@@ -9,7 +9,29 @@ import { formatValue } from './render/format.ts';
 import { safe } from './render/safe.ts';
 import { say, screenOf } from './terminal.ts';
 
-const prompt = inquirer.createPromptModule({ output: process.stderr });
+const STOP_SIGNALS = ['SIGTERM', 'SIGHUP'];
+
+type Question = { name: 'answer' } & DistinctQuestion;
+
+/** Ctrl-C, a signal to stop, or `signal` ends the question as an interruption. */
+async function prompt<Answer>(question: Question, signal?: AbortSignal): Promise<Answer> {
+  const stopped = new AbortController();
+  const stop = () => stopped.abort();
+  for (const name of STOP_SIGNALS) process.on(name, stop);
+  const ask = inquirer.createPromptModule({
+    output: process.stderr,
+    signal: signal ? AbortSignal.any([signal, stopped.signal]) : stopped.signal,
+  });
+  try {
+    return (await ask([question])).answer as Answer;
+  } catch (error) {
+    signal?.throwIfAborted();
+    const isCancelled = error instanceof Error && /^(Exit|Abort)PromptError$/.test(error.name);
+    throw isCancelled ? interrupted() : error;
+  } finally {
+    for (const name of STOP_SIGNALS) process.off(name, stop);
+  }
+}
 
 /** inquirer marks any answer with a green tick, which after a refusal would look like success. */
 const NO_TICK = { prefix: '?' };
@@ -22,12 +44,12 @@ export async function askText(message: string, initial?: string): Promise<string
     default: initial,
     required: true,
   } as const;
-  return (await prompt<{ answer: string }>([question])).answer.trim();
+  return (await prompt<string>(question)).trim();
 }
 
 export async function askSecret(message: string): Promise<string> {
   const question = { type: 'password', name: 'answer', message, mask: '*' } as const;
-  return (await prompt<{ answer: string }>([question])).answer;
+  return prompt<string>(question);
 }
 
 /** Logins run side by side, and a terminal holds one question at a time. */
@@ -35,14 +57,9 @@ const inTurn = pLimit(1);
 
 export function askCode(message: string, signal: AbortSignal): Promise<string> {
   const question = { type: 'password', name: 'answer', message: safe(message), mask: '*' } as const;
-  const ask = inquirer.createPromptModule({ output: process.stderr, signal });
-  return inTurn(async () => {
+  return inTurn(() => {
     signal.throwIfAborted();
-    const { answer } = await ask<{ answer: string }>([question]).catch(() => {
-      signal.throwIfAborted();
-      throw interrupted();
-    });
-    return answer;
+    return prompt<string>(question, signal);
   });
 }
 
@@ -54,13 +71,13 @@ async function askYesNo(message: string): Promise<boolean> {
     default: false,
     theme: NO_TICK,
   } as const;
-  return (await prompt<{ answer: boolean }>([question])).answer;
+  return prompt<boolean>(question);
 }
 
 export async function askChoice(message: string, choices: Record<string, string>): Promise<string> {
   const listed = Object.entries(choices).map(([value, name]) => ({ value, name }));
   const question = { type: 'select', name: 'answer', message, choices: listed } as const;
-  return (await prompt<{ answer: string }>([question])).answer;
+  return prompt<string>(question);
 }
 
 export async function askToTrust(url: string, certificate: Certificate): Promise<boolean> {
@@ -88,7 +105,7 @@ export async function confirmPlan(
     required: true,
     theme: NO_TICK,
   } as const;
-  const matches = (await prompt<{ answer: string }>([question])).answer.trim() === name;
+  const matches = (await prompt<string>(question)).trim() === name;
   if (!matches) await say(`That is not "${name}".`);
   return matches;
 }

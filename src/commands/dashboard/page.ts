@@ -14,7 +14,7 @@ export interface Action {
   label: string;
   command: CommandFactory | undefined;
   /** The tool's arguments. It may prompt for them. */
-  input: (signal: AbortSignal) => JsonObject | Promise<JsonObject>;
+  input: () => JsonObject | Promise<JsonObject>;
 }
 
 export interface Badge {

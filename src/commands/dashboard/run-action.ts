@@ -1,6 +1,6 @@
 // Makes a change on the ordinary screen, with the plan, prompt and report of its command.
 import { createInterface } from 'node:readline/promises';
-import { isCancelledPrompt, printError } from '../../cli/failure.ts';
+import { printError } from '../../cli/failure.ts';
 import { type Invocation, invoke } from '../../cli/invoke.ts';
 import type { Session } from '../../cli/session.ts';
 import { toUnifiError } from '../../core/util/errors.ts';
@@ -14,11 +14,10 @@ export async function runAction(action: Action, session: Session, flags: JsonObj
   const { signal, progress } = session;
   process.stderr.write('\n');
   try {
-    const input = await action.input(signal);
+    const input = await action.input();
     await invoke(session, { tool: spec.tool, view: spec.view, input, flags } as Invocation);
   } catch (error) {
     progress.clear();
-    if (isCancelledPrompt(error)) return;
     await printError(toUnifiError(error));
   }
   await waitForEnter(signal);
