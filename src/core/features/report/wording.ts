@@ -36,10 +36,10 @@ export function siteNote(words: string, names: string[]) {
   return names.length > 0 && html`<p class="note">${words}: ${listed(names, 20)}.</p>`;
 }
 
-/** `securityConfiguration.fastRoaming` becomes "security configuration: fast roaming". */
+/** `securityConfiguration.fastRoaming` becomes "fast roaming". */
 export function fieldInWords(path: string): string {
   return path
-    .replace(/^classic\./, '')
+    .replace(/^classic\.|\w+Configuration\./g, '')
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .replaceAll('_', ' ')
     .replaceAll('.', ': ')

@@ -106,7 +106,7 @@ describe('findings', () => {
 it("lists our changes once and other people's by name, with no secret and no preview", async () => {
   const changes = section(await reportOn('bakery', { provider: 'Northwind' }), 'changes');
   expect(changes).toContain('Update Wi-Fi network Guest Enabled: on → off Robin');
-  expect(changes).toMatch(/Update Wi-Fi network Staff .*passphrase changed.* Northwind/);
+  expect(changes).toMatch(/Update Wi-Fi network Staff .*Passphrase changed.* Northwind/);
   expect(changes.match(/Staff/g)).toHaveLength(1);
   expect(changes).toContain('Move Dock switch to another site');
   expect(changes).toContain('tracked for only part of the period');
