@@ -13,7 +13,10 @@ export function limitedFetch(onTooLarge: (requestId: number | undefined) => void
     const measure = messageMeter(response.ok && /^text\/event-stream/i.test(type));
     const limit = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, stream) {
-        if (measure(chunk) <= MOST_BYTES) return stream.enqueue(chunk);
+        if (measure(chunk) <= MOST_BYTES) {
+          stream.enqueue(chunk);
+          return;
+        }
         onTooLarge(requestIdOf(init));
         // This also cancels the download.
         stream.terminate();
