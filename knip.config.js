@@ -23,7 +23,7 @@ export default {
     '@modelcontextprotocol/server-everything',
     '@modelcontextprotocol/server-filesystem',
   ],
-  ignoreBinaries: ['wrk'],
+  ignoreBinaries: ['script', 'wrk'],
   // knip does not follow createRequire to "#catalogue".
   exclude: ['subpaths'],
 };

@@ -8,12 +8,12 @@ import Database from 'libsql';
 import { sizedFleet } from '../dist/simulator.js';
 import { KEYS, startOnTerminal } from '../scripts/emulated-terminal.js';
 import { median, onCleanUp, PROGRAM, startFleet } from './support/harness.js';
-import { peakMegabytes } from './support/processes.js';
+import { cpuMs, peakMegabytes } from './support/processes.js';
 
 const SITES = Number(process.env.DASHBOARD_SITES ?? 10_000);
 const SCREEN = { columns: 200, rows: 50 };
 const ROUNDS = 10;
-const REFRESHES = 30;
+const REFRESHES = 20;
 /** The columns that differ between copies. */
 const SUFFIXED = {
   controllers: ['id', 'name'],
@@ -44,9 +44,12 @@ export default async function () {
     return performance.now() - typed;
   };
   const times = [];
+  const cpuBeforeKeys = cpuMs(terminal.pid());
   for (let round = 0; round < ROUNDS; round++) {
     for (const [key, effect] of keysOfOneRound()) times.push(await answer(key, effect));
   }
+
+  const cpuAfterKeys = cpuMs(terminal.pid());
 
   const duringRefresh = [];
   for (let refresh = 0; refresh < REFRESHES; refresh++) {
@@ -64,7 +67,13 @@ export default async function () {
       atMost: 50,
       detail: `median ${median(times).toFixed(0)} ms`,
     },
-    { name: 'A key pressed during a refresh', value: median(duringRefresh), unit: ' ms' },
+    { name: 'CPU for a key', value: (cpuAfterKeys - cpuBeforeKeys) / times.length, unit: ' ms' },
+    {
+      name: 'A key pressed as a refresh begins',
+      value: median(duringRefresh),
+      unit: ' ms',
+      detail: `${((cpuMs(terminal.pid()) - cpuAfterKeys) / REFRESHES).toFixed(0)} ms of CPU for a refresh`,
+    },
     {
       name: `Peak memory, after ${REFRESHES} refreshes`,
       value: peakMegabytes(terminal.pid()),

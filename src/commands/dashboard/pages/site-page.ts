@@ -92,7 +92,7 @@ function uplinksPanel(input: JsonObject): Panel {
           name: metric,
           isDown: false,
           state: seriesSparkline(values, SPARKLINE_CELLS),
-          facts: `24 h, peak ${Number(max.toPrecision(3))} ${unit ?? ''}`,
+          facts: `24 h, peak ${Number(max.toPrecision(3))} ${unit}`,
         }));
       return { rows: [...lines, ...traffic] };
     },
@@ -106,7 +106,7 @@ function uplinksPanel(input: JsonObject): Panel {
       { header: 'FACTS', value: ({ facts }) => facts, wrap: true },
     ],
     empty: 'None reported',
-    id: ({ name }) => String(name),
+    id: ({ name }) => name,
     describe: ({ name, facts }) => [[name, facts].filter(Boolean).join(': ')],
   });
 }
