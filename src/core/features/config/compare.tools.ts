@@ -1,4 +1,5 @@
 import { placeOf } from '../../fleet/model.ts';
+import { referenceAt } from '../../resources/references.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { invalid } from '../../util/errors.ts';
 import { groupBy } from '../../util/lists.ts';
@@ -19,6 +20,8 @@ type SitePlace = ReturnType<typeof placeOf>;
 
 interface SiteSection extends CapturedSection {
   place: SitePlace;
+  /** By plural name, the resources that the site cannot have, such as zones. */
+  lacks: string[];
 }
 
 interface Vote {
@@ -43,7 +46,8 @@ export const compareConfig = defineTool({
       context,
       context.selection,
       (captured, { place }) => {
-        return { place: placeOf(place), sections: captured.sections };
+        const lacks = [...captured.unsupported.keys()].map(({ resource }) => resource.names[1]);
+        return { place: placeOf(place), sections: captured.sections, lacks };
       },
     );
     if (answers.length < 3 && errors.length === 0) {
@@ -54,9 +58,9 @@ export const compareConfig = defineTool({
     }
     const rows = sections.flatMap((section) => {
       // A site that cannot have the section has no say in it.
-      const sites = answers.flatMap(({ place, sections: read }) => {
+      const sites = answers.flatMap(({ place, sections: read, lacks }) => {
         const found = read.get(section);
-        return found ? [{ ...found, place }] : [];
+        return found ? [{ ...found, place, lacks }] : [];
       });
       return oddOnes(section, sites);
     });
@@ -65,8 +69,8 @@ export const compareConfig = defineTool({
 });
 
 function oddOnes(section: ConfigSection, sites: SiteSection[]) {
-  const copies = sites.flatMap(({ place, objects }) =>
-    objects.map((object) => ({ place, object })),
+  const copies = sites.flatMap(({ place, objects, lacks }) =>
+    objects.map((object) => ({ place, object, lacks })),
   );
   const byKey = groupBy(copies, ({ object }) => object.key);
   const isRare = (found: unknown[]) => found.length * 2 < sites.length;
@@ -88,12 +92,13 @@ function oddOnes(section: ConfigSection, sites: SiteSection[]) {
     });
     // Sites differ in their hardware, so a missing port is no difference in configuration.
     const whole = section.layout === 'device' ? [] : dissenters(presence, null);
-    const values = found.map(({ place, object }) => ({
+    const values = found.map(({ place, object, lacks }) => ({
       place,
+      lacks,
       fields: byPath(redact(object.settings)),
     }));
     const fields = [...new Set(values.flatMap((one) => Object.keys(one.fields)))].flatMap((field) =>
-      dissenters(votesOn(field, values), field),
+      dissenters(votesOn(section, field, values), field),
     );
     return [...whole, ...fields].map(({ place, ...row }) => ({
       ...place,
@@ -109,11 +114,20 @@ function oddOnes(section: ConfigSection, sites: SiteSection[]) {
   ];
 }
 
-/** A site that was read without the classic API has no say in that API's fields. */
-function votesOn(field: string, sites: { place: SitePlace; fields: JsonObject }[]): Vote[] {
+/**
+ * A site that was read without the classic API has no say in that API's fields, and one without
+ * zones has none in a network's zone.
+ */
+function votesOn(
+  { resource }: ConfigSection,
+  field: string,
+  sites: (Pick<SiteSection, 'place' | 'lacks'> & { fields: JsonObject })[],
+): Vote[] {
   const isClassic = (path: string) => path.startsWith('classic.');
+  const referred = referenceAt(resource.references ?? {}, field)?.resource;
   return sites
     .filter(({ fields }) => !isClassic(field) || Object.keys(fields).some(isClassic))
+    .filter(({ lacks }) => referred === undefined || !lacks.includes(referred))
     .map(({ place, fields }) => ({ place, value: fields[field] ?? null }));
 }
 

@@ -106,6 +106,13 @@ it('finds the site that differs from most, and compares no secret', async () => 
   );
 });
 
+it("gives a site without zones no say in a network's zone", async () => {
+  const hosted = { name: 'hosted', kind: 'self-hosted', sites: [{ name: 'A' }, { name: 'B' }] };
+  const { call } = await openFleet([{ name: 'zoned' }, hosted]);
+  const { sites, data } = await call('compare_config', { section: ['networks'] });
+  expect({ sites, data }).toEqual({ sites: 3, data: [] });
+});
+
 it('answers for an offline cloud console only where the files select it', async () => {
   const consoles = [{ name: 'cafe' }, { name: 'vets', faults: { offline: true } }];
   const { call, apply, outcome } = await openFleet({ accounts: [{ name: 'cloud', consoles }] });
