@@ -28,6 +28,8 @@ export interface ToolCommandSpec<Result = JsonObject, Row = RowOf<Result>> exten
   view?: View<Result, Row>;
   /** Prints rows as the tool emits them, until it ends or is interrupted. */
   follows?: boolean;
+  /** The flag that says where the tool's file is saved, if not `--out`. */
+  outFlag?: string;
   /** Flags that are no argument of the tool, for `prepare` to read. */
   extraFlags?: Interfaces.FlagInput;
   /** Completes the arguments from what only the CLI has: prompts, paths and extra flags. */
@@ -94,8 +96,17 @@ function createCommand(spec: ToolCommandSpec, entry = findEntry(spec.tool)): typ
       process.exitCode = await this.inSession(options, async (session) => {
         const given = await syntax.read(parsed, session.runtime.settings);
         const input = (await spec.prepare?.(given, flags, session)) ?? given;
-        const { tool, view, follows, finish, save } = spec;
-        const invocation = { tool, input, flags, view, follows, finish, save } as Invocation;
+        const { tool, view, follows, finish, save, outFlag } = spec;
+        const invocation = {
+          tool,
+          input,
+          flags,
+          view,
+          follows,
+          finish,
+          save,
+          outFlag,
+        } as Invocation;
         if (!sorts || flags.sort === undefined) return invoke(session, invocation);
         return invoke(session, (await import('./sort.ts')).sorting(invocation, entry));
       });

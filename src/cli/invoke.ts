@@ -19,6 +19,8 @@ export interface Invocation {
   controls?: JsonObject;
   /** Only the output flags, `--show-requests`, `--out` and `--watch` are read. */
   flags: JsonObject;
+  /** The flag that is read in place of `--out`. */
+  outFlag?: string;
   view?: View;
   follows?: boolean;
   finish?: (result: JsonObject, flags: JsonObject, session: Session) => Promise<JsonObject>;
@@ -69,9 +71,10 @@ async function once(
     },
   };
   let out: string | undefined;
-  if (typeof flags.out === 'string') {
+  const typedPath = flags[invocation.outFlag ?? 'out'];
+  if (typeof typedPath === 'string') {
     const { outPath, saveFile } = await import('./local-files.ts');
-    const path = (out = await outPath(flags.out));
+    const path = (out = await outPath(typedPath));
     request.onFile = (file) => (invocation.save ?? saveFile)(path, file, signal);
   }
   const follower = invocation.follows ? followRows(view, options) : undefined;

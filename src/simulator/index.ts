@@ -1,5 +1,6 @@
 export { demoFleet } from './fleets/demo-fleet.ts';
 export { type FleetSize, sizedFleet } from './fleets/sized-fleet.ts';
+export { startReplay } from './replay.ts';
 export type { Reply } from './server/messages.ts';
 export type { LoggedRequest, RequestMatch } from './server/traffic.ts';
 export { type ControllerRow, type Simulator, startSimulator } from './simulator.ts';

@@ -19,7 +19,8 @@ export async function runCached(
   const { runtime, controls, given } = call;
   const run = async () => tool.run(call.input, context);
   const seconds = tool.cacheSeconds;
-  if (!target || !seconds || controls.show_secrets || call.servesAWrite) return run();
+  const needsLiveReplies = call.servesAWrite || call.request.inspector !== undefined;
+  if (!target || !seconds || controls.show_secrets || needsLiveReplies) return run();
   const cache = runtime.settings.get(CACHE_ENABLED) && (await runtime.use(cacheService));
   if (!cache) return run();
 

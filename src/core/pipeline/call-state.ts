@@ -90,6 +90,7 @@ export class Call {
 
   context({ mayWrite = false, signal = this.request.signal, aroundWrite }: Bounds = {}): Context {
     const { runtime, caller, principal, request, auditor, callTool } = this.#parts;
+    const { inspector } = request;
     return {
       runtime,
       settings: runtime.settings,
@@ -100,7 +101,7 @@ export class Call {
       store: () => runtime.use(storeService),
       fleet: async () => {
         this.#fleet ??= Fleet.open(runtime, principal.scope.labels, { signal, mayWrite: false });
-        return (await this.#fleet).within({ signal, mayWrite, aroundWrite });
+        return (await this.#fleet).within({ signal, mayWrite, aroundWrite, inspector });
       },
       progress: (progress) => request.onProgress?.(progress),
       emit: request.onRow && ((row) => request.onRow?.(redact(row))),
@@ -120,6 +121,7 @@ export class Call {
           servesAWrite: this.servesAWrite,
           parentId: options?.parentId ?? auditor.callId,
           onFile: options?.onFile,
+          inspector: options?.inspector ?? inspector,
         });
         return outcome.result;
       },

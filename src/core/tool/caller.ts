@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import type { Channel, Principal } from '../auth/principal.ts';
 import type { Tier } from '../platform/roles.ts';
 import type { PlaceKey } from '../platform/store/tables/history.ts';
+import type { ReadInspector } from '../unifi/api.ts';
 import { UnifiError } from '../util/errors.ts';
 import type { JsonObject } from '../util/values.ts';
 import type { ToolEntry } from './entry.ts';
@@ -111,6 +112,8 @@ export interface CallRequest {
   /** Set on the calls that a mutating tool makes. */
   servesAWrite?: boolean | undefined;
   parentId?: string | undefined;
+  /** Sees every read that the call sends, so the cache does not answer it. */
+  inspector?: ReadInspector | undefined;
   /** A stored target, in place of the arguments that name one. */
   target?: PlaceKey | undefined;
   /** For a part of a change that was confirmed as a whole: the highest tier that was agreed to. */

@@ -7,7 +7,7 @@ import type { SweepRequest } from '../fleet/selection.ts';
 import type { Runtime } from '../platform/runtime.ts';
 import type { Settings } from '../platform/settings/settings.ts';
 import type { Store } from '../platform/store/store.ts';
-import type { CloudApi, ConsoleApi } from '../unifi/api.ts';
+import type { CloudApi, ConsoleApi, ReadInspector } from '../unifi/api.ts';
 import type { JsonObject } from '../util/values.ts';
 import type { Caller, OutgoingFile, Progress } from './caller.ts';
 
@@ -38,6 +38,7 @@ interface SubcallOptions {
   parentId?: string;
   /** Takes the file that the tool delivers. */
   onFile?: (file: OutgoingFile) => Promise<JsonObject>;
+  inspector?: ReadInspector;
 }
 
 interface AimedContext extends Context {

@@ -95,6 +95,25 @@ export interface CallScope {
   mayWrite: boolean;
   /** Wraps each request that changes something. */
   aroundWrite?: ((send: () => Promise<HttpAnswer>) => Promise<HttpAnswer>) | undefined;
+  inspector?: ReadInspector | undefined;
+}
+
+/** A request that changes nothing, as it is sent but without its headers. */
+export interface SentRead {
+  method: string;
+  path: string;
+  query: Query | undefined;
+  body: unknown;
+  /** It asks for a file or a WebSocket. */
+  streamed: boolean;
+}
+
+/** Lets a caller see the controller's own replies, as `doctor --deep` does. */
+export interface ReadInspector {
+  /** Wraps each request that changes nothing. */
+  aroundRead: (request: SentRead, send: () => Promise<HttpAnswer>) => Promise<HttpAnswer>;
+  /** Makes tools use the classic API where they would prefer the Integration API. */
+  classicOnly?: boolean | undefined;
 }
 
 export type Query = Record<string, string | number | boolean | string[] | undefined>;
@@ -184,6 +203,8 @@ export interface AccessApi {
 /** One console, reached directly or through the cloud connector. */
 export interface ConsoleApi {
   capabilities(): Promise<Capabilities>;
+  /** Asks the console what it can do, whatever is remembered. */
+  probe(): Promise<Capabilities>;
   /** For a direct route to UniFi OS. Null where the console does not say. */
   consoleMac(): Promise<string | null>;
   /** When Network started. Any of the console's sites will do. */

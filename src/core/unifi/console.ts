@@ -63,6 +63,16 @@ export class ConsoleClient implements ConsoleApi {
   }
 
   async capabilities(): Promise<Capabilities> {
+    const found = await this.#probed();
+    return this.#link.scope.inspector?.classicOnly ? { ...found, integration: false } : found;
+  }
+
+  async probe(): Promise<Capabilities> {
+    this.#capabilities = undefined;
+    return this.#remember((this.#state.capabilities = await probe(this.#router)));
+  }
+
+  async #probed(): Promise<Capabilities> {
     if (this.#capabilities) return this.#capabilities;
     const state = this.#state;
     const found =
@@ -81,7 +91,7 @@ export class ConsoleClient implements ConsoleApi {
   }
 
   async sites(): Promise<SiteIdentity[]> {
-    const { integration, classic } = await this.capabilities();
+    const { integration, classic } = await this.#probed();
     const classicRows = () => this.classic.rows({ path: '/api/self/sites' });
     const listed = integration
       ? (await this.integration().list('/v1/sites')).data.map(integrationSite)
@@ -240,7 +250,7 @@ export class ConsoleClient implements ConsoleApi {
       );
     }
     if (application !== 'network') return this.#platformOf(application);
-    const { integration, platform } = await this.capabilities();
+    const { integration, platform } = await this.#probed();
     if (integration) return platform;
     const check =
       hostId === null ? ` If it is, the key was refused: replace it with ${update}.` : '';

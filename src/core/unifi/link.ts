@@ -127,7 +127,12 @@ export class Link {
       );
     }
     const send = () => this.#transmit(call, method, effect, headers);
-    return effect !== 'read' && this.scope.aroundWrite ? this.scope.aroundWrite(send) : send();
+    const { aroundWrite, inspector } = this.scope;
+    if (effect !== 'read') return aroundWrite ? aroundWrite(send) : send();
+    if (!inspector) return send();
+    const { base = '', path, query, body, stream, upgrade } = call;
+    const streamed = stream === true || upgrade === true;
+    return inspector.aroundRead({ method, path: base + path, query, body, streamed }, send);
   }
 
   async #transmit(

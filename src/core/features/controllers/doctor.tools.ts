@@ -2,10 +2,11 @@ import * as z from 'zod';
 import { failingChannels } from '../../fleet/alerts/channel-status.ts';
 import { clientsService, connectionOf } from '../../fleet/connect.ts';
 import type { Fleet } from '../../fleet/fleet.ts';
-import { LOCAL_CONSOLE } from '../../fleet/model.ts';
+import { type Controller, LOCAL_CONSOLE } from '../../fleet/model.ts';
 import { matchesSite } from '../../fleet/names.ts';
 import { resolveTarget } from '../../fleet/resolve.ts';
 import { duringOutage } from '../../platform/store/outage.ts';
+import { warnCaller } from '../../tool/caller.ts';
 import type { Context } from '../../tool/context.ts';
 import { selectedControllerOf } from '../../tool/selected-controller.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
@@ -22,7 +23,17 @@ export const diagnoseController = defineTool({
     'Find out why a controller cannot be used. It checks name lookup, connection, certificate, credentials and API version, and says what to do.',
   tags: ['doctor', 'troubleshoot', 'unreachable', 'login', 'debug'],
   target: 'none',
-  input: { controller: z.string().optional().describe('A controller, or one of its sites') },
+  input: {
+    controller: z.string().optional().describe('A controller, or one of its sites'),
+    deep: z
+      .boolean()
+      .optional()
+      .describe('Also run every read, and list the replies that fail or hold something unknown'),
+    record: z
+      .boolean()
+      .optional()
+      .describe('Run the deep check, and give its replies, anonymised, as a file for a bug report'),
+  },
   async run(input, context) {
     const { fleet, runtime, settings, signal, caller } = context;
     const channels = await checkAlertChannels(context);
@@ -35,6 +46,8 @@ export const diagnoseController = defineTool({
         throw error;
       },
     );
+    const { record = false, deep = false } = input;
+    if (deep || record) requireWholeController(visible, controller);
     const console = controller.consoles.get(LOCAL_CONSOLE);
     const checks = await diagnose(connectionOf(controller), {
       clients: await runtime.use(clientsService),
@@ -44,14 +57,29 @@ export const diagnoseController = defineTool({
       onProbed: (found) => console && visible.registry.learnCapabilities(console, found),
     });
     const ok = checks.every((check) => check.status !== 'failed');
-    const data = [...checks, ...channels, ...(await checkForwarding(context))];
-    return { controller: controller.name, url: controller.url, ok, ...listOf(data) };
+    const request = { controller, wanted: input.controller, record };
+    const { rows = [], report } =
+      ok && (deep || record)
+        ? await (await import('./deep/deep-check.ts')).checkDeeply(context, visible, request)
+        : {};
+    if (record && !ok) warnCaller(context, 'Nothing was recorded: the controller cannot be used.');
+    const data = [...checks, ...rows, ...channels, ...(await checkForwarding(context))];
+    const result = { controller: controller.name, url: controller.url, ok, ...listOf(data) };
+    return { ...result, ...(report && { deep: report }) };
   },
   exitCode({ data }) {
     const failed = data.find((check) => check.status === 'failed');
     return failed && ERROR_CODES[failed.code ?? 'unreachable'];
   },
 });
+
+/** A controller's own replies name all its sites, whatever labels the caller is limited to. */
+function requireWholeController(fleet: Fleet, controller: Controller): void {
+  if (fleet.coversController(controller)) return;
+  throw new UnifiError('forbidden', `A deep check reads all of ${controller.name}.`, {
+    hint: 'Your labels cover only some of its sites. Ask a fleet-admin to run it.',
+  });
+}
 
 /** A dead channel cannot report itself. */
 async function checkAlertChannels({ store, principal }: Context) {
