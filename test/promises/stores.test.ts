@@ -15,7 +15,7 @@ const STORES = join(ROOT, 'test/fixtures/stores');
 describe.each(readdirSync(STORES))('what %s stored', (version) => {
   const folder = join(STORES, version);
   const text = (file) => readFileSync(join(folder, file), 'utf8');
-  const { time, settings, token, answers } = JSON.parse(text('answers.json'));
+  const { time, settings, token, archives, answers } = JSON.parse(text('answers.json'));
   const credentialKey = text('credential.key').trim();
 
   function opensWhole(install) {
@@ -39,6 +39,13 @@ describe.each(readdirSync(STORES))('what %s stored', (version) => {
       expect(await call('verify_audit_chain')).toMatchObject({ ok: true, keyed: true });
       const { data } = await call('get_tool_usage');
       expect(data).toContainEqual(expect.objectContaining({ tool: 'label_site', calls: 1 }));
+    });
+
+    test.runIf(archives)('its archived audit records join the chain in the store', async () => {
+      const paths = archives.map((file) => join(folder, file));
+      const verdict = await openCaller(home).call('verify_audit_chain', { archives: paths });
+      expect(verdict).toMatchObject({ ok: true, keyed: true, first_seq: 1 });
+      expect(verdict.archived_through).toBeGreaterThan(0);
     });
 
     test('its controller is still selected', async () => {
@@ -75,7 +82,8 @@ describe.each(readdirSync(STORES))('what %s stored', (version) => {
       const keys = [randomBytes(32).toString('base64'), credentialKey].join(',');
       const { call } = openCaller(home, { env: { UNIFI_FLEET_CREDENTIAL_KEY: keys } });
       const rotation = await call('rotate_fleet_credentials', { confirm: true });
-      expect(rotation).toMatchObject({ rotated: 3, logins_dropped: 0, unreadable: 0 });
+      const { count } = answers.find(({ tool }) => tool === 'list_controllers').result;
+      expect(rotation).toMatchObject({ rotated: count, logins_dropped: 0, unreadable: 0 });
       expect(rotation.others_rotated).toBeGreaterThan(0);
     });
   }
