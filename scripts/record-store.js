@@ -22,7 +22,13 @@ const FLEET = {
   consoles: [
     { name: 'office', devices: 3, clients: 2, offline: ['Lobby AP'] },
     { name: 'depot', kind: 'self-hosted', sites: [{ name: 'Café Müller', clients: 1 }] },
-    { name: 'gatehouse', auth: 'login', devices: 1, clients: 0, applications: ['network', 'access'] },
+    {
+      name: 'gatehouse',
+      auth: 'login',
+      devices: 1,
+      clients: 0,
+      applications: ['network', 'access'],
+    },
   ],
 };
 const SETTINGS = { UNIFI_AUDIT_CHAIN_KEY: 'the-chain-key-of-a-recorded-store' };
