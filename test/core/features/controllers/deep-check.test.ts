@@ -168,6 +168,14 @@ describe('a recording', () => {
     }
   });
 
+  test.for(['code', 'value', 'vlan', 'serial'])(
+    'replaces a long number written as text in %s',
+    (field) => {
+      const row = new Anonymiser().json({ [field]: '4817302956' }, bodyPlace('classic', 'voucher'));
+      expect(row[field]).toMatch(/^(?!4817302956)\d{10}$/);
+    },
+  );
+
   test('replaces a MAC alike in every spelling, and in paths and keys', () => {
     const anonymiser = new Anonymiser();
     const mac = 'f4:e2:c6:12:34:56';

@@ -38,6 +38,8 @@ const BUILT_IN_NAME =
 const TIMESTAMP = /^20\d\d-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:\d\d)$/;
 const TIME_OF_DAY = /^\d\d:\d\d(:\d\d)?$/;
 const DECIMAL = /^-?\d{1,15}(\.\d+)?$/;
+/** Longer digits in text may be a voucher's code or a PIN. */
+const SHORT_NUMBER = /^-?\d{1,3}$/;
 const VERSION = /^v?\d{1,2}\.\d{1,2}\.\d{1,3}(\.\d{4,6})?$/;
 const PORTS = /^\d{1,5}([,-]\d{1,5})*$/;
 const MODELS = new Set(
@@ -117,11 +119,11 @@ function isHarmlessText(text: string, place: FieldPlace): boolean {
   ) {
     return true;
   }
-  const isNumeric = DECIMAL.test(text) && typesOf(place)?.includes('number') === true;
+  const isNumeric = SHORT_NUMBER.test(text) && typesOf(place)?.includes('number') === true;
   return isNumeric && isHarmlessNumber(Number(text), place);
 }
 
 function isHarmlessNumber(value: number, { field }: FieldPlace): boolean {
-  const isId = wordsOf(field).some((word) => word === 'id' || word === 'ids');
+  const isId = wordsOf(field).some((word) => ['id', 'ids', 'code'].includes(word));
   return !hasWord(field, FREE_TEXT_WORDS) && (!isId || value <= LARGEST_INDEX);
 }
