@@ -31,7 +31,7 @@ export default async function () {
       value: theirs.seconds / ours.seconds,
       unit: '×',
       detail: `${ours.seconds.toFixed(3)} s against ${theirs.seconds.toFixed(3)} s`,
-      atLeast: 2.5,
+      atLeast: 3,
     },
     { name: 'Peak memory', value: ours.megabytes, unit: ' MB', atMost: 200 },
   ];

@@ -104,7 +104,7 @@ async function againstPeer() {
   await inventory(fleet)();
   const times = await interleave({ theirs, ours: inventory(fleet) }, 3);
   const name = 'Inventory of 200 controllers, times faster than unifi-cli under xargs -P 32';
-  return ratio(name, times.theirs, times.ours, { atLeast: 2.5 });
+  return ratio(name, times.theirs, times.ours, { atLeast: 3 });
 }
 
 async function cloudRequests() {

@@ -25,7 +25,7 @@ export default async function () {
     hung: sweep(hanging, 50),
   });
   return [
-    ratio('1,000 controllers against bare undici', ours, bare, { atMost: 1.3 }),
+    ratio('1,000 controllers against bare undici', ours, bare, { atMost: 1.15 }),
     { name: 'Peak memory', value: ours.megabytes, unit: ' MB', atMost: 250 },
     { name: 'Requests for a one-site controller', value: paths.length, atMost: 4 },
     {

@@ -52,7 +52,7 @@ export default async function () {
       unit: ' bytes',
       atMost: 3900,
     },
-    ratio('Start to initialize against node -e 0', ours, bare, { atMost: 5 }),
+    ratio('Start to initialize against node -e 0', ours, bare, { atMost: 4.5 }),
     ratio('Start to the first tools/list against node -e 0', ready, bare, { atMost: 10 }),
     tokens('"Which sites are down?" on 1,000 controllers', down),
     tokens('"Where is this MAC?" on 1,000 controllers', where),
