@@ -1,4 +1,5 @@
-// What a peer can send: a server's replies to a remote command, and deliveries from UniFi Access.
+// Well-formed documents with parts replaced by junk: a server's replies to a remote command,
+// deliveries from UniFi Access, and configuration files.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { verifyAccessDelivery } from '../../src/core/features/events/access-delivery.ts';
@@ -6,21 +7,33 @@ import { decodeAccessEvent } from '../../src/core/features/events/access-events.
 import { UnifiError } from '../../src/core/util/errors.ts';
 import { COMMAND_LINE_KEY, EVENT_METHOD } from '../../src/mcp/command-line/contract.ts';
 import { startAccess, withDoors } from '../core/products/access/support.ts';
+import { startFleet } from '../support/cli.ts';
 import { openCaller } from '../support/in-process.ts';
 import { openRemoteCaller, startProxy } from '../support/remote.ts';
 
-const junk = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.constant({ toString: 1 }));
+const junk = fc.oneof(
+  fc.jsonValue({ maxDepth: 1 }),
+  fc.constantFrom({ toString: 1 }, 'constructor', '${a}'),
+);
 
 /** The example, with any of its parts replaced by junk. */
 function damaged(example) {
-  const isObject = typeof example === 'object' && !Array.isArray(example);
-  const parts = isObject && Object.entries(example).map(([key, one]) => [key, damaged(one)]);
-  const intact = parts ? fc.record(Object.fromEntries(parts)) : fc.constant(example);
-  return fc.oneof({ arbitrary: intact, weight: 8 }, { arbitrary: junk, weight: 1 });
+  return fc.oneof(
+    { arbitrary: withDamagedParts(example), weight: 12 },
+    { arbitrary: junk, weight: 1 },
+  );
+}
+
+function withDamagedParts(example) {
+  if (typeof example !== 'object') return fc.constant(example);
+  if (Array.isArray(example)) return fc.tuple(...example.map(damaged));
+  const parts = Object.entries(example).map(([key, one]) => [key, damaged(one)]);
+  return fc.record(Object.fromEntries(parts));
 }
 
 function explained(error) {
   if (!(error instanceof UnifiError)) throw error;
+  expect(error.code, error.message).not.toBe('internal');
   expect(error.exitCode).toBeTypeOf('number');
 }
 
@@ -103,4 +116,42 @@ test('no signature made without the secret is accepted', async () => {
   await fc.assert(property, { numRuns: 300 });
   // Some were well formed, and got as far as the comparison.
   expect(bodiesRead).toBeGreaterThan(0);
+});
+
+test('any configuration is compared with a site, or refused with a UnifiError', async () => {
+  const { home } = await startFleet({ consoles: [{ name: 'office' }] });
+  const { call } = openCaller(home);
+  const parts = [
+    {
+      select: { sites: [{ controller: 'office', site: 'default' }] },
+      networks: { Tills: { vlan: 70 } },
+    },
+    {
+      vars: { a: '9.9.9.9' },
+      networks: { Tills: { vlan: 70, subnet: '10.0.70.1/24', dns: ['${a}'] } },
+    },
+    { wifi: { Staff: { enabled: false, passphrase: 'env:PSK' } } },
+    { settings: { ntp: { ntp_server_1: 'time.example.com' } } },
+    {
+      firewall_policies: [
+        {
+          name: 'Telnet',
+          from: 'Internal',
+          to: 'External',
+          action: 'block',
+          protocol: 'tcp',
+          ports: [23],
+        },
+      ],
+    },
+  ];
+  let compared = 0;
+  const property = fc.asyncProperty(fc.oneof(...parts.map(withDamagedParts)), async (part) => {
+    const documents = { 'a.yaml': JSON.stringify({ select: 'all', ...part }) };
+    const result = await call('diff_config', { documents }).catch(explained);
+    if (result) compared++;
+    expect(result?.errors ?? []).not.toContainEqual(expect.objectContaining({ code: 'internal' }));
+  });
+  await fc.assert(property, { numRuns: 200 });
+  expect(compared).toBeGreaterThan(50);
 });
