@@ -152,6 +152,6 @@ test('any configuration is compared with a site, or refused with a UnifiError', 
     if (result) compared++;
     expect(result?.errors ?? []).not.toContainEqual(expect.objectContaining({ code: 'internal' }));
   });
-  await fc.assert(property, { numRuns: 200 });
+  await fc.assert(property, { numRuns: 200, examples: [[{ settings: { ntp: { toString: 1 } } }]] });
   expect(compared).toBeGreaterThan(50);
 });

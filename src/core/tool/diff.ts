@@ -43,7 +43,7 @@ export function diffFields(
 ): FieldChange[] {
   const names = new Set([...Object.keys(before), ...Object.keys(after)]);
   return [...names].flatMap((name) => {
-    const [field, from, to] = [prefix + name, before[name] ?? null, after[name] ?? null];
+    const [field, from, to] = [prefix + name, ownField(before, name), ownField(after, name)];
     const [fromFields, toFields] = [from ?? {}, to ?? {}];
     if (isObject(fromFields) && isObject(toFields)) {
       return diffFields(fromFields, toFields, `${field}.`, sets);
@@ -53,6 +53,11 @@ export function diffFields(
     const same = !isAdded && holds(from, to, sets, name) && holds(to, from, sets, name);
     return same ? [] : [{ field, from, to }];
   });
+}
+
+/** A field named `constructor` or `toString` must not find what every object inherits. */
+function ownField(object: JsonObject, name: string): unknown {
+  return Object.hasOwn(object, name) ? (object[name] ?? null) : null;
 }
 
 /** A copy with its sets sorted, so that its hash does not depend on the order that they came in. */
