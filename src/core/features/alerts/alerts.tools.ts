@@ -4,6 +4,7 @@ import { ALERT_KINDS, specOfKind } from '../../fleet/alerts/kinds.ts';
 import { liveWorkers } from '../../platform/heartbeat.ts';
 import type { Reader } from '../../platform/store/store.ts';
 import type { AlertRow } from '../../platform/store/tables/alerts.ts';
+import { mayUseModule } from '../../tool/opt-in.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { DAY_MS } from '../../util/time.ts';
 import { pastMoment } from '../../util/values.ts';
@@ -31,8 +32,12 @@ export const listAlerts = defineTool({
     const store = await context.store();
     const { labels } = context.principal.scope;
     const places = new AlertPlaces(await context.fleet());
+    const kinds = Object.keys(ALERT_KINDS).filter((one) => {
+      const { module } = specOfKind(one);
+      return (kind ?? one) === one && (!module || mayUseModule(module, context));
+    });
     const visible = (await readAlerts(store.read, since?.getTime() ?? Date.now() - DAY_MS))
-      .filter((alert) => (kind ?? alert.kind) === alert.kind && places.isWithin(alert, labels))
+      .filter((alert) => kinds.includes(alert.kind) && places.isWithin(alert, labels))
       .map((alert) => ({ ...alert, state: stateOf(alert, places) }))
       .filter(({ state }) => since !== undefined || state !== 'resolved')
       .sort(

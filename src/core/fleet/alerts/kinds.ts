@@ -10,6 +10,8 @@ export interface AlertKindSpec {
   momentary?: true;
   /** It is too frequent for every channel, so only one that names it gets it. */
   onRequest?: true;
+  /** Only a caller who may use this module sees it listed. */
+  module?: string;
 }
 
 /** Every controller has had its turn after one interval and its jitter. */
@@ -29,10 +31,11 @@ export const ALERT_KINDS = {
   },
   security_finding: { severity: 'error', several: 'high security findings', groupIntervals: 0 },
   backup_failed: { severity: 'error', several: 'backups failed', groupIntervals: 0 },
-  door_emergency: { severity: 'critical', several: 'lockdowns or evacuations', groupIntervals: 0 },
+  door_emergency: { severity: 'critical', several: 'lockdowns or evacuations', groupIntervals: 0, module: 'access' },
   door_refused: {
     severity: 'info',
     several: 'refusals at doors',
+    module: 'access',
     onRequest: true,
     groupIntervals: ONE_ROUND,
     momentary: true,

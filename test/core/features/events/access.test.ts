@@ -89,4 +89,11 @@ it('alerts every channel to a lockdown until it ends, and to a refusal only on r
     'Resolved: office: Doors are in lockdown mode',
   ]);
   expect(receiver.titles('/desk')).toEqual(['office: Someone was refused at Front door']);
+
+  const listedTo = async (caller) =>
+    (await caller.call('list_alerts', { since: '1d' })).data.map(({ kind }) => kind).sort();
+  const both = ['door_emergency', 'door_refused'];
+  expect(await listedTo({ call })).toEqual(both);
+  expect(await listedTo(await asToken({ allow_modules: ['fleet', 'access'] }))).toEqual(both);
+  expect(await listedTo(await asToken({}))).toEqual([]);
 });
