@@ -18,7 +18,7 @@ const ALSO_COVERS: Record<string, { modules?: string[]; tools?: RegExp }> = {
   },
   protect: { tools: /^connector_protect_/ },
   rollout: { tools: /^(apply|restore)_config$/ },
-  sites: { tools: /(^|_)sites?(_|$)/ },
+  sites: { tools: /(^|_)sites?(_|$)|^list_trends$/ },
   undo: { tools: /^undo_/ },
   upstream: { modules: ['gateway'] },
 };

@@ -27,7 +27,8 @@ const lists = catalogue().filter(
 );
 
 it.each([
-  ['keyed', () => true],
+  // Access has a token of its own, which none of these consoles is given.
+  ['keyed', ({ application }) => application !== 'access'],
   ['login', ({ classic }) => classic === true],
   ['hosted', ({ classic }) => classic === true],
   ['old', ({ integration }) => integration !== undefined && compareVersions(OLD, integration) >= 0],
