@@ -111,7 +111,7 @@ export default {
       ['Stop one person at one building', at(`user deactivate ${TOM}`)],
       [
         'Stop them everywhere',
-        'access user deactivate helpdesk@msp.example --all-controllers --soak 0',
+        'access user deactivate helpdesk@msp.example --all-controllers',
       ],
     ],
     view: sentence('Deactivated {name}.'),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { categoryOf } from '../features/discovery/search/category.ts';
 import { enunoAliasesOf } from '../tool/enuno/tool-names.ts';
-import { changePaceInputs, withoutDefaults } from '../features/rollout/inputs.ts';
+import { paceInputsOf, withoutDefaults } from '../features/rollout/inputs.ts';
 import { canRollOut, controlsOf, controlsSchema } from '../tool/controls.ts';
 import type { InputSchema, PropertySchema, ToolEntry } from '../tool/entry.ts';
 import { type AnyTool, mutates } from '../tool/tool.ts';
@@ -18,7 +18,7 @@ function describeTool(tool: AnyTool, file: string): ToolEntry {
   const added = Object.entries(controls)
     .filter(([argument]) => !(argument in tool.input))
     .map(([argument, control]) => [argument, controlsSchema.shape[control]] as const);
-  const pace = Object.entries(canRollOut(tool) ? withoutDefaults(changePaceInputs) : {}).filter(
+  const pace = Object.entries(canRollOut(tool) ? withoutDefaults(paceInputsOf(tool)) : {}).filter(
     ([argument]) => !(argument in tool.input),
   );
   for (const [argument] of pace) controls[argument] = 'rollout';

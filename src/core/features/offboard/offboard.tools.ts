@@ -7,11 +7,10 @@ import { groupBy } from '../../util/lists.ts';
 import { requireTool } from '../rollout/caller.ts';
 import { planChangeRollout, runsAsRollout } from '../rollout/change.ts';
 import {
-  changePaceInputs,
   checkTimes,
   common,
+  consolePaceInputs,
   maxFailures,
-  paceInputs,
   reachInputs,
 } from '../rollout/inputs.ts';
 import { lockConflicts } from '../rollout/locks.ts';
@@ -31,9 +30,8 @@ export const fleetOffboard = defineTool({
   input: {
     email: z.email().describe('Their email address'),
     ...reachInputs,
-    ...changePaceInputs,
+    ...consolePaceInputs,
     // A leaver's access should end quickly, and one console's failure is no reason to spare the rest.
-    soak_seconds: paceInputs(0).soak_seconds,
     max_failures: maxFailures
       .optional()
       .describe('Halt past this many failures (default: go on to the end)'),

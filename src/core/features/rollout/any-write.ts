@@ -14,14 +14,13 @@ import type { JsonObject } from '../../util/values.ts';
 import { stepsOf } from './call-step.ts';
 import { requireTool } from './caller.ts';
 import { planChangeRollout, runsAsRollout } from './change.ts';
-import { changePaceInputs, checkTimes, reachInputs } from './inputs.ts';
+import { type ChangePace, checkTimes, paceInputsOf, reachInputs } from './inputs.ts';
 import type { SitePlan } from './model.ts';
 import type { RolloutDraft } from './plan.ts';
 import { type SiteSurvey, surveyConsoles, surveySites } from './survey.ts';
 import { InputTemplate } from './variables.ts';
 
-const rolloutInputs = { ...changePaceInputs, ...reachInputs };
-const rolloutSchema = z.object(rolloutInputs);
+type PaceAndReach = ChangePace & z.output<z.ZodObject<typeof reachInputs>>;
 
 /** It keeps the tool's name and entry, so it is authorised, audited and redacted as that tool. */
 export function rolloutOf(loaded: LoadedTool): LoadedTool {
@@ -31,7 +30,8 @@ export function rolloutOf(loaded: LoadedTool): LoadedTool {
     Object.fromEntries(Object.entries(input).filter(([key]) => key in tool.input === isOwn));
   // A variable may stand for a number or an address, so values are checked at each site.
   const unchecked = Object.keys(tool.input).map((key) => [key, z.unknown().optional()] as const);
-  const paceOf = (input: JsonObject) => rolloutSchema.parse(pick(input, false));
+  const rolloutInputs = { ...paceInputsOf(tool), ...reachInputs };
+  const paceOf = (input: JsonObject) => z.object(rolloutInputs).parse(pick(input, false));
   const rollout = defineTool({
     ...{ name, module, tier, description, tags },
     ...runsAsRollout,
@@ -54,7 +54,7 @@ export function rolloutOf(loaded: LoadedTool): LoadedTool {
 async function planEverywhere(
   loaded: LoadedTool,
   own: JsonObject,
-  pace: z.output<typeof rolloutSchema>,
+  pace: PaceAndReach,
   context: FleetContext,
 ): Promise<Plan<RolloutDraft>> {
   const { entry, tool } = loaded;
@@ -99,7 +99,7 @@ async function planEverywhere(
 async function surveyEachConsole(
   context: FleetContext,
   { needs }: AnyTool,
-  pace: z.output<typeof rolloutSchema>,
+  pace: PaceAndReach,
   survey: (place: ConsoleContext) => Promise<SiteSurvey | undefined>,
 ): Promise<SitePlan[]> {
   const consoles = await surveyConsoles(context, { ...pace, needs }, async (place) => [

@@ -1,6 +1,8 @@
 // The arguments that every rollout takes.
 import * as z from 'zod';
 import type { Context } from '../../tool/context.ts';
+import { rollsOutByConsole } from '../../tool/controls.ts';
+import type { AnyTool } from '../../tool/tool.ts';
 import { invalid, UnifiError } from '../../util/errors.ts';
 import { isTimeZone } from '../../util/time-zone.ts';
 import { parseSeconds } from '../../util/values.ts';
@@ -80,6 +82,12 @@ export const changePaceInputs = {
     .optional()
     .describe('Whether a failing site is put back (default: revert, unless that restores access)'),
 };
+
+/** A console has no health to check, so by default there is nothing to wait for. */
+export const consolePaceInputs = { ...changePaceInputs, soak_seconds: paceInputs(0).soak_seconds };
+
+export const paceInputsOf = (tool: AnyTool) =>
+  rollsOutByConsole(tool) ? consolePaceInputs : changePaceInputs;
 
 /** For a write's own schema. A client that filled in these defaults would be asking for a rollout. */
 export function withoutDefaults(inputs: Record<string, z.ZodType>): Record<string, z.ZodType> {
