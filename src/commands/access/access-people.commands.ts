@@ -109,10 +109,7 @@ export default {
     args: ['user'],
     examples: [
       ['Stop one person at one building', at(`user deactivate ${TOM}`)],
-      [
-        'Stop them everywhere',
-        'access user deactivate helpdesk@msp.example --all-controllers',
-      ],
+      ['Stop them everywhere', 'access user deactivate helpdesk@msp.example --all-controllers'],
     ],
     view: sentence('Deactivated {name}.'),
   }),

@@ -22,10 +22,12 @@ const LONGEST_WAIT_MS = MINUTE_MS;
 /** A change holds its own journal row too, so that an undo of it waits until it ends or dies. */
 export function objectsOf({ plan, acting }: PlannedChange, callId: string): string[] {
   const target = acting?.target;
-  const objects = target ? plan.steps.flatMap(changedBy) : [];
-  const places = target ? placesOf(target) : [];
+  const at = (place: Target, objects: string[]) =>
+    placesOf(place).flatMap((name) => objects.map((object) => `${name}\n${object}`));
+  const shared = plan.steps.flatMap(({ consoleObjects = [] }) => consoleObjects);
   const names = [
-    ...places.flatMap((place) => objects.map((object) => `${place}\n${object}`)),
+    ...(target ? at(target, plan.steps.flatMap(changedBy)) : []),
+    ...(target ? at({ ...target, site: undefined }, shared) : []),
     ...[callId, plan.undoes ?? []].flat().map((id) => `change ${id}`),
   ];
   return [...new Set(names)].map((name) => hash('sha256', name, 'base64url'));

@@ -38,6 +38,8 @@ export interface Step<Data = undefined> {
    * this is the target's name, for a step that has a `diff` or a `before`.
    */
   objects?: string[];
+  /** What it changes that all the console's sites share, such as an account. */
+  consoleObjects?: string[];
   /** Whatever `apply` needs. Never shown. */
   data: Data;
 }

@@ -154,6 +154,10 @@ export class Steps {
 
   async #afterError(task: AnyTask, error: UnifiError): Promise<Readiness | undefined> {
     const { step } = task;
+    // A step that has begun may still wait for another change to its object, and be planned again.
+    if (step.state === 'underway' && error.code === 'plan_changed') {
+      await this.#close(step, { state: 'pending', ...NEVER_SENT });
+    }
     const instead = step.state === 'pending' && this.#jobOf(step).reconsider?.(task, error);
     if (instead) return instead;
     const mayHaveArrived = error.details?.outcome === 'unknown';

@@ -31,7 +31,12 @@ export const ALERT_KINDS = {
   },
   security_finding: { severity: 'error', several: 'high security findings', groupIntervals: 0 },
   backup_failed: { severity: 'error', several: 'backups failed', groupIntervals: 0 },
-  door_emergency: { severity: 'critical', several: 'lockdowns or evacuations', groupIntervals: 0, module: 'access' },
+  door_emergency: {
+    severity: 'critical',
+    several: 'lockdowns or evacuations',
+    groupIntervals: 0,
+    module: 'access',
+  },
   door_refused: {
     severity: 'info',
     several: 'refusals at doors',

@@ -27,7 +27,7 @@ const unreached = ({ data }) =>
     .map(({ controller, detail }) => `${controller}: ${detail}`);
 
 describe('deactivating a user across the fleet', () => {
-  const everywhere = { user: email, all_controllers: true, soak_seconds: 0, confirm: true };
+  const everywhere = { user: email, all_controllers: true, confirm: true };
 
   it('is a rollout that needs no site, and is undone as one', async () => {
     state('depot').users[3].user_email = 'other@msp.example';
@@ -51,6 +51,13 @@ describe('deactivating a user across the fleet', () => {
     };
     expect(await seenBy({})).toEqual([0, 0]);
     expect(await seenBy({ allow_modules: ['*', 'access'] })).toEqual([2, 2]);
+  });
+
+  it('has no health to wait for, so it soaks only when told to', async () => {
+    const paceOf = async (input) =>
+      (await call('deactivate_access_user', { ...everywhere, dry_run: true, ...input })).summary;
+    expect(await paceOf({})).toMatch(/soaked for 0 ?s/);
+    expect(await paceOf({ soak_seconds: 45 })).toMatch(/soaked for 45 ?s/);
   });
 
   it('halts at a failure without letting anyone back in, and resumes', async () => {
@@ -148,6 +155,19 @@ describe('fleet offboard', () => {
     const { result, exitCode } = await offboard({ labels: { region: 'west' } });
     expect([result.counts.verified, exitCode, isAdminAt('hosted')]).toEqual([1, 0, false]);
     expect(statuses()).toEqual(['ACTIVE', 'ACTIVE', 'ACTIVE']);
+  });
+
+  it('is reversed at every site by one undo', async () => {
+    const rolesNow = () =>
+      adminsOf(sim.console('hosted'))
+        .filter((admin) => admin.email === email)
+        .map(({ roles }) => roles.map(({ site_id, role }) => `${site_id} ${role}`).sort());
+    const before = rolesNow();
+    expect(before[0]).toHaveLength(2);
+    await offboard({ controllers: ['hosted'] });
+    expect(rolesNow()).toEqual([]);
+    expect((await outcome('undo', { confirm: true })).exitCode).toBe(0);
+    expect(rolesNow()).toEqual(before);
   });
 
   it('says so when the address is nowhere', async () => {

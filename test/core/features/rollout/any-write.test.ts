@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { adminsOf } from '../../../../src/simulator/console/classic/admins.ts';
 import {
   dnsPoliciesOf,
   networksOf,
@@ -200,6 +201,29 @@ describe('a write with a selection', () => {
       on_failure: 'halt',
       counts: { verified: 1, skipped: 2, unreached: 1 },
     });
+  });
+
+  it('invites an admin once for each controller, and puts a removed one back at every site', async () => {
+    const sites = [{ name: 'Gym' }, { name: 'School' }, { name: 'Bakery' }];
+    const names = ['east', 'west'];
+    const { sim, apply } = await openFleet(
+      names.map((name) => ({ name, kind: 'self-hosted', sites })),
+    );
+    const email = 'leaver@example.com';
+    const sitesHeld = () =>
+      names.map(
+        (name) => adminsOf(sim.console(name)).find((one) => one.email === email)?.roles.length,
+      );
+    const invitations = () =>
+      sim.requests.filter(({ body }) => body?.cmd === 'invite-admin').length;
+    const whole = { exit: 0, counts: { verified: 6 } };
+
+    expect(await apply('invite_admin', { ...EVERYWHERE, email })).toMatchObject(whole);
+    expect([sitesHeld(), invitations()]).toEqual([[3, 3], 2]);
+    expect(await apply('remove_admin', { ...EVERYWHERE, email })).toMatchObject(whole);
+    expect(sitesHeld()).toEqual([undefined, undefined]);
+    expect(await apply('undo', {})).toMatchObject({ exit: 0 });
+    expect([sitesHeld(), invitations()]).toEqual([[3, 3], 4]);
   });
 
   it('is no change for undo if it sent nothing', async () => {

@@ -54,6 +54,8 @@ function accessStep(summary: string, data: AccessChange) {
     ...sending(summary, email, data.request, data),
     diff: [{ field: 'role', from: previous_role, to: role }],
     before: { role: previous_role },
+    // The first site's invitation creates the account, which the other sites are then granted to.
+    consoleObjects: [`admin ${email.toLowerCase()}`],
   };
 }
 
@@ -97,8 +99,11 @@ export const inviteAdmin = defineTool({
     const request = admin
       ? classicCommand(site, 'sitemgr', 'grant-admin', { admin: admin.id, ...access })
       : classicCommand(site, 'sitemgr', 'invite-admin', { name, email, for_sso: false, ...access });
-    const summary = admin ? `Give ${email} access` : `Email an invitation to ${email}`;
-    return { steps: [accessStep(summary, { request, result, admin })] };
+    return {
+      // One summary for both, so that a rollout sees the same change once the account exists.
+      steps: [accessStep(`Give ${email} access`, { request, result, admin })],
+      warnings: compact(!admin && `${email} has no account, and is sent an invitation by email.`),
+    };
   },
   apply: (plan, context) =>
     send(plan, context).catch((error: unknown) => {
