@@ -33,7 +33,7 @@ function describeSteps(
     const fields = detailed
       ? (step.diff ?? []).map((one) => describeChange(one, names, screen))
       : [];
-    const requests = showsRequests ? requestLines(step, screen) : [];
+    const requests = showsRequests || detailed ? requestLines(step, showsRequests, screen) : [];
     return [headline(step, screen), ...[...fields, ...requests].map((line) => `    ${line}`)];
   });
   if (!detailed) lines.push(`${changes.length} changes. Add --dry-run --json to see each field.`);
@@ -46,13 +46,15 @@ function headline({ summary, target }: PreviewStep, screen: Screen): string {
   return paint('bold', safe(summary), screen) + where;
 }
 
-/** The body has a line of its own, so that a terminal is less likely to break the path. */
-function requestLines({ request }: PreviewStep, screen: Screen): string[] {
+/** A step with no diff always shows its body, which alone holds values such as a guest's limits. */
+function requestLines({ request, diff = [] }: PreviewStep, isWhole: boolean, screen: Screen) {
   if (!request) return [];
-  const body = request.body === undefined ? [] : [JSON.stringify(request.body)];
-  return [`${request.method} ${request.path}`, ...body].map((line) =>
-    paint('dim', safe(line), screen),
-  );
+  const showsBody = request.body !== undefined && (isWhole || diff.length === 0);
+  const lines = [
+    ...(isWhole ? [`${request.method} ${request.path}`] : []),
+    ...(showsBody ? [JSON.stringify(request.body)] : []),
+  ];
+  return lines.map((line) => paint('dim', safe(line), screen));
 }
 
 function describeChange({ field, from, to }: FieldChange, names: Names, screen: Screen): string {

@@ -176,8 +176,9 @@ describe('under --demo', () => {
     expect(await plan(`port-forward create --name PBX ${forward} --show-requests`)).toMatch(
       /^ +POST \/api\/s\/default\/rest\/portforward\n +\{"name":"PBX"/m,
     );
-    const line = `api post api/s/default/cmd/devmgr --body '{"cmd":"x"}' -c harbour-dental`;
-    expect((await home.run(`${line} --dry-run --demo`)).stdout).toContain('{"cmd":"x"}');
+    expect(await plan('client authorize "Visitor phone" --duration 2h')).toContain('Minutes":120');
+    const line = 'api post api/s/default/cmd/devmgr --body {"cmd":"x"} -c harbour-dental';
+    expect((await home.run(`${line} --dry-run --demo`)).stdout).toMatch(/POST \/api.*\n +\{"cmd"/);
   });
 
   test('a suggested command keeps --demo, in a finding and in an error', async () => {

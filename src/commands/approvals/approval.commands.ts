@@ -13,7 +13,7 @@ import { siteColumn } from '../fleet/site-columns.ts';
 import { describeRollout } from '../../cli/render/rollout-status.ts';
 
 export const topics = {
-  approval: 'Approve or deny the changes that AI clients and colleagues ask for',
+  approval: 'Approve or deny what AI clients and colleagues ask to change',
 };
 
 function describeRequest(approval: ResultOf<typeof approvals.getApproval>, screen: Screen): string {

@@ -5,7 +5,7 @@ import type * as tokens from '../../core/features/tokens/tokens.tools.ts';
 import type { ResultOf } from '../../core/tool/tool.ts';
 
 export const topics = {
-  token: 'Issue and revoke limited access for people, scripts and AI clients',
+  token: 'Issue and revoke access for people, scripts and AI clients',
 };
 
 type Token = ResultOf<typeof tokens.listApiTokens>['data'][number];
