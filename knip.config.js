@@ -4,6 +4,7 @@ export default {
   entry: [
     // The build's entry points. It finds commands, tools and resources by their file names.
     'src/cli/main.ts',
+    'src/cli/thread/worker.ts',
     'src/core/app/describe.ts',
     'src/simulator/index.ts',
     'src/commands/**/*.commands.ts',

@@ -14,6 +14,9 @@ const SITES = Number(process.env.DASHBOARD_SITES ?? 10_000);
 const SCREEN = { columns: 200, rows: 50 };
 const ROUNDS = 10;
 const REFRESHES = 20;
+/** Longer than a refresh of 10,000 sites takes. */
+const REFRESH_MS = 1200;
+const KEY_GAP_MS = 20;
 /** The columns that differ between copies. */
 const SUFFIXED = {
   controllers: ['id', 'name'],
@@ -54,10 +57,15 @@ export default async function () {
   const duringRefresh = [];
   for (let refresh = 0; refresh < REFRESHES; refresh++) {
     terminal.type(KEYS.ctrl('l'));
-    await sleep(20);
-    duringRefresh.push(await answer(KEYS.end, AT_END));
-    await sleep(500);
-    await answer(KEYS.home, AT_START);
+    await sleep(KEY_GAP_MS);
+    // Keys follow one another so that some meet the arrival of the new rows.
+    const refreshed = performance.now() + REFRESH_MS;
+    const waits = [];
+    while (performance.now() < refreshed) {
+      waits.push(await answer(KEYS.end, AT_END), await answer(KEYS.home, AT_START));
+      await sleep(KEY_GAP_MS);
+    }
+    duringRefresh.push({ first: waits[0], slowest: Math.max(...waits) });
   }
   return [
     {
@@ -70,9 +78,16 @@ export default async function () {
     { name: 'CPU for a key', value: (cpuAfterKeys - cpuBeforeKeys) / times.length, unit: ' ms' },
     {
       name: 'A key pressed as a refresh begins',
-      value: median(duringRefresh),
+      value: median(duringRefresh.map(({ first }) => first)),
       unit: ' ms',
-      detail: `${((cpuMs(terminal.pid()) - cpuAfterKeys) / REFRESHES).toFixed(0)} ms of CPU for a refresh`,
+      atMost: 50,
+    },
+    {
+      name: 'The slowest key during a refresh',
+      value: median(duringRefresh.map(({ slowest }) => slowest)),
+      unit: ' ms',
+      atMost: 50,
+      detail: `median of ${REFRESHES} refreshes`,
     },
     {
       name: `Peak memory, after ${REFRESHES} refreshes`,

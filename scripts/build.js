@@ -22,6 +22,7 @@ const bundleOf = (file) => `topic-${file.replaceAll('/', '-')}`;
 
 const entryPoints = {
   main: 'src/cli/main.ts',
+  'tools-thread': 'src/cli/thread/worker.ts',
   describe: 'src/core/app/describe.ts',
   simulator: 'src/simulator/index.ts',
   ...Object.fromEntries(

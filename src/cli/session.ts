@@ -65,27 +65,11 @@ export abstract class SessionCommand extends Command {
     return { settings, directories, version: this.config.version };
   }
 
-  /** Runs `work` through the server of a login, or else on this machine. It never falls back. */
-  protected async inSession<T>(
+  protected inSession<T>(
     options: SessionOptions,
     work: (session: Session) => Promise<T>,
   ): Promise<T> {
-    const prepared = this.#prepare(options);
-    const { runtime, progress } = prepared;
-    if (options.demo || options.local || !usesServer(runtime)) {
-      return runLocally(prepared, options, work);
-    }
-    const { toolsOfLogin } = await import('./remote/tools.ts');
-    try {
-      return await work({
-        runtime,
-        tools: toolsOfLogin(runtime),
-        signal: interruptSignal(),
-        progress,
-      });
-    } finally {
-      progress.clear();
-    }
+    return runSession(this.runtimeOptions(options.overrides), options, work);
   }
 
   /** Runs `work` on this machine, ignoring any login. */
@@ -93,28 +77,54 @@ export abstract class SessionCommand extends Command {
     options: SessionOptions,
     work: (session: LocalSession) => Promise<T>,
   ): Promise<T> {
-    return runLocally(this.#prepare(options), options, work);
+    return runLocally(prepare(this.runtimeOptions(options.overrides), options), options, work);
   }
+}
 
-  #prepare({ longLived, overrides, warn }: SessionOptions) {
-    const progress = createProgress(process.stderr);
-    const runtime: RuntimeOptions = {
-      ...this.runtimeOptions(overrides),
-      longLived,
-      warn: (message) => {
-        progress.clear();
-        if (warn) warn(message);
-        else process.stderr.write(`Warning: ${safeLines(message)}\n`);
-      },
-    };
-    if (isInteractive() && !longLived) {
-      runtime.askForCode = async (question, signal) => {
-        progress.clear();
-        return (await import('./prompts.ts')).askCode(question, signal);
-      };
-    }
-    return { runtime, progress };
+type BaseOptions = Pick<RuntimeOptions, 'settings' | 'directories' | 'version'>;
+
+/** Runs `work` through the server of a login, or else on this machine. It never falls back. */
+export async function runSession<T>(
+  base: BaseOptions,
+  options: SessionOptions,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const prepared = prepare(base, options);
+  const { runtime, progress } = prepared;
+  if (options.demo || options.local || !usesServer(runtime)) {
+    return runLocally(prepared, options, work);
   }
+  const { toolsOfLogin } = await import('./remote/tools.ts');
+  try {
+    return await work({
+      runtime,
+      tools: toolsOfLogin(runtime),
+      signal: interruptSignal(),
+      progress,
+    });
+  } finally {
+    progress.clear();
+  }
+}
+
+function prepare(base: BaseOptions, { longLived, warn }: SessionOptions) {
+  const progress = createProgress(process.stderr);
+  const runtime: RuntimeOptions = {
+    ...base,
+    longLived,
+    warn: (message) => {
+      progress.clear();
+      if (warn) warn(message);
+      else process.stderr.write(`Warning: ${safeLines(message)}\n`);
+    },
+  };
+  if (isInteractive() && !longLived) {
+    runtime.askForCode = async (question, signal) => {
+      progress.clear();
+      return (await import('./prompts.ts')).askCode(question, signal);
+    };
+  }
+  return { runtime, progress };
 }
 
 /** Opens the runtime for `work`, and closes it whatever happens. */

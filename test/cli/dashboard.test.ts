@@ -117,6 +117,49 @@ test('a change goes through its plan and prompt', async () => {
   expectRestored(terminal);
 });
 
+test('the deny key refuses a change, which is never made', async () => {
+  const model = openCaller(home, { guarded: true, caller: { channel: 'stdio' } });
+  const record = { controller: 'office', domain: 'denied.lan', value: '10.0.0.8', confirm: true };
+  await expect(model.call('create_dns_policy', record)).rejects.toHaveProperty(
+    'code',
+    'approval_required',
+  );
+  const { press, until } = start();
+  await until(LOADED);
+
+  await press('denied.lan', /> .*denied\.lan/, /\^N deny/);
+  await press(KEYS.enter, /Plan +pending/);
+  await press(KEYS.ctrl('n'), /Deny the request[^]*Apply this\? \(y\/N\)\s*$/);
+  await press(`y${KEYS.enter}`, /Denied: .*denied\.lan/, /to the dashboard\.\s*$/);
+  expect(await press(KEYS.enter, /Plan +denied/)).not.toContain('^N deny');
+  expect(JSON.stringify(await call('list_dns_policies', { controller: 'office' }))).not.toContain(
+    'denied.lan',
+  );
+});
+
+test('with --demo, it shows and changes the simulated fleet alone', async () => {
+  const terminal = start({ flags: ['--demo'] });
+  const { press, until } = terminal;
+  expect(await until(/Sites +\d+ \w+/, /\^S mute/)).not.toContain('office/Default');
+
+  await press(KEYS.ctrl('s'), /Mute for how long/);
+  await press(KEYS.enter, /Why\?/);
+  await press(`Moving${KEYS.enter}`, /Apply this\?/);
+  await press(`y${KEYS.enter}`, /Muted /, /to the dashboard\.\s*$/);
+  await press(KEYS.enter, /\d muted/);
+  terminal.type(KEYS.ctrl('l') + KEYS.ctrl('q'));
+  expect(await terminal.exited).toBe(0);
+  expectRestored(terminal);
+  expect(sim.requests).toEqual([]);
+});
+
+test('a bad setting is reported before the screen is taken', async () => {
+  const terminal = start({ env: { ...home.env, UNIFI_SERVER: 'not a URL' } });
+  expect(await terminal.exited).toBe(2);
+  expect(terminal.screen()).toMatch(/Error: That is not a server's address\.\nWrite it like/);
+  expect(terminal.written()).not.toContain('\u001b[?25l');
+});
+
 test('through a server, without colour, a viewer sees old data marked and is refused', async () => {
   const { token } = await call('create_api_token', { name: 'wall', role: 'viewer', confirm: true });
   const proxy = await startProxy(await serveRuntime(runtime));

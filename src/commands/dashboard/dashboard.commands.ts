@@ -51,17 +51,14 @@ const dashboard: CommandFactory = {
         }
         requireTerminal();
 
+        const { runThreadedSession } = await import('../../cli/thread/session.ts');
         const { Dashboard } = await import('./dashboard.ts');
         const { fleetPage } = await import('./pages/fleet-page.ts');
         const placeFlag = ['demo', 'local'].find((name) => flags[name] === true);
         const warnings = new Warnings();
-        const options = {
-          demo: flags.demo === true,
-          local: flags.local === true,
-          longLived: true,
-          warn: warnings.add,
-        };
-        process.exitCode = await this.inSession(options, async (session) => {
+        const environment = { ...this.runtimeOptions(), warn: warnings.add };
+        const options = { demo: flags.demo === true, local: flags.local === true, longLived: true };
+        process.exitCode = await runThreadedSession(environment, options, async (session) => {
           const home = fleetPage(await syntax.read(parsed, session.runtime.settings));
           return new Dashboard(session, { home, intervalSeconds, placeFlag, warnings }).run();
         });

@@ -14,8 +14,6 @@ import type { Warnings } from './warnings.ts';
 const TICK_MS = 1000;
 /** A read that never ends would stop its panel from refreshing. */
 const LONGEST_READ_MS = 600_000;
-/** Reading a large fleet blocks the keyboard, so a refresh waits for this long a pause in typing. */
-const TYPING_PAUSE_MS = 2000;
 const EXIT_KEYS: Record<string, number> = {
   CTRL_Q: EXIT.ok,
   CTRL_D: EXIT.ok,
@@ -42,7 +40,6 @@ export class Dashboard {
     onKey: (key) => this.#onKey(key),
   });
   #isChanging = false;
-  #lastKeyAt = -Infinity;
   #exitCode: number = EXIT.interrupted;
 
   constructor(session: Session, options: DashboardOptions) {
@@ -96,7 +93,6 @@ export class Dashboard {
 
   #onKey(key: KeyPress): void {
     if (this.#isPaused) return;
-    this.#lastKeyAt = Date.now();
     const exitCode = EXIT_KEYS[key.name];
     const action = this.#navigation.page.actions.find((one) => key.name === `CTRL_${one.key}`);
     if (exitCode !== undefined) this.#quit(exitCode);
@@ -118,8 +114,7 @@ export class Dashboard {
     if (busySince !== undefined) return false;
     const intervalMs =
       Math.max(this.#options.intervalSeconds, panel.minIntervalSeconds ?? 0) * 1000;
-    const isTyping = Date.now() - this.#lastKeyAt < TYPING_PAUSE_MS;
-    return Date.now() - triedAt >= (isTyping ? 2 * intervalMs : intervalMs);
+    return Date.now() - triedAt >= intervalMs;
   }
 
   async #change(action: Action): Promise<void> {

@@ -1,4 +1,5 @@
 // A panel's last good rows, how its refreshes are going, and its cursor.
+import { mapInSlices } from '../../cli/map-in-slices.ts';
 import { toColumn } from '../../cli/render/columns.ts';
 import { formatValue } from '../../cli/render/format.ts';
 import type { Column } from '../../cli/render/view.ts';
@@ -42,7 +43,7 @@ export class PanelState {
     // Set before the read, so that `expire` during the read still counts after it.
     this.triedAt = Infinity;
     try {
-      this.#show(await this.panel.read(call));
+      await this.#show(await this.panel.read(call));
       this.failure = undefined;
     } catch (thrown) {
       const { message, hint } = toUnifiError(thrown);
@@ -57,14 +58,15 @@ export class PanelState {
     this.triedAt = -Infinity;
   }
 
-  #show(reading: Reading<unknown>): void {
+  async #show(reading: Reading<unknown>): Promise<void> {
     const { panel, columns } = this;
-    // A cursor on the first row stays there, so that an unattended screen shows the worst.
-    const followed = this.cursor > 0 ? panel.id(this.selected) : undefined;
-    this.#searchTexts = reading.rows.map((row) => {
+    const searchTexts = await mapInSlices(reading.rows, (row) => {
       const cells = columns.map(({ value }) => formatValue(value(row)));
       return searchable([...cells, panel.keywords?.(row)].join(' '));
     });
+    // A cursor on the first row stays there, so that an unattended screen shows the worst.
+    const followed = this.cursor > 0 ? panel.id(this.selected) : undefined;
+    this.#searchTexts = searchTexts;
     this.reading = { ...reading, at: Date.now() };
     this.#applyFilter();
     const moved = followed ? this.rows.findIndex((row) => panel.id(row) === followed) : -1;
