@@ -53,23 +53,23 @@ export const changeJob: RolloutJob<unknown, PlannedCall, ConsoleContext> = {
     if (row ? row.state === 'failed' : !mayHaveExpired) return NO_TRACE;
 
     const accepted = step.accepted === 1 || row?.state === 'sent' || row?.state === 'applied';
-    const again = await planAgain(task);
+    const { again, isGone } = await planAgain(task);
     if (again?.changes.length === 0) return READ_BACK;
     if (row && task.call?.reversible) return observeByReversal(task, again, accepted);
-    if (!again) return { status: 'done', detail: 'What it named is gone.' };
+    if (isGone) return { status: 'done', detail: 'What it named is gone.' };
     return accepted
       ? { status: 'done', detail: 'Accepted. It cannot be read back.' }
       : { status: 'unknowable', detail: 'It may have been sent, so it is not sent again.' };
   },
 };
 
-/** Undefined where the call no longer fits the site, as after a deletion or a rename. */
+/** No plan where the call no longer fits the site. Only `isGone` shows that it took effect. */
 async function planAgain({ place, secret: { tool, input, target } }: CallTask) {
   try {
     const origin = { ...place, caller: { ...place.caller, readsBack: true } };
-    return (await planCall(origin, tool, input, target)).preview;
+    return { again: (await planCall(origin, tool, input, target)).preview };
   } catch (error) {
-    if (hasCode(error, ...OVERTAKEN)) return undefined;
+    if (hasCode(error, ...OVERTAKEN)) return { isGone: error.code === 'not_found' };
     throw error;
   }
 }
