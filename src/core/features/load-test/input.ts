@@ -100,6 +100,12 @@ export const wrkInput = {
     .string()
     .optional()
     .describe("The SHA-256 that the target's certificate must have"),
+  allow_exposed_credentials: z
+    .boolean()
+    .default(false)
+    .describe(
+      'Send credentials beyond loopback, though wrk checks no certificate and they can be intercepted',
+    ),
 
   max_p99: duration.optional().describe('Fail if p99 latency is above this, such as 250ms'),
   min_rps: z.number().positive().optional().describe('Fail below this many requests a second'),

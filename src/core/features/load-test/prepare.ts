@@ -1,8 +1,8 @@
 // Everything about a run that can be settled, and refused, without sending anything.
 import { isLoopback } from '../../platform/http/address.ts';
 import type { Context } from '../../tool/context.ts';
-import { invalid } from '../../util/errors.ts';
-import { isSecretField, redact } from '../../util/redact.ts';
+import { invalid, UnifiError } from '../../util/errors.ts';
+import { redact, scrub } from '../../util/redact.ts';
 import { describeAuthentication, givenCredentials } from './auth.ts';
 import { type Baseline, readBaseline } from './gates.ts';
 import { type HostRule, placeOf, splitUrl } from './hosts.ts';
@@ -10,6 +10,7 @@ import type { WrkInput } from './input.ts';
 import { jwtLifetime } from './lifetime.ts';
 import { flowLoadOf, type Load, loadOf } from './load.ts';
 import { type HeaderMap, headerOf, wirePath } from './request.ts';
+import { givenSecrets, mayHoldCredential } from './secrets.ts';
 import {
   checkDemoReaches,
   type LoadTarget,
@@ -20,7 +21,9 @@ import {
 import { isFlow, type WeightedRequest, type Workload, workloadOf } from './workload.ts';
 
 export interface LoadTest extends Workload {
+  /** Without the secrets that were given. */
   url: string;
+  secrets: string[];
   target: LoadTarget;
   login: LoadTarget | undefined;
   rule: HostRule;
@@ -45,19 +48,39 @@ export async function prepareRun(input: WrkInput, context: Context): Promise<Loa
     checkHostHeader(host, input, target, rule);
   }
 
-  const headerNames = workload.routes.flatMap(({ template }) => Object.keys(template.headers));
+  const carriesSecrets =
+    describeAuthentication(input) !== 'none' || workload.routes.some(mayHoldCredential);
+  if (carriesSecrets && !input.allow_exposed_credentials) requireLoopback(target, context);
+
+  const secrets = givenSecrets(input, workload.routes);
   const run = {
     ...workload,
-    url: target.origin + target.path,
+    url: target.origin + scrub(target.path, secrets),
+    secrets,
     target,
     login,
     rule,
     load,
     credentials,
-    carriesSecrets: describeAuthentication(input) !== 'none' || headerNames.some(isSecretField),
+    carriesSecrets,
     baseline: input.baseline && readBaseline(input.baseline),
   };
   return { ...run, warnings: warningsOf(run, input) };
+}
+
+/** The check before a run does not cover wrk's own connections, which accept any certificate. */
+function requireLoopback({ origin }: LoadTarget, { runtime }: Context): void {
+  const { host } = placeOf(origin);
+  // The demo's controllers have names, but listen on loopback.
+  if (isLoopback(host) || isLoopback(runtime.addressOverride?.(host).host ?? host)) return;
+  const cause = origin.startsWith('https:') ? 'wrk checks no certificate' : 'HTTP is not encrypted';
+  throw new UnifiError(
+    'forbidden',
+    `The requests may hold credentials, and someone on the path to ${origin} could read them, since ${cause}.`,
+    {
+      hint: 'If you trust the network, or the headers and fields hold no secret, add --allow-exposed-credentials. Prefer a key made for the test.',
+    },
+  );
 }
 
 function hostHeaders(routes: WeightedRequest[], credentials: HeaderMap): Set<string> {
@@ -88,6 +111,9 @@ function warningsOf(run: Omit<LoadTest, 'warnings'>, input: WrkInput): string[] 
     if (run.carriesSecrets && origin.startsWith('http:') && !isLoopback(placeOf(origin).host)) {
       warnings.push(`Credentials go to ${origin} unencrypted.`);
     }
+  }
+  if (run.carriesSecrets && input.allow_exposed_credentials && target.origin.startsWith('https:')) {
+    warnings.push(`wrk checks no certificate, so credentials sent to ${target.origin} can be intercepted.`);
   }
   // The vendor's specs give this base, and a console may answer it with its home page and a 200.
   const unproxied = run.routes.some(({ template }) => template.path.startsWith('/integration/'));

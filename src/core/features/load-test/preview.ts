@@ -1,27 +1,23 @@
 // A run as a person reads it before agreeing: the target, the load and the requests.
 import type { Plan } from '../../tool/plan.ts';
 import { counted } from '../../util/counted.ts';
-import { redact, REDACTED } from '../../util/redact.ts';
+import { REDACTED, scrub } from '../../util/redact.ts';
 import { describeAuthentication } from './auth.ts';
 import type { WrkInput } from './input.ts';
 import { describeLoad } from './load.ts';
 import type { LoadTest } from './prepare.ts';
-import { jsonIn } from './request.ts';
+import { isHarmlessHeader, previewPath } from './secrets.ts';
 import { describeSkipped } from './skipped.ts';
 import type { WeightedRequest } from './workload.ts';
 
-/** Any other header may be a credential, whatever it is called. */
-const HARMLESS_HEADER = /^(accept(-\w+)?|cache-control|connection|content-type|host|user-agent)$/i;
-const LONGEST_BODY = 200;
-
 export function planOf(run: LoadTest, input: WrkInput): Plan<LoadTest> {
-  const { target, login, load, skipped } = run;
+  const { target, login, load, skipped, secrets } = run;
   const { origin, controller } = target;
-  const requests = run.routes.map((route) => describeRoute(route, origin));
+  const requests = run.routes.map((route) => describeRoute(route, run));
   const weighted = requests.some(({ weight }) => weight !== requests[0]?.weight);
   const authentication =
     describeAuthentication(input) +
-    (login ? ` at ${login.origin}${login.path}` : '') +
+    (login ? ` at ${login.origin}${previewPath(login.path, secrets)}` : '') +
     (input.login_renew_every ? `, renewed every ${input.login_renew_every} s` : '');
   const facts = [
     ['authentication', authentication],
@@ -39,35 +35,29 @@ export function planOf(run: LoadTest, input: WrkInput): Plan<LoadTest> {
   };
   const writes = requests.filter(({ method }) => method !== 'GET' && method !== 'OPTIONS').length;
   const repeats = `${counted(writes, 'request')} may change data, and will be sent many times over.`;
+  const url = origin + previewPath(target.path, secrets);
   return {
     steps: [step],
     warnings: [...describeSkipped(skipped), ...run.warnings, ...(writes > 0 ? [repeats] : [])],
-    preview: { url: run.url, ...load, authentication, requests, skipped },
+    preview: { url, ...load, authentication, requests, skipped },
   };
 }
 
-function describeRoute({ weight, template, variants, captures }: WeightedRequest, origin: string) {
+function describeRoute({ weight, template, variants, captures }: WeightedRequest, { target, secrets }: LoadTest) {
+  const body = variants[0]?.body;
   const headers = Object.entries(template.headers).map(
-    ([name, value]) => [name, HARMLESS_HEADER.test(name) ? value : REDACTED] as const,
+    ([name, value]) => [name, isHarmlessHeader(name) ? scrub(value, secrets) : REDACTED] as const,
   );
   return {
     weight,
     method: template.method,
-    url: redact(origin + template.path),
+    url: target.origin + previewPath(template.path, secrets),
     headers: Object.fromEntries(headers),
-    body: describeBody(template.body, variants[0]?.body),
+    // Any field of a body may be a secret, so only its size is shown.
+    body: body ? counted(body.length, 'byte') : null,
     variants: variants.length,
     captures: captures.map(({ variable }) => variable.name),
   };
-}
-
-/** Only in JSON can secrets be told from the rest, so of any other body only the size is shown. */
-function describeBody(written: unknown, sent: Buffer | undefined): string | null {
-  if (!sent) return null;
-  const value = typeof written === 'string' ? jsonIn(written) : written;
-  if (typeof value !== 'object') return counted(sent.length, 'byte');
-  const text = JSON.stringify(redact(value));
-  return text.length > LONGEST_BODY ? `${text.slice(0, LONGEST_BODY)}…` : text;
 }
 
 function lineOf(request: ReturnType<typeof describeRoute>, weighted: boolean): string {

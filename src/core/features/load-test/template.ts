@@ -38,12 +38,16 @@ export function fill({ method, path, headers, body }: Template, lookup: Lookup):
   };
 }
 
+/** `id`, `userId` or `site_id`. A variable with any other name may hold a secret. */
+export const isIdVariable = (name: string) =>
+  /(^|[_.-])(id|ID)$|[a-z]I[dD]$/.test(name) && !/session/i.test(name) && !isSecretField(name);
+
 /** Shows which user `DELETE /users/{{id}}` means. The query stays unfilled: it may hold a key. */
 export function shownPath({ path }: Template, variables: Map<string, Value[]>): string {
   return path.replace(/^[^?]*/, (segments) =>
     segments.replace(PLACEHOLDER, (whole, name: string) => {
       const values = variables.get(name) ?? [];
-      return values.length === 1 && !isSecretField(name) ? inPath(String(values[0])) : whole;
+      return values.length === 1 && isIdVariable(name) ? inPath(String(values[0])) : whole;
     }),
   );
 }

@@ -120,7 +120,7 @@ test('nothing is sent unconfirmed, in a preview or in read-only mode', async () 
     threads: 3,
     connections: 9,
     duration_seconds: 60,
-    requests: [{ method: 'POST', url: `${target.url}/cart`, body: '{}' }],
+    requests: [{ method: 'POST', url: `${target.url}/cart`, body: '2 bytes' }],
     warnings: [expect.stringContaining('9 of the 10'), expect.stringContaining('may change data')],
   });
   const readOnly = openCaller(home, { env: { UNIFI_READ_ONLY: 'true' } });
