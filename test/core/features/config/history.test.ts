@@ -35,7 +35,7 @@ describe.each(Object.entries(STORES))('on %s', (_, envOf) => {
     const site = sim.site('shop');
     const ssid = (name) => wifiOf(site).find((one) => one.name === name);
     const restore = (to) =>
-      apply('restore_config', { ...at, all_sites: true, to, soak_seconds: 0 });
+      apply('restore_config', { ...at, all_sites: true, to, soak_seconds: 0, restore_secrets: true });
 
     await snapshot();
     const [first, then] = [await stored(), new Date().toISOString()];
@@ -142,6 +142,36 @@ it('does not take as ours a field that someone set again after us', async () => 
   expect((await call('config_history')).data).toMatchObject([
     { name: 'Staff', origin: 'elsewhere' },
   ]);
+});
+
+it.each(['key', 'login'])('keeps a changed passphrase unless told, through a %s', async (auth) => {
+  const { sim, call, apply, runtime } = await openFleet([{ name: 'shop', auth }]);
+  const staff = () => wifiOf(sim.site('shop')).find(({ name }) => name === 'Staff');
+  const leaked = staff().securityConfiguration.passphrase;
+  await takeSnapshot(runtime, 'shop');
+  const back = { controller: 'shop', all_sites: true, to: new Date().toISOString(), soak_seconds: 0 };
+  const change = (input) => apply('update_wifi_broadcast', { broadcast_id: 'Staff', ...input });
+  await change({ passphrase: 'correct horse', isolated: true });
+
+  const { data } = await apply('restore_config', back);
+  expect(staff()).toMatchObject({
+    clientIsolationEnabled: false,
+    securityConfiguration: { passphrase: 'correct horse' },
+  });
+  expect(data.filter(({ state }) => state !== 'verified')).toMatchObject([
+    { name: 'wifi: Staff', detail: expect.stringMatching(/passphrase.*--restore-secrets/) },
+  ]);
+  await apply('restore_config', { ...back, restore_secrets: true });
+  expect(staff().securityConfiguration.passphrase).toBe(leaked);
+
+  await change({ security: 'open' });
+  expect(await call('restore_config', { ...back, dry_run: true })).toMatchObject({
+    changes: [],
+    skipped: [{ name: 'wifi: Staff', reason: expect.stringContaining('left as it is') }],
+  });
+  await apply('delete_wifi_broadcast', { broadcast_id: 'Staff' });
+  const { warnings } = await call('restore_config', { ...back, dry_run: true });
+  expect(warnings.join()).toContain('Staff is made again with its old secret');
 });
 
 it.each(['key', 'login'])(
