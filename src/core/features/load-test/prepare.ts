@@ -113,7 +113,9 @@ function warningsOf(run: Omit<LoadTest, 'warnings'>, input: WrkInput): string[] 
     }
   }
   if (run.carriesSecrets && input.allow_exposed_credentials && target.origin.startsWith('https:')) {
-    warnings.push(`wrk checks no certificate, so credentials sent to ${target.origin} can be intercepted.`);
+    warnings.push(
+      `wrk checks no certificate, so credentials sent to ${target.origin} can be intercepted.`,
+    );
   }
   // The vendor's specs give this base, and a console may answer it with its home page and a 200.
   const unproxied = run.routes.some(({ template }) => template.path.startsWith('/integration/'));

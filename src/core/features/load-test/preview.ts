@@ -43,7 +43,10 @@ export function planOf(run: LoadTest, input: WrkInput): Plan<LoadTest> {
   };
 }
 
-function describeRoute({ weight, template, variants, captures }: WeightedRequest, { target, secrets }: LoadTest) {
+function describeRoute(
+  { weight, template, variants, captures }: WeightedRequest,
+  { target, secrets }: LoadTest,
+) {
   const body = variants[0]?.body;
   const headers = Object.entries(template.headers).map(
     ([name, value]) => [name, isHarmlessHeader(name) ? scrub(value, secrets) : REDACTED] as const,

@@ -3,13 +3,19 @@ import { runsNetwork, type Site, targetOfSite } from '../../fleet/model.ts';
 import { keyOf } from '../../fleet/place-key.ts';
 import { Selector, type SweepRequest } from '../../fleet/selection.ts';
 import { planCall } from '../../pipeline/index.ts';
-import { withAccess } from '../../products/access/api.ts';
-import { readUsers, withEmail } from '../../products/access/people.ts';
+import { type AccessContext, withAccess } from '../../products/access/api.ts';
+import {
+  type AccessPerson,
+  isVisitOver,
+  readUsers,
+  readVisitors,
+  withEmail,
+} from '../../products/access/people.ts';
 import type { ConsoleContext } from '../../tool/context.ts';
 import { consoleAdmins } from '../../unifi/extras.ts';
 import { UnifiError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/values.ts';
-import { stepsOf } from '../rollout/call-step.ts';
+import { type RolloutCall, stepsOf } from '../rollout/call-step.ts';
 import { requireTool } from '../rollout/caller.ts';
 import { siteErrorOf } from '../rollout/failures.ts';
 import type { SiteSurvey } from '../rollout/survey.ts';
@@ -17,30 +23,72 @@ import type { SiteSurvey } from '../rollout/survey.ts';
 type AccountSurvey = SiteSurvey & { site?: Site };
 
 const DEACTIVATE = 'deactivate_access_user';
+const CANCEL_VISIT = 'cancel_access_visitor';
 const NOTHING = { steps: [], skipped: [] };
 
-export async function planDeactivations(
+export async function planDoorRevocations(
   place: ConsoleContext,
   email: string,
 ): Promise<AccountSurvey[]> {
   const context = await withAccess(place);
-  return reportingFailure(place, 'Access users', async () => {
+  return reportingFailure(place, 'Access users and visitors', async () => {
     await requireTool(context, DEACTIVATE);
+    const users = withEmail(await readUsers(context), email);
     const calls = [];
-    for (const { id } of withEmail(await readUsers(context), email)) {
+    for (const { id } of users) {
       calls.push({
         ...(await planCall(place, DEACTIVATE, { user: id }, keyOf(place))),
         revokesAccess: true,
       });
     }
-    const steps = stepsOf(calls);
+    const visits = await planVisitCancellations(context, email, users);
     const done = {
       name: email,
       reason: 'The Access user is deactivated already.',
       alreadyRight: true,
     };
-    return [{ steps, skipped: calls.length > steps.length ? [done] : [] }];
+    const isDone = calls.some(({ preview }) => preview.changes.length === 0);
+    return [
+      {
+        steps: stepsOf([...calls, ...visits.calls]),
+        skipped: [...(isDone ? [done] : []), ...visits.skipped],
+      },
+    ];
   });
+}
+
+/** A failure here is reported, and does not keep the person's Access user active. */
+async function planVisitCancellations(
+  context: AccessContext,
+  email: string,
+  users: AccessPerson[],
+) {
+  const calls: RolloutCall[] = [];
+  const skipped: SiteSurvey['skipped'] = [];
+  try {
+    // Someone who has come and gone may be able to come back until the visit's end.
+    const passes = (await readVisitors(context)).filter(
+      (visit) =>
+        !isVisitOver(visit) ||
+        (visit.status !== 'cancelled' && Date.parse(visit.ends_at ?? '') > Date.now()),
+    );
+    for (const { id } of withEmail(passes, email)) {
+      await requireTool(context, CANCEL_VISIT);
+      const planned = await planCall(context, CANCEL_VISIT, { visitor: id }, keyOf(context));
+      calls.push({ ...planned, revokesAccess: true });
+    }
+    // A name alone may be someone else's, so such a pass is left for a person to judge.
+    const names = users.map(({ name }) => name.toLowerCase());
+    for (const { id, name, email: address } of passes) {
+      if (address || !names.includes(name.toLowerCase())) continue;
+      const reason = `A visitor pass has the name ${name} and no email address. If it is theirs, run \`unifi access visitor cancel ${id}\`.`;
+      skipped.push({ name, reason, code: 'conflict' });
+    }
+  } catch (error) {
+    const { code, message } = siteErrorOf(error, context.signal);
+    skipped.push({ name: email, reason: `${message} A visitor pass may be left.`, code });
+  }
+  return { calls, skipped };
 }
 
 export function planAdminRemovals(

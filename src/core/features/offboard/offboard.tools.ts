@@ -16,14 +16,17 @@ import {
 import { lockConflicts } from '../rollout/locks.ts';
 import type { SitePlan } from '../rollout/model.ts';
 import { surveyConsoles } from '../rollout/survey.ts';
-import { planAdminRemovals, planDeactivations } from './accounts.ts';
+import { planAdminRemovals, planDoorRevocations } from './accounts.ts';
+
+const NEVER_CHECKED =
+  "Protect's users and the members of a cloud account are never checked. Remove the person there yourself.";
 
 export const fleetOffboard = defineTool({
   ...common,
   ...runsAsRollout,
   name: 'fleet_offboard',
   description:
-    "Find a person's Network admin accounts and Access users by email address, and end them all in one rollout. " +
+    "Find a person's Network admin accounts, Access users and visitor passes by email address, and end them all in one rollout. " +
     'Every place that could not be checked or changed is named, and makes the result partial.',
   tags: ['leaver', 'employee left', 'fired', 'revoke everywhere', 'doors', 'badge'],
   target: 'fleet',
@@ -49,7 +52,7 @@ export const fleetOffboard = defineTool({
       planAdminRemovals(place, email, context.selection),
     );
     const doors = await surveyConsoles(context, { ...reach, needs: onAccess.needs }, (place) =>
-      planDeactivations(place, email),
+      planDoorRevocations(place, email),
     );
 
     const sites = await withoutLocked(mergeByPlace([...doors, ...admins]), context);
@@ -67,6 +70,7 @@ export const fleetOffboard = defineTool({
         `No account of ${email} was found that can be ended. Check the spelling.`,
       );
     }
+    plan.warnings?.push(NEVER_CHECKED);
     return plan;
   },
 });

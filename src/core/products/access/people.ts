@@ -87,12 +87,13 @@ function findPerson<Person extends AccessPerson>(
 export const findUser = async (context: AccessContext, query: string) =>
   findPerson(await readUsers(context), query, 'user', titleOf(context));
 
+export const isVisitOver = ({ status }: AccessPerson) =>
+  ['visited', 'cancelled', 'no_visit'].includes(status ?? '');
+
 /** Someone who has come before has a record for each visit. A name means the one that is not over. */
 export async function findVisitor(context: AccessContext, query: string) {
   const visitors = await readVisitors(context);
-  const current = visitors.filter(
-    ({ status }) => !['visited', 'cancelled', 'no_visit'].includes(status ?? ''),
-  );
+  const current = visitors.filter((visitor) => !isVisitOver(visitor));
   try {
     return findPerson(current, query, 'visitor', titleOf(context));
   } catch (error) {

@@ -35,7 +35,13 @@ describe.each(Object.entries(STORES))('on %s', (_, envOf) => {
     const site = sim.site('shop');
     const ssid = (name) => wifiOf(site).find((one) => one.name === name);
     const restore = (to) =>
-      apply('restore_config', { ...at, all_sites: true, to, soak_seconds: 0, restore_secrets: true });
+      apply('restore_config', {
+        ...at,
+        all_sites: true,
+        to,
+        soak_seconds: 0,
+        restore_secrets: true,
+      });
 
     await snapshot();
     const [first, then] = [await stored(), new Date().toISOString()];
@@ -149,7 +155,12 @@ it.each(['key', 'login'])('keeps a changed passphrase unless told, through a %s'
   const staff = () => wifiOf(sim.site('shop')).find(({ name }) => name === 'Staff');
   const leaked = staff().securityConfiguration.passphrase;
   await takeSnapshot(runtime, 'shop');
-  const back = { controller: 'shop', all_sites: true, to: new Date().toISOString(), soak_seconds: 0 };
+  const back = {
+    controller: 'shop',
+    all_sites: true,
+    to: new Date().toISOString(),
+    soak_seconds: 0,
+  };
   const change = (input) => apply('update_wifi_broadcast', { broadcast_id: 'Staff', ...input });
   await change({ passphrase: 'correct horse', isolated: true });
 

@@ -123,6 +123,60 @@ describe('fleet offboard', () => {
     ]);
   });
 
+  describe('and visitor passes', () => {
+    const tom = { email: 'tom@office.example', controllers: ['office'] };
+    function addPass(id, fields) {
+      const now = Math.floor(Date.now() / 1000);
+      const pass = {
+        id,
+        first_name: 'Sam',
+        last_name: 'Reed',
+        email: '',
+        visitor_company: '',
+        visit_reason: 'Business',
+        start_time: now - 60,
+        end_time: now + 3600,
+        pin: null,
+        cancelled: false,
+        resources: [],
+        ...fields,
+      };
+      state('office').visitors.push(pass);
+      return pass;
+    }
+
+    it('cancels those that are theirs and not over, and says what it never checks', async () => {
+      const passes = [
+        addPass('now', { email: tom.email.toUpperCase() }),
+        addPass('later', { email: tom.email, start_time: 4e9, end_time: 4e9 + 60 }),
+        addPass('over', { email: tom.email, start_time: 1e9, end_time: 1e9 + 60 }),
+        addPass('other', { email: 'sam@office.example' }),
+      ];
+      for (const { result, exitCode } of [await offboard(tom), await offboard(tom)]) {
+        expect(exitCode).toBe(0);
+        expect(result.warnings.join()).toMatch(/Protect's users and the members of a cloud/);
+      }
+      expect(passes.map(({ cancelled }) => cancelled)).toEqual([true, true, false, false]);
+      await call('undo', { confirm: true });
+      expect(state('office').users[1].status).toBe('ACTIVE');
+    });
+
+    it('names one that has only their name', async () => {
+      const { first_name, last_name } = state('office').users[1];
+      const pass = addPass('nameless', { first_name, last_name });
+      const { result, exitCode } = await offboard(tom);
+      expect([exitCode, pass.cancelled]).toEqual([3, false]);
+      expect(unreached(result).join()).toContain('access visitor cancel nameless');
+    });
+
+    it('still deactivates the user where they cannot be read', async () => {
+      state('office').missingScopes.push('view:visitor');
+      const { result, exitCode } = await offboard(tom);
+      expect([exitCode, state('office').users[1].status]).toEqual([3, 'DEACTIVATED']);
+      expect(unreached(result).join()).toContain('A visitor pass may be left');
+    });
+  });
+
   it('goes on past a console that fails', async () => {
     sim.failNext({ target: 'depot', method: 'PUT' }, { status: 400 });
     expect((await offboard()).exitCode).toBe(1);

@@ -66,7 +66,11 @@ export const restoreConfig = defineTool({
 async function planWayBack(
   place: SiteContext,
   sections: ConfigSection[],
-  { to, allow_mass_delete, restore_secrets }: { to: Date; allow_mass_delete: boolean; restore_secrets: boolean },
+  {
+    to,
+    allow_mass_delete,
+    restore_secrets,
+  }: { to: Date; allow_mass_delete: boolean; restore_secrets: boolean },
 ): Promise<ConfigSitePlan & { warnings: string[] }> {
   const rows = await (
     await place.store()
@@ -94,9 +98,13 @@ async function planWayBack(
     const row = rows.find((one) => one.section === section.name);
     const [then, now] = [row && openSnapshot(vault, row), captured.sections.get(section)];
     if (then && now) {
-      const { snapshot, kept } = restore_secrets ? { snapshot: then, kept: [] } : withCurrentSecrets(then, now);
+      const { snapshot, kept } = restore_secrets
+        ? { snapshot: then, kept: [] }
+        : withCurrentSecrets(then, now);
       wanted[section.name] = entriesBackTo(section, snapshot, now);
-      unrestored.push(...kept.map(({ name, reason }) => ({ name: `${section.name}: ${name}`, reason })));
+      unrestored.push(
+        ...kept.map(({ name, reason }) => ({ name: `${section.name}: ${name}`, reason })),
+      );
       if (section.spec.create) remade.push(...deletedWithSecrets(then, now));
     } else if (row || now) {
       const reason =
@@ -108,7 +116,8 @@ async function planWayBack(
     allowMassDelete: allow_mass_delete,
   });
   const warnings = (plan.steps.length > 0 ? remade : []).map(
-    (name) => `${titleOf(place)}: ${name} is made again with its old secret. Change it if it leaked.`,
+    (name) =>
+      `${titleOf(place)}: ${name} is made again with its old secret. Change it if it leaked.`,
   );
   return { ...plan, skipped: [...plan.skipped, ...unrestored], warnings };
 }
