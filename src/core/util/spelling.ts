@@ -1,5 +1,5 @@
 /** Ignores case, and the separators between words. A leading minus is kept: it is a sign. */
-export const spellingKey = (word: unknown) =>
+const spellingKey = (word: unknown) =>
   String(word)
     .trim()
     .toLowerCase()
