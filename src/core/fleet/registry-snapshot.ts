@@ -164,7 +164,8 @@ async function attachSites(read: Reader, byId: Map<string, Controller>): Promise
   const rows = read
     .selectFrom('sites')
     .selectAll()
-    .where('controller_id', 'in', [...byId.keys()]);
+    .where('controller_id', 'in', [...byId.keys()])
+    .orderBy('name');
   for (const row of await rows.execute()) {
     const console = byId.get(row.controller_id)?.consoles.get(row.console_id);
     console?.sites.set(row.short_name, {

@@ -126,9 +126,10 @@ export class Registry {
     for (const identity of identities) {
       const known = console.sites.get(identity.shortName);
       const site = siteFrom(console, identity);
-      if (known && sameSite(known, site)) continue;
-      console.sites.set(site.shortName, Object.assign(known ?? site, site));
-      changed.push(site);
+      if (!known || !sameSite(known, site)) changed.push(Object.assign(known ?? site, site));
+      // Added afresh, so that the sites are in the controller's own order.
+      console.sites.delete(site.shortName);
+      console.sites.set(site.shortName, known ?? site);
     }
     this.#saveLater(console.controller, changed, saveSite);
   }
