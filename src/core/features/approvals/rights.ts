@@ -21,6 +21,7 @@ import { mayReceiveNewSecrets } from '../../tool/attendance.ts';
 import { mayUse } from '../../tool/authorise.ts';
 import { warnCaller } from '../../tool/caller.ts';
 import type { Context } from '../../tool/context.ts';
+import { mayUseModule, optInModuleOf } from '../../tool/opt-in.ts';
 import { resolveEntry } from '../../tool/sources.ts';
 import { UnifiError } from '../../util/errors.ts';
 
@@ -105,7 +106,10 @@ async function requireSomebodyElse({ requester, channel }: Approval, context: Co
 
 async function inScope({ calls, requester }: Approval, context: Context): Promise<boolean> {
   const { principal, runtime } = context;
-  if (!isLimited(principal)) return true;
+  if (!isLimited(principal)) {
+    const optIn = optInModuleOf(calls.map(({ tool }) => tool));
+    return optIn === undefined || mayUseModule(optIn, context);
+  }
   // Read-only mode limits what this process does, and not what its caller may see.
   const settings = context.settings.with({ [READ_ONLY.name]: 'false' });
   for (const { tool, target } of calls) {

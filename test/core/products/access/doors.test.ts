@@ -3,6 +3,7 @@ import { vaultService } from '../../../../src/core/platform/store/vault.ts';
 import { openCaller } from '../../../support/in-process.ts';
 import { connectStdio } from '../../../support/mcp.ts';
 import { specCheck } from '../../../support/specs.ts';
+import { tokenCaller } from '../../fleet/support.ts';
 import { failureOf, startAccess } from './support.ts';
 
 const { sim, home, call, read, change, preview, state, reset } = await startAccess();
@@ -159,6 +160,15 @@ describe.each(ACTIONS)('%s', (tool, input) => {
     await approve(fresh);
     expect((await failureOf(approve(fresh))).code).toBe('conflict');
     expect(writes()).toHaveLength(1);
+  });
+
+  it('is hidden from, and cannot be approved by, an admin token without Access', async () => {
+    const model = openCaller(home, { guarded: true, caller: { channel: 'stdio' } }).call;
+    const { approval_id } = (await failureOf(model(tool, confirmed))).details;
+    const admin = tokenCaller(home, {}, 'admin').call;
+    expect((await admin('list_approvals')).data).toEqual([]);
+    await failureOf(admin('approve_change', { approval_id, confirm: true }));
+    expect(writes()).toEqual([]);
   });
 
   it('is not made on a yes that comes after two minutes', async () => {
