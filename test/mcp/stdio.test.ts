@@ -125,7 +125,7 @@ describe('a result', () => {
 
   test('of a wrong call advises in arguments and tools, not flags and commands', async () => {
     expect((await mcp.fails('list_devices')).hint).toMatch(
-      /with controller or select_controller.* with all_controllers/,
+      /with site_id, controller or select_controller.* with all_controllers/,
     );
   });
 });
