@@ -5,7 +5,7 @@ import { openCaller } from '../../../support/in-process.ts';
 import { openRemoteCaller, serveRuntime } from '../../../support/remote.ts';
 
 const { sim, home } = await startFleet({
-  consoles: ['office', 'depot'].map((name) => ({ name, auth: 'both' })),
+  consoles: ['office', 'depot'].map((name) => ({ name, auth: 'both', devices: 5 })),
 });
 const { call: admin, runtime } = openCaller(home, {
   env: {
@@ -121,6 +121,15 @@ describe('a helpdesk token', async () => {
     await expect(desk.call('list_wifi_broadcasts', { ...at, show_secrets: true })).rejects.toThrow(
       /admin role/,
     );
+  });
+
+  test('cycles the port of an access point, but not one that feeds a switch', async () => {
+    const cycle = (port) =>
+      desk.apply('power_cycle_port', { ...at, device_id: 'Core switch', port });
+    await cycle(1);
+    const before = writes();
+    expect((await refusal(cycle(2))).code).toBe('forbidden');
+    expect(writes()).toBe(before);
   });
 
   test('only reads once it is a viewer', async () => {

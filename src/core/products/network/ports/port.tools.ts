@@ -20,7 +20,7 @@ import { devices } from '../devices/device.resource.ts';
 import { labelOf, requireClassic } from '../site.ts';
 import { MAY_LOSE_ACCESS } from '../warnings.ts';
 import { feedingPort } from './feeding-port.ts';
-import { checkPort, occupants, type Port } from './ports.ts';
+import { checkPort, occupants, type Port, tierOfCycle } from './ports.ts';
 
 const needs = { integration: '9.1', classic: true };
 
@@ -90,8 +90,7 @@ export const powerCyclePort = defineTool({
     return {
       steps: [{ ...step, precondition }],
       warnings,
-      // A helpdesk token may not cut a switch off.
-      ...(isUplink && { tier: 'destructive' as const }),
+      ...tierOfCycle(isUplink, wiring && behind),
     };
   },
   apply: (plan, context) => dispatch(plan, context),

@@ -33,3 +33,12 @@ export function occupants({ device, index }: Port, devices: SiteDevice[], client
   const served = clients.filter((one) => !isOnPort(one) && macs.has(one.uplinkMacAddress));
   return { plugged: clients.filter(isOnPort), powered, behind, served };
 }
+
+/**
+ * A helpdesk token may cut off only access points and clients, so any other cycle is planned as
+ * destructive. `behind` is undefined where the wiring is not known.
+ */
+export function tierOfCycle(isUplink: boolean, behind: SiteDevice[] | undefined) {
+  const isHarmless = !isUplink && behind?.every(({ role }) => role === 'ap');
+  return isHarmless ? {} : { tier: 'destructive' as const };
+}

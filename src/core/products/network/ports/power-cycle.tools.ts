@@ -16,7 +16,7 @@ import {
   send,
   sending,
 } from '../site.ts';
-import { checkPort, occupants, type Port } from './ports.ts';
+import { checkPort, occupants, type Port, tierOfCycle } from './ports.ts';
 
 export const powerCycleClient = defineTool({
   ...onSite,
@@ -63,8 +63,7 @@ export const powerCycleClient = defineTool({
       steps: [step],
       warnings: warnings.filter((warning) => warning !== false),
       preview: { also_on_port },
-      // A helpdesk token may not cut a switch off.
-      ...(isUplink && { tier: 'destructive' as const }),
+      ...tierOfCycle(isUplink, behind),
     };
   },
   apply: (plan, context) => send(plan, context),
