@@ -28,17 +28,27 @@ export function keyOf({ controller, console, site }: Target): PlaceKey {
 export const idOfKey = (key: PlaceKey) => `${key.controller_id}\n${key.console_id}\n${key.site}`;
 export const idOf = (target: Target) => idOfKey(keyOf(target));
 
-/** Gives a place's id by each route to its console, for what is stored once and holds for them all. */
-export function routeIdsAmong(registry: { controllers: { values(): Iterable<Controller> } }) {
+interface Registered {
+  controllers: { values(): Iterable<Controller> };
+}
+
+/** Gives a place's key by each route to its console, its own first. */
+export function routeKeysAmong(registry: Registered) {
   const duplicates = new DuplicateRoutes(
     [...registry.controllers.values()].flatMap(({ consoles }) => [...consoles.values()]),
   );
-  return (target: Target): string[] => {
+  return (target: Target): PlaceKey[] => {
     const others = (target.console ? duplicates.of(target.console) : []).map((route) =>
-      idOf({ ...target, controller: route.controller, console: route }),
+      keyOf({ ...target, controller: route.controller, console: route }),
     );
-    return [...new Set([idOf(target), ...others])];
+    return [keyOf(target), ...others];
   };
+}
+
+/** Gives a place's id by each route to its console, for what is stored once and holds for them all. */
+export function routeIdsAmong(registry: Registered) {
+  const keysOf = routeKeysAmong(registry);
+  return (target: Target): string[] => [...new Set(keysOf(target).map(idOfKey))];
 }
 
 export function knownOn(selector: Selector, console: Console): Target[] {

@@ -218,3 +218,20 @@ it.each(['key', 'login'])(
     expect(await exported()).toEqual(before);
   },
 );
+
+it('knows a change as ours when it was made by another route to the site', async () => {
+  const { apply, runtime } = await openFleet({
+    accounts: [{ name: 'cloud', consoles: ['shop'] }],
+    consoles: [{ name: 'shop' }],
+  });
+  const snapshots = async () => {
+    for (const controller of ['shop', 'cloud']) await takeSnapshot(runtime, controller);
+  };
+  await snapshots();
+  const change = (controller, broadcast_id) =>
+    apply('update_wifi_broadcast', { controller, broadcast_id, enabled: false });
+  await change('shop', 'Staff');
+  await change('cloud', 'Guest');
+  await snapshots();
+  expect(await rowsOf(runtime, 'alerts')).toEqual([]);
+});

@@ -1,5 +1,5 @@
 // Who made a change: this tool, by its journal, or an admin, by the controller's log.
-import { keyOf } from '../../../fleet/place-key.ts';
+import { routeKeysAmong } from '../../../fleet/place-key.ts';
 import { type JournalContents, openJournal } from '../../../pipeline/index.ts';
 import type { JournalRow } from '../../../platform/store/tables/journal.ts';
 import { type LogEntry, readLog } from '../../../products/network/logs/system-log.ts';
@@ -43,15 +43,16 @@ export async function findAuthors(site: LiveSite, since: number) {
   };
 }
 
-/** Newest first. */
+/** Newest first, by any route to the site. */
 async function journaled(place: SiteContext, since: number): Promise<JournaledChange[]> {
   const journal = await openJournal(place);
+  const keysOf = routeKeysAmong(await (await place.fleet()).registry.current());
   const rows = await (
     await place.store()
   ).read
     .selectFrom('journal')
     .selectAll()
-    .where((row) => row.and(keyOf(place)))
+    .where((row) => row.or(keysOf(place).map((key) => row.and(key))))
     .where('state', '!=', 'failed')
     .where((row) =>
       row.or([
