@@ -15,7 +15,7 @@ export interface Notice {
   kind: string;
   /** Equal for the same fault, even by another route to the site. */
   identity: string;
-  /** Its incident began while no controller answered. */
+  /** Its incident began while no controller answered, and none of its alerts has ended. */
   cutOff: boolean;
   shown: ShownAlert;
 }
@@ -76,6 +76,7 @@ export class Briefing {
       return notice ? { ...notice, shown: { ...notice.shown, ...resolved } } : [];
     });
     for (const [incident, notices] of groupBy(ended, (notice) => notice.incident_id)) {
+      this.#endCutOff(incident);
       const open = this.#openIn(incident);
       const recovered = notices.filter(({ identity }) => !open.has(identity));
       this.#followUp('resolved', incident, recovered);
@@ -104,6 +105,14 @@ export class Briefing {
     const alerts = [...new Map(notices.map(({ identity, shown }) => [identity, shown])).values()];
     const open = [...this.#openIn(incident_id).values()];
     this.messages.push(composeMessage({ incident_id, status, kind, alerts, open }));
+  }
+
+  /** Something answers again, so the next loss of every controller is a new incident. */
+  #endCutOff(incident: string): void {
+    for (const [id, notice] of this.notices) {
+      if (notice.cutOff && notice.incident_id === incident)
+        this.notices.set(id, { ...notice, cutOff: false });
+    }
   }
 
   /** By identity. */

@@ -57,6 +57,7 @@ export async function routeAlerts(context: RouterContext): Promise<void> {
     const byKind = groupBy(raised, ({ kind }) => kind);
 
     await updateBriefings(writer, places, (briefing) => {
+      briefing.resolve(resolved.filter(({ kind }) => specOfKind(kind).eachIsNews));
       for (const [kind, alerts] of byKind)
         briefing.announce(kind, alerts, cutOff && kind === 'down');
       briefing.resolve(resolved);

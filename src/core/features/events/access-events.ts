@@ -1,13 +1,16 @@
 // What a delivery from UniFi Access says. Its time is in no standard format, so only its arrival is known.
-import { commandAt, raiseAlerts, resolveSubject } from '../../fleet/alerts/raise.ts';
+import { commandAt, raiseAlerts, resolveAlerts, resolveSubject } from '../../fleet/alerts/raise.ts';
 import { LOCAL_CONSOLE, type Target } from '../../fleet/model.ts';
 import type { Writer } from '../../platform/store/store.ts';
 import { boolean, mac, object, text } from '../../unifi/decode/fields.ts';
 import { invalid } from '../../util/errors.ts';
+import { MINUTE_MS } from '../../util/time.ts';
 import type { IncomingEvent } from './decode.ts';
 
 const LONGEST_TEXT = 1000;
 const EMERGENCY = 'access.device.emergency_status';
+/** Starts that are this close together are reports of one emergency. */
+const SAME_EMERGENCY_MS = MINUTE_MS;
 
 const brief = (value: unknown) => text(value)?.slice(0, LONGEST_TEXT) ?? null;
 
@@ -54,6 +57,15 @@ export async function raiseDoorAlerts(
     const name = text(mode) ?? 'emergency';
     const subject = `doors/${name}`;
     if (boolean(value) === false) return resolveSubject(writer, subject, place);
+    // The delivery that said an earlier one had ended may have been lost.
+    const earlier = await writer
+      .selectFrom('alerts')
+      .select('id')
+      .where((alert) => alert.and({ subject, ...place }))
+      .where('resolved_at', 'is', null)
+      .where('raised_at', '<', Date.now() - SAME_EMERGENCY_MS)
+      .execute();
+    await resolveAlerts(writer, earlier);
     const command = commandAt('access emergency status', { controller });
     await raiseAlerts(writer, [
       { kind: 'door_emergency', subject, place, summary: `Doors are in ${name} mode`, command },

@@ -8,6 +8,8 @@ export interface AlertKindSpec {
   groupIntervals: number;
   /** It happens at one moment, so it is never open and no recovery follows. */
   momentary?: true;
+  /** One that is raised just as the last ends is news, and does not continue it. */
+  eachIsNews?: true;
   /** It is too frequent for every channel, so only one that names it gets it. */
   onRequest?: true;
   /** Only a caller who may use this module sees it listed. */
@@ -35,6 +37,7 @@ export const ALERT_KINDS = {
     severity: 'critical',
     several: 'lockdowns or evacuations',
     groupIntervals: 0,
+    eachIsNews: true,
     module: 'access',
   },
   door_refused: {

@@ -169,3 +169,19 @@ it('tells once of a site that two routes reach, with a command that works', asyn
   }
   expect(receiver.titles().slice(1)).toEqual(['office: degraded', 'Resolved: office: degraded']);
 });
+
+it('tells of a second loss of every controller, though one never came back from the first', async () => {
+  const names = ['one', 'two', 'gone'];
+  const { sim, receiver, minutes } = await watching(names.map(labelled));
+  for (const name of names) await sim.kill(name);
+  await minutes(5);
+  for (const name of ['one', 'two']) await sim.revive(name);
+  await minutes(2);
+  for (const name of ['one', 'two']) await sim.kill(name);
+  await minutes(5);
+  expect(receiver.titles()).toEqual([
+    '3 sites are down',
+    'Resolved: 2 sites are down',
+    '2 sites are down',
+  ]);
+});

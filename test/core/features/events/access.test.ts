@@ -73,7 +73,7 @@ it('refuses a delivery that is old, altered or signed by another, and does not a
 });
 
 it('alerts every channel to a lockdown until it ends, and to a refusal only on request', async () => {
-  const { receiver, addChannel, send, skip } = await watch({ sim, home });
+  const { receiver, addChannel, send, skip, store } = await watch({ sim, home });
   await addChannel('desk', { on: ['door_refused'] });
   const lockdown = (value) =>
     delivery('access.device.emergency_status', { mode: 'lockdown', value });
@@ -96,4 +96,22 @@ it('alerts every channel to a lockdown until it ends, and to a refusal only on r
   expect(await listedTo({ call })).toEqual(both);
   expect(await listedTo(await asToken({ allow_modules: ['fleet', 'access'] }))).toEqual(both);
   expect(await listedTo(await asToken({}))).toEqual([]);
+
+  // The end of this one is never delivered.
+  const unended = lockdown(true);
+  const statuses = () =>
+    receiver
+      .at('/ops')
+      .map(({ status }) => status)
+      .slice(2);
+  for (const event of [unended, unended]) {
+    await deliver(event);
+    await send();
+    // The server has a clock of its own.
+    await store.write((writer) => writer.updateTable('alerts').set({ raised_at: 0 }).execute());
+  }
+  expect(statuses()).toEqual(['firing']);
+  await deliver(lockdown(true));
+  await send();
+  expect(statuses()).toEqual(['firing', 'resolved', 'firing']);
 });
