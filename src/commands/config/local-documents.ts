@@ -2,14 +2,12 @@
 // the tools take both inline, so that a server never reads its own files or environment for a caller.
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
-import { nameOf, readBytes, readText } from '../../cli/local-files.ts';
-import { ConfigProblems } from '../../core/features/config/problems.ts';
+import { nameOf, readText } from '../../cli/local-files.ts';
 import { SECRET_REFERENCE } from '../../core/features/config/values.ts';
-import { readYaml, type YamlNode } from '../../core/features/config/yaml-tree.ts';
-import { decodeText, secretIn } from '../../core/platform/files/text.ts';
+import { secretIn } from '../../core/platform/files/text.ts';
 import type { Settings } from '../../core/platform/settings/settings.ts';
-import { invalid, orElse } from '../../core/util/errors.ts';
-import { matchesGlob } from '../../core/util/glob.ts';
+import { fileProblem, invalid } from '../../core/util/errors.ts';
+import { ANY_LABEL, canBecome, referencesIn } from './secret-references.ts';
 
 const isDirectory = async (path: string) =>
   (await stat(path).catch(() => undefined))?.isDirectory();
@@ -32,45 +30,50 @@ export async function readFiles(path: string, settings: Settings): Promise<Recor
   return files;
 }
 
-function referencesIn(node: YamlNode): string[] {
-  if (node.kind === 'scalar') return SECRET_REFERENCE.test(node.text) ? [node.text] : [];
-  return (node.kind === 'list' ? node.items : [...node.entries.values()]).flatMap(referencesIn);
+/** Undefined where the path is absent. Any other fault is an error. */
+function ifPresent<Value>(path: string, reading: Promise<Value>): Promise<Value | undefined> {
+  return reading.catch((error: unknown) => {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw invalid(
+      `Cannot read ${path}: ${fileProblem(error)}.`,
+      'Check the path and its permissions.',
+    );
+  });
 }
 
-/** A name with a variable differs by site, so it stands for every name that it could become. */
-function matching(pattern: string, names: string[]): string[] {
-  const glob = pattern.replace(/\$\{[^{}]*\}/g, '?*');
-  return names.filter((name) => matchesGlob(name, glob));
-}
-
+/** A label stands for a part of one name in the path, and never makes it a hidden one. */
 async function pathsMatching(pattern: string, base: string): Promise<string[]> {
-  if (!pattern.includes('${')) return [pattern];
-  const prefix = pattern.slice(0, pattern.lastIndexOf('/', pattern.indexOf('${')) + 1);
-  const recursive = pattern.slice(prefix.length).includes('/');
-  const names = await readdir(resolve(base, prefix), { recursive }).catch(() => []);
-  return matching(
-    pattern,
-    names.filter((name) => !isHidden(name)).map((name) => prefix + name.replaceAll(sep, '/')),
-  );
+  const at = pattern.indexOf(ANY_LABEL);
+  if (at < 0) return [pattern];
+  const prefix = pattern.slice(0, pattern.lastIndexOf('/', at) + 1);
+  const [part = '', ...below] = pattern.slice(prefix.length).split('/');
+  const folder = resolve(base, prefix);
+  const paths: string[] = [];
+  for (const name of (await ifPresent(folder, readdir(folder))) ?? []) {
+    if (!canBecome(part, name) || isHidden(name) !== isHidden(part)) continue;
+    const isFolder = (await isDirectory(join(folder, name))) === true;
+    if (isFolder !== below.length > 0) continue;
+    paths.push(...(await pathsMatching([prefix + name, ...below].join('/'), base)));
+  }
+  return paths;
 }
 
 /** A file that is absent is a secret that is not set. One that is there must be usable. */
 async function readSecretFile(path: string, settings: Settings): Promise<string | undefined> {
-  const bytes = await orElse(readBytes(path, settings), undefined);
-  return bytes && secretIn(decodeText(bytes, path), path);
+  if (!(await ifPresent(path, stat(path)))) return undefined;
+  return secretIn(await readText(path, settings), path);
 }
 
 /** By reference. One that is not set is left out, and matters only where the secret is needed. */
 export async function readSecrets(files: Record<string, string>, path: string, settings: Settings) {
   const base = (await isDirectory(path)) ? path : dirname(path);
-  const mentioning = Object.entries(files).filter(([, text]) => /env:|file:/.test(text));
-  const roots = readYaml(Object.fromEntries(mentioning), new ConfigProblems());
+  const environment = Object.keys(process.env);
   const secrets: Record<string, string> = {};
-  for (const reference of new Set(roots.flatMap(referencesIn))) {
+  for (const reference of referencesIn(files)) {
     const [, kind, pattern = ''] = SECRET_REFERENCE.exec(reference) ?? [];
     const names =
       kind === 'env'
-        ? matching(pattern, Object.keys(process.env))
+        ? environment.filter((name) => canBecome(pattern, name))
         : await pathsMatching(pattern, base);
     for (const name of names) {
       const value =
