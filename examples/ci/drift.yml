@@ -1,10 +1,11 @@
 # A GitHub Actions workflow. Copy it to .github/workflows/ in the repository that holds your files:
-# the standard in standard/, and controllers.csv with env:NAME in place of each credential.
+# the standard in standard/, controllers.csv with env:NAME in place of each credential, and
+# sites.csv with the labels of the sites.
 name: UniFi configuration
 
 on:
   pull_request:
-    paths: ['standard/**']
+    paths: ['standard/**', 'controllers.csv', 'sites.csv']
   schedule:
     - cron: '17 3 * * *'
 
@@ -31,6 +32,9 @@ jobs:
         run: unifi controller import controllers.csv --confirm
         env:
           CLOUD_API_KEY: ${{ secrets.CLOUD_API_KEY }}
+
+      - name: Label the sites
+        run: unifi site label --file sites.csv --confirm
 
       - name: Show what the pull request would change
         if: github.event_name == 'pull_request'

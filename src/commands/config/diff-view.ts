@@ -81,7 +81,9 @@ function markdown(drift: Drift): string {
     line(COLUMNS.map(() => '---')),
     ...drift.data.map((row) => line(COLUMNS.map(([, value]) => code(value(row))))),
   ];
-  const errors = drift.errors.map((error) => `Not checked: ${placeTitle(error)}: ${error.message}`);
+  const errors = drift.errors.map((error) =>
+    ['Not checked', placeTitle(error), error.message].filter(Boolean).join(': '),
+  );
   const notes = [...errors, ...notesOn(drift)].map((note) => `- ${escaped(note)}`);
   const parts = [
     ['### Configuration drift'],

@@ -14,7 +14,7 @@ import { ConfigProblems } from './problems.ts';
 import { loadSections } from './sections.ts';
 import { diffSite } from './site-diff.ts';
 import { planSite } from './site-plan.ts';
-import { ConfigStandard, describeUnmatched, noSiteSelected } from './standard.ts';
+import { ConfigStandard, noSiteSelected } from './standard.ts';
 
 const TAGS = ['configuration as code', 'standard', 'YAML', 'template'];
 
@@ -117,16 +117,13 @@ export const applyConfig = defineTool({
       problems.addSentences(plan.problems);
       return plan;
     });
-    // A site on a controller that did not answer is already named as not reached.
     const unreached = new Set(
       sites
         .filter(({ skipped }) => skipped.some(({ code }) => code))
         .map(({ names }) => names.controller),
     );
-    const unmatched = standard
-      .unmatchedSites(fleet, context.selection)
-      .filter(({ controller }) => !unreached.has(controller.toLowerCase()));
-    problems.addSentences(unmatched.map(describeUnmatched));
+    const unmatched = standard.unmatched(fleet, context.selection, unreached);
+    problems.addSentences(unmatched.map(({ message }) => message));
     problems.throwIfAny();
     if (sites.length === 0) throw noSiteSelected();
     return planChangeRollout(context, { title: 'Apply the configuration', sites, pace: input });

@@ -6,7 +6,7 @@ import { sweepTargets } from '../../tool/sweep-targets.ts';
 import { openLiveSite } from './live.ts';
 import { ConfigProblems } from './problems.ts';
 import { diffSite } from './site-diff.ts';
-import { type ConfigStandard, describeUnmatched, noSiteSelected } from './standard.ts';
+import { type ConfigStandard, noSiteSelected } from './standard.ts';
 
 interface DriftOptions {
   prune: boolean;
@@ -53,9 +53,7 @@ export async function findDrift(
     return { place: { ...placeOf(target), site: target.site.name }, ...diff };
   });
   const failed = new Set(errors.map(({ controller }) => controller));
-  const unmatched = standard
-    .unmatchedSites(fleet, context.selection)
-    .filter(({ controller }) => !failed.has(controller.toLowerCase()));
+  const unmatched = standard.unmatched(fleet, context.selection, failed);
   if (sites.length + errors.length + unmatched.length === 0) throw noSiteSelected();
 
   const omissions = sites.flatMap(({ place, omissions }) =>
@@ -63,10 +61,7 @@ export async function findDrift(
   );
   const unchecked = [
     ...errors,
-    ...unmatched.map((named) => {
-      const { controller, console = null, site = null } = named;
-      return { controller, console, site, code: 'not_found', message: describeUnmatched(named) };
-    }),
+    ...unmatched.map(({ message, ...place }) => ({ ...place, code: 'not_found', message })),
     ...omissions.flatMap(({ section, name, reason, code, ...place }) => {
       const what = name === null ? section : `${section}: ${name}`;
       return code ? [{ ...place, code, message: `${what} was not checked. ${reason}` }] : [];

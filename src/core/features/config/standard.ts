@@ -3,16 +3,25 @@ import type { Fleet } from '../../fleet/fleet.ts';
 import { carries, consoleLabels, siteLabels } from '../../fleet/labels.ts';
 import { type Controller, type Site, targetOfSite, titleOf } from '../../fleet/model.ts';
 import { matchConsoles, matchesSite } from '../../fleet/names.ts';
+import { placeTitle } from '../../fleet/place-title.ts';
 import { isNarrowed, type SweepRequest } from '../../fleet/selection.ts';
 import type { Runtime } from '../../platform/runtime.ts';
 import type { FleetContext } from '../../tool/context.ts';
 import { invalid } from '../../util/errors.ts';
-import { isObject } from '../../util/values.ts';
+import { isObject, type Labels } from '../../util/values.ts';
 import { type ConfigDocument, type NamedSite, readDocuments } from './documents.ts';
 import { mergeLayers } from './layers.ts';
 import { isSecretReference, type SiteConfig } from './model.ts';
 import { ConfigProblems } from './problems.ts';
 import { loadSections } from './sections.ts';
+
+/** A named site that does not exist or, with no controller, labels that no site has. */
+interface Unmatched {
+  controller: string | null;
+  console: string | null;
+  site: string | null;
+  message: string;
+}
 
 const namedSitesOf = ({ select }: ConfigDocument) => (select.rank === 2 ? select.sites : []);
 
@@ -28,7 +37,7 @@ export class ConfigStandard {
   readonly #general: ConfigDocument[];
   /** By controller, so that a file for each of thousands of sites costs each site little. */
   readonly #named = new Map<string, [NamedSite, ConfigDocument][]>();
-  readonly #matched = new Set<NamedSite>();
+  readonly #matched = new Set<NamedSite | ConfigDocument>();
 
   private constructor(documents: ConfigDocument[]) {
     this.documents = documents;
@@ -68,6 +77,7 @@ export class ConfigStandard {
     for (const [one] of this.#naming(site)) this.#matched.add(one);
     const documents = this.#documentsFor(site);
     if (documents.size === 0) return undefined;
+    for (const document of documents) this.#matched.add(document);
     const wanted = mergeLayers(
       [...documents],
       { labels, title: titleOf(targetOfSite(site)) },
@@ -105,12 +115,7 @@ export class ConfigStandard {
       'labels' in select ? [select.labels] : [],
     );
     const maySelect = (controller: Controller) => {
-      const consoles = fleet.consoles(controller);
-      const carried = [
-        controller.labels,
-        ...consoles.map(consoleLabels),
-        ...consoles.flatMap((console) => fleet.sites(console)).map(siteLabels),
-      ];
+      const carried = labelsWithin(fleet, controller);
       return (
         this.#named.has(controller.name) ||
         wantedLabels.some((labels) => carried.some((own) => carries(own, labels)))
@@ -124,11 +129,33 @@ export class ConfigStandard {
     return { ...selection, controllers };
   }
 
-  /** The sites that files name, and that `wantedAt` was never asked about. */
-  unmatchedSites(fleet: Fleet, selection: SweepRequest): NamedSite[] {
+  /**
+   * What the files select, and `wantedAt` was never asked about. A site on one of the `unreached`
+   * controllers is already named as such.
+   */
+  unmatched(fleet: Fleet, selection: SweepRequest, unreached: Set<string>): Unmatched[] {
     // The caller asked for only some of the files' sites, or may see only some.
     if (selection.controllers || isNarrowed(selection) || fleet.limited) return [];
-    return this.documents.flatMap(namedSitesOf).filter((site) => !this.#matched.has(site));
+    const named = this.documents
+      .flatMap(namedSitesOf)
+      .filter((site) => !this.#matched.has(site) && !unreached.has(site.controller.toLowerCase()))
+      .map(({ source, controller, console = null, site = null }) => {
+        const message = noMatch(source, placeTitle({ controller, console, site }));
+        return { controller, console, site, message };
+      });
+    const unasked = fleet
+      .controllers()
+      .filter(({ name }) => unreached.has(name))
+      .flatMap((controller) => labelsWithin(fleet, controller));
+    const labelled = this.#general.flatMap((document) => {
+      const { select, source } = document;
+      if (select.rank !== 1 || this.#matched.has(document)) return [];
+      if (unasked.some((own) => carries(own, select.labels))) return [];
+      const pairs = Object.entries(select.labels).map((pair) => pair.join('='));
+      const message = noMatch(source, pairs.join(', '));
+      return { controller: null, console: null, site: null, message };
+    });
+    return [...named, ...labelled];
   }
 
   /** With the documents that apply wherever it does, at a site of which nothing else is known. */
@@ -156,8 +183,18 @@ export class ConfigStandard {
 export const noSiteSelected = () =>
   invalid('The files select no site.', 'Compare their `select` with `unifi fleet sites`.');
 
-export const describeUnmatched = ({ source, controller, console, site }: NamedSite) =>
-  `${source}: No site matches ${[controller, console, site].filter(Boolean).join('/')}. See \`unifi fleet sites\`.`;
+const noMatch = (source: string, what: string) =>
+  `${source}: No site matches ${what}. See \`unifi fleet sites\`.`;
+
+/** The labels of a controller, and of each of its consoles and sites. */
+function labelsWithin(fleet: Fleet, controller: Controller): Labels[] {
+  const consoles = fleet.consoles(controller);
+  return [
+    controller.labels,
+    ...consoles.map(consoleLabels),
+    ...consoles.flatMap((console) => fleet.sites(console)).map(siteLabels),
+  ];
+}
 
 function withSecrets(value: unknown, secrets: Record<string, string>): unknown {
   if (isSecretReference(value)) {

@@ -1,7 +1,9 @@
 // What only the command line does: reading directories and secrets, and printing Markdown.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { readSecrets } from '../../../../src/commands/config/local-documents.ts';
+import { Settings } from '../../../../src/core/platform/settings/settings.ts';
 import { openFleet, passphrasesOf } from '../rollout/support.ts';
 
 const { sim, home } = await openFleet(
@@ -28,6 +30,67 @@ test('secrets come from the environment or from files, by a name that may hold a
     expect(code, stderr).toBe(0);
     expect(passphrasesOf(sim)).toEqual([`first from ${origin}`, `second from ${origin}`]);
   }
+});
+
+const staff = (reference) => `select: all\nwifi:\n  Staff:\n    passphrase: ${reference}\n`;
+const shopWith = (number, vars) =>
+  `select: {sites: [{controller: shop-${number}}]}\nvars: ${JSON.stringify(vars)}\n`;
+
+test('only the secrets that the files can name are read', async () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const name of ['A_1', 'A_2', 'B_1', 'B_2']) vi.stubEnv(`SHOP_${name}`, name);
+  for (const name of ['own/one', 'own/two', 'own/1/psk', 'away/psk']) write(name, name);
+  const away = join(home.directory, 'away');
+  for (const [reference, vars, expected] of [
+    ['env:${psk}', [{ psk: 'SHOP_A_1' }], ['env:SHOP_A_1']],
+    [
+      'env:SHOP_${a}_${b}',
+      [
+        { a: 'A', b: 1 },
+        { a: 'B', b: 2 },
+      ],
+      ['env:SHOP_A_1', 'env:SHOP_B_2'],
+    ],
+    ['${psk}', [{ psk: 'env:SHOP_B_${labels.n}' }], ['env:SHOP_B_1', 'env:SHOP_B_2']],
+    ['env:*', [], []],
+    ['env:${undefined}', [], []],
+    ['file:${name}', [{ name: 'one' }, { name: 'absent' }], ['file:one']],
+    ['file:${labels.n}/psk', [], ['file:1/psk']],
+    [
+      'file:${dir}/psk',
+      [{ dir: '../away' }, { dir: away }],
+      ['file:../away/psk', `file:${away}/psk`],
+    ],
+  ]) {
+    const files = Object.fromEntries(vars.map((one, at) => [`${at}.yaml`, shopWith(at, one)]));
+    files['a.yaml'] = staff(reference);
+    const secrets = await readSecrets(files, join(home.directory, 'own'), new Settings({}));
+    expect(Object.keys(secrets), reference).toEqual(expected);
+  }
+});
+
+test.each([
+  ['env:${labels.number}', /bad.yaml:4: .* to a label/],
+  ['env:${labels.a}_${labels.b}', /to a label/],
+  ['file:./${labels.number}', /to a label/],
+  ['file:.', /Cannot read/],
+  ['file:bad.yaml/psk', /Cannot read/],
+])('%s is refused', async (reference, message) => {
+  write('bad.yaml', staff(reference));
+  expect((await home.fails('config diff bad.yaml')).message).toMatch(message);
+});
+
+test('labels that no site has fail the check, unless the run is narrowed', async () => {
+  const typo = 'select: {labels: {numbr: 1}}\nnetworks: {Tills: {vlan: 90}}';
+  write('typo.yaml', `select: all\nnetworks: {Office: {}}\n---\n${typo}`);
+  const { code, stderr } = await home.run('config diff typo.yaml --fail-on drift');
+  expect([code, stderr]).toEqual([
+    5,
+    expect.stringContaining('typo.yaml:4: No site matches numbr=1'),
+  ]);
+  expect(stderr).not.toMatch(/null|\s: /);
+  expect((await home.fails('config apply typo.yaml --dry-run')).message).toContain('numbr=1');
+  expect((await home.run('config diff typo.yaml --fail-on drift -c shop-1')).code).toBe(0);
 });
 
 test('drift exits 5, and a name stays text in Markdown', async () => {
