@@ -26,6 +26,7 @@ export interface CallPlan {
   unchanged: JsonObject;
   /** False where the tool declares that it has no reversal. */
   reversible: boolean;
+  revokesAccess: boolean;
   dropsClients: boolean;
 }
 
@@ -59,6 +60,7 @@ export async function planCall(
       preview,
       unchanged: redact(plan.unchanged ?? {}),
       reversible: typeof acting?.tool.undo === 'object',
+      revokesAccess: acting?.tool.revokesAccess === true,
       dropsClients: plan.dropsClients === true,
     };
   } catch (error) {

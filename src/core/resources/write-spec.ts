@@ -140,6 +140,8 @@ export interface WriteSpec {
     force?: boolean;
     /** Warns of what undoing the deletion does not bring back. */
     caveat?: string;
+    /** Deleting one shuts somebody out, so a rollout is not reverted unless that is asked for. */
+    revokesAccess?: boolean;
   };
   /** More update tools, each with a name and flags of its own. */
   otherUpdates?: WriteSpec[];

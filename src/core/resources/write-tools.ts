@@ -126,11 +126,12 @@ class WriteTools {
   }
 
   remove() {
-    const { force: forcible = false, input: more } = this.#spec.remove ?? {};
+    const { force: forcible = false, input: more, revokesAccess } = this.#spec.remove ?? {};
     const force = z.boolean().optional().describe('Delete it even though it is in use');
 
     return defineTool({
       ...this.#common('remove', 'DELETE'),
+      ...(revokesAccess && { revokesAccess }),
       input: { ...choosingInputs(this.#resource), ...(forcible && { force }), ...more },
       plan: async (input: JsonObject, place: Place) => {
         const [editor, found] = await this.#find('remove', place, input);

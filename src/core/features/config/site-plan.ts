@@ -140,5 +140,6 @@ function inItsTurn(
     call: { ...unplannedCall(tool, input, place), dependsOn },
     preview: { changes: [{ summary, target: { name }, diff }], warnings: [] },
     reversible: true,
+    revokesAccess: verb === 'Delete' && section.spec.remove?.revokesAccess === true,
   };
 }

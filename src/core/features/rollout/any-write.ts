@@ -123,8 +123,7 @@ async function planAt(
   const name = subject ?? entry.name;
   try {
     const planned = await planCall(place, entry.name, input, keyOf(place));
-    const revokesAccess = 'revokesAccess' in tool && tool.revokesAccess === true;
-    const steps = stepsOf([{ ...planned, revokesAccess }]);
+    const steps = stepsOf([planned]);
     const right = { name, reason: 'It is already right.', alreadyRight: true };
     return { steps, skipped: steps.length > 0 ? [] : [right] };
   } catch (error) {

@@ -23,7 +23,11 @@ export const vouchers = defineResource({
   get: { description: 'Show one hotspot voucher, with its limits and use.' },
   write: {
     schemas,
-    remove: { description: 'Delete one hotspot voucher.', tags: ['revoke', 'cancel'] },
+    remove: {
+      description: 'Delete one hotspot voucher.',
+      tags: ['revoke', 'cancel'],
+      revokesAccess: true,
+    },
   },
 });
 

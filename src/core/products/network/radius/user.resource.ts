@@ -37,6 +37,6 @@ export const radiusUsers = defineResource({
     },
     create: { description: "Add a user to a gateway's built-in RADIUS server." },
     update: { description: "Change a RADIUS user's password or VLAN." },
-    remove: { description: 'Delete a RADIUS user.' },
+    remove: { description: 'Delete a RADIUS user.', revokesAccess: true },
   },
 });
