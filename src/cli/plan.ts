@@ -17,6 +17,9 @@ export function describePlan(preview: Preview, screen: Screen, showsRequests = f
   const lines = isRollout(preview)
     ? describeRolloutPlan(preview, screen, (change) => describeChange(change, {}, screen))
     : describeSteps(preview, screen, showsRequests || preview.raw === true);
+  if (showsRequests && isRollout(preview) && changes.length > 0) {
+    lines.push('Each site has requests of its own. To see them, plan the change at one site.');
+  }
   if (changes.length === 0) lines.push('Nothing would change.');
   if (typeof summary === 'string') lines.push(safe(summary));
   const cautions = warnings.map((text) => `${paint('warn', 'Warning:', screen)} ${safe(text)}`);

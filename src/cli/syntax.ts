@@ -164,7 +164,7 @@ export class Syntax {
     }
     if (this.#entry.mutates) {
       this.flags['show-requests'] = Flags.boolean({
-        description: 'Show the API requests in the plan',
+        description: 'Show the API requests in the plan, unless it is a rollout',
         helpGroup: 'CHANGE',
       });
     }

@@ -1,4 +1,5 @@
 // A rollout's plan for a person: identical changes together, or for upgrades each wave in order.
+import type { ChangeGroup } from '../../core/features/rollout/groups.ts';
 import { titleOfSite } from '../../core/features/rollout/model.ts';
 import type { RolloutPreview } from '../../core/features/rollout/plan.ts';
 import type { Preview } from '../../core/tool/plan.ts';
@@ -36,16 +37,25 @@ export function describeRolloutPlan(
   const canaries = titles(changes.map(({ target }) => target).filter(({ wave }) => wave === 1));
   const alone = groups.filter(({ count }) => count === 1);
   const brief = new Set(alone.length > NAMED_SITES ? alone : []);
-  const briefLines = [...brief].map(({ summary, diff, sites }) =>
-    [`    ${safe(`${sites.join()}: ${summary}`)}`, ...diff.map(describeChange)].join('  '),
+  const details = ({ diff, payloads = [] }: ChangeGroup) => [
+    ...diff.map(describeChange),
+    ...payloads
+      .flatMap(({ query, body }) => [
+        ...(query === undefined ? [] : [`?${query}`]),
+        ...(body === undefined ? [] : [JSON.stringify(body)]),
+      ])
+      .map((line) => safe(line)),
+  ];
+  const briefLines = [...brief].map((group) =>
+    [`    ${safe(`${group.sites.join()}: ${group.summary}`)}`, ...details(group)].join('  '),
   );
   return [
     ...groups
       .filter((group) => !brief.has(group))
-      .flatMap(({ summary, diff, count, sites }) => [
-        bold(`${counted(count, 'site')}: ${summary}`),
-        ...diff.map((change) => `    ${describeChange(change)}`),
-        paint('dim', safe(`    ${listed(sites, NAMED_SITES)}`), screen),
+      .flatMap((group) => [
+        bold(`${counted(group.count, 'site')}: ${group.summary}`),
+        ...details(group).map((line) => `    ${line}`),
+        paint('dim', safe(`    ${listed(group.sites, NAMED_SITES)}`), screen),
         '',
       ]),
     ...(brief.size > 0

@@ -7,9 +7,9 @@ import type { FieldChange } from '../../tool/diff.ts';
 import type { Preview } from '../../tool/plan.ts';
 import { REDACTED } from '../../util/redact.ts';
 import type { JsonObject } from '../../util/values.ts';
-import type { PlannedStep } from './model.ts';
+import type { Payload, PlannedStep } from './model.ts';
 
-type Shown = Pick<Preview, 'changes' | 'warnings' | 'risks' | 'names'>;
+type Shown = Pick<Preview, 'changes' | 'warnings' | 'risks' | 'names' | 'raw'>;
 
 /** What `planCall` returns is one. A call that is planned in its turn has a preview made for it. */
 export interface RolloutCall {
@@ -51,10 +51,33 @@ function stepOf(planned: RolloutCall, stage: number) {
     secret: call,
     planId,
     identity: planId ?? [tool, input],
+    ...(!shown && requestsOf(preview)),
     warnings: warnings.filter((warning) => !risks?.includes(warning)),
     risks,
     revokesAccess: revokesAccess === true || replacesSecret(diff),
   } satisfies PlannedStep;
+}
+
+const ID = /^([\da-f]{24}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{2}(:[\da-f]{2}){5})$/i;
+
+/** Where a change has no diff, its request alone holds values such as a guest's limits. */
+function requestsOf({
+  changes,
+  raw,
+  names = {},
+}: Shown): Pick<PlannedStep, 'payloads' | 'request'> {
+  // The summary names the object. Its id would set every site apart, unless the user wrote it.
+  const portable = (_: string, value: unknown) =>
+    typeof value === 'string' && !raw && ID.test(value) ? (names[value] ?? '<id>') : value;
+  const payloads = changes.flatMap(({ diff, request }): Payload[] => {
+    if (!request || diff?.length) return [];
+    const [, query] = /\?(.*)/s.exec(request.path) ?? [];
+    const { body } = request;
+    if (query === undefined && body === undefined) return [];
+    return [JSON.parse(JSON.stringify({ query, body }, portable)) as Payload];
+  });
+  if (payloads.length === 0) return {};
+  return { payloads, request: changes.length === 1 ? changes[0]?.request : undefined };
 }
 
 /** Undefined where a change has no diff, since its summary does not say all that it does. */

@@ -2,7 +2,7 @@
 import type { FieldChange } from '../../tool/diff.ts';
 import { listed } from '../../util/choose.ts';
 import { groupBy } from '../../util/lists.ts';
-import { type SitePlan, titleOfSite } from './model.ts';
+import { type Payload, type SitePlan, titleOfSite } from './model.ts';
 
 const NAMED_SITES = 3;
 const LEADING_COUNT = /^\d+(?= )/;
@@ -10,6 +10,7 @@ const LEADING_COUNT = /^\d+(?= )/;
 export interface ChangeGroup {
   summary: string;
   diff: FieldChange[];
+  payloads?: Payload[];
   count: number;
   sites: string[];
 }
@@ -17,16 +18,26 @@ export interface ChangeGroup {
 /** In the order of each site's work, and then the largest first, which leaves the odd ones last. */
 export function groupChanges(sites: SitePlan[]): ChangeGroup[] {
   const changes = sites.flatMap((site) =>
-    site.steps.map(({ change: { summary, call } }, position) => {
-      return { summary, diff: call?.diff ?? [], position, site: titleOfSite(site) };
+    site.steps.map(({ change: { summary, call }, payloads }, position) => {
+      return { summary, diff: call?.diff ?? [], payloads, position, site: titleOfSite(site) };
     }),
   );
-  return [...groupBy(changes, ({ summary, diff }) => JSON.stringify([summary, diff])).values()]
+  return [
+    ...groupBy(changes, ({ summary, diff, payloads }) =>
+      JSON.stringify([summary, diff, payloads]),
+    ).values(),
+  ]
     .flatMap((same) =>
       same[0] ? { ...same[0], sites: [...new Set(same.map(({ site }) => site))] } : [],
     )
     .sort((one, other) => one.position - other.position || other.sites.length - one.sites.length)
-    .map(({ summary, diff, sites }) => ({ summary, diff, count: sites.length, sites }));
+    .map(({ summary, diff, payloads, sites }) => ({
+      summary,
+      diff,
+      ...(payloads && { payloads }),
+      count: sites.length,
+      sites,
+    }));
 }
 
 /** Each distinct warning or risk once, with the sites that it is about. */

@@ -5,6 +5,7 @@ import type { Tier } from '../../platform/roles.ts';
 import type { PlaceKey } from '../../platform/store/tables/history.ts';
 import type { RolloutTables } from '../../platform/store/tables/rollouts.ts';
 import type { FieldChange } from '../../tool/diff.ts';
+import type { PreviewStep } from '../../tool/plan.ts';
 import type { ErrorCode } from '../../util/errors.ts';
 import type { HealthFinding } from '../monitoring/health/judge.ts';
 
@@ -79,6 +80,12 @@ export interface Names {
   qualified_name?: string;
 }
 
+/** What a request says beyond its path, which is each site's own. Redacted. */
+export interface Payload {
+  query?: string;
+  body?: unknown;
+}
+
 export interface PlannedStep {
   stage: number;
   change: StepChange;
@@ -87,6 +94,10 @@ export interface PlannedStep {
   planId?: string | undefined;
   /** What stands for the step in the rollout's plan id, if not `change.data`. Never shown. */
   identity?: unknown;
+  /** Of the changes that have no diff to show their values. */
+  payloads?: Payload[];
+  /** The request of a step that is one such change. */
+  request?: PreviewStep['request'];
   warnings?: string[];
   risks?: string[] | undefined;
   /** Reverting it would give somebody their access back. */

@@ -53,10 +53,11 @@ export async function planRollout(
   const draft = { kind, terms, sites };
 
   const steps = sites.flatMap(({ names, wave, steps, controller_id, console_id, site }) =>
-    steps.map(({ stage, identity, change: { name, summary, data, call } }) => ({
+    steps.map(({ stage, identity, request, change: { name, summary, data, call } }) => ({
       summary,
       target: { ...names, site: names.site ?? '', name, wave },
       ...(call && call.diff.length > 0 && { diff: call.diff }),
+      ...(request && { request }),
       precondition: [controller_id, console_id, site, stage, identity ?? data],
       data: draft,
     })),
