@@ -65,7 +65,7 @@ async function confirmAndApply(call: Call, tool: AnyMutatingTool, leases: Object
 
     if (preview.changes.length > 0) call.auditor.confirmation = confirmationOf(call, answered);
     await call.request.onWarnings?.(preview.warnings);
-    await call.request.beforeApply?.(preview);
+    await call.request.beforeApply?.(preview, change.plan.outage);
     const result = await applyChange(call, change, leases);
     if (result) return withWarnings(result, preview);
     // Another change to one of the objects overlapped this plan, which may therefore be stale.

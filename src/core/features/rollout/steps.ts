@@ -6,7 +6,7 @@ import type { Runtime } from '../../platform/runtime.ts';
 import { ROLLOUT_SETTLE } from '../../platform/settings/rollout.ts';
 import { WAIT_INTERVAL } from '../../platform/settings/wait.ts';
 import { vaultService } from '../../platform/store/vault.ts';
-import type { Preview, Verification } from '../../tool/plan.ts';
+import type { Outage, Preview, Verification } from '../../tool/plan.ts';
 import { UnifiError } from '../../util/errors.ts';
 import { type JsonObject, timerMs } from '../../util/values.ts';
 import { newMute } from '../monitoring/health/mutes.ts';
@@ -104,8 +104,8 @@ export class Steps {
     const callId = randomUUID();
     // The pipeline wraps whatever its hook throws, and the runner needs the error itself.
     let notBegun: Error | undefined;
-    const beforeApply = (preview: Preview) =>
-      this.#begin(task, ready, callId, preview).catch((error: unknown) => {
+    const beforeApply = (preview: Preview, outage?: Outage) =>
+      this.#begin(task, ready.outage ?? outage, callId, preview).catch((error: unknown) => {
         throw (notBegun = error as Error);
       });
     let result: JsonObject;
@@ -123,7 +123,7 @@ export class Steps {
 
   async #begin(
     { site, step, place }: AnyTask,
-    { outage = [] }: Ready,
+    outage: Outage | undefined,
     callId: string,
     plan: Preview,
   ) {
@@ -131,8 +131,8 @@ export class Steps {
     if (plan.changes.length === 0) return;
     const now = Date.now();
     const mute = {
-      until: now + timerMs(rollout.terms.wait_timeout_seconds),
-      reason: `Rollout ${shortId(rollout.id)} is upgrading ${storable(step.change.name)}`,
+      until: now + timerMs(rollout.terms.wait_timeout_seconds + (outage?.seconds ?? 0)),
+      reason: `Rollout ${shortId(rollout.id)}: ${storable(step.change.summary)}`,
       owner: muteOwner(step),
     };
     const fields = {
@@ -143,7 +143,7 @@ export class Steps {
     } as const;
     const begun = await rolloutStore.updateStep(step, fields, async (writer) => {
       if (!mayStart(site)) return false;
-      for (const device of outage) {
+      for (const device of outage?.devices ?? []) {
         const insert = writer.insertInto('mutes').values(newMute(place, { ...mute, device }));
         await insert.onConflict((conflict) => conflict.doNothing()).execute();
       }

@@ -7,15 +7,18 @@ import {
 } from '../../../../src/simulator/state/configuration.ts';
 import { openCaller } from '../../../support/in-process.ts';
 import { connectStdio } from '../../../support/mcp.ts';
+import { query } from '../../audit/support.ts';
 import { storedRecords } from '../../audit/support.ts';
 import { everyWay } from '../../products/network/classic/support.ts';
 import {
   EVERYWHERE,
   failure,
+  HELD,
   isUpdate,
   openFleet,
   PASSPHRASE,
   passphrasesOf,
+  release,
   shops,
   sitesOf,
   staffOf,
@@ -362,6 +365,18 @@ describe('a site that gets worse', () => {
     expect(state() === before).toBe(reverted === 1);
   });
 
+  it('keeps a RADIUS user deleted, by its command or by a file', async () => {
+    const { call, apply } = await openFleet(shops(1));
+    await apply('create_radius_user', { name: 'leaver', password: PASSPHRASE });
+    const documents = { 'a.yaml': 'select: all\nradius_users: {leaver: {absent: true}}' };
+    for (const [tool, input] of [
+      ['delete_radius_user', { ...EVERYWHERE, radius_user_id: 'leaver' }],
+      ['apply_config', { documents }],
+    ]) {
+      expect((await call(tool, { ...input, dry_run: true })).summary).toMatch(/first failure\.$/);
+    }
+  });
+
   it('keeps a client blocked', async () => {
     const { sim, call } = await openFleet(shops(1));
     const client_id = sim.site('shop-1').clients[0].mac;
@@ -442,6 +457,31 @@ describe('undo', () => {
 describe('a restart', () => {
   const isRestart = ({ body }) => body?.action === 'RESTART';
 
+  it.each([
+    ['restart_device', { device_id: 'Dock switch' }, ['Dock switch', 'Office AP']],
+    ['power_cycle_port', { device_id: 'Lobby AP' }, ['Lobby AP']],
+    ['upgrade_device', { device_id: 'Lobby AP' }, ['Lobby AP']],
+  ])('by %s mutes what goes down, until it is back', async (tool, input, names) => {
+    const { sim, home, apply, until } = await openFleet(shops(1, { devices: 5, ...HELD }));
+    const muted = () => query(home, 'select device_name from mutes').map((row) => row.device_name);
+    const running = apply(tool, { ...EVERYWHERE, ...input });
+    await until({ counts: { underway: 1 } });
+    expect(muted().sort()).toEqual(names);
+    const [{ expires_at }] = query(home, 'select expires_at from mutes');
+    expect(expires_at).toBeGreaterThan(Date.now() + 14 * 60_000);
+    await expect.poll(() => sim.device('shop-1', names[0]).state).not.toBe('ONLINE');
+    release(sim);
+    expect([(await running).exit, muted()]).toEqual([0, []]);
+  });
+
+  it('is one change in the plan, though its MAC differs by site', async () => {
+    const { call } = await openFleet(shops(2, { kind: 'self-hosted', auth: 'login' }));
+    const input = { ...EVERYWHERE, device_id: 'Lobby AP', dry_run: true };
+    expect((await call('restart_device', input)).groups).toMatchObject([
+      { count: 2, payloads: [{ body: { cmd: 'restart', mac: '<id>' } }] },
+    ]);
+  });
+
   it('whose reply was lost is never sent again', async () => {
     const { sim, apply, resume } = await openFleet(shops(3));
     sim.failNext({ method: 'POST' }, { drop: 'after' });
@@ -503,6 +543,26 @@ describe('a raw request', () => {
     ).toEqual(
       sim.console('hosted').sites.map(({ shortName, name }) => [shortName, `${name} printers`]),
     );
+  });
+
+  it('shows its query and redacted body in the plan, apart where they differ', async () => {
+    const zones = ['a', 'a', 'b'];
+    const { home, call } = await openFleet(
+      shops(3).map((shop, at) => ({ ...shop, labels: { zone: zones[at] } })),
+    );
+    const path = 'api/s/{site}/rest/setting/ntp';
+    const body = { server: '${labels.zone}.example', x_password: 'hunter2hunter2' };
+    const input = { ...EVERYWHERE, path, body, params: { force: '1' }, dry_run: true };
+    const plan = await call('api_put', input);
+    expect(plan.groups[0].payloads).toMatchObject([{ query: 'force=1' }]);
+    expect(plan.changes[0].request.body.server).toBe('a.example');
+    const { stdout, stderr } = await home.run(
+      `api put ${path} --body @${home.file('body.json', JSON.stringify(body))} --all-controllers --dry-run`,
+    );
+    expect(stdout, stderr).toMatch(
+      /^2 sites: .*\n {4}\{"server":"a.example".*\n.*\n\n1 site: .*\n {4}\{"server":"b.example"/,
+    );
+    expect(stdout + JSON.stringify(plan)).not.toContain('hunter2');
   });
 
   it.each([

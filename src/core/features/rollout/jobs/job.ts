@@ -1,8 +1,8 @@
 // What the runner needs of a kind of step: the call to make, and a way to see what came of it.
 import type { PlannedCall } from '../../../pipeline/index.ts';
 import type { ConsoleContext, SiteContext } from '../../../tool/context.ts';
+import type { Outage } from '../../../tool/plan.ts';
 import type { UnifiError } from '../../../util/errors.ts';
-import type { MuteRequest } from '../../monitoring/health/mutes.ts';
 import type { RolloutStep, SiteWork, StepChange } from '../model.ts';
 
 export interface Task<
@@ -24,8 +24,8 @@ export type AnyJob = RolloutJob<unknown, unknown, ConsoleContext>;
 export interface Ready {
   status: 'ready';
   call: PlannedCall;
-  /** The devices that will be offline meanwhile. An undefined item means the whole site. */
-  outage?: MuteRequest['device'][];
+  /** What will be offline meanwhile, where the job knows more than the call's own plan. */
+  outage?: Outage;
 }
 
 /** `blocked` may clear by itself. `obsolete` is a change that no longer applies. */

@@ -1,5 +1,6 @@
 // Firmware upgrades: which of a site's devices get one, and what came of each.
 import {
+  outageOf,
   rereadDevice,
   type SiteDevice,
   siteDevices,
@@ -141,11 +142,7 @@ export const upgradeJob: RolloutJob<Upgrade> = {
     if (busy.length > 0) {
       return { status: 'blocked', detail: `It would cut off ${listed(busy)}, which is updating.` };
     }
-    const outage = isGateway(device)
-      ? [undefined]
-      : [device, ...dependants].flatMap(({ macAddress, name }) =>
-          macAddress === null ? [] : { mac: macAddress, name },
-        );
+    const outage = outageOf([device, ...dependants], 0);
     const input = { device_id: mac, to_version: to, ...(downgrade && { allow_downgrade: true }) };
     return { status: 'ready', call: unplannedCall(UPGRADE_TOOL, input, place), outage };
   },

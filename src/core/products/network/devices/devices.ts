@@ -1,6 +1,7 @@
 // A site's devices as the classic API has them, with their uplinks and the firmware on offer.
 import * as z from 'zod';
 import type { SiteContext } from '../../../tool/context.ts';
+import type { Outage } from '../../../tool/plan.ts';
 import { dropsClients, type PlanWarning } from '../../../tool/warnings.ts';
 import { classicDevice } from '../../../unifi/decode/classic.ts';
 import { boolean, objects, text } from '../../../unifi/decode/fields.ts';
@@ -57,6 +58,13 @@ export function withDependants(first: SiteDevice[], all: SiteDevice[]): SiteDevi
     topology.dependants(topology.withMac(one.macAddress) ?? one),
   );
   return [...new Set([...first, ...behind])];
+}
+
+/** For a plan that takes these devices offline. A gateway takes its whole site. */
+export function outageOf(devices: SiteDevice[], seconds: number): Outage {
+  if (devices.some(({ role }) => role === 'gateway')) return { devices: [undefined], seconds };
+  const known = devices.flatMap(({ macAddress: mac, name }) => (mac ? { mac, name } : []));
+  return { devices: known, seconds };
 }
 
 /** What goes down while a device restarts. */

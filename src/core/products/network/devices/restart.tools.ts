@@ -20,7 +20,7 @@ import {
   survey,
 } from './device-commands.ts';
 import { deviceWatcher, pulseOf } from './device-return.ts';
-import { deviceInput, outageWarnings, requireOnline, withDependants } from './devices.ts';
+import { deviceInput, outageOf, outageWarnings, requireOnline, withDependants } from './devices.ts';
 
 export const restartDevice = defineTool({
   ...onSite,
@@ -46,6 +46,10 @@ export const restartDevice = defineTool({
     return {
       steps: plans.map(({ step }) => step),
       ...warningFields(plans.flatMap(({ warnings }) => warnings)),
+      outage: outageOf(
+        surveys.flatMap(({ device, wiring = [] }) => withDependants([device], wiring)),
+        patience,
+      ),
       // A helpdesk token may restart access points only.
       ...(surveys.some(({ device }) => device.role !== 'ap') && { tier: 'destructive' as const }),
     };

@@ -19,12 +19,14 @@ import {
 } from '../site.ts';
 import {
   deviceInput,
+  outageOf,
   outageWarnings,
   requireOnline,
   rereadDevice,
   type SiteDevice,
   siteDevices,
   stateOf,
+  withDependants,
 } from './devices.ts';
 
 interface Upgrade {
@@ -84,7 +86,12 @@ export const upgradeDevice = defineTool({
       patience: waitSeconds(waiting),
     });
     const diff = [{ field: 'firmwareVersion', from, to: upgrade.to ?? 'the latest' }];
-    return { steps: [{ ...step, diff }], ...warningFields(outageWarnings(device, devices)) };
+    const outage = outageOf(withDependants([device], devices), step.data.patience);
+    return {
+      steps: [{ ...step, diff }],
+      outage,
+      ...warningFields(outageWarnings(device, devices)),
+    };
   },
   apply: (plan, context) => send(plan, context),
   verify: (plan, context, upgrade) =>

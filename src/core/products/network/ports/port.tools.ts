@@ -14,7 +14,13 @@ import { clientWatcher, connectedClients } from '../clients/client-return.ts';
 import { lockOutWarnings, siteClients } from '../clients/clients.ts';
 import { dispatch, ordering, survey } from '../devices/device-commands.ts';
 import { classicPulse, deviceWatcher } from '../devices/device-return.ts';
-import { deviceInput, requireOnline, siteDevices } from '../devices/devices.ts';
+import {
+  deviceInput,
+  outageOf,
+  requireOnline,
+  siteDevices,
+  withDependants,
+} from '../devices/devices.ts';
 import { onSite } from '../modules.ts';
 import { devices } from '../devices/device.resource.ts';
 import { labelOf, requireClassic } from '../site.ts';
@@ -91,6 +97,7 @@ export const powerCyclePort = defineTool({
       steps: [{ ...step, precondition }],
       warnings,
       ...tierOfCycle(isUplink, wiring && behind),
+      outage: outageOf(isUplink ? withDependants([device], wiring ?? []) : behind, patience),
     };
   },
   apply: (plan, context) => dispatch(plan, context),

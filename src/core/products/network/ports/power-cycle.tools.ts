@@ -5,7 +5,7 @@ import { classicCommand } from '../../../unifi/api-router.ts';
 import { UnifiError } from '../../../util/errors.ts';
 import { absenceOf, clientWaitInputs, followClient } from '../clients/client-return.ts';
 import { clientInput, lockOutWarnings, type SiteClient, siteClients } from '../clients/clients.ts';
-import { type SiteDevice, siteDevices } from '../devices/devices.ts';
+import { outageOf, type SiteDevice, siteDevices, withDependants } from '../devices/devices.ts';
 import {
   type Addressed,
   chooseAddressed,
@@ -62,6 +62,10 @@ export const powerCycleClient = defineTool({
     return {
       steps: [step],
       warnings: warnings.filter((warning) => warning !== false),
+      outage: outageOf(
+        isUplink ? withDependants([device], devices) : behind,
+        data.absence.patience,
+      ),
       preview: { also_on_port },
       ...tierOfCycle(isUplink, behind),
     };
