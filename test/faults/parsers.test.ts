@@ -12,6 +12,7 @@ import { expand, UnsetVariable, ValueFault } from '../../src/core/features/confi
 import { readYaml } from '../../src/core/features/config/yaml-tree.ts';
 import { parseQuery } from '../../src/core/features/inventory/query.ts';
 import { splitUrl } from '../../src/core/features/load-test/hosts.ts';
+import { InputTemplate } from '../../src/core/features/rollout/variables.ts';
 import { parseStart, parseWindow } from '../../src/core/features/rollout/window.ts';
 import { expand as expandUpstream } from '../../src/core/features/upstreams/variables.ts';
 import { labelsFromFile, parsePairs } from '../../src/core/fleet/labels.ts';
@@ -53,6 +54,19 @@ function expandConfig(text) {
   }
 }
 
+const TEMPLATE = pieces(
+  '${ } $ site controller labels. a list __proto__ { [ ] " : , null password',
+);
+const shop = {
+  controller: { name: 'shop', labels: { a: '1', list: '[' }, consoles: new Map() },
+  sites: new Map(),
+};
+const fillTemplate = (text) =>
+  new InputTemplate(
+    { name: text, path: text, set: { a: text }, body: { list: [text] } },
+    { set: { format: 'pairs' }, body: { type: 'object' } },
+  ).at({ controller: shop.controller, console: shop, site: { name: 'Shop', console: shop } });
+
 const trusted = parseProxies(['10.0.0.0/8', '::1']);
 const addressBehindProxy = (header) =>
   clientAddress(
@@ -77,6 +91,7 @@ const PARSERS = [
   ['a cell of labels', PAIRS, labelsFromFile],
   ['a pattern of names', pieces('* ? *? _ e . \\'), (text) => matchesGlob('e_'.repeat(30), text)],
   ['a configuration variable', VARIABLES, expandConfig],
+  ["a rollout's variable", [...TEMPLATE, '${site}', '${labels.a}', '${labels.list}'], fillTemplate],
   ["an MCP client's variable", VARIABLES, (text) => expandUpstream(text, new Settings({ a: '' }))],
   // The YAML library is linear too, but a hundred times slower than the rest.
   ['a configuration tree', YAML, readTree, LONG / 10],
