@@ -1,12 +1,17 @@
 // What one channel has been told, and the messages that bring it up to date. It reads no store.
 import { randomUUID } from 'node:crypto';
 import { specOfKind } from '../../fleet/alerts/kinds.ts';
+import { splitSubject } from '../../fleet/alerts/raise.ts';
+import { carries } from '../../fleet/labels.ts';
 import type { AlertRow } from '../../platform/store/tables/alerts.ts';
+import type { PlaceKey } from '../../platform/store/tables/history.ts';
 import { groupBy } from '../../util/lists.ts';
+import type { Labels } from '../../util/values.ts';
 import type { AlertChannel } from './channels/stored.ts';
-import type { AlertMessage, ShownAlert } from './message.ts';
+import type { ShownAlert } from './message.ts';
+import type { WaitingMessage } from './outbox.ts';
 import type { AlertPlaces } from './places.ts';
-import { composeMessage } from './wording.ts';
+import { composeMessage, type MessageDraft } from './wording.ts';
 
 /** An open alert that the channel knows of. */
 export interface Notice {
@@ -18,11 +23,13 @@ export interface Notice {
   /** Its incident began while no controller answered, and none of its alerts has ended. */
   cutOff: boolean;
   shown: ShownAlert;
+  /** The alert's place, and the channel's labels when it was told. */
+  told?: { place: PlaceKey; labels: Labels };
 }
 
 export class Briefing {
   readonly channel: AlertChannel;
-  readonly messages: AlertMessage[] = [];
+  readonly messages: WaitingMessage[] = [];
   /** By alert id. A notice that changes is replaced, so that the router sees what to save. */
   readonly notices: Map<string, Notice>;
   readonly #places: AlertPlaces;
@@ -36,35 +43,40 @@ export class Briefing {
   /** Opens one incident for these alerts of one kind, less those that the channel knows already. */
   announce(kind: string, alerts: AlertRow[], cutOff: boolean): void {
     const { momentary } = specOfKind(kind);
-    const known = [...this.notices.values()];
+    const { labels } = this.channel;
+    // News must not be hidden in an incident that the channel no longer hears of.
+    const known = [...this.notices.values()].filter(
+      ({ told }) => !told || this.#places.isWithin(told.place, labels),
+    );
     const incidents = new Map(known.map((notice) => [notice.identity, notice.incident_id]));
     // While our own connection is lost, a controller that is slow to time out is no news.
     const outage = cutOff ? known.find((notice) => notice.cutOff)?.incident_id : undefined;
     const opened = randomUUID();
     const news: ShownAlert[] = [];
     for (const alert of alerts.filter((one) => this.#wants(one) && !this.notices.has(one.id))) {
-      const what = momentary ? [alert.summary, alert.detail] : [alert.subject];
+      const what = momentary ? [alert.summary, alert.detail] : [splitSubject(alert.subject).name];
       const identity = [...what, this.#places.identityOf(alert)].join('\n');
       const shown = this.#places.show(alert);
       const incident_id = incidents.get(identity) ?? outage ?? opened;
       if (incident_id === opened && !incidents.has(identity)) news.push(shown);
       incidents.set(identity, incident_id);
       if (momentary) continue;
+      const { controller_id, console_id, site } = alert;
+      const told = { place: { controller_id, console_id, site }, labels };
       const notified_at = Date.now();
-      this.notices.set(alert.id, { incident_id, notified_at, kind, identity, cutOff, shown });
+      this.notices.set(alert.id, { incident_id, notified_at, kind, identity, cutOff, shown, told });
     }
     if (news.length === 0) return;
-    this.messages.push(
-      composeMessage({
-        incident_id: opened,
-        status: 'firing',
-        kind,
-        alerts: news,
-        open: [...this.#openIn(opened).values()],
-        // It is a fact about other customers.
-        cutOff: cutOff && Object.keys(this.channel.labels).length === 0,
-      }),
-    );
+    const draft: MessageDraft = {
+      incident_id: opened,
+      status: 'firing',
+      kind,
+      alerts: news,
+      open: [...this.#openIn(opened).values()],
+      // It is a fact about other customers.
+      cutOff: cutOff && Object.keys(labels).length === 0,
+    };
+    this.#write(draft, labels);
   }
 
   /** One recovery for each incident. A fault that another alert still reports has not ended. */
@@ -95,7 +107,7 @@ export class Briefing {
         return alert && this.#wants(alert) ? { ...notice, shown: this.#places.show(alert) } : [];
       });
       // A channel that is away would otherwise come back to a pile of reminders.
-      if (this.channel.failing_since === null) this.#followUp('reminder', incident, current);
+      if (this.channel.failures === 0) this.#followUp('reminder', incident, current);
     }
   }
 
@@ -104,7 +116,16 @@ export class Briefing {
     if (kind === undefined) return;
     const alerts = [...new Map(notices.map(({ identity, shown }) => [identity, shown])).values()];
     const open = [...this.#openIn(incident_id).values()];
-    this.messages.push(composeMessage({ incident_id, status, kind, alerts, open }));
+    const { labels } = this.channel;
+    const wereWithin = notices.every(({ told }) => carries(told?.labels ?? {}, labels));
+    this.#write({ incident_id, status, kind, alerts, open }, wereWithin ? labels : {});
+  }
+
+  /** What lies outside the channel's labels is taken out at delivery, by `withinLabels`. */
+  #write(draft: MessageDraft, labels: Labels): void {
+    const idsOf = (alerts: ShownAlert[]) => alerts.map(({ id }) => id);
+    const covers = { alerts: idsOf(draft.alerts), open: idsOf(draft.open), labels };
+    this.messages.push({ ...composeMessage(draft), covers });
   }
 
   /** Something answers again, so the next loss of every controller is a new incident. */

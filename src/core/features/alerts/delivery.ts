@@ -1,17 +1,20 @@
 // Sends the outbox. Each channel is claimed, tried and backed off by itself, so a dead one delays
 // no other. A message is deleted only once its service has taken it.
+import { Fleet } from '../../fleet/fleet.ts';
 import type { Log } from '../../platform/log.ts';
 import type { Runtime } from '../../platform/runtime.ts';
 import { StoreOutage } from '../../platform/store/outage.ts';
 import type { Store } from '../../platform/store/store.ts';
-import type { AlertChannelRow } from '../../platform/store/tables/alerts.ts';
+import type { AlertChannelRow, AlertTables } from '../../platform/store/tables/alerts.ts';
 import { messageOf } from '../../util/errors.ts';
 import { groupBy } from '../../util/lists.ts';
 import { HOUR_MS, MINUTE_MS } from '../../util/time.ts';
-import { DeliveryFailure } from './channels/channel-type.ts';
+import { DeliveryFailure, RecipientsRefused } from './channels/channel-type.ts';
 import { sendMessage, timeoutMsOf } from './channels/send.ts';
 import { type AlertChannel, openAddress, parseChannel } from './channels/stored.ts';
 import type { AlertMessage } from './message.ts';
+import { type WaitingMessage, withinLabels } from './outbox.ts';
+import { AlertPlaces } from './places.ts';
 
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = MINUTE_MS;
@@ -19,6 +22,10 @@ const LONGEST_RETRY_AFTER_MS = 6 * HOUR_MS;
 /** Time to record an attempt's outcome, before another worker may take the channel. */
 const CLAIM_MARGIN_MS = 5000;
 const LOOK_AHEAD = 500;
+/** About an hour. A mailbox that stays full must not keep the recovery from the other recipients. */
+const MOST_DEFERRALS = 60;
+
+type OutboxRow = AlertTables['alert_outbox'];
 
 export class Courier {
   readonly #runtime: Runtime;
@@ -64,31 +71,61 @@ export class Courier {
       await this.#update(channel, claim, { next_attempt_at: Date.now() });
       return;
     }
+    let refusal: RecipientsRefused | undefined;
     try {
-      const message = JSON.parse(next.message) as AlertMessage;
-      const address = await openAddress(this.#runtime, channel);
-      await sendMessage(this.#runtime, channel.type, address, message);
+      await this.#send(channel, JSON.parse(next.message) as WaitingMessage);
     } catch (error) {
-      await this.#failed(channel, claim, next.id, error);
-      return;
+      refusal = error instanceof RecipientsRefused ? error : undefined;
+      if (!refusal || (!refusal.permanent && next.rejections < MOST_DEFERRALS)) {
+        await this.#failed(channel, claim, next, error);
+        return;
+      }
     }
     await this.#store.writeUnlocked((writer) =>
       writer.deleteFrom('alert_outbox').where('id', '=', next.id).execute(),
     );
     const now = Date.now();
-    const working = { failures: 0, failing_since: null, last_error: null };
-    await this.#update(channel, claim, { ...working, next_attempt_at: now, delivered_at: now });
-    if (channel.failures > 0) this.#log('info', `The alert channel ${channel.name} works again.`);
+    await this.#update(channel, claim, {
+      next_attempt_at: now,
+      delivered_at: now,
+      failures: 0,
+      failing_since: refusal ? (channel.failing_since ?? now) : null,
+      last_error: refusal?.message ?? null,
+    });
+    if (refusal && refusal.message !== channel.last_error) {
+      this.#log('warn', `The alert channel ${channel.name} left someone out. ${refusal.message}`);
+    } else if (!refusal && channel.failing_since !== null) {
+      this.#log('info', `The alert channel ${channel.name} works again.`);
+    }
   }
 
-  async #failed(channel: AlertChannel, claim: number, messageId: string, error: unknown) {
+  async #send(channel: AlertChannel, { covers, served, ...whole }: WaitingMessage) {
+    let message: AlertMessage | undefined = whole;
+    if (Object.keys(channel.labels).length > 0) {
+      const reading = { signal: new AbortController().signal, mayWrite: false };
+      const places = new AlertPlaces(await Fleet.open(this.#runtime, {}, reading));
+      message = await withinLabels(this.#store, places, channel, whole, covers);
+    }
+    if (!message) return;
+    const address = await openAddress(this.#runtime, channel);
+    await sendMessage(this.#runtime, channel.type, address, message, served);
+  }
+
+  async #failed(channel: AlertChannel, claim: number, waiting: OutboxRow, error: unknown) {
     const { retryAfterMs = 0, rejected = false } = error instanceof DeliveryFailure ? error : {};
     if (rejected) {
+      const message =
+        error instanceof RecipientsRefused
+          ? JSON.stringify({
+              ...(JSON.parse(waiting.message) as WaitingMessage),
+              served: error.served,
+            })
+          : waiting.message;
       await this.#store.writeUnlocked((writer) =>
         writer
           .updateTable('alert_outbox')
-          .set((row) => ({ rejections: row('rejections', '+', 1) }))
-          .where('id', '=', messageId)
+          .set((row) => ({ message, rejections: row('rejections', '+', 1) }))
+          .where('id', '=', waiting.id)
           .execute(),
       );
     }

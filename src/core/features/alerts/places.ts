@@ -43,6 +43,13 @@ export class AlertPlaces {
     return controller && { controller, console, site: console?.sites.get(site) };
   }
 
+  /** False once its controller, console or site has been removed. */
+  exists(key: PlaceKey): boolean {
+    const target = this.find(key);
+    if (!target) return key.controller_id === '';
+    return key.site ? target.site !== undefined : !key.console_id || target.console !== undefined;
+  }
+
   /** Whether every site at the place carries these labels. */
   isWithin(key: PlaceKey, labels: Labels): boolean {
     if (Object.keys(labels).length === 0) return true;

@@ -16,15 +16,19 @@ const MOST_ALERTS = 200;
 
 const PREFIXES = { firing: '', reminder: 'Still open: ', resolved: 'Resolved: ' };
 
-interface MessageDraft extends Pick<AlertMessage, 'incident_id' | 'status' | 'kind' | 'alerts'> {
+export interface MessageDraft extends Pick<
+  AlertMessage,
+  'incident_id' | 'status' | 'kind' | 'alerts'
+> {
   /** The incident's alerts that are open after this message. */
   open: ShownAlert[];
   /** No controller answers at all. */
   cutOff?: boolean;
 }
 
-export function composeMessage({ alerts, open, cutOff, ...draft }: MessageDraft): AlertMessage {
-  const { kind, status } = draft;
+export function composeMessage({ cutOff, ...draft }: MessageDraft): AlertMessage {
+  const { incident_id, kind, status } = draft;
+  const [alerts, open] = [distinct(kind, draft.alerts), distinct(kind, draft.open)];
   const remaining = listed(
     open.map((alert) => nameOf(alert) || alert.summary),
     3,
@@ -39,7 +43,9 @@ export function composeMessage({ alerts, open, cutOff, ...draft }: MessageDraft)
   ];
   return {
     id: randomUUID(),
-    ...draft,
+    incident_id,
+    status,
+    kind,
     severity: specOfKind(kind).severity,
     title: inert(PREFIXES[status] + titleOf(kind, alerts)),
     lines: lines.filter((line) => line !== false && line !== undefined).map(inert),
@@ -77,6 +83,12 @@ function inert(text: string): string {
     .replaceAll('@', '＠')
     .replaceAll('<', '‹')
     .replaceAll('>', '›');
+}
+
+function distinct(kind: string, alerts: ShownAlert[]): ShownAlert[] {
+  if (!specOfKind(kind).oncePerSite) return alerts;
+  const bySite = groupBy(alerts, (one) => [one.controller, one.console, one.site].join('\n'));
+  return [...bySite.values()].flatMap((ofSite) => ofSite.slice(0, 1));
 }
 
 function titleOf(kind: string, alerts: ShownAlert[]): string {

@@ -57,7 +57,7 @@ async function doubtAboutName(sites: SiteHealth[], context: Contexts['fleet']) {
 
 function toRow({ target, finding, since, muted, mutes, ageSeconds, stale, doubt }: SiteHealth) {
   const { controller, console, site } = target;
-  const { health, reason, detail, offline, ...facts } = finding;
+  const { health, reason, detail, offline, tunnels_down, ...facts } = finding;
   const inherited = console ? consoleLabels(console) : controller.labels;
   return {
     ...placeFields(target),

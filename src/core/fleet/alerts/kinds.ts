@@ -10,6 +10,8 @@ export interface AlertKindSpec {
   momentary?: true;
   /** One that is raised just as the last ends is news, and does not continue it. */
   eachIsNews?: true;
+  /** A message has only the first of a site's alerts, whose detail covers the others. */
+  oncePerSite?: true;
   /** It is too frequent for every channel, so only one that names it gets it. */
   onRequest?: true;
   /** Only a caller who may use this module sees it listed. */
@@ -22,7 +24,12 @@ export const ONE_ROUND = 1.2;
 export const ALERT_KINDS = {
   // It takes several checks to confirm that a controller is down, and their jitter adds up.
   down: { severity: 'critical', several: 'sites are down', groupIntervals: 1.7 },
-  degraded: { severity: 'warning', several: 'sites are degraded', groupIntervals: ONE_ROUND },
+  degraded: {
+    severity: 'warning',
+    several: 'sites are degraded',
+    groupIntervals: ONE_ROUND,
+    oncePerSite: true,
+  },
   rollout_halted: { severity: 'error', several: 'sites halted a rollout', groupIntervals: 0 },
   approval_pending: { severity: 'info', several: 'changes await approval', groupIntervals: 0 },
   config_changed: {

@@ -99,6 +99,15 @@ export function commandAt(command: string, target: Target): string {
   return ['unifi', command, ...flags.filter(Boolean)].join(' ');
 }
 
+/** A subject whose particulars may differ by the route to its site, or change while it is open. */
+export const subjectWith = (name: string, particulars: string[]) =>
+  `${name}\t${particulars.join(' ')}`;
+
+export function splitSubject(subject: string): { name: string; particulars: string[] } {
+  const [name = '', particulars = name] = subject.split('\t');
+  return { name, particulars: particulars.split(' ') };
+}
+
 export const openKeyOf = ({ subject, place }: NewAlert) =>
   `${subject}\n${idOfKey(place ?? NO_PLACE)}`;
 

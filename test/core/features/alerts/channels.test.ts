@@ -7,9 +7,10 @@ import { SMTPServer } from 'smtp-server';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { sendMessage } from '../../../../src/core/features/alerts/channels/send.ts';
 import { composeMessage } from '../../../../src/core/features/alerts/wording.ts';
-import { Home, onCleanup } from '../../../support/cli.ts';
+import { raiseAlerts } from '../../../../src/core/fleet/alerts/raise.ts';
+import { Home, onCleanup, startFleet } from '../../../support/cli.ts';
 import { openCaller } from '../../../support/in-process.ts';
-import { startReceiver } from './support.ts';
+import { startReceiver, watch } from './support.ts';
 
 const HOSTILE =
   '<!channel> @here <at>All</at> [pay](https://evil.example) www.evil.example\r\nBcc: x@evil.example';
@@ -174,4 +175,38 @@ describe('channels', () => {
     const codes = await Promise.all(calls.map((one) => one.catch(({ code }) => code)));
     expect(codes).toEqual(['local_only', 'local_only']);
   });
+});
+
+it('retries a mail for a deferred recipient alone, and shows one who is refused', async () => {
+  const refusals = { 'busy@example.com': 450, 'gone@example.com': 550 };
+  const { mails, port } = await startMailServer({
+    onRcptTo: ({ address }, _session, done) =>
+      done(
+        refusals[address] && Object.assign(new Error('No'), { responseCode: refusals[address] }),
+      ),
+  });
+  const fleet = await watch(await startFleet({ consoles: [{ name: 'office' }] }));
+  const to = ['it@example.com', ...Object.keys(refusals)];
+  await fleet.addChannel('mail', { type: 'email', url: `smtp://o:p%40ss@127.0.0.1:${port}`, to });
+  await expect(fleet.apply('test_alert_channel', { name: 'mail' })).rejects.toThrow(
+    'refused recipient 2 of 3 (450), and 3 of 3 (550).',
+  );
+  mails.length = 0;
+
+  const alert = {
+    kind: 'backup_failed',
+    subject: 'disk',
+    summary: 'full',
+    command: 'unifi status',
+  };
+  await fleet.store.write((writer) => raiseAlerts(writer, [alert]));
+  for (let attempt = 0; attempt < 4; attempt++) {
+    if (attempt === 2) delete refusals['busy@example.com'];
+    await fleet.send();
+    fleet.skip(60);
+  }
+  expect(mails.map((mail) => mail.to)).toEqual([['it@example.com'], ['busy@example.com']]);
+  expect((await fleet.call('list_alerts')).failing_channels).toMatchObject([
+    { name: 'mail', waiting: 0, last_error: 'The mail server refused recipient 3 of 3 (550).' },
+  ]);
 });

@@ -185,3 +185,80 @@ it('tells of a second loss of every controller, though one never came back from 
     '2 sites are down',
   ]);
 });
+
+it('tells of each new fault at a degraded site, and damps only the one that flaps', async () => {
+  const { sim, receiver, minutes } = await watching([{ name: 'office', devices: 5 }]);
+  const after = async (device, state) => {
+    const before = receiver.titles().length;
+    sim.device('office', device).state = state;
+    await minutes(2);
+    return receiver.titles().slice(before);
+  };
+  const [worse, better] = [['office: degraded further'], ['Resolved: office: degraded further']];
+  expect(await after('Lobby AP', 'OFFLINE')).toEqual(['office: degraded']);
+  const flaps = [];
+  for (let flap = 0; flap < 5; flap++) {
+    for (const state of ['OFFLINE', 'ONLINE']) flaps.push(await after('Dock switch', state));
+  }
+  expect(flaps).toEqual([worse, better, worse, better, worse, [], [], [], [], []]);
+  expect(await after('Core switch', 'OFFLINE')).toEqual(worse);
+  expect(receiver.at('/ops').at(-1).lines[0]).toContain('Core switch');
+  expect(await after('Core switch', 'ONLINE')).toEqual(better);
+});
+
+it('tells once by two routes of a device that joins an offline one', async () => {
+  const { sim, receiver, minutes } = await watch(
+    await startFleet({
+      accounts: [{ name: 'cloud', consoles: ['office'] }],
+      consoles: [{ name: 'office', devices: 5 }],
+    }),
+  );
+  for (const device of ['Lobby AP', 'Dock switch']) {
+    sim.device('office', device).state = 'OFFLINE';
+    await minutes(2);
+  }
+  expect(receiver.titles()).toEqual(['office: degraded', 'office: degraded further']);
+});
+
+it('tells of the last WAN when the backup is down already', async () => {
+  const { sim, receiver, minutes } = await watching([{ name: 'office', wan: 'dual' }]);
+  for (const line of sim.site('office').uplinks.toReversed()) {
+    line.up = false;
+    await minutes(2);
+  }
+  expect(receiver.titles()).toEqual(['office: degraded', 'office: degraded further']);
+  expect(receiver.at('/ops')[1].lines[0]).toContain('No internet connection');
+});
+
+it('tells a channel that is narrowed nothing more of other customers', async () => {
+  const fleet = await watching(['acme', 'rival', 'third'].map(labelled));
+  const { sim, receiver, minutes, apply, addChannel } = fleet;
+  const pagerduty = { type: 'pagerduty', key: 'R'.repeat(32) };
+  await addChannel('away');
+  await addChannel('pager', pagerduty);
+  await addChannel('other-pager', pagerduty);
+  await addChannel('rival', { labels: { customer: 'rival' } });
+  await addChannel('third', { labels: { customer: 'third' } });
+  receiver.answer = ({ path }) => (path === '/away' ? 503 : 200);
+  for (const { name } of sim.controllers) await sim.kill(name);
+  await minutes(5);
+  for (const name of ['ops', 'away', 'pager'])
+    await apply('update_alert_channel', { name, labels: { customer: 'acme' } });
+  await apply('update_alert_channel', { name: 'other-pager', labels: { customer: 'new' } });
+  await apply('label_site', { controller: 'rival', site_id: 'default', labels: { customer: 'x' } });
+  receiver.answer = () => 200;
+  await sim.revive('acme');
+  await minutes(2);
+  await sim.revive('rival');
+  await apply('remove_controller', { name: 'third' });
+  await minutes(2);
+
+  expect(receiver.titles()).toEqual(['3 sites are down', 'Resolved: acme: down']);
+  expect(receiver.titles('/away')).toEqual(['acme: down', 'Resolved: acme: down']);
+  const told = JSON.stringify([receiver.at('/ops').slice(1), receiver.at('/away')]);
+  expect(told).not.toMatch(/rival|third|own connection|covers|"still_open":[23]/);
+  expect(receiver.titles('/rival')).toEqual(['rival: down']);
+  expect(receiver.titles('/third')).toEqual(['third: down', 'Resolved: third: down']);
+  for (const path of ['/pager', '/other-pager'])
+    expect(receiver.at(path).at(-1).event_action).toBe('resolve');
+});

@@ -19,6 +19,8 @@ export interface Delivery {
   address: ChannelAddress;
   message: AlertMessage;
   timeoutMs: number;
+  /** From the `RecipientsRefused` of an earlier attempt. */
+  served: string[];
 }
 
 /** Its message is stored and shown, so it holds no part of the channel's address. */
@@ -33,5 +35,19 @@ export class DeliveryFailure extends UnifiError {
     });
     this.retryAfterMs = how.retryAfterMs;
     this.rejected = how.rejected ?? false;
+  }
+}
+
+/** Some of a mail's recipients have it, and the server refused the others. */
+export class RecipientsRefused extends DeliveryFailure {
+  /** Digests of those who have it. */
+  readonly served: string[];
+  /** No retry will help. */
+  readonly permanent: boolean;
+
+  constructor(message: string, served: string[], permanent: boolean) {
+    super(message, { rejected: true });
+    this.served = served;
+    this.permanent = permanent;
   }
 }

@@ -17,11 +17,12 @@ export async function sendMessage(
   type: ChannelType,
   address: ChannelAddress,
   message: AlertMessage,
+  served: string[] = [],
 ): Promise<void> {
   const timeoutMs = timeoutMsOf(type);
   if (type === 'email') {
     const { sendEmail } = await import('./email.ts');
-    return sendEmail({ runtime, address, message, timeoutMs });
+    return sendEmail({ runtime, address, message, timeoutMs, served });
   }
   const request = HTTP_FORMATS[type](message, address);
   if (!request) return;

@@ -1,29 +1,32 @@
-// Keeps a site's alerts in step with its health, in the transaction that records a check.
+// Keeps a site's alerts in step with its health, in the transaction that records a check. An alert
+// covers the faults that one check found to be new, and ends with the last of them.
 import {
   alertText,
   commandAt,
   type NewAlert,
   raiseAlerts,
   resolveAlerts,
+  splitSubject,
+  subjectWith,
 } from '../../../fleet/alerts/raise.ts';
 import type { Target } from '../../../fleet/model.ts';
 import { idOf, idOfKey, keyOf, rowsByPlace } from '../../../fleet/place-key.ts';
 import type { Reader, Writer } from '../../../platform/store/store.ts';
 import type { AlertRow } from '../../../platform/store/tables/alerts.ts';
+import { groupBy } from '../../../util/lists.ts';
 import type { Snapshot } from './advance.ts';
 import type { Observation } from './check.ts';
+import { audibleFaults, faultsIn, offlineCount, wouldShow } from './faults.ts';
 import type { HealthFinding } from './judge.ts';
-import { healthExcusing, type Mute } from './mutes.ts';
+import type { Mute } from './mutes.ts';
 
-/**
- * The subjects of health alerts, worst first. A check reports only a site's worst fault, so it
- * shows that those before it have ended and says nothing of those after it.
- */
-const FAULTS = ['down', 'wan_down', 'vpn_down', 'device_offline'];
 const HEALTH_KINDS = ['down', 'degraded'];
 
 /** A fault that begins this often within the window is flapping. The periods are health intervals. */
 const FLAPPING = { times: 3, window: 60, steadyFor: 15 };
+
+/** Within this many intervals, a channel may not yet have been told that an alert has ended. */
+const RECOVERY_WAIT = 2;
 
 export interface HealthAlertRules {
   now: number;
@@ -47,7 +50,7 @@ export async function updateHealthAlerts(
   const recent = await readRecentAlerts(writer, targets, rules);
   const observed = new Map(observations.map((one) => [idOf(one.target), one]));
   const believed = checked.filter(({ next }) => next.doubt === null);
-  const faulty = believed.filter(({ next }) => faultOf(next.finding) !== undefined);
+  const faulty = believed.filter(({ next }) => ['down', 'degraded'].includes(next.finding.health));
   const mutes = await rowsByPlace(
     faulty.map(({ target }) => target),
     (ids) =>
@@ -62,24 +65,23 @@ export async function updateHealthAlerts(
   const raised: NewAlert[] = [];
   for (const site of faulty) {
     const id = idOf(site.target);
-    const fault = audibleFault(site.next.finding, mutes.get(id) ?? []);
     const unanswered = observed.get(id)?.unanswered === true;
     // One failed request from a laptop is no reason to wake anybody.
-    if (fault === undefined || (unanswered && !rules.byWorker)) continue;
-    const same = (recent.get(id) ?? []).filter(({ subject }) => subject === fault);
-    const open = same.find(isOpen);
-    if (open) await refreshDetail(writer, open, site.next.finding);
-    else
-      raised.push({
-        ...alertOf(site, fault, unanswered),
-        flapping: same.length + 1 >= FLAPPING.times,
-      });
+    if (unanswered && !rules.byWorker) continue;
+    const found = newAlerts(site, recent.get(id) ?? [], mutes.get(id) ?? [], rules);
+    raised.push(...found.map((alert) => ({ ...alert, command: nextCommand(site, unanswered) })));
   }
   await raiseAlerts(writer, raised);
 
-  const ended = believed.flatMap(({ target, next }) =>
-    (recent.get(idOf(target)) ?? []).filter((alert) => hasEnded(alert, next, rules)),
-  );
+  const ended: AlertRow[] = [];
+  for (const { target, next } of checked) {
+    const alerts = recent.get(idOf(target)) ?? [];
+    for (const alert of alerts.filter(isOpen)) {
+      const now = followed(alert, next, knownFaults(alerts), rules);
+      if (now) await saveChanges(writer, alert, now);
+      else ended.push(alert);
+    }
+  }
   // A forgotten site, or a recorder that is back, no longer has a row to say so.
   const vanished = [...recent].flatMap(([id, alerts]) =>
     rules.byWorker && !observed.has(id) ? alerts : [],
@@ -107,7 +109,10 @@ export async function mutedAlerts(
     const [row] = stored.get(idOfKey(alert)) ?? [];
     const finding = row && (JSON.parse(row.finding) as HealthFinding);
     if (mutes.some(({ device }) => device === '')) return true;
-    return faultOf(finding) === alert.subject && audibleFault(finding, mutes) !== alert.subject;
+    if (!finding) return false;
+    const own = faultsOf(alert);
+    const isAmong = (faults: string[]) => own.some((fault) => faults.includes(fault));
+    return isAmong(faultsIn(finding, own)) && !isAmong(audibleFaults(finding, own, mutes));
   });
   return new Set(muted.map(({ alert }) => alert.id));
 }
@@ -128,48 +133,90 @@ export async function nothingAnswers(read: Reader): Promise<boolean> {
 
 const isOpen = ({ resolved_at }: AlertRow) => resolved_at === null;
 
-function faultOf(finding: HealthFinding | undefined): string | undefined {
-  if (finding?.health === 'down') return 'down';
-  return finding?.health === 'degraded' ? (finding.reason ?? undefined) : undefined;
+const faultsOf = ({ subject }: AlertRow) => splitSubject(subject).particulars;
+
+const knownFaults = (alerts: AlertRow[]) => alerts.filter(isOpen).flatMap(faultsOf);
+
+/** Faults that are flapping get an alert of their own, since it is held open. */
+function newAlerts(
+  { target, next }: CheckedSite,
+  recent: AlertRow[],
+  mutes: Mute[],
+  { now, intervalMs }: HealthAlertRules,
+): Omit<NewAlert, 'command'>[] {
+  const { finding } = next;
+  const known = knownFaults(recent);
+  const news = audibleFaults(finding, known, mutes).filter((fault) => !known.includes(fault));
+  const past = recent.flatMap(faultsOf);
+  const isFlapping = (fault: string) =>
+    past.filter((one) => one === fault).length + 1 >= FLAPPING.times;
+  const common = { place: keyOf(target), detail: finding.detail, since: next.since };
+  if (news.includes('down')) {
+    const flapping = isFlapping('down');
+    return [{ ...common, kind: 'down', subject: 'down', summary: 'down', flapping }];
+  }
+
+  const isWorse = faultsIn(finding, known).some((fault) => known.includes(fault));
+  // Every route to the site arrives at the same name, so that a channel is told once.
+  const reason = finding.health === 'down' ? 'device_offline' : String(finding.reason);
+  const name = isWorse ? [reason, finding.wan === 'down', offlineCount(finding)].join('/') : reason;
+  const namesakes = recent.filter(
+    ({ subject, resolved_at }) =>
+      splitSubject(subject).name === name &&
+      (resolved_at ?? now) > now - RECOVERY_WAIT * intervalMs,
+  );
+  return [...groupBy(news, isFlapping)].map(([flapping, faults]) => {
+    const isTaken = namesakes.some((one) => faults.some((fault) => !faultsOf(one).includes(fault)));
+    return {
+      ...common,
+      kind: 'degraded',
+      subject: subjectWith(isTaken ? `${name}/${now}` : name, faults),
+      summary: isWorse ? 'degraded further' : 'degraded',
+      ...(isWorse && { since: now }),
+      flapping,
+    };
+  });
 }
 
-function audibleFault(finding: HealthFinding | undefined, mutes: Mute[]): string | undefined {
-  const devices = new Set(mutes.map(({ device }) => device));
-  if (!finding || devices.has('')) return undefined;
-  const health = healthExcusing(finding, devices);
-  if (health === finding.health) return faultOf(finding);
-  return health === 'ok' ? undefined : 'device_offline';
+function nextCommand({ target }: CheckedSite, unanswered: boolean): string {
+  return unanswered
+    ? `unifi doctor ${target.controller.name}`
+    : `${commandAt('fleet health', target)} --fresh`;
 }
 
-function hasEnded(alert: AlertRow, { finding, watched_since }: Snapshot, rules: HealthAlertRules) {
-  // A site that reports an odd device is up, but one that could not be read may not be.
-  if (finding.health === 'unknown' && finding.reason !== 'device_state_unknown') return false;
-  const fault = faultOf(finding);
-  if (fault !== undefined && FAULTS.indexOf(fault) <= FAULTS.indexOf(alert.subject)) return false;
-  const steadyMs = rules.now - (watched_since ?? rules.now);
-  return !alert.flapping || steadyMs >= FLAPPING.steadyFor * rules.intervalMs;
+/** An open alert as this check leaves it, or undefined if it has ended. */
+function followed(
+  alert: AlertRow,
+  { finding, doubt }: Snapshot,
+  known: string[],
+  { now, intervalMs }: HealthAlertRules,
+): AlertRow | undefined {
+  if (doubt !== null) return { ...alert, expires_at: null };
+  const present = faultsIn(finding, known);
+  const own = faultsOf(alert);
+  const left = own.filter((fault) => present.includes(fault) || !wouldShow(finding, fault));
+  if (left.length === 0) {
+    const expires_at = alert.expires_at ?? Math.round(now + FLAPPING.steadyFor * intervalMs);
+    return alert.flapping && expires_at > now ? { ...alert, expires_at } : undefined;
+  }
+  // A fault that has ended is dropped, so that it is news if it comes back.
+  const isFewer = left.length < own.length && !alert.flapping;
+  const subject = isFewer ? subjectWith(splitSubject(alert.subject).name, left) : alert.subject;
+  // Reminders and `alert list` say which devices are offline now.
+  const isSeen = left.some((fault) => present.includes(fault));
+  const detail = isSeen ? finding.detail && alertText(finding.detail) : alert.detail;
+  return { ...alert, subject, detail, expires_at: null };
 }
 
-function alertOf({ target, next }: CheckedSite, fault: string, unanswered: boolean): NewAlert {
-  const kind = fault === 'down' ? 'down' : 'degraded';
-  return {
-    kind,
-    subject: fault,
-    place: keyOf(target),
-    summary: kind,
-    detail: next.finding.detail,
-    since: next.since,
-    command: unanswered
-      ? `unifi doctor ${target.controller.name}`
-      : `${commandAt('fleet health', target)} --fresh`,
-  };
-}
-
-/** Reminders and `alert list` say which devices are offline now. */
-async function refreshDetail(writer: Writer, alert: AlertRow, finding: HealthFinding) {
-  const detail = finding.detail && alertText(finding.detail);
-  if (detail === alert.detail) return;
-  await writer.updateTable('alerts').set({ detail }).where('id', '=', alert.id).execute();
+async function saveChanges(writer: Writer, before: AlertRow, after: AlertRow) {
+  const { id, subject, detail, expires_at } = after;
+  if (subject === before.subject && detail === before.detail && expires_at === before.expires_at)
+    return;
+  await writer
+    .updateTable('alerts')
+    .set({ subject, detail, expires_at })
+    .where('id', '=', id)
+    .execute();
 }
 
 function readRecentAlerts(read: Reader, targets: Target[], { now, intervalMs }: HealthAlertRules) {
@@ -181,6 +228,7 @@ function readRecentAlerts(read: Reader, targets: Target[], { now, intervalMs }: 
       .where('controller_id', 'in', ids)
       .where('kind', 'in', HEALTH_KINDS)
       .where((alert) => alert('resolved_at', 'is', null).or('resolved_at', '>', since))
+      .orderBy('raised_at')
       .execute(),
   );
 }

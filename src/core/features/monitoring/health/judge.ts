@@ -19,6 +19,8 @@ export interface HealthFinding {
   devices_unknown?: number;
   clients: number | null;
   wan: WanState | null;
+  /** Every VPN tunnel is down, though `reason` is a worse fault. */
+  tunnels_down?: true;
   version: string | null;
   /** Those of the offline devices that are known by name. */
   offline: NonNullable<SiteStatus['offlineDevices']>;
@@ -57,6 +59,7 @@ export function judgeStatus(status: SiteStatus, version: string | null): HealthF
     ...(unknown > 0 && { devices_unknown: unknown }),
     clients,
     wan: status.gatewayOffline ? 'down' : wanStateOf(status),
+    ...(problems.slice(1).some(({ reason }) => reason === 'vpn_down') && { tunnels_down: true }),
     version,
     offline: status.offlineDevices ?? [],
   };

@@ -67,7 +67,7 @@ export interface AlertTables {
     channel_id: string;
     incident_id: string;
     position: number;
-    /** JSON of `AlertMessage`. */
+    /** JSON of `WaitingMessage`. */
     message: string;
     /** How often the service has called this message invalid. */
     rejections: number;
