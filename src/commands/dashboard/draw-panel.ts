@@ -85,9 +85,10 @@ function ageOf({ reading, failure, busySince }: PanelState): Span {
   if (snapshots?.ageSeconds === null) return { text: 'no snapshots yet', tone: 'warn' };
   const age = `${formatAge((Date.now() - at) / 1000 + (snapshots?.ageSeconds ?? 0))} old`;
   const text = snapshots ? `snapshots ${age}` : age;
-  if (failure ?? snapshots?.stale) return { text: `STALE, ${text}`, tone: 'bad' };
   const isSlow = busySince !== undefined && Date.now() - busySince > SLOW_MS;
-  return isSlow ? { text: `refreshing, ${text}`, tone: 'warn' } : { text, tone: 'dim' };
+  const activity = isSlow ? 'refreshing, ' : '';
+  if (failure ?? snapshots?.stale) return { text: `${activity}STALE, ${text}`, tone: 'bad' };
+  return { text: `${activity}${text}`, tone: isSlow ? 'warn' : 'dim' };
 }
 
 function drawRows(

@@ -22,7 +22,6 @@ import { sitePage } from './site-page.ts';
 
 const MOST_ROLLOUTS = 100;
 const MOST_APPROVALS = 1000;
-const FINISHED = ['completed', 'aborted'];
 const PROGRESS_CELLS = 10;
 
 /** `selection` has the arguments of `fleet_health`, and narrows the sites and their alerts. */
@@ -40,8 +39,8 @@ const rollouts = definePanel({
   title: 'Rollouts',
   aside: true,
   async read(call: ReadTool) {
-    const { data } = await call<typeof listRollouts>('list_rollouts', { limit: MOST_ROLLOUTS });
-    return { rows: data.filter(({ state }) => !FINISHED.includes(state)) };
+    const input = { unfinished: true, limit: MOST_ROLLOUTS };
+    return { rows: (await call<typeof listRollouts>('list_rollouts', input)).data };
   },
   columns: [
     { header: 'STATE', value: ({ state }) => state, tone: ({ state }) => ROLLOUT_TONES[state] },

@@ -12,6 +12,7 @@ import type { getSiteTopology } from '../../../core/features/diagnostics/topolog
 import { placeTitle } from '../../../core/fleet/place-title.ts';
 import type { listWanStatus } from '../../../core/products/network/networks/wan-status.tools.ts';
 import type { listTrends } from '../../../core/products/network/trends/trends.tools.ts';
+import { messageOf } from '../../../core/util/errors.ts';
 import type { JsonObject } from '../../../core/util/values.ts';
 import { branchesOf, faultTone } from '../../diagnostics/topology-view.ts';
 import portCommands from '../../network/port.commands.ts';
@@ -69,7 +70,11 @@ function uplinksPanel(input: JsonObject): Panel {
     async read(call: ReadTool) {
       const [wans, trends] = await Promise.all([
         call<typeof listWanStatus>('list_wan_status', input),
-        call<typeof listTrends>('list_trends', input),
+        // Only the classic API has trends, and the uplinks' state is worth showing without them.
+        call<typeof listTrends>('list_trends', input).then(
+          ({ data }) => ({ data, warning: undefined }),
+          (error: unknown) => ({ data: [], warning: `No traffic history: ${messageOf(error)}` }),
+        ),
       ]);
       const lines = wans.data.map(
         ({ name, up, active, isp, latency_ms, availability_percent, ip }) => ({
@@ -94,7 +99,7 @@ function uplinksPanel(input: JsonObject): Panel {
           state: seriesSparkline(values, SPARKLINE_CELLS),
           facts: `24 h, peak ${Number(max.toPrecision(3))} ${unit}`,
         }));
-      return { rows: [...lines, ...traffic] };
+      return { rows: [...lines, ...traffic], warning: trends.warning };
     },
     columns: [
       { header: 'NAME', value: ({ name }) => name },

@@ -30,11 +30,15 @@ export const listRollouts = defineTool({
   description: 'List the latest fleet-wide changes and upgrades, and how far each got.',
   tags: ['staged', 'waves', 'history', 'jobs', 'running'],
   target: 'none',
-  input: { limit: z.int().positive().default(20).describe('Return at most this many') },
-  async run({ limit }, context) {
+  input: {
+    unfinished: z.boolean().optional().describe('Only those that are not completed or aborted'),
+    limit: z.int().positive().default(20).describe('Return at most this many'),
+  },
+  async run({ unfinished, limit }, context) {
     const { read } = await context.store();
     const rows = [];
     for await (const rollout of rolloutsSeen(context)) {
+      if (unfinished && hasEnded(rollout)) continue;
       if (rows.push(await summarise(read, rollout)) === limit) break;
     }
     return listOf(rows);

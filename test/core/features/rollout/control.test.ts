@@ -31,6 +31,7 @@ describe('stopping', () => {
     const [, id] = /rollout resume (\w+)/.exec(stdout);
     expect(code).toBe(130);
     await until({ state: 'interrupted', counts: { underway: 1, untouched: 2 } });
+    expect((await home.ok('rollout list --unfinished')).count).toBe(1);
 
     release(sim);
     const resumed = await home.run(`rollout resume ${id} --confirm`);
@@ -39,6 +40,7 @@ describe('stopping', () => {
     expect((await home.run('rollout list')).stdout).toMatch(
       RegExp(`${id} .* completed +2/2 +3 verified`),
     );
+    expect((await home.ok('rollout list --unfinished')).count).toBe(0);
     expect((await home.fails(`rollout resume ${id} --confirm`)).code).toBe('conflict');
   });
 
