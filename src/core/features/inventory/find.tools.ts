@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { answerFromSnapshots, freshnessInput } from '../../fleet/freshness.ts';
 import { placeOf, targetOfConsole } from '../../fleet/model.ts';
+import { placeTitle } from '../../fleet/place-title.ts';
 import type { FleetContext } from '../../tool/context.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
 import { counted } from '../../util/counted.ts';
@@ -68,7 +69,9 @@ export const fleetFind = defineTool({
       .sort(
         (one, other) =>
           Number(other.exact) - Number(one.exact) ||
-          Number(one.row.departed) - Number(other.row.departed),
+          Number(one.row.departed) - Number(other.row.departed) ||
+          // So that snapshots and live replies come in one order.
+          placeTitle(one.row).localeCompare(placeTitle(other.row)),
       )
       .map(({ row }) => row);
     const note = rows.length === 0 ? doubtOf(sites, cameras) : undefined;
