@@ -86,7 +86,7 @@ export const removeController = defineTool({
   async plan({ name }, context) {
     const controller = registered(await context.fleet(), name);
     const step = {
-      summary: `Remove ${controller.name} (${controller.url}) and all that is stored about it`,
+      summary: `Remove ${controller.name} (${controller.url}) with its logins, labels and snapshots`,
       target: { controller: controller.name, name: controller.name },
       precondition: controller.id,
       data: { id: controller.id },
