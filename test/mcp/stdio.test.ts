@@ -17,6 +17,12 @@ const importing = (names) => ({
   source: 'more.json',
 });
 
+test('one bare item is taken for a list', async () => {
+  const bare = await mcp.ok('fleet_health', { health: 'ok' });
+  expect(bare.count).toBeGreaterThan(0);
+  expect(bare.count).toBe((await mcp.ok('fleet_health', { health: ['ok'] })).count);
+});
+
 describe('the list of tools', () => {
   test('is the five of the contract, in 3,900 bytes', async () => {
     const listed = await mcp.client.listTools();

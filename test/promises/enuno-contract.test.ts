@@ -11,13 +11,20 @@ function jsonType(type) {
   return type.startsWith('Record<') ? 'object' : type.split('|')[0];
 }
 
+/** Published as lists. The pipeline takes one bare item for any list. */
+const GROWN_INTO_LISTS = ['fleet_health.health'];
+
 describe.skipIf(!haveSpecs)('the tool contract', () => {
   test('has 89 tools', () => {
     expect(new Set(contract.map(({ name }) => name)).size).toBe(89);
   });
 
   test.each(contract)('$name', ({ name, module, tier, params }) => {
-    const types = params.map((param) => [param.name, { type: jsonType(param.type) }]);
+    const types = params.map((param) => {
+      const schema = { type: jsonType(param.type) };
+      const isList = GROWN_INTO_LISTS.includes(`${name}.${param.name}`);
+      return [param.name, isList ? { type: 'array', items: schema } : schema];
+    });
     expect(findEntry(name)).toMatchObject({
       // An alias of list_sites, whose module the contract also fixes.
       module: name === 'list_integration_sites' ? 'sites' : module,

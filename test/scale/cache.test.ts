@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { decodeEvents } from '../../src/core/features/events/decode.ts';
 import { receiveEvents } from '../../src/core/features/events/receive.ts';
 import { cacheService } from '../../src/core/fleet/cache/service.ts';
 import { catalogue } from '../../src/core/tool/catalogue.ts';
@@ -184,7 +185,7 @@ describeWithServers('the read cache', () => {
     await other.call('list_devices', office);
     const timestamp = new Date().toISOString();
     const event = { event_type: 'device.offline', timestamp, site_id: 'default', data: {} };
-    await receiveEvents(one.runtime, event, office);
+    await receiveEvents(one.runtime, decodeEvents(event), office);
     expect(await cost(other, 'list_devices', office)).toBeGreaterThan(0);
   });
 

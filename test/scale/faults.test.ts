@@ -64,7 +64,7 @@ describeWithServers('faults', () => {
     await call('update_wifi_broadcast', rename(id, 'During'));
     expect((await firstWifi(call)).name).toBe('During');
     expect((await home.ok('wifi list -c office')).data[0].name).toBe('During');
-    expect(warnings).toEqual([expect.stringContaining('Redis at')]);
+    await eventually(() => warnings).toEqual([expect.stringContaining('Redis at')]);
 
     await redis.start();
     const cost = async () => (sim.clearRequests(), await firstWifi(call), sim.requests.length);

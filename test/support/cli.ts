@@ -1,5 +1,6 @@
 // Drives the built program as a user would, in a home directory of its own.
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -61,10 +62,8 @@ export class Home {
     }
     child.stdin.on('error', () => {});
     if (stdin !== null) child.stdin.end(stdin);
-    const done = new Promise((resolve) =>
-      child.on('close', (code, signal) => resolve({ code, signal, ...output })),
-    );
-    onCleanup(() => (child.kill('SIGKILL'), done));
+    const done = once(child, 'close').then(([code, signal]) => ({ code, signal, ...output }));
+    onCleanup(() => (child.kill('SIGKILL'), Promise.allSettled([done])));
     const until = (pattern) =>
       expect
         .poll(() => output.stdout + output.stderr, { timeout: 60_000, interval: 20 })

@@ -85,14 +85,14 @@ test('a risky plan needs the admin role and a typed answer', async () => {
   });
 
   const asked = [];
-  const ask = async (_, how) => void asked.push(how);
+  const ask = async (_, how) => void asked.push(how.typed);
   for (const person of [
     openCaller(home, { caller: { ask } }),
     risky(openCaller(home, { caller: { ask } })),
   ]) {
     expect((await refusal(person.call(UPDATE, input))).code).toBe('declined');
   }
-  expect([asked, writes()]).toEqual([[{ typed: false }, { typed: true }], []]);
+  expect([asked, writes()]).toEqual([[false, true], []]);
 });
 
 test('a call with no plan id is refused if it has become riskier than was agreed', async () => {

@@ -14,6 +14,8 @@ vi.mock('../../../../src/core/unifi/rate-limits.ts', () => ({ limitsFor: () => [
 
 /** The classic API logs in, and answers some questions, by POST. */
 const READS_BY_POST = /\/login$|\/stat\//;
+/** The new secret must not pass through the client, so no dialog is offered. */
+const MAKE_SECRETS = /^(create_api_token|generate_access_\w+_pin)$/;
 const CONFIRMED = { controls: { confirm: true } };
 const PLACE = { controller: 'harbour-dental', site_id: 'default' };
 const ROTATION = { ...PLACE, ssid: 'Staff', passphrase: 'correct horse battery', soak_seconds: 0 };
@@ -82,8 +84,7 @@ test.each([
     for (const { tool, input, planId } of cases) {
       const controls = { confirm: true, ...(planId && { plan_id: planId }) };
       const ending = await model.call(tool, input, { controls }).catch((error) => error);
-      // The new token must not pass through the client, so no dialog is offered.
-      const expected = tool === 'create_api_token' ? 'approval_required' : code;
+      const expected = MAKE_SECRETS.test(tool) ? 'approval_required' : code;
       if (planId) expect(ending.code, tool).toBe(expected);
     }
     expect(await sentSoFar()).toEqual(before);

@@ -1,6 +1,7 @@
 // Each feature that has SQL of its own, once on each database.
 import { randomBytes } from 'node:crypto';
 import { beforeAll, expect, it } from 'vitest';
+import { decodeEvents } from '../../../../src/core/features/events/decode.ts';
 import { receiveEvents } from '../../../../src/core/features/events/receive.ts';
 import { startFleet } from '../../../support/cli.ts';
 import { openCaller } from '../../../support/in-process.ts';
@@ -91,7 +92,7 @@ describeOnBoth('features', (newStore) => {
       site_id: 'default',
       data: {},
     };
-    const deliver = () => receiveEvents(runtime, body, { controller: 'office' });
+    const deliver = () => receiveEvents(runtime, decodeEvents(body), { controller: 'office' });
     expect([await deliver(), await deliver()]).toMatchObject([{ stored: 1 }, { duplicates: 1 }]);
     expect((await call('list_events')).data).toMatchObject([{ type: 'device.offline' }]);
   });

@@ -72,7 +72,8 @@ describe.skipIf(!haveSpecs)('the samples', () => {
   });
 
   test.each([
-    ['site list', /Default +default +88f7af54/],
+    ['site list', /Default +default/],
+    ['site list --fields name,id', /Default +88f7af54/],
     ['site statistics', /wireless +2/],
     ['device list', /Device-2.*USW Flex Mini/],
     ['device get Device-1', /4\.3\.9/],
