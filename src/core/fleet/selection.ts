@@ -53,7 +53,8 @@ export class Selector {
   /** Whole controllers, and consoles that were named in a controller's place. */
   readonly #named: Set<Controller | Console> | undefined;
 
-  constructor(fleet: Fleet, request: SweepRequest) {
+  /** `withDisabled` gives what the request would cover if every controller were enabled. */
+  constructor(fleet: Fleet, request: SweepRequest, { withDisabled = false } = {}) {
     this.#fleet = fleet;
     this.#request = request;
     this.#siteNames = siteNamesOf(request);
@@ -62,7 +63,7 @@ export class Selector {
 
     const asked = targets
       ? [...new Set(targets.map((target) => target.controller))]
-      : fleet.controllers().filter((controller) => controller.enabled);
+      : fleet.controllers().filter((controller) => withDisabled || controller.enabled);
     if (asked.length === 0) throw noControllers(fleet);
     const { exclude = [] } = request;
     const kept = asked.filter((one) => !exclude.some((name) => namesController(one, name)));

@@ -4,13 +4,7 @@ import { keyOf } from '../../fleet/place-key.ts';
 import { Selector, type SweepRequest } from '../../fleet/selection.ts';
 import { planCall } from '../../pipeline/index.ts';
 import { type AccessContext, withAccess } from '../../products/access/api.ts';
-import {
-  type AccessPerson,
-  isVisitOver,
-  readUsers,
-  readVisitors,
-  withEmail,
-} from '../../products/access/people.ts';
+import { isVisitOver, readUsers, readVisitors, withEmail } from '../../products/access/people.ts';
 import type { ConsoleContext } from '../../tool/context.ts';
 import { consoleAdmins } from '../../unifi/extras.ts';
 import { UnifiError } from '../../util/errors.ts';
@@ -19,6 +13,7 @@ import { type RolloutCall, stepsOf } from '../rollout/call-step.ts';
 import { requireTool } from '../rollout/caller.ts';
 import { siteErrorOf } from '../rollout/failures.ts';
 import type { SiteSurvey } from '../rollout/survey.ts';
+import type { Namesakes } from './namesakes.ts';
 
 type AccountSurvey = SiteSurvey & { site?: Site };
 
@@ -29,11 +24,16 @@ const NOTHING = { steps: [], skipped: [] };
 export async function planDoorRevocations(
   place: ConsoleContext,
   email: string,
+  namesakes: Namesakes,
 ): Promise<AccountSurvey[]> {
   const context = await withAccess(place);
   return reportingFailure(place, 'Access users and visitors', async () => {
     await requireTool(context, DEACTIVATE);
-    const users = withEmail(await readUsers(context), email);
+    const everyone = await readUsers(context);
+    const users = withEmail(everyone, email);
+    namesakes.learnNames(users);
+    const active = everyone.filter(({ status }) => status !== 'deactivated');
+    namesakes.consider(place.console, 'An Access user', active);
     const calls = [];
     for (const { id } of users) {
       calls.push({
@@ -41,7 +41,7 @@ export async function planDoorRevocations(
         revokesAccess: true,
       });
     }
-    const visits = await planVisitCancellations(context, email, users);
+    const visits = await planVisitCancellations(context, email, namesakes);
     const done = {
       name: email,
       reason: 'The Access user is deactivated already.',
@@ -58,11 +58,7 @@ export async function planDoorRevocations(
 }
 
 /** A failure here is reported, and does not keep the person's Access user active. */
-async function planVisitCancellations(
-  context: AccessContext,
-  email: string,
-  users: AccessPerson[],
-) {
+async function planVisitCancellations(context: AccessContext, email: string, namesakes: Namesakes) {
   const calls: RolloutCall[] = [];
   const skipped: SiteSurvey['skipped'] = [];
   try {
@@ -72,17 +68,13 @@ async function planVisitCancellations(
         !isVisitOver(visit) ||
         (visit.status !== 'cancelled' && Date.parse(visit.ends_at ?? '') > Date.now()),
     );
-    for (const { id } of withEmail(passes, email)) {
+    const theirs = withEmail(passes, email);
+    namesakes.learnNames(theirs);
+    namesakes.consider(context.console, 'A visitor pass', passes);
+    for (const { id } of theirs) {
       await requireTool(context, CANCEL_VISIT);
       const planned = await planCall(context, CANCEL_VISIT, { visitor: id }, keyOf(context));
       calls.push({ ...planned, revokesAccess: true });
-    }
-    // A name alone may be someone else's, so such a pass is left for a person to judge.
-    const names = users.map(({ name }) => name.toLowerCase());
-    for (const { id, name, email: address } of passes) {
-      if (address || !names.includes(name.toLowerCase())) continue;
-      const reason = `A visitor pass has the name ${name} and no email address. If it is theirs, run \`unifi access visitor cancel ${id}\`.`;
-      skipped.push({ name, reason, code: 'conflict' });
     }
   } catch (error) {
     const { code, message } = siteErrorOf(error, context.signal);
@@ -95,6 +87,7 @@ export function planAdminRemovals(
   place: ConsoleContext,
   email: string,
   selection: SweepRequest,
+  namesakes: Namesakes,
 ): Promise<AccountSurvey[]> {
   const { api, console } = place;
   const leftOver = (reason: string): AccountSurvey => ({
@@ -114,6 +107,7 @@ export function planAdminRemovals(
       [admin.email, admin.name].some((one) => one?.toLowerCase() === email.toLowerCase()),
     );
     if (admins.length === 0) return [NOTHING];
+    namesakes.learnNames(admins);
     if ((await api.capabilities()).platform !== 'self-hosted') {
       return [
         leftOver(

@@ -1,7 +1,9 @@
 import * as z from 'zod';
+import type { Controller } from '../../fleet/model.ts';
 import { idOfKey } from '../../fleet/place-key.ts';
+import { Selector } from '../../fleet/selection.ts';
 import { onAccess } from '../../products/access/api.ts';
-import type { Context } from '../../tool/context.ts';
+import type { Context, FleetContext } from '../../tool/context.ts';
 import { defineTool } from '../../tool/tool.ts';
 import { groupBy } from '../../util/lists.ts';
 import { requireTool } from '../rollout/caller.ts';
@@ -15,8 +17,9 @@ import {
 } from '../rollout/inputs.ts';
 import { lockConflicts } from '../rollout/locks.ts';
 import type { SitePlan } from '../rollout/model.ts';
-import { surveyConsoles } from '../rollout/survey.ts';
+import { blankPlan, surveyConsoles } from '../rollout/survey.ts';
 import { planAdminRemovals, planDoorRevocations } from './accounts.ts';
+import { Namesakes } from './namesakes.ts';
 
 const NEVER_CHECKED =
   "Protect's users and the members of a cloud account are never checked. Remove the person there yourself.";
@@ -48,14 +51,13 @@ export const fleetOffboard = defineTool({
       ...pace,
       all_controllers: pace.all_controllers === true || !(controllers ?? site ?? named),
     };
-    const admins = await surveyConsoles(context, reach, (place) =>
-      planAdminRemovals(place, email, context.selection),
-    );
-    const doors = await surveyConsoles(context, { ...reach, needs: onAccess.needs }, (place) =>
-      planDoorRevocations(place, email),
-    );
+    const selected = new Selector(await context.fleet(), context.selection, { withDisabled: true })
+      .controllers;
+    const disabled = selected.filter(({ enabled }) => !enabled);
+    const found =
+      disabled.length < selected.length ? await surveyAccounts(context, reach, email) : [];
 
-    const sites = await withoutLocked(mergeByPlace([...doors, ...admins]), context);
+    const sites = await withoutLocked([...found, ...disabled.map(notChecked)], context);
     const steps = sites.flatMap((place) => place.steps);
     const plan = await planChangeRollout(context, {
       title: `Offboard ${email}`,
@@ -75,6 +77,28 @@ export const fleetOffboard = defineTool({
   },
 });
 
+async function surveyAccounts(
+  context: FleetContext,
+  reach: Parameters<typeof surveyConsoles>[1],
+  email: string,
+): Promise<SitePlan[]> {
+  const namesakes = new Namesakes();
+  const admins = await surveyConsoles(context, reach, (place) =>
+    planAdminRemovals(place, email, context.selection, namesakes),
+  );
+  const doors = await surveyConsoles(context, { ...reach, needs: onAccess.needs }, (place) =>
+    planDoorRevocations(place, email, namesakes),
+  );
+  return mergeByPlace([...doors, ...admins, ...namesakes.plans()]);
+}
+
+/** Disabling a controller here ends nobody's account on it. */
+function notChecked(controller: Controller): SitePlan {
+  const { name } = controller;
+  const reason = `It is disabled, so it was not checked. Enable it with \`unifi controller update ${name} --enabled\`.`;
+  return { ...blankPlan({ controller }), skipped: [{ name, reason, code: 'unsupported' }] };
+}
+
 /** A place that another rollout holds is named, and does not keep the leaver's access open elsewhere. */
 async function withoutLocked(plans: SitePlan[], context: Context): Promise<SitePlan[]> {
   const conflictAt = await lockConflicts((await context.store()).read);
@@ -86,7 +110,7 @@ async function withoutLocked(plans: SitePlan[], context: Context): Promise<SiteP
   });
 }
 
-/** Both surveys may have something to say of one console. */
+/** Several surveys may have something to say of one console. */
 function mergeByPlace(plans: SitePlan[]): SitePlan[] {
   return [...groupBy(plans, idOfKey).values()].flatMap(([first, ...others]) =>
     first ? { ...first, skipped: [first, ...others].flatMap(({ skipped }) => skipped) } : [],

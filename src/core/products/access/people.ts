@@ -16,13 +16,15 @@ const VISIT_STATUSES = ['upcoming', 'visited', 'visiting', 'cancelled', 'no_visi
 
 function personOf(row: JsonObject) {
   const [first_name, last_name] = [text(row.first_name), text(row.last_name)];
-  const email = text(row.user_email) ?? text(row.email);
+  const second = text(row.email);
+  const email = text(row.user_email) ?? second;
   const name = text(row.full_name) ?? ([first_name, last_name].filter(Boolean).join(' ') || email);
   return {
     ...identityOf({ id: row.id, name }),
     first_name,
     last_name,
     email,
+    ...(second !== null && second !== email && { other_email: second }),
     status: text(row.status)?.toLowerCase() ?? null,
     has_pin: text(object(row.pin_code).token) !== null,
     cards: objects(row.nfc_cards).flatMap(({ id }) => text(id) ?? []),
@@ -63,7 +65,11 @@ export const readVisitor = async ({ access }: AccessContext, id: string | null) 
   visitorOf(object(await access.request({ path: apiPath`/visitors/${id}` })));
 
 export const withEmail = <Person extends AccessPerson>(people: Person[], email: string) =>
-  people.filter((person) => person.email?.trim().toLowerCase() === email.toLowerCase());
+  people.filter((person) =>
+    [person.email, person.other_email].some(
+      (one) => one?.trim().toLowerCase() === email.toLowerCase(),
+    ),
+  );
 
 function findPerson<Person extends AccessPerson>(
   people: Person[],
@@ -81,7 +87,7 @@ function findPerson<Person extends AccessPerson>(
       people.flatMap(({ email }) => email ?? []),
       where,
     );
-  return choose(found, query, { kind, where, names: ['email'] });
+  return choose(found, query, { kind, where, names: ['email', 'other_email'] });
 }
 
 export const findUser = async (context: AccessContext, query: string) =>

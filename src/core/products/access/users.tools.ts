@@ -29,7 +29,9 @@ const listAccessUsers = defineTool({
   async run({ search = '' }, context) {
     const users = await readUsers(await withAccess(context));
     return listOf(
-      users.filter(({ name, email }) => fold(`${name}\n${email ?? ''}`).includes(fold(search))),
+      users.filter(({ name, email, other_email }) =>
+        fold([name, email, other_email].join('\n')).includes(fold(search)),
+      ),
     );
   },
 });

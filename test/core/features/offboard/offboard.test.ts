@@ -123,6 +123,46 @@ describe('fleet offboard', () => {
     ]);
   });
 
+  it('names a disabled controller that the selection would cover', async () => {
+    const tom = { email: 'tom@office.example', exclude: ['recorder'] };
+    const enable = (enabled) =>
+      call('update_controller', { name: 'hosted', enabled, confirm: true });
+    await enable(false);
+    try {
+      for (const selection of [{}, { labels: { region: 'west' } }, { site_id: 'Gym' }]) {
+        const { result, exitCode } = await offboard({ ...tom, ...selection });
+        expect(exitCode).toBe(3);
+        expect(JSON.stringify(result)).toContain('controller update hosted --enabled');
+      }
+      expect(state('office').users[1].status).toBe('DEACTIVATED');
+      expect((await offboard({ ...tom, labels: { region: 'south' } })).exitCode).toBe(0);
+      expect((await offboard({ ...tom, exclude: ['recorder', 'hosted'] })).exitCode).toBe(0);
+    } finally {
+      await enable(true);
+    }
+  });
+
+  it('names an active user who has only the name that they have elsewhere', async () => {
+    const tom = { email: 'tom@office.example', controllers: ['office', 'depot'] };
+    const namesake = { ...state('office').users[1], id: 'namesake', user_email: '' };
+    state('depot').users.push(namesake);
+    const { result, exitCode } = await offboard(tom);
+    expect([exitCode, namesake.status]).toEqual([3, 'ACTIVE']);
+    expect(unreached(result).join()).toContain('user deactivate namesake --controller depot');
+    namesake.status = 'DEACTIVATED';
+    expect((await offboard(tom)).exitCode).toBe(0);
+  });
+
+  it("finds a user by either of their record's addresses", async () => {
+    const { id } = state('office').users[1];
+    sim.transform(({ body }, { path }) => {
+      if (path.endsWith('/users'))
+        body.data.find((row) => row.id === id).email = 'tom@home.example';
+    });
+    const { exitCode } = await offboard({ email: 'tom@home.example', controllers: ['office'] });
+    expect([exitCode, state('office').users[1].status]).toEqual([0, 'DEACTIVATED']);
+  });
+
   describe('and visitor passes', () => {
     const tom = { email: 'tom@office.example', controllers: ['office'] };
     function addPass(id, fields) {
