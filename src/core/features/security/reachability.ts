@@ -30,23 +30,29 @@ function includesLan(hosts: RuleHosts, lan: ReviewedLan): boolean {
 export const matchesEveryService = ({ protocol, ports, conditional }: ReviewedRule) =>
   ['all', 'tcp_udp'].includes(protocol) && !ports && !conditional;
 
+const legacyZoneOf = ({ isGuest }: ReviewedLan) => (isGuest ? 'hotspot' : 'internal');
+
 export function reach(from: ReviewedLan, to: ReviewedLan, firewall: ReviewedFirewall): LanReach {
   const { zones, rules } = firewall;
   const [source, destination] = zones
     ? [from, to].map(({ zoneId }) => zones.get(zoneId)?.key)
-    : [from.isGuest ? 'hotspot' : 'internal', 'any'];
+    : [legacyZoneOf(from), 'any'];
   if (!source || !destination || !from.subnet || !to.subnet) return 'unknown';
+
+  const applies = (rule: ReviewedRule) =>
+    rule.ipv4 &&
+    matchesEveryService(rule) &&
+    includesLan(rule.source, from) &&
+    includesLan(rule.destination, to);
+  const leaving = rules.find(
+    (rule) => rule.outbound && rule.to === legacyZoneOf(to) && applies(rule),
+  );
+  if (leaving && !leaving.allows) return { open: false };
 
   const isolated = from.isolated || from.isGuest;
   const deciding = rules.find(
     (rule) =>
-      rule.from === source &&
-      rule.to === destination &&
-      rule.ipv4 &&
-      (rule.early || !isolated) &&
-      matchesEveryService(rule) &&
-      includesLan(rule.source, from) &&
-      includesLan(rule.destination, to),
+      rule.from === source && rule.to === destination && (rule.early || !isolated) && applies(rule),
   );
   if (deciding) return { open: deciding.allows, ...(deciding.custom && { through: deciding }) };
   return { open: !isolated && source === 'internal' && ['internal', 'any'].includes(destination) };

@@ -115,6 +115,8 @@ const group = (...group_members) =>
   add('rest/firewallgroup', () => ({ _id: 'g1', group_type: 'address-group', group_members }));
 const byGroup = { src_firewallgroup_ids: ['g1'], dst_firewallgroup_ids: ['g1'] };
 const fromLan9 = { matching_target: 'NETWORK', network_ids: ['lan9'] };
+const toAddress = (ip) => ({ destination: { matching_target: 'IP', ips: [ip] } });
+const camerasDropped = { action: 'drop', src_networkconf_id: 'lan9' };
 const noRules = without('rest/firewallrule');
 
 const [ZONED, LEGACY] = ['zoned', 'legacy'];
@@ -177,6 +179,12 @@ const CASES = {
   ],
   'firewall-allow-all': [
     ['from the internet', ZONED, 'high', policy('External', 'Internal')],
+    ['to one network', ZONED, 'high', policy('External', 'Internal', { destination: fromLan9 })],
+    ['to one host', ZONED, 'high', policy('External', 'Dmz', toAddress('10.20.0.9'))],
+    ['every TCP port', ZONED, 'high', policy('External', 'Internal', { protocol: 'tcp' })],
+    ['to multicast', LEGACY, null, rule('WAN_IN', { dst_address: '224.0.0.0/4' })],
+    ['from the DMZ to one host', ZONED, null, policy('Dmz', 'Internal', toAddress('10.20.0.9'))],
+    ['a legacy rule on the way out', LEGACY, null, rule('LAN_OUT')],
     ['from the DMZ', ZONED, 'medium', policy('Dmz', 'Internal')],
     ['to the internet', ZONED, null, policy('Internal', 'External')],
     ['to the DMZ', ZONED, null, policy('Internal', 'Dmz')],
@@ -191,6 +199,9 @@ const CASES = {
   ],
   'gateway-exposed': [
     ['HTTPS', ZONED, 'high', policy('External', 'Gateway', port('80,443'))],
+    ['every port of one address', ZONED, 'high', policy('External', 'Gateway', toAddress('203.0.113.2'))],
+    ['every port of one address, by a legacy rule', LEGACY, 'high', rule('WAN_LOCAL', { dst_address: '203.0.113.2' })],
+    ['everything, which another check reports', LEGACY, null, rule('WAN_LOCAL')],
     ['another port', ZONED, null, policy('External', 'Gateway', port('444'))],
     ['from one address', ZONED, null, policy('External', 'Gateway', { ...port('443'), source: { matching_target: 'IP', ips: ['198.51.100.7'] } })],
     ['a legacy rule', LEGACY, 'high', rule('WAN_LOCAL', { protocol: 'tcp', dst_port: '22' })],
@@ -214,6 +225,7 @@ const CASES = {
   ],
   'guest-wifi-on-lan': [
     ["on the staff's network", ZONED, 'high', guestWifi((id) => ({ networkconf_id: id.Office }))],
+    ["on the devices' network", ZONED, 'high', lan('IoT'), guestWifi({ networkconf_id: 'lan9' }), staff({ networkconf_id: 'lan9' })],
     ['a hotspot there', ZONED, null, guestWifi((id) => ({ networkconf_id: id.Office, is_guest: true }))],
     ['on a network of its own', ZONED, null, lan('VLAN 40'), guestWifi({ networkconf_id: 'lan9' })],
   ],
@@ -224,6 +236,10 @@ const CASES = {
     ['blocked on one port', ZONED, 'medium', lan('IoT'), policy('Internal', 'Internal', { action: 'BLOCK', source: fromLan9, ...port('22') })],
     ["behind another maker's router", LEGACY, null, lan('Cameras', { purpose: 'vlan-only' })],
     ['with no legacy rule', LEGACY, 'medium', lan('Cameras')],
+    ['dropped on the way out', LEGACY, null, lan('Cameras'), rule('LAN_OUT', camerasDropped)],
+    ['dropped on the way out to guests', LEGACY, 'medium', lan('Cameras'), rule('GUEST_OUT', camerasDropped)],
+    ['dropped on the way out for IPv6', LEGACY, 'medium', lan('Cameras'), rule('LANv6_OUT', camerasDropped)],
+    ['accepted on the way out before a drop', LEGACY, 'medium', lan('Cameras'), rule('LAN_OUT'), rule('LAN_OUT', { ...camerasDropped, rule_index: 2001 })],
     ['blocked by a group', LEGACY, null, lan('Cameras'), group('10.0.0.0/8'), rule('LAN_IN', { action: 'drop', ...byGroup })],
     ['outside the blocked group', LEGACY, 'medium', lan('Cameras'), group('192.168.0.0/16'), rule('LAN_IN', { action: 'drop', ...byGroup })],
     ['with a traffic rule', LEGACY, 'unchecked', lan('Cameras'), add('trafficrules', () => ({ action: 'BLOCK', matching_target: 'LOCAL_NETWORK' }))],
@@ -306,6 +322,16 @@ it.each([ZONED, LEGACY])(
     expect(paths.length).toBeLessThanOrEqual(11);
   },
 );
+
+it('believes an empty list of devices only at a site that counts none', async () => {
+  const { unchecked } = await review(LEGACY, without('stat/device'));
+  expect(unchecked.map(({ check }) => check)).toEqual(
+    expect.arrayContaining(['exposed-port', 'upnp', 'firewall-allow-all', 'end-of-life']),
+  );
+  const noneAdopted = { 'stat/health': (rows) => rows.forEach((row) => (row.num_adopted = 0)) };
+  const newSite = await review(LEGACY, without('stat/device'), noneAdopted);
+  expect(newSite).toMatchObject({ data: [], unchecked: [] });
+});
 
 it('never shows a secret that it judged', async () => {
   const result = await review(

@@ -37,20 +37,40 @@ function crossesBoundary({ from, to }: ReviewedRule): boolean {
   return ['external', 'hotspot'].includes(from) || ['internal', 'any'].includes(to);
 }
 
+const carriesTcp = ({ protocol }: ReviewedRule) => ['all', 'tcp_udp', 'tcp'].includes(protocol);
+
+const allowsEverything = (rule: ReviewedRule) =>
+  rule.destination.kind === 'any' && matchesEveryService(rule) && crossesBoundary(rule);
+
+/** Television over IP needs such a rule, and it reaches no host's own address. */
+const isForMulticast = ({ destination }: ReviewedRule) =>
+  destination.kind === 'addresses' &&
+  !destination.opposite &&
+  destination.members.every((member) => /^(22[4-9]\.|23\d\.|ff[\da-f]{2}:)/i.test(member));
+
+/** Such a rule for the gateway itself is `gateway-exposed`'s finding. */
+const opensHostsToInternet = (rule: ReviewedRule) =>
+  rule.from === 'external' &&
+  !['external', 'gateway'].includes(rule.to) &&
+  carriesTcp(rule) &&
+  !rule.ports &&
+  !isForMulticast(rule);
+
 const allowAll = defineCheck({
   id: 'firewall-allow-all',
   title: 'Firewall rules that allow everything',
   severity: 'high',
-  rule: 'One of your policies or rules allows every host and port from the internet. Medium if it does so from guests, or into the internal networks.',
+  rule: 'One of your policies or rules opens every port of a host or network to the whole internet. Medium if it allows every host and port from guests, or into the internal networks.',
   needs: { firewall },
   *judge({ firewall }, { command }) {
     for (const rule of allowingAnyone(firewall)) {
-      const isTotal = rule.destination.kind === 'any' && matchesEveryService(rule);
-      if (!isTotal || !crossesBoundary(rule)) continue;
+      if (!allowsEverything(rule) && !opensHostsToInternet(rule)) continue;
+      const hosts = rule.destination.kind === 'any' ? 'any other' : 'those that it names';
+      const port = rule.protocol === 'tcp' ? 'TCP port' : 'port';
       yield {
         subject: rule.name,
         severity: rule.from === 'external' ? 'high' : 'medium',
-        detail: `It allows any host to reach any other, on every port (${rule.chain}).`,
+        detail: `It allows any host to reach ${hosts}, on every ${port} (${rule.chain}).`,
         fix: disabling(rule, command),
       };
     }
@@ -67,10 +87,10 @@ const gatewayExposed = defineCheck({
   needs: { firewall },
   *judge({ firewall }, { thresholds, command }) {
     for (const rule of allowingAnyone(firewall)) {
-      const { from, to, protocol, ports } = rule;
+      const { from, to, ports } = rule;
       if (from !== 'external' || to !== 'gateway') continue;
-      // A rule for every port is `firewall-allow-all`'s finding.
-      if (!['all', 'tcp_udp', 'tcp'].includes(protocol) || matchesEveryService(rule)) continue;
+      // A rule for every address and port is `firewall-allow-all`'s finding.
+      if (!carriesTcp(rule) || allowsEverything(rule) || isForMulticast(rule)) continue;
       const ranges = ports?.flatMap(portRanges);
       const open = thresholds.ports.filter(
         (port) => ranges?.some(([first, last]) => first <= port && port <= last) ?? true,

@@ -64,13 +64,13 @@ const guestWifiOnLan = defineCheck({
   id: 'guest-wifi-on-lan',
   title: 'Separation of guest Wi-Fi',
   severity: 'high',
-  rule: "A Wi-Fi network named for guests is no hotspot, and joins the default network or one that others' Wi-Fi uses.",
+  rule: "A Wi-Fi network named for guests is no hotspot, and joins a network that is not for guests: the default one, one for IoT or cameras, or one that others' Wi-Fi uses.",
   needs: { wifis, networks },
   *judge({ wifis, networks: { lans } }, { command }) {
     for (const wifi of wifis.filter((one) => isNamedForGuests(one) && !one.isHotspot)) {
       const lan = lanOf(wifi, lans);
       if (!lan) yield { unchecked: `The network of ${wifi.name} is not listed.` };
-      else if (roleOfLan(lan, wifis) === 'trusted') {
+      else if (roleOfLan(lan, wifis) !== 'guest') {
         yield {
           subject: wifi.name,
           detail: `Its clients join ${lan.name}, which is not a guest network.`,

@@ -34,6 +34,8 @@ export interface ReviewedRule {
   /** Zones' keys. A ruleset that covers both the LANs and the internet goes to `any`. */
   from: string;
   to: string;
+  /** It filters what leaves the gateway for `to`, from anywhere, once other rules have let it in. */
+  outbound: boolean;
   allows: boolean;
   source: RuleHosts;
   destination: RuleHosts;
@@ -86,6 +88,7 @@ export function decodePolicy(row: JsonObject, zones: FirewallZones, groups: Grou
     chain: `${from?.name ?? 'an unknown zone'} to ${to?.name ?? 'an unknown zone'}`,
     from: from?.key ?? '',
     to: to?.key ?? '',
+    outbound: false,
     allows: row.action === 'ALLOW',
     source: policyHosts(source, groups),
     destination: policyHosts(destination, groups),
@@ -104,11 +107,17 @@ export function decodePolicy(row: JsonObject, zones: FirewallZones, groups: Grou
   };
 }
 
-const RULESET_SOURCES: Record<string, string> = {
+const RULESET_ZONES: Record<string, string> = {
   WAN: 'external',
   LAN: 'internal',
   GUEST: 'hotspot',
 };
+
+function endsOfRuleset(zone: string, direction: string | undefined) {
+  return direction === 'OUT'
+    ? { from: '', to: zone, outbound: true }
+    : { from: zone, to: direction === 'LOCAL' ? 'gateway' : 'any', outbound: false };
+}
 
 function legacySide(row: JsonObject, side: 'src' | 'dst', groups: Groups) {
   const used = texts(row[`${side}_firewallgroup_ids`]).map(
@@ -137,7 +146,7 @@ function legacySide(row: JsonObject, side: 'src' | 'dst', groups: Groups) {
 
 export function decodeLegacyRule(row: JsonObject, groups: Groups): ReviewedRule {
   const chain = text(row.ruleset) ?? '';
-  const [, network = '', v6, direction] = /^(WAN|LAN|GUEST)(v6)?_(IN|LOCAL)$/.exec(chain) ?? [];
+  const [, network = '', v6, direction] = /^(WAN|LAN|GUEST)(v6)?_(IN|OUT|LOCAL)$/.exec(chain) ?? [];
   const [source, destination] = [legacySide(row, 'src', groups), legacySide(row, 'dst', groups)];
   const index = number(row.rule_index) ?? 0;
   const states = statesOf(row);
@@ -153,8 +162,7 @@ export function decodeLegacyRule(row: JsonObject, groups: Groups): ReviewedRule 
     index,
     early: String(index).startsWith('2'),
     chain,
-    from: RULESET_SOURCES[network] ?? '',
-    to: direction === 'LOCAL' ? 'gateway' : 'any',
+    ...endsOfRuleset(RULESET_ZONES[network] ?? '', direction),
     allows: row.action === 'accept',
     source: source.hosts,
     destination: destination.hosts,
