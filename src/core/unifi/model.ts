@@ -50,6 +50,8 @@ export interface Client {
 /** A client as the classic API describes it. "Download" is towards the client. */
 export interface DetailedClient extends Client {
   hostname: string | null;
+  /** An address that the controller remembers, where it reports no current one. */
+  lastIpAddress?: string | null;
   /** Its access point or switch. For a client that has left, the last that it used. */
   uplinkName: string | null;
   uplinkMacAddress: string | null;

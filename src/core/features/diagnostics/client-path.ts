@@ -1,8 +1,9 @@
 // The way from one client to the internet.
+import type { SiteClient } from '../../products/network/clients/clients.ts';
 import type { ClassicHealth } from '../../unifi/decode/classic-health.ts';
 import { counted } from '../../util/counted.ts';
 import type { DiagnosedClient } from './checks/client.ts';
-import type { DeviceReading } from './device-readings.ts';
+import { type DeviceReading, signalOf } from './device-readings.ts';
 import type { CableRun, SiteNetwork } from './site-network.ts';
 import { attachment, uplinkQuality, utcMinute } from './wording.ts';
 
@@ -37,6 +38,17 @@ export function alongPath(network: SiteNetwork, client: DiagnosedClient): SiteNe
   };
 }
 
+/** The Wi-Fi clients of this client's access point, by which its coverage is judged. */
+export function sharingAccessPoint(
+  { uplinkMacAddress: apMac, type }: DiagnosedClient,
+  all: SiteClient[],
+) {
+  if (type !== 'WIRELESS' || apMac === null) return [];
+  return all
+    .filter((one) => one.connected && one.type === type && one.uplinkMacAddress === apMac)
+    .map(({ band, signalDbm }) => ({ apMac, band, signalDbm: signalOf(signalDbm) }));
+}
+
 export function hopsOf(
   client: DiagnosedClient,
   path: SiteNetwork,
@@ -65,7 +77,7 @@ function clientFigures(client: DiagnosedClient, { topology }: SiteNetwork): stri
   }
   const device = topology.withMac(client.uplinkMacAddress);
   return joined([
-    client.ipAddress,
+    client.ipAddress ?? (client.lastIpAddress && `last known as ${client.lastIpAddress}`),
     ssid && `on ${ssid}`,
     client.type === 'WIRED' && device && `on ${attachment(device.label, client.uplinkPortIdx)}`,
     band && `${band} GHz${channel ? ` channel ${channel}` : ''}`,

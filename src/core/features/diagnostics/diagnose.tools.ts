@@ -1,6 +1,6 @@
 import { targetOfSite } from '../../fleet/model.ts';
-import { clientInput, findClient } from '../../products/network/clients/clients.ts';
-import { classicOnly, onSite } from '../../products/network/site.ts';
+import { clientInput, siteClients } from '../../products/network/clients/clients.ts';
+import { chooseAddressed, classicOnly, onSite } from '../../products/network/site.ts';
 import { defineTool } from '../../tool/tool.ts';
 import {
   defineFindingsTool,
@@ -12,10 +12,10 @@ import { judgeSite } from '../findings/judge-site.ts';
 import { findingsOf } from '../findings/result.ts';
 import { SiteReader } from '../findings/source.ts';
 import { client as clientSource } from './checks/client.ts';
-import { alongPath, hopsOf } from './client-path.ts';
+import { alongPath, hopsOf, sharingAccessPoint } from './client-path.ts';
 import { signalOf } from './device-readings.ts';
-import { internet, network } from './sources.ts';
-import { CLIENT_CHECKS, PATH_CHECKS, SITE_CHECKS } from './suites.ts';
+import { internet, network, wirelessClients } from './sources.ts';
+import { CLIENT_CHECKS, SITE_CHECKS } from './suites.ts';
 
 export const diagnoseSite = defineFindingsTool({
   name: 'diagnose_site',
@@ -37,16 +37,20 @@ export const diagnoseClient = defineTool({
   input: { client_id: clientInput, fail_on: failOnInput },
   async run({ client_id, fail_on }, context) {
     const reader = new SiteReader(context.api, context.site);
-    const [found, wholeSite] = await Promise.all([
-      findClient(context, client_id),
-      reader.get(network),
-    ]);
-    const client = { ...found, signalDbm: signalOf(found.signalDbm) };
+    const [clients, wholeSite] = await Promise.all([siteClients(context), reader.get(network)]);
+    const found = await chooseAddressed(context, 'client', clients, client_id);
+    const client = {
+      ...found,
+      // A remembered address does not show that DHCP answers now.
+      ipAddress: found.lastIpAddress ? null : found.ipAddress,
+      signalDbm: signalOf(found.signalDbm),
+    };
     const path = alongPath(wholeSite, client);
     reader.provide(clientSource, client);
     reader.provide(network, path);
+    reader.provide(wirelessClients, sharingAccessPoint(client, clients));
 
-    const checks = [...CLIENT_CHECKS, ...PATH_CHECKS];
+    const checks = [...CLIENT_CHECKS, ...SITE_CHECKS];
     const outcomes = await judgeSite(reader, checks);
     const findings = await findingsOf(context, checks, [
       { target: targetOfSite(context.site), outcomes },

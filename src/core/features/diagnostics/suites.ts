@@ -5,8 +5,9 @@ import { deviceOffline, poeBudget } from './checks/devices.ts';
 import { wanDown, poorInternet } from './checks/internet.ts';
 import { crowdedChannel, poorMesh, weakCoverage } from './checks/wifi.ts';
 
-/** These affect every client whose traffic passes through the faulty part. */
-export const PATH_CHECKS = [
+/** A client's diagnosis runs these too, on the part of the site that carries its traffic. */
+export const SITE_CHECKS = [
+  weakCoverage,
   crowdedChannel,
   poorMesh,
   deviceOffline,
@@ -15,8 +16,7 @@ export const PATH_CHECKS = [
   slowUplink,
   wanDown,
   poorInternet,
+  poeBudget,
 ];
-
-export const SITE_CHECKS = [weakCoverage, ...PATH_CHECKS, poeBudget];
 
 export const CLIENT_CHECKS = [clientOffline, noAddress, weakSignal, highRetries, slowLink];

@@ -83,12 +83,13 @@ export function classicClient(row: JsonObject): DetailedClient {
     row['wired-tx_bytes-r'] ?? row['tx_bytes-r'],
     row['wired-rx_bytes-r'] ?? row['rx_bytes-r'],
   ]);
-  return {
+  const [ip, lastIp] = [text(row.ip), text(row.last_ip)];
+  const client: DetailedClient = {
     id: text(row._id),
     name: text(row.name) ?? text(row.hostname),
     type: row.type === 'TELEPORT' ? row.type : medium,
     macAddress: mac(row.mac),
-    ipAddress: text(row.ip) ?? text(row.last_ip),
+    ipAddress: ip ?? lastIp,
     connectedAt: epochTime(row.latest_assoc_time ?? row.assoc_time),
     uplinkDeviceId: null,
     access: boolean(row.is_guest)
@@ -113,6 +114,8 @@ export function classicClient(row: JsonObject): DetailedClient {
     blocked: boolean(row.blocked),
     lastSeenAt: epochTime(row.last_seen),
   };
+  if (ip === null && lastIp !== null) client.lastIpAddress = lastIp;
+  return client;
 }
 
 /** A row of `rest/user`, which says where the client last was. */

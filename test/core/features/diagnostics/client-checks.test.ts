@@ -23,6 +23,7 @@ const CASES = {
     'Laptop',
     ['self-assigned', () => client('Laptop', { ip: '169.254.3.4' }), 'high'],
     ['a similar address', () => client('Laptop', { ip: '10.169.254.4' })],
+    ['only an earlier one', () => clientRow('Laptop', (row) => delete row.ip), 'unchecked'],
     ['none', () => client('Laptop', { ip: undefined }), 'unchecked'],
   ],
   'weak-signal': [
@@ -103,6 +104,27 @@ describe("a client's path", () => {
     expect(verdicts(await diagnose('Laptop'))).toContain(
       'medium crowded-channel 2.4 GHz channel 6',
     );
+  });
+
+  it('does not give an earlier address as the current one', async () => {
+    clientRow('Laptop', (row) => Object.assign(row, { ip: undefined, last_ip: '10.9.9.9' }));
+    expect((await diagnose('Laptop')).path[0].detail).toMatch(/^last known as 10\.9\.9\.9,/);
+  });
+
+  it("has its switches' power and its access point's coverage", async () => {
+    deviceRow('Dock switch', (row) => {
+      Object.assign(row, { total_max_power: 100, total_used_power: 95 });
+      row.port_table.forEach((port, index) => (port.poe_power = index === 0 ? '95' : '0'));
+    });
+    site.editRows('/stat/sta', (rows) => {
+      for (const row of rows) if (!row.is_wired && row.name !== 'Laptop') row.signal = -90;
+    });
+    link({})();
+    expect(verdicts(await diagnose('Laptop'))).toEqual([
+      'high poe-budget Dock switch',
+      'medium weak-coverage Office AP',
+    ]);
+    expect(verdicts(await diagnose('Front till'))).toEqual([]);
   });
 
   it('blames the dead switch for a client that has gone', async () => {

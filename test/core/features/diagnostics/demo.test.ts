@@ -48,6 +48,8 @@ it('answers "why is this laptop slow?" over MCP in one search and one short call
   });
   expect(structuredContent.data).toMatchObject([
     { check: 'weak-signal', detail: expect.stringContaining('-83 dBm') },
+    { check: 'weak-coverage', subject: 'Office AP' },
+    { check: 'poe-budget', subject: 'Dock switch' },
   ]);
   expect(Buffer.byteLength(content[0].text) / BYTES_PER_TOKEN).toBeLessThan(2000);
 });

@@ -83,14 +83,15 @@ export const noAddress = defineCheck({
   needs: { client },
   *judge({ client }, { command }) {
     if (!client.connected) return;
-    if (client.ipAddress === null) {
-      yield { unchecked: `The controller knows no address for ${client.label}.` };
-    } else if (client.ipAddress.startsWith('169.254.')) {
+    const address = client.ipAddress ?? client.lastIpAddress;
+    if (address?.startsWith('169.254.')) {
       yield {
         subject: client.label,
-        detail: `It has given itself the address ${client.ipAddress}, so DHCP did not answer it.`,
+        detail: `It has given itself the address ${address}, so DHCP did not answer it.`,
         fix: `Check that its VLAN reaches a DHCP server with free addresses: ${command`network list`}`,
       };
+    } else if (client.ipAddress === null) {
+      yield { unchecked: `The controller knows no current address for ${client.label}.` };
     }
   },
 });
