@@ -3,6 +3,7 @@ import { details } from '../../cli/render/details.ts';
 import { table } from '../../cli/render/table.ts';
 import type { Screen } from '../../cli/render/view.ts';
 import { object, objects } from '../../core/unifi/decode/fields.ts';
+import { modelName } from '../../core/unifi/model-names.ts';
 import { rowsOf } from '../../core/util/fields.ts';
 import { column, optional } from '../resource-views.ts';
 
@@ -28,6 +29,7 @@ export async function describeDevices(result: unknown, screen: Screen): Promise<
   const parts = [];
   for (const { interfaces, ...device } of objects(rowsOf(result) ?? [result])) {
     const { ports, radios } = object(interfaces);
+    if (typeof device.model === 'string') device.model = modelName(device.model);
     parts.push(
       details(device, screen),
       await table(objects(ports), PORTS, screen),

@@ -1,8 +1,15 @@
 import { toolCommand } from '../../cli/command.ts';
+import type { Column } from '../../cli/render/view.ts';
+import { modelName } from '../../core/unifi/model-names.ts';
 import { namesInTables } from '../names-in-tables.ts';
 import { column, optional, sentence } from '../resource-views.ts';
 
 export const topics = { device: 'Work with gateways, switches and access points' };
+
+const MODEL: Column = {
+  header: 'MODEL',
+  value: ({ model }) => (typeof model === 'string' ? modelName(model) : model),
+};
 
 export default {
   'device list': toolCommand({
@@ -19,7 +26,7 @@ export default {
       empty: 'No devices.',
       columns: [
         'name',
-        'model',
+        MODEL,
         {
           header: 'STATE',
           value: (row) => (row.disabled ? 'DISABLED' : row.state),
@@ -59,7 +66,7 @@ export default {
       empty: 'No devices are waiting.',
       columns: [
         column('MAC', 'macAddress'),
-        'model',
+        MODEL,
         column('IP', 'ipAddress'),
         optional('FIRMWARE', 'firmwareVersion'),
       ],

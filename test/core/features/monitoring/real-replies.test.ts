@@ -50,6 +50,12 @@ describe.skipIf(!haveSpecs)('a real controller with no gateway', () => {
     expect(JSON.stringify(data)).not.toMatch(/authkey|vwirekey|syslog_key|guest_token/);
   });
 
+  it('shows models by name in tables', async () => {
+    for (const line of ['device list', 'device get 68f9a46ddca4b543393ac966']) {
+      expect((await home.run(`${line} --output table`)).stdout).toContain('U7 Pro XG');
+    }
+  });
+
   it('lists its clients', async () => {
     const { data } = await home.ok('client list');
     const ofType = (type) => data.filter((row) => row.type === type);
