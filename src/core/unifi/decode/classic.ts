@@ -61,7 +61,7 @@ const BANDS = new Map([
 ]);
 
 /** A radio's band in GHz, from the controller's name for it. */
-export const bandOf = (radio: unknown) => BANDS.get(String(radio)) ?? text(radio);
+export const bandOf = (radio: unknown) => BANDS.get(text(radio) ?? '') ?? text(radio);
 
 const kilobitsInMbps = (rate: unknown) => rounded(number(rate), 1 / 1000);
 
