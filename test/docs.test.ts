@@ -69,7 +69,7 @@ describe.each(pages)('%s', (page) => {
       /--demo|demo reset/.test(line) && !/ (serve|worker|tail|dashboard|--watch) /.test(`${line} `),
   );
   if (runnable.length === 0) return;
-  test('has demo examples that work, in order', async () => {
+  test('has demo examples that work, in order', { tags: ['stress'] }, async () => {
     const home = new Home();
     const bin = join(home.directory, 'bin');
     mkdirSync(bin);

@@ -1,4 +1,5 @@
 // Every example in every command's help is parsed, and run on the demo fleet where it can be.
+// @module-tag stress
 import { Parser } from '@oclif/core';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';

@@ -1,5 +1,6 @@
 // Well-formed documents with parts replaced by junk: a server's replies to a remote command,
 // deliveries from UniFi Access, and configuration files.
+// @module-tag stress
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { verifyAccessDelivery } from '../../src/core/features/events/access-delivery.ts';

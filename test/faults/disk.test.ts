@@ -1,5 +1,6 @@
 // A disk that is full, read-only or damaged, and a reader that has gone. Each ends in a plain
 // message, no controller is changed off the record, and what was stored is still there afterwards.
+// @module-tag stress
 import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';

@@ -1,4 +1,5 @@
 // Each limit at its default, just under and well over, in a process with capped memory and time.
+// @module-tag stress
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { ADMIN, generic, serveWebhooks } from '../core/features/events/support.ts';
@@ -7,7 +8,6 @@ import { connectStdio } from '../support/mcp.ts';
 import { capped } from './confined.ts';
 
 const MB = 2 ** 20;
-const STRESS = { tags: ['stress'] };
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 /** As many of `unit` as the size limit has room for. */
 const filling = (unit) => unit.repeat((20 * MB - 200) / unit.length);
@@ -25,7 +25,7 @@ describe('controllers', () => {
   const sheet = (count, prefix = 'c') =>
     ['name,url,api_key', ...times(count, (n) => `${prefix}${n},127.0.0.1:9,key-${n}`)].join('\n');
 
-  test('50,000 are registered, and then no more', STRESS, async () => {
+  test('50,000 are registered, and then no more', async () => {
     const home = new Home();
     expect((await importing(home, 'a.csv', sheet(50_000))).body).toMatchObject({ added: 50_000 });
     expectRefusal(await importing(home, 'b.csv', sheet(1, 'd')), '50,000', 'UNIFI_MAX_CONTROLLERS');
@@ -130,7 +130,7 @@ describe('a JSON argument', () => {
   });
 });
 
-describe('an API reply', STRESS, () => {
+describe('an API reply', () => {
   const hosts = (answer) =>
     answering('/v1/hosts', () => answer, 'site-manager host list -c cloud', { megabytes: 600 });
   const ofSize = (bytes) => Buffer.from('{"data":[{"id":"only"}]}'.padEnd(bytes));
@@ -159,11 +159,11 @@ describe('a listing', { timeout: 600_000 }, () => {
   };
   const hosts = (answer) => answering('/v1/hosts', answer, 'site-manager host list -c cloud');
 
-  test('of 10,000 pages is whole', STRESS, async () => {
+  test('of 10,000 pages is whole', async () => {
     expect((await hosts(pagesUpTo(10_000))).body).toMatchObject({ count: 10_000 });
   });
 
-  test('without end is refused', STRESS, async () => {
+  test('without end is refused', async () => {
     expectRefusal(await hosts(pagesUpTo(Infinity)), '10,000 pages', 'UNIFI_MAX_PAGES');
   });
 

@@ -1,5 +1,6 @@
 // Firmware drops, empties and retypes fields without notice. Every tool meets such replies here,
 // and what it returns is rendered as the CLI and the MCP server would.
+// @module-tag stress
 import { describe, expect, test, vi } from 'vitest';
 import { render } from '../../src/cli/render/render.ts';
 import { catalogue } from '../../src/core/tool/catalogue.ts';
@@ -106,7 +107,7 @@ async function workingCalls(tool) {
   return working.values();
 }
 
-describe('odd replies', { tags: ['stress'] }, () => {
+describe('odd replies', () => {
   test.each(tools.map((tool) => [tool.name, tool]))('do not break %s', async (name, tool) => {
     for (const { input, sound } of await workingCalls(tool)) {
       const context = JSON.stringify(input);

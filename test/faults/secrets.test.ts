@@ -1,5 +1,6 @@
 // Marked secrets go in by every way that a real one does: as credentials, as arguments, and in
 // replies. Every tool then runs, and all that comes out or is kept is searched for the marks.
+// @module-tag stress
 import { Redis } from 'ioredis';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -137,17 +138,17 @@ test('the search finds a secret where one is shown', async () => {
 });
 
 describe.each([
-  ['on a remote command line', remote.outcome, ['stress']],
-  ['on this machine', undefined, []],
-])('%s, no secret is in the result or error of', (_, route, tags) => {
-  test.each(named(reads))('%s', { tags }, async (_, tool) => {
+  ['on a remote command line', remote.outcome],
+  ['on this machine', undefined],
+])('%s, no secret is in the result or error of', (_, route) => {
+  test.each(named(reads))('%s', async (_, tool) => {
     for (const input of await workingCalls(tool, {}, route)) {
       const fresh = 'fresh' in tool.inputSchema.properties && !input.cached && { fresh: true };
       await expectNoLeak(tool, { ...input, ...fresh }, quoting(Boolean), route);
     }
   });
 
-  test.each(named(writes))('%s', { tags }, async (_, tool) => {
+  test.each(named(writes))('%s', async (_, tool) => {
     const refusing = quoting((method) => method !== 'GET');
     for (const input of await workingCalls(tool, { dry_run: true }, route)) {
       // These would take away the controller that the tests below need, or load it for a while.

@@ -1,5 +1,6 @@
 // The protocol's own suite. Its other scenarios call its fixture tools, or need prompts, logging,
 // completion or subscriptions, which this server does not offer.
+// @module-tag stress
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';

@@ -99,19 +99,23 @@ describe('over MCP', async () => {
   const mcp = await connectStdio(home);
   const controller = 'console-0001';
 
-  test('no tool names a flag when it is called with nothing, or with only a target', async () => {
-    const flagged = [];
-    for (const { name, mutates, inputSchema } of catalogue()) {
-      // These follow a stream until their time is up.
-      if (name.includes('tail') || name.includes('subscribe_')) continue;
-      for (const target of inputSchema.properties.controller ? [{}, { controller }] : [{}]) {
-        const input = { ...target, ...(mutates && { dry_run: true }) };
-        const { text } = (await mcp.call(name, input)).content[0];
-        if (FLAG.test(text)) flagged.push(`${name}: ${text}`);
+  test(
+    'no tool names a flag when it is called with nothing, or with only a target',
+    { tags: ['stress'] },
+    async () => {
+      const flagged = [];
+      for (const { name, mutates, inputSchema } of catalogue()) {
+        // These follow a stream until their time is up.
+        if (name.includes('tail') || name.includes('subscribe_')) continue;
+        for (const target of inputSchema.properties.controller ? [{}, { controller }] : [{}]) {
+          const input = { ...target, ...(mutates && { dry_run: true }) };
+          const { text } = (await mcp.call(name, input)).content[0];
+          if (FLAG.test(text)) flagged.push(`${name}: ${text}`);
+        }
       }
-    }
-    expect(flagged).toEqual([]);
-  });
+      expect(flagged).toEqual([]);
+    },
+  );
 
   test("a message and a plan's warning name arguments", async () => {
     const contradiction = await mcp.fails('fleet_health', { fresh: true, cached: true });

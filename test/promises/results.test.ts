@@ -1,5 +1,6 @@
 // results.txt lists the fields that each reading tool has returned, over the demo fleet. Record new
-// ones with `npm test -- test/promises/results -u`.
+// ones with `npm run stress -- test/promises/results -u`.
+// @module-tag stress
 import { test, vi } from 'vitest';
 import { catalogue } from '../../src/core/tool/catalogue.ts';
 import { startTour } from '../support/tour.ts';

@@ -1,5 +1,6 @@
 // write-results.txt lists the fields that each writing tool has returned once applied. Record new
-// ones with `npm test -- test/promises/write-results -u`.
+// ones with `npm run stress -- test/promises/write-results -u`.
+// @module-tag stress
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';

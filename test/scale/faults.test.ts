@@ -1,4 +1,5 @@
 // What replicas do when Redis, PostgreSQL or one of them stops.
+// @module-tag stress
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { expect, it } from 'vitest';

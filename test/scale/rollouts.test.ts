@@ -1,3 +1,4 @@
+// @module-tag stress
 import { expect, it } from 'vitest';
 import { openCaller } from '../support/in-process.ts';
 import { describeWithServers } from '../support/servers.ts';

@@ -1,3 +1,4 @@
+// @module-tag stress
 import { afterEach, expect, it } from 'vitest';
 import { rowsOf } from '../core/features/monitoring/support.ts';
 import { openCaller } from '../support/in-process.ts';

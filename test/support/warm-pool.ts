@@ -10,6 +10,9 @@ const MOST_IDLE = 4;
 /** libsql frees a closed database late, so a process is replaced before it runs out of files. */
 const MOST_COMMANDS = 150;
 
+/** A test runs most code too briefly to repay optimising it, which is an eighth of its CPU time. */
+export const LAZY_OPTIMISER = ['--interrupt-budget=2000000'];
+
 /** What every process of the program is started with. */
 export const PROCESS_ENV = {
   PATH: process.env.PATH,
@@ -29,7 +32,7 @@ class WarmProcess {
   commands = 0;
   child = fork(WARM_PROGRAM, {
     env: PROCESS_ENV,
-    execArgv: [],
+    execArgv: LAZY_OPTIMISER,
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     serialization: 'advanced',
   });

@@ -1,6 +1,7 @@
 // Every command that can be remote is run both ways, from the examples in its help, and must print
 // the same and exit the same. Reads and previews share one fleet. Changes get a twin each.
 // The commands are the real ones, run in this process and handed one side of the seam or the other.
+// @module-tag stress
 import { Config } from '@oclif/core';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
@@ -179,7 +180,7 @@ const DIFFERENCES = {
   'tools usage': /^[a-z_]+ +\d.*\n|^\d+ calls.*/gm,
 };
 
-describe('the same output and exit code', { tags: ['stress'] }, () => {
+describe('the same output and exit code', () => {
   // An uptime or a counter may tick between the two runs. A real difference shows every time.
   test.each(named(commands))('%s', { retry: 3 }, async (id, command) => {
     const alike = (text) => withoutTimes(text.replace(DIFFERENCES[id] ?? '', ''));

@@ -1,4 +1,5 @@
 // Every tool × role × mode × channel. The cases come from the catalogue, so a new tool is covered.
+// @module-tag stress
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { catalogue } from '../../../src/core/tool/catalogue.ts';
@@ -109,22 +110,12 @@ const CHANNELS = {
   },
 };
 
-/** A third of the combinations, in which each pair of channel, mode and role still occurs. */
-function isInSample({ door, mode, role }) {
-  const modes = Object.keys(MODES);
-  return mode === modes[(Object.keys(CHANNELS).indexOf(door) + ROLES.indexOf(role)) % modes.length];
-}
-
 describe.each(Object.keys(CHANNELS))('through %s', (door) => {
   describe.each(Object.keys(MODES))('in %s mode', (mode) => {
     const enter = CHANNELS[door](MODES[mode]);
 
     for (const role of ROLES) {
-      const options = {
-        timeout: 300_000,
-        tags: isInSample({ door, mode, role }) ? [] : ['stress'],
-      };
-      test(`a ${role} gets exactly what the role allows`, options, async () => {
+      test(`a ${role} gets exactly what the role allows`, { timeout: 300_000 }, async () => {
         const verdicts = tools.map((tool) => [tool.name, expected(tool, { role, mode, door })]);
         const permitted = tools.filter((_, index) => verdicts[index][1] === 'let in');
         const writes = mode === 'forced preview' ? permitted.filter((tool) => tool.mutates) : [];

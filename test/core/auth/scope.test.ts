@@ -1,5 +1,6 @@
 // One customer's token against every tool in the catalogue. All that belongs to the other customer
 // has "rival" in its name, or an id that is collected below.
+// @module-tag stress
 import { beforeAll, describe, expect, it } from 'vitest';
 import { catalogue } from '../../../src/core/tool/catalogue.ts';
 import { startFleet } from '../../support/cli.ts';
@@ -148,7 +149,6 @@ describe.each([
 ])('a token limited to one customer, %s,', (_, acme) => {
   it.each(catalogue().map((tool) => [tool.name, tool]))(
     'learns of no other by %s',
-    { tags: ['stress'] },
     async (name, tool) => {
       for (const input of await inputsOf(tool)) {
         sim.clearRequests();

@@ -1,4 +1,5 @@
 // What must hold for every resource, whoever declares it.
+// @module-tag stress
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ClassicAdapter } from '../../../src/core/resources/classic-adapter.ts';

@@ -1,5 +1,6 @@
 // Takes every resource of a site's configuration through each change and its undo, on every way in.
 // The changes are its commands' help examples, so a new resource needs no new test.
+// @module-tag stress
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { allResources } from '../../../src/core/resources/registry.ts';
 import { findEntry } from '../../../src/core/tool/catalogue.ts';

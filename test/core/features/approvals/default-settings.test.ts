@@ -1,5 +1,6 @@
 // Under default settings no write goes ahead over MCP without a person's yes, and no secret leaves.
 // The cases come from the catalogue, so a new tool is covered.
+// @module-tag stress
 import { describe, expect, test, vi } from 'vitest';
 import { storeService } from '../../../../src/core/platform/store/service.ts';
 import { catalogue } from '../../../../src/core/tool/catalogue.ts';

@@ -1,4 +1,5 @@
 // Random sites, on every way in: what is exported compares equal, applies elsewhere, and is undone.
+// @module-tag stress
 import fc from 'fast-check';
 import { dump, load } from 'js-yaml';
 import { describe, expect, it } from 'vitest';

@@ -1,4 +1,5 @@
 // After every request of an apply, the gateway allows nothing that both its old and its new rules refuse.
+// @module-tag stress
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { firewallRules } from '../../../../src/simulator/console/classic/config/firewall-rules.ts';

@@ -1,3 +1,4 @@
+// @module-tag stress
 import Database from 'libsql';
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

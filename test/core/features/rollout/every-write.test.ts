@@ -1,5 +1,6 @@
 // Rolls out every write to a site that the catalogue has, with the arguments of its help examples,
 // over four sites that are each reached another way.
+// @module-tag stress
 import { beforeAll, expect, it } from 'vitest';
 import { catalogue } from '../../../../src/core/tool/catalogue.ts';
 import { startTour } from '../../../support/tour.ts';

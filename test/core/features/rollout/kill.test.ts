@@ -1,4 +1,5 @@
 // A rollout is killed again and again, at points drawn from a seed, and resumed.
+// @module-tag stress
 import { expect, it } from 'vitest';
 import { dnsPoliciesOf } from '../../../../src/simulator/state/configuration.ts';
 import { Random } from '../../../../src/simulator/state/random.ts';

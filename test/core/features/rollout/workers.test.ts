@@ -1,4 +1,5 @@
 // With Redis, a rollout is the workers' to run, and outlives whoever started it.
+// @module-tag stress
 import { afterEach, beforeAll, expect, it } from 'vitest';
 import { connectStdio } from '../../../support/mcp.ts';
 import { describeWithServers, startServers } from '../../../support/servers.ts';

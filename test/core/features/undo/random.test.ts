@@ -1,4 +1,5 @@
 // Random changes and undos, many of them cut short, must always lead back to the starting state.
+// @module-tag stress
 import { expect, test } from 'vitest';
 import { Random } from '../../../../src/simulator/state/random.ts';
 import { named, startNetwork } from '../../products/network/support.ts';

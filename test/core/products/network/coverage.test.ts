@@ -1,4 +1,5 @@
 // Calls every Network tool by every way in, and holds what it sends against the vendor's specs.
+// @module-tag stress
 import { describe, expect, test } from 'vitest';
 import { backedEntries, operationsIn, unsent } from '../../../support/coverage.ts';
 import { haveSpecs, watchReplies } from '../../../support/specs.ts';

@@ -1,4 +1,5 @@
 // Takes each resource through create, update, delete and the undoing of each.
+// @module-tag stress
 import { describe, expect, test } from 'vitest';
 import {
   dnsPoliciesOf,

@@ -1,4 +1,5 @@
 // Every release of Network, each held to its own spec and to what real consoles refuse.
+// @module-tag stress
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { omit } from '../../../../src/core/util/objects.ts';
 import { findEntry } from '../../../../src/core/tool/catalogue.ts';
@@ -108,42 +109,35 @@ test.skipIf(!haveSpecs)(
 );
 
 describe.each(VERSIONS)('on Network %s', (version) => {
-  const tags = ['9.0.99', '10.1.89', '11.0.97'].includes(version) ? [] : ['stress'];
-
-  test(
-    'every create and update in the help and the docs works, or names the version that it needs',
-    { tags },
-    async () => {
-      const badReplies = haveSpecs ? watchReplies(sim) : [];
-      const failures = [];
-      // The classic API is the same on each, so its own tools run on the oldest and the newest.
-      const isEnd = version === VERSIONS[0] || version === VERSIONS.at(-1);
-      for (const { entry, input } of examples.filter(
-        ({ entry }) => isEnd || entry.needs.integration,
-      )) {
-        const { change, site } = fresh(version);
-        if (entry.name.endsWith('firewall_rule')) withoutZones(site);
-        // The docs go on to use a network that they have made.
-        if (entry.name !== 'create_network' && JSON.stringify(input).includes('Cameras')) {
-          await change('create_network', { name: 'Cameras', vlan: 40, subnet: '10.40.0.1/24' });
-        }
-        if (input.key === 'usg')
-          await change(entry.name, { ...input, set: { upnp_enabled: true } });
-        const { integration, classic } = entry.needs;
-        const isOffered = classic || compareVersions(version, integration) >= 0;
-        const outcome = await change(entry.name, answered(entry, input)).then(
-          ({ verification }) => verification?.status ?? 'unchanged',
-          ({ code, message }) => (/needs Network \d/.test(message) ? code : message),
-        );
-        if (outcome !== (isOffered ? 'verified' : 'unsupported'))
-          failures.push([entry.name, input, outcome]);
+  test('every create and update in the help and the docs works, or names the version that it needs', async () => {
+    const badReplies = haveSpecs ? watchReplies(sim) : [];
+    const failures = [];
+    // The classic API is the same on each, so its own tools run on the oldest and the newest.
+    const isEnd = version === VERSIONS[0] || version === VERSIONS.at(-1);
+    for (const { entry, input } of examples.filter(
+      ({ entry }) => isEnd || entry.needs.integration,
+    )) {
+      const { change, site } = fresh(version);
+      if (entry.name.endsWith('firewall_rule')) withoutZones(site);
+      // The docs go on to use a network that they have made.
+      if (entry.name !== 'create_network' && JSON.stringify(input).includes('Cameras')) {
+        await change('create_network', { name: 'Cameras', vlan: 40, subnet: '10.40.0.1/24' });
       }
-      expect(examples.length).toBeGreaterThan(25);
-      expect(failures).toEqual([]);
-      // The spec of 10.0 forgets that the default network has VLAN 1.
-      expect(badReplies.filter((one) => !one.endsWith('vlanId must be >= 2'))).toEqual([]);
-    },
-  );
+      if (input.key === 'usg') await change(entry.name, { ...input, set: { upnp_enabled: true } });
+      const { integration, classic } = entry.needs;
+      const isOffered = classic || compareVersions(version, integration) >= 0;
+      const outcome = await change(entry.name, answered(entry, input)).then(
+        ({ verification }) => verification?.status ?? 'unchanged',
+        ({ code, message }) => (/needs Network \d/.test(message) ? code : message),
+      );
+      if (outcome !== (isOffered ? 'verified' : 'unsupported'))
+        failures.push([entry.name, input, outcome]);
+    }
+    expect(examples.length).toBeGreaterThan(25);
+    expect(failures).toEqual([]);
+    // The spec of 10.0 forgets that the default network has VLAN 1.
+    expect(badReplies.filter((one) => !one.endsWith('vlanId must be >= 2'))).toEqual([]);
+  });
 
   test('sites, clients, guests, ports and adoption work by whichever API has them', async () => {
     const { read, change, site } = fresh(version);

@@ -1,4 +1,5 @@
 // Calls every Protect tool by both routes, and holds what was sent against the vendor's spec.
+// @module-tag stress
 import { beforeAll, describe, expect, test } from 'vitest';
 import { backedEntries, operationsIn, unsent } from '../../../support/coverage.ts';
 import { haveSpecs, specViolations, watchReplies } from '../../../support/specs.ts';
