@@ -31,7 +31,7 @@ async function asCommonJs(text) {
   const url = text.includes('import.meta')
     ? "const importMetaUrl = require('node:url').pathToFileURL(module.filename).href;"
     : '';
-  const { code } = await transform(text, {
+  const { code } = await transform(withChunksBound(text), {
     format: 'cjs',
     platform: 'node',
     minifyWhitespace: true,
@@ -39,6 +39,17 @@ async function asCommonJs(text) {
     banner: `'use strict';${url}`,
   });
   return code.replace(ownChunk, 'Promise.resolve().then(() => require($1))');
+}
+
+/**
+ * esbuild would read an import through two getters at each use, which V8 cannot inline. Chunks have no
+ * cycles, and nothing reassigns an export, so each import is read once.
+ */
+function withChunksBound(text) {
+  return text.replace(
+    /\bimport(?:(\{[^{}]*\})from)?("\.\/chunk-\w+\.js");/g,
+    (_, names = '{}', chunk) => `const${names.replaceAll(' as ', ':')}=require(${chunk});`,
+  );
 }
 
 function writeWithCodeCache(path, code) {
