@@ -5,7 +5,7 @@ import { jsonObject } from '../tool/inputs.ts';
 import { invalid } from '../util/errors.ts';
 import { valueAt } from '../util/fields.ts';
 import { isSecretField, redact, REDACTED } from '../util/redact.ts';
-import { choiceSpelled } from '../util/spelling.ts';
+import { booleanIn, choiceSpelled } from '../util/spelling.ts';
 import { isObject, type JsonObject } from '../util/values.ts';
 import { type Path, problemsOf, refuse, type Schema, shapesAt } from './schema.ts';
 
@@ -59,8 +59,8 @@ export function edit(current: JsonObject, input: JsonObject, flags: Flags, shape
     Object.entries(values).map(([path, value]): Edit => [path.split('.'), value]);
 
   if (isObject(input.input)) apply(leavesOf(input.input));
-  for (const [name, one] of Object.entries(flags)) {
-    if (input[name] !== undefined) apply(byPath(one.values(input[name], wanted)));
+  for (const name of Object.keys(flags).filter((one) => input[one] !== undefined)) {
+    apply(byPath(flags[name]?.values(input[name], wanted) ?? {}));
   }
   if (isObject(input.set)) {
     apply(byPath(input.set).map(([path, value]) => [path, typed(value, shapesAt(shape, path))]));
@@ -100,8 +100,7 @@ export function checkEdits(input: JsonObject, flags: Flags, shape: Schema): void
 }
 
 function isHiddenCopy([path, value]: Edit, current: JsonObject): boolean {
-  const dotted = path.join('.');
-  return hasHidden(value) && isDeepStrictEqual(valueAt(redact(current), dotted), value);
+  return hasHidden(value) && isDeepStrictEqual(valueAt(redact(current), path.join('.')), value);
 }
 
 export const hasHidden = (value: unknown) => JSON.stringify(value).includes(REDACTED);
@@ -148,7 +147,7 @@ function typed(value: unknown, shapes: Schema[]): unknown {
     return value ? value.split(',').map((item) => typed(item.trim(), items)) : [];
   }
   if (shapes.some(({ type }) => type === 'boolean')) {
-    return z.stringbool().safeParse(value).data ?? value;
+    return booleanIn(value) ?? value;
   }
   try {
     return JSON.parse(value);

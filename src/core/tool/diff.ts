@@ -41,18 +41,22 @@ export function diffFields(
   prefix = '',
   sets: Sets = [],
 ): FieldChange[] {
-  const names = new Set([...Object.keys(before), ...Object.keys(after)]);
-  return [...names].flatMap((name) => {
-    const [field, from, to] = [prefix + name, ownField(before, name), ownField(after, name)];
-    const [fromFields, toFields] = [from ?? {}, to ?? {}];
-    if (isObject(fromFields) && isObject(toFields)) {
-      return diffFields(fromFields, toFields, `${field}.`, sets);
-    }
-    // A list that is sent empty is shown, though the controller may then leave it out.
-    const isAdded = from === null && to !== null;
-    const same = !isAdded && holds(from, to, sets, name) && holds(to, from, sets, name);
-    return same ? [] : [{ field, from, to }];
-  });
+  const added = Object.keys(after).filter((name) => !Object.hasOwn(before, name));
+  const names = [...Object.keys(before), ...added];
+  // An edit shares all that it leaves alone with the original.
+  return names
+    .filter((name) => ownField(before, name) !== ownField(after, name))
+    .flatMap((name) => {
+      const [field, from, to] = [prefix + name, ownField(before, name), ownField(after, name)];
+      const [fromFields, toFields] = [from ?? {}, to ?? {}];
+      if (isObject(fromFields) && isObject(toFields)) {
+        return diffFields(fromFields, toFields, `${field}.`, sets);
+      }
+      // A list that is sent empty is shown, though the controller may then leave it out.
+      const isAdded = from === null && to !== null;
+      const same = !isAdded && holds(from, to, sets, name) && holds(to, from, sets, name);
+      return same ? [] : [{ field, from, to }];
+    });
 }
 
 /** A field named `constructor` or `toString` must not find what every object inherits. */

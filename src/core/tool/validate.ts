@@ -3,7 +3,7 @@ import { checkDepth } from '../platform/files/limits.ts';
 import type { Settings } from '../platform/settings/settings.ts';
 import { UnifiError } from '../util/errors.ts';
 import { nearest } from '../util/nearest.ts';
-import { choiceSpelled } from '../util/spelling.ts';
+import { booleanIn, choiceSpelled } from '../util/spelling.ts';
 import type { JsonObject } from '../util/values.ts';
 import type { CallRequest } from './caller.ts';
 import { type Controls, controlsSchema } from './controls.ts';
@@ -79,7 +79,7 @@ function coerce(value: unknown, schema: PropertySchema): unknown {
   if (typeof value !== 'string') return value;
   switch (schema.type) {
     case 'boolean':
-      return z.stringbool().safeParse(value.trim()).data ?? value;
+      return booleanIn(value.trim()) ?? value;
     case 'integer':
     case 'number':
       return /^\s*-?\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;

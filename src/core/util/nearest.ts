@@ -16,6 +16,7 @@ const PLAIN_LETTERS: Record<string, string> = {
 
 /** A text without case, accents or invisible characters: `Café Müller` gives `cafe muller`. */
 export function fold(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text.toLowerCase();
   return withoutInvisible(text)
     .normalize('NFKD')
     .toLowerCase()

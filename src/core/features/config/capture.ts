@@ -11,7 +11,8 @@ import { omit } from '../../util/objects.ts';
 import { redact } from '../../util/redact.ts';
 import { isObject, type JsonObject } from '../../util/values.ts';
 import { keyText } from './key-text.ts';
-import { type LiveObject, type LiveSite, openLiveSite } from './live.ts';
+import type { LiveObject } from './live-object.ts';
+import { type LiveSite, openLiveSite } from './live.ts';
 import { type ConfigSection, loadSections } from './sections.ts';
 
 export interface CapturedObject {

@@ -11,7 +11,8 @@ import { valueAt } from '../../util/fields.ts';
 import { redact } from '../../util/redact.ts';
 import { isObject, type JsonObject } from '../../util/values.ts';
 import { keyText } from './key-text.ts';
-import type { LiveObject, LiveSection } from './live.ts';
+import type { LiveObject } from './live-object.ts';
+import type { LiveSection } from './live.ts';
 import { type ConfigEntry, isSecretReference, titleOfEntry } from './model.ts';
 import { type ConfigSection, withEntry } from './sections.ts';
 

@@ -2,31 +2,12 @@
 import { TimeLimit } from '../../platform/http/time-limit.ts';
 import type { Collection } from '../../resources/collection.ts';
 import { ResourceEditor } from '../../resources/editor.ts';
-import { splitClassic } from '../../resources/loaded-spec.ts';
 import { openPortable } from '../../resources/portable.ts';
-import { nameOf } from '../../resources/resource.ts';
 import type { SiteContext } from '../../tool/context.ts';
 import type { ConsoleApi } from '../../unifi/api.ts';
-import { number, text } from '../../unifi/decode/fields.ts';
-import type { JsonObject } from '../../util/values.ts';
-import { keyText } from './key-text.ts';
+import { number } from '../../unifi/decode/fields.ts';
+import { LiveObject } from './live-object.ts';
 import type { ConfigSection } from './sections.ts';
-
-export interface LiveObject {
-  id: string | null;
-  name: string;
-  /** Its row in the list, as shown. */
-  shown: JsonObject;
-  builtIn: () => boolean;
-  /** The whole object as stored. On the Integration API this takes a request. */
-  stored: () => Promise<JsonObject>;
-  /** What identifies it, as `keyText` writes it. */
-  key: string;
-  /** What a person can change, with ids and secrets. Much cheaper than `settings`. */
-  mappedSettings: () => Promise<JsonObject>;
-  /** The same, with any `classic` fields. */
-  settings: () => Promise<JsonObject>;
-}
 
 export interface LiveSection {
   collection: Collection;
@@ -61,27 +42,7 @@ async function readSection({ resource, spec }: ConfigSection, place: SiteContext
   const { adapter } = collection;
   const editor = new ResourceEditor(collection, spec);
   const rows = adapter ? await adapter.rows(place) : (await collection.list()).data;
-  const objects = rows.map((row): LiveObject => {
-    const shown = adapter?.show(row) ?? row;
-    const id = text(shown.id);
-    const stored = async () => (adapter || id === null ? row : collection.fetch(id));
-    const mappedSettings = async () =>
-      adapter ? editor.settingsIn(shown) : editor.settings(await stored());
-    return {
-      id,
-      key: keyText(resource.key(shown)),
-      name: nameOf(resource, shown),
-      shown,
-      builtIn: () => resource.builtIn(adapter?.showWhole(row) ?? shown),
-      stored,
-      mappedSettings,
-      async settings() {
-        const settings = await mappedSettings();
-        if (!adapter?.backEnd.fields) return settings;
-        return { ...settings, classic: splitClassic(adapter.showWhole(row)).classic };
-      },
-    };
-  });
+  const objects = rows.map((row) => new LiveObject(editor, row));
   const indexOf = ({ shown }: LiveObject) => number(shown.index) ?? 0;
   if (resource.ordered) objects.sort((one, other) => indexOf(one) - indexOf(other));
   return { collection, objects };

@@ -10,7 +10,7 @@ import { redact, secretsIn } from '../../util/redact.ts';
 import { isObject, type JsonObject } from '../../util/values.ts';
 import { withoutSecretReferences } from './entry-diff.ts';
 import { keyText } from './key-text.ts';
-import type { LiveObject } from './live.ts';
+import type { LiveObject } from './live-object.ts';
 import { type ConfigEntry, secretReferencesIn, titleOfEntry } from './model.ts';
 import { allows, nameOfCopy, needsCopy } from './rule-order.ts';
 import type { EntryMatch, SectionDiff } from './section-diff.ts';

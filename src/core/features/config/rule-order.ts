@@ -5,7 +5,7 @@
 // keep that true: unwanted rules that allow are deleted first, those that block are deleted last,
 // and a blocking rule that is edited leaves a copy in force until the rules below it are settled.
 import { object as objectIn } from '../../unifi/decode/fields.ts';
-import type { LiveObject } from './live.ts';
+import type { LiveObject } from './live-object.ts';
 import type { EntryMatch, SectionDiff } from './section-diff.ts';
 
 const COPY_SUFFIX = ' (being replaced)';

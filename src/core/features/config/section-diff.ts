@@ -1,6 +1,7 @@
 // One section's entries, each beside the object that it means at a site.
 import type { EntryFieldChange } from './entry-diff.ts';
-import type { LiveObject, LiveSection } from './live.ts';
+import type { LiveObject } from './live-object.ts';
+import type { LiveSection } from './live.ts';
 import type { ConfigEntry } from './model.ts';
 import type { ConfigSection } from './sections.ts';
 

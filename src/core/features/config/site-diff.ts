@@ -1,6 +1,7 @@
 // Wanted configuration + live state → what differs, and the operations that would end that.
 import { referenceAt } from '../../resources/references.ts';
 import { type ErrorCode, hasCode, UnifiError } from '../../util/errors.ts';
+import { yieldToRequests } from '../../util/event-loop.ts';
 import { omit } from '../../util/objects.ts';
 import {
   changedFields,
@@ -12,7 +13,8 @@ import {
   withoutSecretReferences,
 } from './entry-diff.ts';
 import { keyText } from './key-text.ts';
-import type { LiveObject, LiveSection, LiveSite } from './live.ts';
+import type { LiveObject } from './live-object.ts';
+import type { LiveSection, LiveSite } from './live.ts';
 import {
   type ConfigDifference,
   type ConfigEntry,
@@ -54,6 +56,7 @@ export async function diffSite(
   // One after another, so that they share a connection: a TLS handshake costs more than a read.
   const reads: (LiveSection | UnifiError)[] = [];
   for (const section of sections) reads.push(await readOrRefusal(site, section));
+  await yieldToRequests();
   const formerNames = new Map(
     Object.values(wanted).flatMap((entries) =>
       entries.flatMap(({ name, was }) => (was === undefined ? [] : [[name, was] as const])),

@@ -1,8 +1,8 @@
 // Gives a value from a file the type that its flag or field takes, or says why it cannot.
-import * as z from 'zod';
 import type { Flag } from '../../resources/edits.ts';
 import { problemsOf, type Schema, shapesAt } from '../../resources/schema.ts';
 import { isSecretField, secretsIn } from '../../util/redact.ts';
+import { booleanIn } from '../../util/spelling.ts';
 import type { SecretReference } from './model.ts';
 import { suggestion } from './problems.ts';
 import { ValueFault } from './variables.ts';
@@ -18,7 +18,7 @@ function secretOf(node: YamlNode): SecretReference {
 const asText = ({ text, value }: YamlScalar) => (value === null ? null : text);
 const asNumber = ({ text }: YamlScalar) =>
   /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : undefined;
-export const asBoolean = ({ text }: YamlScalar) => z.stringbool().safeParse(text).data;
+export const asBoolean = ({ text }: YamlScalar) => booleanIn(text);
 
 type Reading = (scalar: YamlScalar) => unknown;
 
