@@ -112,6 +112,14 @@ function controllerFrom(
   { vault, settings }: RegistrySource,
 ): Controller {
   const config = JSON.parse(json) as ControllerConfig;
+  // A sweep needs them several times in a row. They are not kept once its requests have ended.
+  let opened: WeakRef<Secrets> | undefined;
+  const secrets = () => {
+    const plain =
+      opened?.deref() ?? (vault.open(sealed ?? '', credentialPurpose(id, config)) as Secrets);
+    opened = new WeakRef(plain);
+    return plain;
+  };
   // V8 gives an object that begins with a spread a hidden class of its own: 700 bytes for each.
   return {
     id,
@@ -121,7 +129,7 @@ function controllerFrom(
     revision,
     registered: true,
     config,
-    secrets: () => vault.open(sealed ?? '', credentialPurpose(id, config)) as Secrets,
+    secrets,
     consoles: new Map(),
   };
 }

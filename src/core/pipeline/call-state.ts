@@ -133,6 +133,11 @@ export class Call {
     return contextAt(this.context(bounds), this.entry.target, target, this.selection);
   }
 
+  /** `fleet` must be limited to this caller's labels. */
+  useFleet(fleet: Fleet): void {
+    this.#fleet = Promise.resolve(fleet);
+  }
+
   /** Makes the next context read the registry again. */
   forgetFleet(): void {
     this.#fleet = undefined;

@@ -1,6 +1,7 @@
 // A change as a value: planned now, stored or staged, and applied later by code that knows nothing
 // of its tool.
 import { randomUUID } from 'node:crypto';
+import type { Fleet } from '../fleet/fleet.ts';
 import { keyOf } from '../fleet/place-key.ts';
 import type { PlaceKey } from '../platform/store/tables/history.ts';
 import type { CallRequest, Outcome } from '../tool/caller.ts';
@@ -18,6 +19,11 @@ import { authoriseRisks, makePlan } from './plan.ts';
 
 export type CallOrigin = Pick<Context, 'runtime' | 'caller' | 'signal'>;
 
+interface PlanOrigin extends CallOrigin {
+  /** Spares a rollout's plan one look at the registry for each site. */
+  callersFleet?: Fleet;
+}
+
 export interface CallPlan {
   call: PlannedCall;
   /** Redacted. With no `changes`, there is nothing to apply. */
@@ -32,7 +38,7 @@ export interface CallPlan {
 
 /** Authorises, validates and previews a call. It cannot write, and leaves no audit record. */
 export async function planCall(
-  { runtime, caller, signal }: CallOrigin,
+  { runtime, caller, signal, callersFleet }: PlanOrigin,
   name: string,
   input: JsonObject,
   target?: PlaceKey | null,
@@ -43,6 +49,7 @@ export async function planCall(
   const auditor = new CallAuditor(runtime, caller, request, entry, randomUUID());
   try {
     const call = await openCall({ runtime, caller, request, auditor }, loaded);
+    if (callersFleet) call.useFleet(callersFleet);
     if (!mutates(tool)) throw invalid(`${name} changes nothing.`, 'Name a tool that does.');
     const planned = await makePlan(call, tool);
     authoriseRisks(call, planned);

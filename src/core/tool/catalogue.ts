@@ -9,7 +9,7 @@ interface StoredCatalogue {
 }
 
 let entries: ToolEntry[] | undefined;
-const preloaded = new Map<string, ToolEntry>();
+const found = new Map<string, ToolEntry>();
 
 export function catalogue(): ToolEntry[] {
   if (entries) return entries;
@@ -26,14 +26,14 @@ export function catalogue(): ToolEntry[] {
 
 /** Lets a command call its own tool without the catalogue being read. */
 export function preloadEntry(entry: ToolEntry): void {
-  preloaded.set(entry.name, entry);
+  found.set(entry.name, entry);
 }
 
 export function findEntry(name: string): ToolEntry | undefined {
-  return (
-    preloaded.get(name) ??
-    catalogue().find((entry) => entry.name === name || entry.aliases.includes(name))
-  );
+  const entry =
+    found.get(name) ?? catalogue().find((one) => one.name === name || one.aliases.includes(name));
+  if (entry) found.set(name, entry);
+  return entry;
 }
 
 export function summaryOf({ description }: Pick<ToolEntry, 'description'>): string {

@@ -122,7 +122,9 @@ async function planAt(
   const subject = subjectOf({ entry, tool }, input);
   const name = subject ?? entry.name;
   try {
-    const planned = await planCall(place, entry.name, input, keyOf(place));
+    const { runtime, caller, signal } = place;
+    const origin = { runtime, caller, signal, callersFleet: await place.fleet() };
+    const planned = await planCall(origin, entry.name, input, keyOf(place));
     const steps = stepsOf([planned]);
     const right = { name, reason: 'It is already right.', alreadyRight: true };
     return { steps, skipped: steps.length > 0 ? [] : [right] };

@@ -49,7 +49,8 @@ export class Transport {
   readonly #options: TransportOptions;
   readonly #limiter: RateLimiter;
   readonly #pools: LRUCache<string, Pool>;
-  readonly #running = new Set<AbortController>();
+  readonly #running = new Set<{ follower: AbortController }>();
+  readonly #followers = new WeakMap<AbortSignal, AbortController>();
 
   constructor(options: TransportOptions) {
     const { settings } = options;
@@ -68,18 +69,11 @@ export class Transport {
     signal.throwIfAborted();
     this.breakers.admit(peer.breakerKey);
 
-    // Each request has its own signal, so that close() can abort it too.
-    const own = new AbortController();
-    const abort = () => own.abort(signal.reason);
-    const forget = () => {
-      signal.removeEventListener('abort', abort);
-      this.#running.delete(own);
-    };
-    setMaxListeners(0, signal);
-    signal.addEventListener('abort', abort);
-    this.#running.add(own);
+    const running = { follower: this.#followerOf(signal) };
+    const forget = () => this.#running.delete(running);
+    this.#running.add(running);
     try {
-      const reply = await this.#persist(peer, request, options, own.signal);
+      const reply = await this.#persist(peer, request, options, running.follower.signal);
       if (reply.stream) reply.stream.once('close', forget);
       else forget();
       return reply;
@@ -96,8 +90,19 @@ export class Transport {
 
   /** Ends every connection, request and wait. */
   close(): void {
-    for (const request of this.#running) request.abort(interrupted());
+    for (const { follower } of this.#running) follower.abort(interrupted());
     this.#pools.clear();
+  }
+
+  /** Aborts with `signal`, or on close(). Requests share it, since Node is slow to make a signal. */
+  #followerOf(signal: AbortSignal): AbortController {
+    const known = this.#followers.get(signal);
+    if (known && !known.signal.aborted) return known;
+    const follower = new AbortController();
+    setMaxListeners(0, signal, follower.signal);
+    signal.addEventListener('abort', () => follower.abort(signal.reason));
+    this.#followers.set(signal, follower);
+    return follower;
   }
 
   async #persist(peer: Peer, request: HttpRequest, options: SendOptions, signal: AbortSignal) {
