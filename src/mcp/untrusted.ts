@@ -4,7 +4,6 @@ import { cleanName, singleLine, truncate, withoutInvisible } from '../core/util/
 import { isObject } from '../core/util/values.ts';
 import { NameIndex } from './name-index.ts';
 
-/** The fields that hold our own sentences. So does `message`, in an error or a log entry. */
 const SENTENCE_FIELD = /^(hint|warnings|risks|summary|detail|reasons?|fix|error)$/;
 /** These echo a request, in which a field's name says nothing of who wrote it. */
 const ECHO_FIELD = /^(request|parameters|body)$/;
@@ -94,16 +93,20 @@ export function cleanText(text: string): string {
   return withoutInvisible(result + text.slice(at));
 }
 
+/** Whether we wrote it. A `message` is ours in an error or a log entry, and a `note` beside a list. */
+function holdsSentence(field: string, parent: Record<string, unknown>): boolean {
+  if (field === 'message') return 'code' in parent || 'hint' in parent || 'key' in parent;
+  return field === 'note' ? 'data' in parent : SENTENCE_FIELD.test(field);
+}
+
 /** A result or an error of one of our tools. `onChange` is told each value that was altered. */
 export function cleanResult<T>(result: T, onChange?: (cleaned: string) => void): T {
   const clean = (value: unknown, how: (text: string) => string, isEcho: boolean): unknown => {
     if (typeof value === 'string') return reporting(value, how(value), onChange);
     if (Array.isArray(value)) return value.map((item) => clean(item, how, isEcho));
     if (!isPlainObject(value)) return value;
-    const isErrorOrLog = 'code' in value || 'hint' in value || 'key' in value;
     const entries = Object.entries(value).map(([field, inner]) => {
-      const isSentence =
-        !isEcho && (field === 'message' ? isErrorOrLog : SENTENCE_FIELD.test(field));
+      const isSentence = !isEcho && holdsSentence(field, value);
       const sentenceCleaner = field === 'summary' ? cleanSummary : cleanSentence;
       const cleaner = isSentence ? sentenceCleaner : isNameField(field) ? cleanName : cleanText;
       return [cleanText(field), clean(inner, cleaner, isEcho || ECHO_FIELD.test(field))];

@@ -6,6 +6,7 @@ import type { Reader } from '../../platform/store/store.ts';
 import type { AlertRow } from '../../platform/store/tables/alerts.ts';
 import { mayUseModule } from '../../tool/opt-in.ts';
 import { defineTool, listOf } from '../../tool/tool.ts';
+import { noteNames } from '../../util/seen-names.ts';
 import { DAY_MS } from '../../util/time.ts';
 import { pastMoment } from '../../util/values.ts';
 import { mutedAlerts } from '../monitoring/health/alerts.ts';
@@ -60,6 +61,8 @@ export const listAlerts = defineTool({
           ? new Date(alert.resolved_at).toISOString()
           : null,
     }));
+    // They were written earlier, round names that this call has not read, so a model gets each quoted whole.
+    noteNames({ names: rows.flatMap(({ summary, detail }) => [summary, detail]) });
     return {
       ...listOf(rows),
       total: visible.length,
