@@ -77,12 +77,11 @@ const LEAN: Record<string, { description: string; optional: string[] }> = {
   },
   fleet_health: {
     description:
-      'Which sites are down or degraded, and why: counts for the whole fleet, then sites, worst first.',
+      'Which sites are down or degraded, and why: fleet counts, then sites, worst first.',
     optional: ['health', 'controller', 'labels', 'fields', 'cursor'],
   },
   fleet_find: {
-    description:
-      'Find a client or device anywhere in the fleet by MAC, IP address or name, and say where it is connected.',
+    description: 'Find where a client or device is connected, on any site, by MAC, IP or name.',
     optional: ['controller', 'labels', 'fresh', 'cursor'],
   },
 };
