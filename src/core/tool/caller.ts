@@ -7,7 +7,7 @@ import type { ReadInspector } from '../unifi/api.ts';
 import { UnifiError } from '../util/errors.ts';
 import type { JsonObject } from '../util/values.ts';
 import type { ToolEntry } from './entry.ts';
-import type { Outage, Preview } from './plan.ts';
+import type { ExpectedOutage, Preview } from './plan.ts';
 
 /** The controller chosen for later calls: a preference on the CLI, the session's over MCP. */
 export interface Selection {
@@ -124,7 +124,7 @@ export interface CallRequest {
   /** Takes the warnings of a confirmed plan, before it is applied. They are in the result too. */
   onWarnings?: ((warnings: string[]) => Promise<void>) | undefined;
   /** Runs once a plan is agreed, before it is journaled or sent. Throwing calls the change off. */
-  beforeApply?: ((preview: Preview, outage?: Outage) => Promise<void>) | undefined;
+  beforeApply?: ((preview: Preview, outage?: ExpectedOutage) => Promise<void>) | undefined;
   /** Takes the rows of a tool that follows a stream, as they arrive. */
   onRow?: ((row: JsonObject) => void) | undefined;
   /** Saves a file and describes where it went. Without this, files come back inline. */

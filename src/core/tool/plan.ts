@@ -45,7 +45,7 @@ export interface Step<Data = undefined> {
 }
 
 /** What a change takes offline for a time. */
-export interface Outage {
+export interface ExpectedOutage {
   /** An undefined item means the whole site. */
   devices: ({ mac: string; name: string | null } | undefined)[];
   /** How long the call itself waits for them to come back. */
@@ -59,7 +59,7 @@ export interface Plan<Data = undefined> {
   /** The change disconnects clients, so a rollout does not hold a fall in their number against it. */
   dropsClients?: boolean;
   /** A rollout mutes it while its step is under way. */
-  outage?: Outage;
+  outage?: ExpectedOutage;
   /** Warnings that make the change destructive, whatever its tool's tier. */
   risks?: string[] | undefined;
   /** A tier that the caller's role must allow, even where a preset or an undo waives the tool's own. */

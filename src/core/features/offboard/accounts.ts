@@ -13,7 +13,7 @@ import { type RolloutCall, stepsOf } from '../rollout/call-step.ts';
 import { requireTool } from '../rollout/caller.ts';
 import { siteErrorOf } from '../rollout/failures.ts';
 import type { SiteSurvey } from '../rollout/survey.ts';
-import type { Namesakes } from './namesakes.ts';
+import type { NameMatches } from './name-matches.ts';
 
 type AccountSurvey = SiteSurvey & { site?: Site };
 
@@ -24,16 +24,16 @@ const NOTHING = { steps: [], skipped: [] };
 export async function planDoorRevocations(
   place: ConsoleContext,
   email: string,
-  namesakes: Namesakes,
+  nameMatches: NameMatches,
 ): Promise<AccountSurvey[]> {
   const context = await withAccess(place);
   return reportingFailure(place, 'Access users and visitors', async () => {
     await requireTool(context, DEACTIVATE);
     const everyone = await readUsers(context);
     const users = withEmail(everyone, email);
-    namesakes.learnNames(users);
+    nameMatches.learnNames(users);
     const active = everyone.filter(({ status }) => status !== 'deactivated');
-    namesakes.consider(place.console, 'An Access user', active);
+    nameMatches.consider(place.console, 'An Access user', active);
     const calls = [];
     for (const { id } of users) {
       calls.push({
@@ -41,7 +41,7 @@ export async function planDoorRevocations(
         revokesAccess: true,
       });
     }
-    const visits = await planVisitCancellations(context, email, namesakes);
+    const visits = await planVisitCancellations(context, email, nameMatches);
     const done = {
       name: email,
       reason: 'The Access user is deactivated already.',
@@ -58,7 +58,11 @@ export async function planDoorRevocations(
 }
 
 /** A failure here is reported, and does not keep the person's Access user active. */
-async function planVisitCancellations(context: AccessContext, email: string, namesakes: Namesakes) {
+async function planVisitCancellations(
+  context: AccessContext,
+  email: string,
+  nameMatches: NameMatches,
+) {
   const calls: RolloutCall[] = [];
   const skipped: SiteSurvey['skipped'] = [];
   try {
@@ -69,8 +73,8 @@ async function planVisitCancellations(context: AccessContext, email: string, nam
         (visit.status !== 'cancelled' && Date.parse(visit.ends_at ?? '') > Date.now()),
     );
     const theirs = withEmail(passes, email);
-    namesakes.learnNames(theirs);
-    namesakes.consider(context.console, 'A visitor pass', passes);
+    nameMatches.learnNames(theirs);
+    nameMatches.consider(context.console, 'A visitor pass', passes);
     for (const { id } of theirs) {
       await requireTool(context, CANCEL_VISIT);
       const planned = await planCall(context, CANCEL_VISIT, { visitor: id }, keyOf(context));
@@ -87,7 +91,7 @@ export function planAdminRemovals(
   place: ConsoleContext,
   email: string,
   selection: SweepRequest,
-  namesakes: Namesakes,
+  nameMatches: NameMatches,
 ): Promise<AccountSurvey[]> {
   const { api, console } = place;
   const leftOver = (reason: string): AccountSurvey => ({
@@ -107,7 +111,7 @@ export function planAdminRemovals(
       [admin.email, admin.name].some((one) => one?.toLowerCase() === email.toLowerCase()),
     );
     if (admins.length === 0) return [NOTHING];
-    namesakes.learnNames(admins);
+    nameMatches.learnNames(admins);
     if ((await api.capabilities()).platform !== 'self-hosted') {
       return [
         leftOver(

@@ -19,7 +19,7 @@ import { lockConflicts } from '../rollout/locks.ts';
 import type { SitePlan } from '../rollout/model.ts';
 import { blankPlan, surveyConsoles } from '../rollout/survey.ts';
 import { planAdminRemovals, planDoorRevocations } from './accounts.ts';
-import { Namesakes } from './namesakes.ts';
+import { NameMatches } from './name-matches.ts';
 
 const NEVER_CHECKED =
   "Protect's users and the members of a cloud account are never checked. Remove the person there yourself.";
@@ -82,14 +82,14 @@ async function surveyAccounts(
   reach: Parameters<typeof surveyConsoles>[1],
   email: string,
 ): Promise<SitePlan[]> {
-  const namesakes = new Namesakes();
+  const nameMatches = new NameMatches();
   const admins = await surveyConsoles(context, reach, (place) =>
-    planAdminRemovals(place, email, context.selection, namesakes),
+    planAdminRemovals(place, email, context.selection, nameMatches),
   );
   const doors = await surveyConsoles(context, { ...reach, needs: onAccess.needs }, (place) =>
-    planDoorRevocations(place, email, namesakes),
+    planDoorRevocations(place, email, nameMatches),
   );
-  return mergeByPlace([...doors, ...admins, ...namesakes.plans()]);
+  return mergeByPlace([...doors, ...admins, ...nameMatches.plans()]);
 }
 
 /** Disabling a controller here ends nobody's account on it. */

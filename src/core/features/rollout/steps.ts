@@ -6,7 +6,7 @@ import type { Runtime } from '../../platform/runtime.ts';
 import { ROLLOUT_SETTLE } from '../../platform/settings/rollout.ts';
 import { WAIT_INTERVAL } from '../../platform/settings/wait.ts';
 import { vaultService } from '../../platform/store/vault.ts';
-import type { Outage, Preview, Verification } from '../../tool/plan.ts';
+import type { ExpectedOutage, Preview, Verification } from '../../tool/plan.ts';
 import { UnifiError } from '../../util/errors.ts';
 import { type JsonObject, timerMs } from '../../util/values.ts';
 import { newMute } from '../monitoring/health/mutes.ts';
@@ -104,7 +104,7 @@ export class Steps {
     const callId = randomUUID();
     // The pipeline wraps whatever its hook throws, and the runner needs the error itself.
     let notBegun: Error | undefined;
-    const beforeApply = (preview: Preview, outage?: Outage) =>
+    const beforeApply = (preview: Preview, outage?: ExpectedOutage) =>
       this.#begin(task, ready.outage ?? outage, callId, preview).catch((error: unknown) => {
         throw (notBegun = error as Error);
       });
@@ -123,7 +123,7 @@ export class Steps {
 
   async #begin(
     { site, step, place }: AnyTask,
-    outage: Outage | undefined,
+    outage: ExpectedOutage | undefined,
     callId: string,
     plan: Preview,
   ) {

@@ -1,7 +1,7 @@
 // What the runner needs of a kind of step: the call to make, and a way to see what came of it.
 import type { PlannedCall } from '../../../pipeline/index.ts';
 import type { ConsoleContext, SiteContext } from '../../../tool/context.ts';
-import type { Outage } from '../../../tool/plan.ts';
+import type { ExpectedOutage } from '../../../tool/plan.ts';
 import type { UnifiError } from '../../../util/errors.ts';
 import type { RolloutStep, SiteWork, StepChange } from '../model.ts';
 
@@ -25,7 +25,7 @@ export interface Ready {
   status: 'ready';
   call: PlannedCall;
   /** What will be offline meanwhile, where the job knows more than the call's own plan. */
-  outage?: Outage;
+  outage?: ExpectedOutage;
 }
 
 /** `blocked` may clear by itself. `obsolete` is a change that no longer applies. */

@@ -1,7 +1,7 @@
 // A site's devices as the classic API has them, with their uplinks and the firmware on offer.
 import * as z from 'zod';
 import type { SiteContext } from '../../../tool/context.ts';
-import type { Outage } from '../../../tool/plan.ts';
+import type { ExpectedOutage } from '../../../tool/plan.ts';
 import { dropsClients, type PlanWarning } from '../../../tool/warnings.ts';
 import { classicDevice } from '../../../unifi/decode/classic.ts';
 import { boolean, objects, text } from '../../../unifi/decode/fields.ts';
@@ -61,7 +61,7 @@ export function withDependants(first: SiteDevice[], all: SiteDevice[]): SiteDevi
 }
 
 /** For a plan that takes these devices offline. A gateway takes its whole site. */
-export function outageOf(devices: SiteDevice[], seconds: number): Outage {
+export function outageOf(devices: SiteDevice[], seconds: number): ExpectedOutage {
   if (devices.some(({ role }) => role === 'gateway')) return { devices: [undefined], seconds };
   const known = devices.flatMap(({ macAddress: mac, name }) => (mac ? { mac, name } : []));
   return { devices: known, seconds };

@@ -14,7 +14,7 @@ type Kind = keyof typeof ENDED_BY;
 const comparable = (name: string) => name.normalize().toLowerCase().trim().replace(/\s+/g, ' ');
 
 /** Gathered over the whole survey, since the leaver's name may be known only at another console. */
-export class Namesakes {
+export class NameMatches {
   readonly #names = new Set<string>();
   readonly #unaddressed: { console: Console; kind: Kind; id: string | null; name: string }[] = [];
 
