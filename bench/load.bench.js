@@ -11,7 +11,7 @@ import { jobsStarted, requireNoTrouble } from './support/jobs.js';
 import { cpuMs, peakMegabytes } from './support/processes.js';
 
 const CONTROLLERS = Number(process.env.LOAD_CONTROLLERS ?? 10_000);
-const SECONDS = Number(process.env.LOAD_SECONDS ?? 120);
+const SECONDS = Number(process.env.LOAD_SECONDS ?? 240);
 /** The default intervals are 60 s and 900 s. Keeping their ratio keeps the mix of jobs. */
 const SYNC_SECONDS = SECONDS * 15;
 const CHECKS_A_SECOND_AT_50_000 = 50_000 / 60;
