@@ -1,3 +1,4 @@
+// @module-tag stress
 import { expect, it } from 'vitest';
 import { decodeEvents } from '../../src/core/features/events/decode.ts';
 import { receiveEvents } from '../../src/core/features/events/receive.ts';

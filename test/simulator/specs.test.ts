@@ -1,3 +1,4 @@
+// @module-tag stress
 import { describe, expect, it } from 'vitest';
 import {
   haveSpecs,

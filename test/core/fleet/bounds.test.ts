@@ -1,3 +1,4 @@
+// @module-tag stress
 import { expect, it } from 'vitest';
 import { sizedFleet } from '../../../src/simulator/index.ts';
 import { openCaller } from '../../support/in-process.ts';

@@ -1,3 +1,4 @@
+// @module-tag stress
 import { expect, it } from 'vitest';
 import { loadSnapshot } from '../../../src/core/fleet/registry-snapshot.ts';
 import { registryService } from '../../../src/core/fleet/registry.ts';

@@ -11,7 +11,7 @@ const FLEET = {
 };
 const posts = (sim) => sim.requests.filter(({ method }) => method === 'POST');
 
-it('keeps one chain when twenty processes write at once', async () => {
+it('keeps one chain when twenty processes write at once', { tags: ['stress'] }, async () => {
   const home = new Home({ UNIFI_AUDIT_CHAIN_KEY: 'shared' });
   const create = (_, n) => home.ok(`token create t${n} --role viewer --confirm`);
   await Promise.all(Array.from({ length: 20 }, create));

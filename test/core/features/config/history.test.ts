@@ -1,3 +1,4 @@
+// @module-tag stress
 import { describe, expect, it } from 'vitest';
 import { localPrincipal } from '../../../../src/core/auth/identity.ts';
 import { storeService } from '../../../../src/core/platform/store/service.ts';

@@ -1,3 +1,4 @@
+// @module-tag stress
 import { X509Certificate } from 'node:crypto';
 import { chmodSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:https';

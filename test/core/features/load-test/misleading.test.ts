@@ -1,4 +1,5 @@
 // Servers on which wrk's own figures mislead.
+// @module-tag stress
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect } from 'vitest';

@@ -1,3 +1,4 @@
+// @module-tag stress
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';

@@ -1,3 +1,4 @@
+// @module-tag stress
 import { expect, it } from 'vitest';
 import { Home, startFleet } from '../../../support/cli.ts';
 import { openCaller } from '../../../support/in-process.ts';

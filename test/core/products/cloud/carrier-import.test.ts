@@ -54,20 +54,24 @@ test('shows its progress on a terminal', async () => {
 });
 
 describe('creates nobody twice', () => {
-  test('after a kill, when a request had taken effect unanswered', async () => {
-    const { home, sim, subscribers } = await startAccount();
-    const wanted = sequence(40);
-    const line = `carrier subscriber import ${home.file('s.csv', sheetOf(wanted))} --confirm`;
-    const first = home.start(line);
-    const stop = sim.transform(
-      () => void (subscribers.length >= 16 && first.child.kill('SIGKILL')),
-    );
-    expect((await first.done).signal).toBe('SIGKILL');
-    stop();
-    expect(subscribers.length).toBeLessThan(46);
-    await home.ok(line);
-    expect(numbers(subscribers)).toEqual(wanted);
-  });
+  test(
+    'after a kill, when a request had taken effect unanswered',
+    { tags: ['stress'] },
+    async () => {
+      const { home, sim, subscribers } = await startAccount();
+      const wanted = sequence(40);
+      const line = `carrier subscriber import ${home.file('s.csv', sheetOf(wanted))} --confirm`;
+      const first = home.start(line);
+      const stop = sim.transform(
+        () => void (subscribers.length >= 16 && first.child.kill('SIGKILL')),
+      );
+      expect((await first.done).signal).toBe('SIGKILL');
+      stop();
+      expect(subscribers.length).toBeLessThan(46);
+      await home.ok(line);
+      expect(numbers(subscribers)).toEqual(wanted);
+    },
+  );
 
   test('when two run at once', async () => {
     const { apply, subscribers } = await startAccount();

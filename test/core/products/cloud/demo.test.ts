@@ -1,4 +1,5 @@
 // Runs the first example in each cloud command's help, as a new user would.
+// @module-tag stress
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';

@@ -1,4 +1,5 @@
 // That the page is current is held by test/generated.test.ts. This holds that it is whole and true.
+// @module-tag stress
 import { expect, it } from 'vitest';
 import { catalogue } from '../../../../../src/core/tool/catalogue.ts';
 import { compareVersions } from '../../../../../src/core/util/identifiers.ts';
