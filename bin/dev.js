@@ -1,4 +1,3 @@
 #!/usr/bin/env node
 // Builds, then runs, so that an edit shows at once.
-await import('../scripts/build.js');
-await import('./run.js');
+import('../scripts/build.js').then(() => require('./run.js'));

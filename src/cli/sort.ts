@@ -46,7 +46,8 @@ export function sorting(invocation: Invocation, { inputSchema }: ToolEntry): Inv
     async finish(given, ...rest) {
       const result = (await finish?.(given, ...rest)) ?? given;
       const rows = rowsOf(result);
-      const showsOwnRows = !reshape || flags.json || flags.fields || isForScript(flags.output);
+      const showsOwnRows =
+        !reshape || flags.json === true || Boolean(flags.fields) || isForScript(flags.output);
       if (!rows || !showsOwnRows) return result;
       const sorted = sortRows(rows, order, columnsOf(reshape ? {} : view, rows, result));
       if (!cutsHere || (limit ?? offset) === undefined) return { ...result, data: sorted };

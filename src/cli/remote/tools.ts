@@ -86,12 +86,10 @@ function outcomeOf(reply: Reply, environment: Environment): ToolOutcome {
   return { ...reply.outcome, result: reply.content };
 }
 
-const reportedError = z
-  .looseObject({ code: z.string(), message: z.string() })
-  .catch({
-    code: 'bad_response',
-    message: "The server's reply has neither a result nor an error.",
-  });
+const reportedError = z.looseObject({ code: z.string(), message: z.string() }).catch({
+  code: 'bad_response',
+  message: "The server's reply has neither a result nor an error.",
+});
 
 /** A failure as the server reported it. A later version may have codes that this one lacks. */
 class ServerError extends UnifiError {
