@@ -55,9 +55,14 @@ export class Clients {
     return this.#transport.breakers.list();
   }
 
+  /** Keeps a controller's connections open, however many others are asked, until the signal. */
+  keep(connection: Connection, until: AbortSignal): void {
+    this.#transport.pools.keep(connectionKey(connection), until);
+  }
+
   /** Closes a controller's idle connections now. Requests under way finish first. */
   release(connection: Connection): void {
-    this.#transport.release(connectionKey(connection));
+    this.#transport.pools.release(connectionKey(connection));
     if (connection.access) this.release(connection.access);
   }
 

@@ -1,5 +1,6 @@
 // Whether the sites that a rollout has changed are as healthy as it found them.
 import pLimit from 'p-limit';
+import { clientsService, connectionOf } from '../../fleet/connect.ts';
 import type { Console } from '../../fleet/model.ts';
 import { SiteMemories } from '../../fleet/site-memories.ts';
 import { pause } from '../../platform/heartbeat.ts';
@@ -42,6 +43,7 @@ export async function examine(context: Context, sites: SiteWork[]) {
     context,
     [...byConsole.keys()].map(({ controller }) => controller),
   );
+  const clients = await context.runtime.use(clientsService);
   const checks = new Map<SiteWork, HealthCheck>();
   const silent = (wanted: Map<string, SiteWork>, failure: { code: string; message: string }) => {
     const finding = judgeFailure(failure, null);
@@ -55,6 +57,8 @@ export async function examine(context: Context, sites: SiteWork[]) {
         const { statuses } = await memories.status(api, console, ({ shortName }) =>
           wanted.has(shortName),
         );
+        // It is asked again after every wave.
+        clients.keep(connectionOf(console.controller), context.signal);
         silent(wanted, NOT_LISTED);
         for (const status of statuses) {
           const site = wanted.get(status.site.shortName);

@@ -1,15 +1,15 @@
 // Every request to a controller goes through here: breaker, rate limit, pool, retries. Redirects
 // are not followed, so a credential reaches only the endpoint that it was given for.
-import { LRUCache } from 'lru-cache';
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { hasCode, interrupted, UnifiError } from '../../util/errors.ts';
 import { timerMs } from '../../util/values.ts';
-import { EXPECTED_REPLICAS, MAX_OPEN_CLIENTS, REQUEST_TIMEOUT } from '../settings/http.ts';
+import { EXPECTED_REPLICAS, REQUEST_TIMEOUT } from '../settings/http.ts';
 import { MAX_REPLY_BYTES } from '../settings/limits.ts';
 import { Breakers } from './breaker.ts';
 import type { Endpoint } from './endpoint.ts';
 import { type Bounds, Dropped, exchange, type HttpRequest, type Reply } from './exchange.ts';
+import { OpenPools } from './open-pools.ts';
 import { Pool } from './pool.ts';
 import { LocalRateLimiter, type RateLimit, type RateLimiter } from './rate-limiter.ts';
 import { Retries, type RetryRules } from './retry.ts';
@@ -46,9 +46,9 @@ export interface SendOptions extends RetryRules {
 
 export class Transport {
   readonly breakers = new Breakers();
+  readonly pools: OpenPools;
   readonly #options: TransportOptions;
   readonly #limiter: RateLimiter;
-  readonly #pools: LRUCache<string, Pool>;
   readonly #running = new Set<{ follower: AbortController }>();
   readonly #followers = new WeakMap<AbortSignal, AbortController>();
 
@@ -56,11 +56,7 @@ export class Transport {
     const { settings } = options;
     this.#options = options;
     this.#limiter = options.rateLimiter ?? new LocalRateLimiter(settings.get(EXPECTED_REPLICAS));
-    this.#pools = new LRUCache({
-      maxSize: settings.get(MAX_OPEN_CLIENTS),
-      sizeCalculation: () => 1,
-      dispose: (pool) => pool.retire(),
-    });
+    this.pools = new OpenPools(settings);
   }
 
   /** The final reply, whatever its status. Throws only where there was none. */
@@ -83,15 +79,10 @@ export class Transport {
     }
   }
 
-  /** Closes a pool's idle connections now, and the rest as their requests end. */
-  release(poolKey: string): void {
-    this.#pools.delete(poolKey);
-  }
-
   /** Ends every connection, request and wait. */
   close(): void {
     for (const { follower } of this.#running) follower.abort(interrupted());
-    this.#pools.clear();
+    this.pools.releaseAll();
   }
 
   /** Aborts with `signal`, or on close(). Requests share it, since Node is slow to make a signal. */
@@ -180,10 +171,10 @@ export class Transport {
   }
 
   #poolFor({ endpoint, poolKey, poolSize }: Peer): Pool {
-    let pool = this.#pools.get(poolKey);
+    let pool = this.pools.get(poolKey);
     if (!pool) {
       pool = new Pool(endpoint, routeTo(endpoint, this.#options), poolSize);
-      this.#pools.set(poolKey, pool);
+      this.pools.add(poolKey, pool);
     }
     return pool;
   }

@@ -43,11 +43,13 @@ export const EXPECTED_REPLICAS = setting(
   '1',
   'Processes that share the rate limits, workers included. Each keeps to its share.',
 );
+/** With the default limit, this stays under 1,024 open files. */
+export const KEPT_CLIENTS = 512;
 export const MAX_OPEN_CLIENTS = setting(
   'UNIFI_FLEET_MAX_OPEN_CLIENTS',
   positiveCount,
   '256',
-  'Controllers to which connections stay open. The least recently used close first.',
+  `Controllers to which connections stay open. The least recently used close first. Unless it is set, rollouts keep up to ${KEPT_CLIENTS} more for their health checks.`,
 );
 export const HTTPS_PROXY = optionalSetting(
   'HTTPS_PROXY',

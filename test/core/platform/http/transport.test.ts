@@ -48,6 +48,25 @@ describe('connections', () => {
     await vi.waitFor(() => expect(second.open.size).toBe(0), 2500);
   });
 
+  test.each([
+    ['outlast the default limit', {}, 1],
+    ['never add to a limit that was set', { UNIFI_FLEET_MAX_OPEN_CLIENTS: '256' }, 2],
+  ])('those that are kept %s, and close with their signal', async (_, env, connections) => {
+    const [kept, others] = [await answering(200), await answering(200)];
+    const [clients, work] = [makeClients(env), new AbortController()];
+    const ask = (connection) => clients.cloud(connection, scopeOf()).request(GET);
+    const askKept = async () => {
+      await ask(connectionTo(kept.url));
+      clients.keep(connectionTo(kept.url), work.signal);
+    };
+    await askKept();
+    for (let id = 0; id < 256; id++) await ask(connectionTo(others.url, { id }));
+    await askKept();
+    expect(kept.connections).toBe(connections);
+    work.abort();
+    await vi.waitFor(() => expect(kept.open.size).toBe(connections - 1), 2500);
+  });
+
   test('release lets a request under way finish', async () => {
     const clients = makeClients();
     const server = await serve((_, response) => {
