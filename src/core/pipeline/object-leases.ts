@@ -124,11 +124,12 @@ export class ObjectLeases {
       .set({ holder: null, expires_at: now, turn: (await latestTurn(writer)) + 1 })
       .where('holder', '=', this.#context.callId)
       .execute();
-    // The newest turn stays, or the count would start again.
+    // The newest turn stays, or the count would start again. With `<`, SQLite would use the index
+    // of turns, and read every row.
     await writer
       .deleteFrom('object_leases')
       .where('expires_at', '<', now - DAY_MS)
-      .where('turn', '<', await latestTurn(writer))
+      .where('turn', '!=', await latestTurn(writer))
       .execute();
     this.#held = 0;
   }
