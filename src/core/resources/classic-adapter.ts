@@ -84,10 +84,9 @@ export class ClassicAdapter {
       const saved = new Map(rows.map((row) => [text(row[key]), row]));
       const keys = new Set([...saved.keys(), ...((await knownKeys?.()) ?? [])]);
       rows = [...keys]
+        .filter((id): id is string => id !== null && id !== '' && !denial?.(id, place))
         .sort()
-        .flatMap((id) =>
-          id && !denial?.(id, place) ? { ...saved.get(id), [key]: id, _id: id } : [],
-        );
+        .map((id) => ({ ...saved.get(id), [key]: id, _id: id }));
     }
     return rows.filter(this.backEnd.only ?? Boolean).map((row) => this.ownPart(row));
   }

@@ -73,7 +73,10 @@ function isNewerField({ kind, path }: SchemaProblem, shape: Schema, before: unkn
 
 /** Whether one dotted path is the other, or lies within it. */
 export const related = (one: string, other: string) =>
-  `${one}.`.startsWith(`${other}.`) || `${other}.`.startsWith(`${one}.`);
+  one === other || liesWithin(one, other) || liesWithin(other, one);
+
+const liesWithin = (inner: string, outer: string) =>
+  inner.charAt(outer.length) === '.' && inner.startsWith(outer);
 
 /** The body of a PATCH: what differs, with whatever the schema requires beside it. */
 export function patchOf(shape: Schema, before: JsonObject, after: JsonObject): JsonObject {

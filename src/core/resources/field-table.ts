@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { boolean, number, text, texts } from '../unifi/decode/fields.ts';
 import { valueAt } from '../util/fields.ts';
+import { memoize } from '../util/memoize.ts';
 import { DROP, mapFields } from '../util/objects.ts';
 import { isObject, type JsonObject } from '../util/values.ts';
 
@@ -152,24 +153,12 @@ export function unmappedPart(row: JsonObject, mapped: JsonObject): JsonObject {
   });
 }
 
-const compiledTables = new WeakMap<
-  FieldTable,
-  (FieldMapping & { path: string; steps: string[] })[]
->();
-
 /** The table as a list with its paths split, since a sweep translates thousands of rows by it. */
-function compiled(table: FieldTable) {
-  let mappings = compiledTables.get(table);
-  if (!mappings) {
-    mappings = Object.entries(table).map(([path, one]) => ({
-      ...one,
-      path,
-      steps: path.split('.'),
-    }));
-    compiledTables.set(table, mappings);
-  }
-  return mappings;
-}
+const compiled = memoize((table: FieldTable) =>
+  Object.entries(table).map(([path, { show, store }]) => {
+    return { path, steps: path.split('.'), show, store };
+  }),
+);
 
 /** The steps come from a table, never from input. */
 function put(object: JsonObject, steps: string[], value: unknown, depth = 0): void {

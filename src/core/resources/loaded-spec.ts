@@ -1,4 +1,5 @@
 // A resource's `write` declaration with its schemas loaded.
+import { memoize } from '../util/memoize.ts';
 import type { JsonObject } from '../util/values.ts';
 import { operationsOf, type Resource } from './resource.ts';
 import { type Schema, shapeFor } from './schema.ts';
@@ -31,19 +32,24 @@ export function operationOf({ resource, update }: LoadedSpec, creating: boolean)
 /** The validators of a classic row. A singleton's depend on its key, which is its `id`. */
 export function rowSchema({ resource, classicValidators }: LoadedSpec, id?: unknown): Schema {
   if (!resource.singleton) return classicValidators ?? ANY_OBJECT;
-  const byKey = new Map(Object.entries(classicValidators?.fields ?? {}));
-  return byKey.get(String(id)) ?? ANY_OBJECT;
+  const [byKey, key] = [classicValidators?.fields ?? {}, String(id)];
+  return (Object.hasOwn(byKey, key) ? byKey[key] : undefined) ?? ANY_OBJECT;
 }
 
 /** The schema of an object as it is shown, and so as a person edits it. */
 export function objectSchema(spec: LoadedSpec, creating: boolean, id?: unknown): Schema {
-  const { integrationSchemas, resource, required = [] } = spec;
-  if (!integrationSchemas) {
-    const schema = rowSchema(spec, id);
-    return creating ? { ...schema, required: [...(schema.required ?? []), ...required] } : schema;
-  }
-  const schema = shapeFor(integrationSchemas.shapes, operationOf(spec, creating));
-  return resource.classic?.fields ? withField(schema, 'classic', rowSchema(spec)) : schema;
+  const { integrationSchemas, required = [] } = spec;
+  if (integrationSchemas) return creating ? creationSchema(spec) : updateSchema(spec);
+  const schema = rowSchema(spec, id);
+  return creating ? { ...schema, required: [...(schema.required ?? []), ...required] } : schema;
+}
+
+const creationSchema = memoize((spec: LoadedSpec) => integrationSchema(spec, true));
+const updateSchema = memoize((spec: LoadedSpec) => integrationSchema(spec, false));
+
+function integrationSchema(spec: LoadedSpec, creating: boolean): Schema {
+  const schema = shapeFor(spec.integrationSchemas?.shapes ?? {}, operationOf(spec, creating));
+  return spec.resource.classic?.fields ? withField(schema, 'classic', rowSchema(spec)) : schema;
 }
 
 function withField(schema: Schema, name: string, field: Schema): Schema {

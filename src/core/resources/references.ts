@@ -1,5 +1,7 @@
 // Lets a name stand wherever a field wants an id.
 import type { FieldChange } from '../tool/diff.ts';
+import { memoize } from '../util/memoize.ts';
+import { mapFields } from '../util/objects.ts';
 import { isObject, type JsonObject } from '../util/values.ts';
 import { type Collection, listBeside, pick, requireId } from './collection.ts';
 import { loadResource } from './registry.ts';
@@ -11,10 +13,15 @@ const spelledOut = (reference: ResourceReference) => ({
   ...(typeof reference === 'string' ? { resource: reference } : reference),
 });
 
+const endingsOf = memoize((references: References) =>
+  Object.entries(references).map(([end, to]) => ({ end, reference: spelledOut(to) })),
+);
+
 /** The reference that a dotted path holds, if it holds one. */
 export function referenceAt(references: References, path: string) {
-  const found = Object.entries(references).find(([end]) => `.${path}`.endsWith(`.${end}`));
-  return found && spelledOut(found[1]);
+  const endsPath = (end: string) =>
+    path === end || (path.endsWith(end) && path.at(-end.length - 1) === '.');
+  return endingsOf(references).find(({ end }) => endsPath(end))?.reference;
 }
 
 type Reference = ReturnType<typeof spelledOut>;
@@ -43,7 +50,7 @@ export async function resolveNames(
   const { references = {} } = referrer;
   const listOf = listsBeside(collection);
   const known = new Set<string>();
-  await replaceReferences(before, references, (_, id) => (known.add(id), id));
+  mapReferences(before, references, (_, id) => known.add(id));
   const resolved = await replaceReferences(wanted, references, async (reference, text) => {
     if (known.has(text)) return text;
     const { resource, rows } = await listOf(reference.resource);
@@ -94,23 +101,35 @@ export async function namesIn(diff: FieldChange[], collection: Collection) {
   return Object.fromEntries(referred.flatMap(({ id, name }) => (name ? [[id, name]] : [])));
 }
 
-async function replaceReferences(
+type Replace = (reference: Reference, text: string, path: string) => unknown;
+
+/** Finds them first, so that only a reference costs a wait, and not every field. */
+async function replaceReferences(value: unknown, references: References, replace: Replace) {
+  const found: Parameters<Replace>[] = [];
+  mapReferences(value, references, (...one) => found.push(one));
+  if (found.length === 0) return value;
+  const replacements: unknown[] = [];
+  for (const one of found) replacements.push(await replace(...one));
+  const next = replacements.values();
+  return mapReferences(value, references, () => next.next().value);
+}
+
+function mapReferences(
   value: unknown,
   references: References,
-  replace: (reference: Reference, text: string, path: string) => unknown,
+  replace: Replace,
   path = '',
-): Promise<unknown> {
+): unknown {
   if (typeof value === 'string') {
     const reference = referenceAt(references, path);
     // The classic API writes "none" as "".
     const refers = reference && value !== '' && !reference.keywords.includes(value);
     return refers ? replace(reference, value, path) : value;
   }
-  if (!isObject(value) && !Array.isArray(value)) return value;
-  const entries: [string, unknown][] = [];
-  for (const [key, inner] of Object.entries(value)) {
-    const below = isObject(value) ? `${path}${path && '.'}${key}` : path;
-    entries.push([key, await replaceReferences(inner, references, replace, below)]);
-  }
-  return isObject(value) ? Object.fromEntries(entries) : entries.map(([, item]) => item);
+  if (Array.isArray(value))
+    return value.map((one) => mapReferences(one, references, replace, path));
+  if (!isObject(value)) return value;
+  return mapFields(value, (one, key) =>
+    mapReferences(one, references, replace, path ? `${path}.${key}` : key),
+  );
 }

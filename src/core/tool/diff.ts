@@ -1,4 +1,5 @@
 // The one comparison behind diffs, read-backs and undo's check that nothing has changed since.
+import { mapFields } from '../util/objects.ts';
 import { isObject, type JsonObject } from '../util/values.ts';
 
 /** The lists whose order means nothing, by field name at any depth. Every other list is ordered. */
@@ -66,10 +67,7 @@ function ownField(object: JsonObject, name: string): unknown {
 
 /** A copy with its sets sorted, so that its hash does not depend on the order that they came in. */
 export function withSetsSorted(value: unknown, sets: Sets, field = ''): unknown {
-  if (isObject(value)) {
-    const entries = Object.entries(value);
-    return Object.fromEntries(entries.map(([key, one]) => [key, withSetsSorted(one, sets, key)]));
-  }
+  if (isObject(value)) return mapFields(value, (one, key) => withSetsSorted(one, sets, key));
   if (!Array.isArray(value)) return value;
   const items = value.map((item) => withSetsSorted(item, sets));
   return isSet(sets, field) ? items.map((item) => JSON.stringify(item)).sort() : items;

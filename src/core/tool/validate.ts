@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { checkDepth } from '../platform/files/limits.ts';
 import type { Settings } from '../platform/settings/settings.ts';
 import { UnifiError } from '../util/errors.ts';
+import { memoize } from '../util/memoize.ts';
 import { nearest } from '../util/nearest.ts';
 import { booleanIn, choiceSpelled } from '../util/spelling.ts';
 import type { JsonObject } from '../util/values.ts';
@@ -20,7 +21,7 @@ export interface Arguments {
 
 type Parts = Record<keyof Arguments, JsonObject>;
 
-const inputSchemas = new WeakMap<AnyTool, z.ZodObject>();
+const inputSchemaOf = memoize((tool: AnyTool) => z.object(tool.input));
 
 /** Parts a call's arguments into the tool's and the pipeline's, and parses both. */
 export function validate(
@@ -67,10 +68,7 @@ function partOurs({ entry, tool }: LoadedTool, all: JsonObject, settings: Settin
     if (name in tool.input) given[name] = value;
   }
   checkDepth(given, 'The input', settings);
-
-  const schema = inputSchemas.get(tool) ?? z.object(tool.input);
-  inputSchemas.set(tool, schema);
-  return { given, input: parse(schema, given, entry), controls };
+  return { given, input: parse(inputSchemaOf(tool), given, entry), controls };
 }
 
 /** Flags are text, and some MCP clients send everything as text. Only exact spellings convert. */

@@ -224,10 +224,13 @@ function checkedPath(path: string): string {
   });
 }
 
-function queryString(query: Query = {}): string {
-  const pairs = Object.entries(query).flatMap(([name, value]) =>
-    [value ?? []].flat().map((item): [string, string] => [name, String(item)]),
-  );
+function queryString(query: Query | undefined): string {
+  if (!query) return '';
+  const pairs = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) {
+    if (Array.isArray(value)) for (const item of value) pairs.append(name, item);
+    else if (value !== undefined) pairs.append(name, String(value));
+  }
   // Not every server reads "+" as a space, and filters have spaces.
-  return pairs.length > 0 ? `?${String(new URLSearchParams(pairs)).replaceAll('+', '%20')}` : '';
+  return pairs.size > 0 ? `?${String(pairs).replaceAll('+', '%20')}` : '';
 }

@@ -158,6 +158,7 @@ function hasRun(keys: string[], run: string[]): boolean {
 }
 
 function distinctRows(pages: ReadPage[]): unknown[] {
+  if (pages.length === 1) return pages[0]?.rows ?? [];
   const seen = new Set<string | undefined>();
   return pages.flatMap(({ rows, keys }) => {
     const unseen = rows.filter((_, index) => !seen.has(keys[index]));

@@ -1,6 +1,7 @@
 // Orders tools by how well they fit a request. The weights were chosen by cross-validation on the
 // example requests; `docs/performance.md` has the method.
 import type { ToolEntry } from '../../../tool/entry.ts';
+import { memoize } from '../../../util/memoize.ts';
 import { sum } from '../../../util/sum.ts';
 import { exampleRequests } from './examples.ts';
 import { type Intent, intentOf } from './intent.ts';
@@ -63,12 +64,11 @@ const INTENT_WEIGHTS: Record<Intent, { read: number; write: number }> = {
 /** The least share of a perfect score that is convincing. */
 const CONVINCING = 0.3;
 
-const indexes = new WeakMap<ToolEntry[], TermIndex>();
+const indexOf = memoize((tools: ToolEntry[]) => new TermIndex(tools, exampleRequests()));
 
 /** The tools that match, best first. A tool named outright leads, and a question puts reads first. */
 export function rank(tools: ToolEntry[], query: string): RankedTool[] {
-  const index = indexes.get(tools) ?? new TermIndex(tools, exampleRequests());
-  indexes.set(tools, index);
+  const index = indexOf(tools);
   const request = weigh(query, index);
   const perfect = sum(
     request.words.map((senses) => Math.max(...senses.map(({ weight }) => weight))),
