@@ -8,6 +8,8 @@ import { withGuessesWrong } from '../../tool/secret-guesses.ts';
 import { text } from '../../unifi/decode/fields.ts';
 import { hasCode, UnifiError } from '../../util/errors.ts';
 import { valueAt } from '../../util/fields.ts';
+import { memoize } from '../../util/memoize.ts';
+import { DROP, mapFields } from '../../util/objects.ts';
 import { redact } from '../../util/redact.ts';
 import { isObject, type JsonObject } from '../../util/values.ts';
 import { keyText } from './key-text.ts';
@@ -22,7 +24,7 @@ export interface EntryFieldChange extends FieldChange {
 }
 
 /** The entry without the secrets that were not supplied. */
-export function withoutSecretReferences(entry: ConfigEntry): ConfigEntry {
+export const withoutSecretReferences = memoize((entry: ConfigEntry): ConfigEntry => {
   const strip = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(strip);
     if (!isObject(value)) return value;
@@ -31,7 +33,7 @@ export function withoutSecretReferences(entry: ConfigEntry): ConfigEntry {
   };
   const [flags, fields] = [strip(entry.flags), strip(entry.fields)] as [JsonObject, JsonObject];
   return { ...entry, flags, fields };
-}
+});
 
 export interface ComparedSection extends LiveSection {
   /** By its new name, the former name of each object that the files rename. */
@@ -68,15 +70,20 @@ function replacingTexts(value: unknown, replace: (text: string) => string | unde
 export async function keyAtSite(section: ConfigSection, entry: ConfigEntry, live: ComparedSection) {
   if (section.layout === 'device') return [entry.device, entry.name];
   if (section.layout === 'map') return [entry.flags[section.nameFlag ?? ''] ?? entry.name];
-  const object = withEntry(section, entry);
-  // A rule's key may hold its zones, and must not depend on what else the rule refers to.
-  const sides = Object.fromEntries(
-    Object.entries(object).flatMap(([field, value]) =>
-      isObject(value) && 'zoneId' in value ? [[field, { zoneId: value.zoneId }]] : [],
-    ),
-  );
+  const { object, sides } = keyFieldsOf(section)(entry);
   return section.resource.key({ ...object, ...(await withIds(sides, {}, live)) });
 }
+
+/** A rule's key may hold its zones, and must not depend on what else the rule refers to. */
+const keyFieldsOf = memoize((section: ConfigSection) =>
+  memoize((entry: ConfigEntry) => {
+    const object = withEntry(section, entry);
+    const sides = mapFields(object, (value) =>
+      isObject(value) && 'zoneId' in value ? { zoneId: value.zoneId } : DROP,
+    );
+    return { object, sides };
+  }),
+);
 
 /** Throws where several objects have the key, since a file cannot say which one it means. */
 export function findObject(section: ConfigSection, key: unknown[], live: LiveSection) {
@@ -128,6 +135,8 @@ async function valueInIntegrationApi(field: string, object: LiveObject, classic:
   return valueAt(shown, field) ?? null;
 }
 
+const withoutNameFlag = memoize((section: ConfigSection) => ({ ...section, nameFlag: undefined }));
+
 /** With ids and secrets. `entry` holds no secret references. */
 export async function changedFields(
   section: ConfigSection,
@@ -143,8 +152,7 @@ export async function changedFields(
   const held = setsClassic ? await object.settings() : mapped;
   const before = withGuessesWrong(held, live.suppliedSecrets, collection.place) ?? held;
   const isRenamed = entry.was !== undefined && object.name !== entry.name;
-  const named = isRenamed ? section : { ...section, nameFlag: undefined };
-  let after = withEntry(named, entry, before);
+  let after = withEntry(isRenamed ? section : withoutNameFlag(section), entry, before);
   if (resource.singleton && spec.adjust) {
     // A setting may be stored and yet ignored, until the preference that this sets is manual.
     const current = { id: entry.name, stored: await object.stored(), shown: object.shown };

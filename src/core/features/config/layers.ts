@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { related } from '../../resources/conform.ts';
 import { UnifiError } from '../../util/errors.ts';
+import { memoize } from '../../util/memoize.ts';
 import { omit } from '../../util/objects.ts';
 import type { JsonObject, Labels } from '../../util/values.ts';
 import type { ConfigDocument, WrittenEntry } from './documents.ts';
@@ -10,7 +11,7 @@ import { pathsByKey, withoutSecretReferences } from './entry-diff.ts';
 import type { SiteConfig } from './model.ts';
 import { type ConfigProblems, suggestion } from './problems.ts';
 import type { ConfigSection } from './sections.ts';
-import { hasVariables, UnsetVariable, type VariableScope } from './variables.ts';
+import { labelNamedBy, UnsetVariable, type VariableScope, variablesIn } from './variables.ts';
 import type { YamlNode } from './yaml-tree.ts';
 
 interface LayeredSite {
@@ -101,7 +102,7 @@ function entriesOf(
   for (const written of document.entries) {
     const entry = constants.get(written) ?? interpret(written, scope, report);
     if (!entry) continue;
-    if (!constants.has(written) && isConstant(written)) constants.set(written, entry);
+    if (!constants.has(written) && variablesOf(written).length === 0) constants.set(written, entry);
     const entries = bySection.get(written.section) ?? new Map<string, KeyedEntry>();
     const twin = entries.get(entry.identity);
     if (twin)
@@ -114,8 +115,15 @@ function entriesOf(
   return new Map([...bySection].map(([section, entries]) => [section, [...entries.values()]]));
 }
 
-const isConstant = ({ name = '', device = '', keys }: WrittenEntry) =>
-  !(name + device).includes('${') && ![...keys.values()].some(hasVariables);
+const variablesOf = memoize(({ name, device, keys }: WrittenEntry) =>
+  [name, device, ...keys.values()].flatMap(variablesIn),
+);
+
+/** Sites with the same documents, and the same values for these labels, want the same. */
+export const labelsUsedBy = memoize(({ entries, vars }: ConfigDocument) => {
+  const used = [...entries.flatMap(variablesOf), ...[...vars.values()].flatMap(variablesIn)];
+  return [...new Set(used)].flatMap((name) => labelNamedBy(name) ?? []);
+});
 
 const valuesOf = ({ flags, fields, was, absent }: KeyedEntry): JsonObject => {
   return { ...flags, ...fields, ...(was !== undefined && { was }), absent: absent ?? false };

@@ -17,10 +17,14 @@ export class ConfigProblems {
     for (const sentence of sentences) this.#found.add(sentence);
   }
 
+  get sentences(): string[] {
+    return [...this.#found];
+  }
+
   throwIfAny(): void {
     if (this.#found.size === 0) return;
     const byPlace = new Intl.Collator('en', { numeric: true });
-    const all = [...this.#found].sort(byPlace.compare);
+    const all = this.sentences.sort(byPlace.compare);
     const problems = all.slice(0, MOST_LISTED);
     const more = all.length > MOST_LISTED ? [`and ${all.length - MOST_LISTED} more`] : [];
     const heading = `The configuration has ${all.length} problem${all.length === 1 ? '' : 's'}:`;

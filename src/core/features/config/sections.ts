@@ -5,6 +5,7 @@ import { type LoadedSpec, loadSpec, objectSchema } from '../../resources/loaded-
 import { allResources } from '../../resources/registry.ts';
 import type { Resource } from '../../resources/resource.ts';
 import type { Schema } from '../../resources/schema.ts';
+import { memoize } from '../../util/memoize.ts';
 import { isSecretField } from '../../util/redact.ts';
 import type { JsonObject } from '../../util/values.ts';
 import type { ConfigEntry } from './model.ts';
@@ -92,5 +93,11 @@ export function inputOf({ nameFlag }: ConfigSection, entry: ConfigEntry): JsonOb
 
 /** `object` with the entry's values, as the tools would edit it. References stay as written. */
 export function withEntry(section: ConfigSection, entry: ConfigEntry, object: JsonObject = {}) {
-  return edit(object, inputOf(section, entry), section.flags, section.schemaOf(entry.name)).wanted;
+  const input = inputsIn(section)(entry);
+  return edit(object, input, section.flags, section.schemaOf(entry.name)).wanted;
 }
+
+/** Most entries are the same at every site. */
+const inputsIn = memoize((section: ConfigSection) =>
+  memoize((entry: ConfigEntry) => inputOf(section, entry)),
+);

@@ -2,6 +2,7 @@
 import { referenceAt } from '../../resources/references.ts';
 import { type ErrorCode, hasCode, UnifiError } from '../../util/errors.ts';
 import { yieldToRequests } from '../../util/event-loop.ts';
+import { memoize } from '../../util/memoize.ts';
 import { omit } from '../../util/objects.ts';
 import {
   changedFields,
@@ -78,15 +79,8 @@ export async function diffSite(
     for (const entry of wanted[section.name] ?? []) {
       entries.push(await withoutInapplicableKeys({ site, all, section, entry }, diff));
     }
-    const found = await diffSection(
-      {
-        section,
-        live: { ...live, formerNames, suppliedSecrets: Object.values(secrets) },
-        entries,
-        prune,
-      },
-      diff,
-    );
+    const compared = { formerNames, suppliedSecrets: Object.values(secrets), ...live };
+    const found = await diffSection({ section, live: compared, entries, prune }, diff);
     diff.sections.push(found);
     diff.differences.push(...differencesOf(found));
   }
@@ -107,14 +101,24 @@ interface EntryAtSite {
   entry: ConfigEntry;
 }
 
+/** The resources that each of an entry's keys refers to. */
+const referredByKey = memoize((section: ConfigSection) =>
+  memoize((entry: ConfigEntry) =>
+    pathsByKey(section, withoutSecretReferences(entry), {}).flatMap(({ key, paths }) => {
+      const { references = {} } = section.resource;
+      const referred = paths.flatMap((path) => referenceAt(references, path)?.resource ?? []);
+      return referred.length > 0 ? { key, referred } : [];
+    }),
+  ),
+);
+
 /** Leaves out, and names, a key such as a network's `zone` at a site that has no zones. */
 async function withoutInapplicableKeys({ site, all, section, entry }: EntryAtSite, diff: SiteDiff) {
   const { references, ordered } = section.resource;
   // A rule without one of its keys would match more traffic.
   if (!references || ordered) return entry;
   const dropped: string[] = [];
-  for (const { key, paths } of pathsByKey(section, withoutSecretReferences(entry), {})) {
-    const referred = paths.map((path) => referenceAt(references, path)?.resource);
+  for (const { key, referred } of referredByKey(section)(entry)) {
     const other = all.find(
       ({ resource }) => resource.requires && referred.includes(resource.names[1]),
     );
@@ -124,8 +128,16 @@ async function withoutInapplicableKeys({ site, all, section, entry }: EntryAtSit
     const reason = `${key} is left out. ${refusal.message}`;
     diff.omissions.push({ section: section.name, name: titleOfEntry(entry), reason });
   }
+  if (dropped.length === 0) return entry;
   return { ...entry, flags: omit(entry.flags, dropped), fields: omit(entry.fields, dropped) };
 }
+
+const secretsOf = memoize(({ flags, fields }: ConfigEntry) =>
+  Object.entries({ ...flags, ...fields }).flatMap(([field, value]) => {
+    const [reference] = secretReferencesIn(value);
+    return reference ? { field, reference } : [];
+  }),
+);
 
 interface SectionAtSite {
   section: ConfigSection;
@@ -166,11 +178,8 @@ async function diffSection({ section, live, entries, prune }: SectionAtSite, dif
         changes: changes.length > 0 ? await readable(changes, live.collection) : [],
         scope: keyText(key.slice(0, -1)),
       });
-      for (const [field, value] of object
-        ? Object.entries({ ...entry.flags, ...entry.fields })
-        : []) {
-        const [reference] = secretReferencesIn(value);
-        if (reference) diff.uncompared.push({ section: section.name, name, field, reference });
+      for (const { field, reference } of object ? secretsOf(entry) : []) {
+        diff.uncompared.push({ section: section.name, name, field, reference });
       }
     } catch (error) {
       if (!hasCode(error, 'unsupported', 'conflict', 'not_found', 'invalid_input')) throw error;

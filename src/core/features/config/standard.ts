@@ -1,4 +1,5 @@
 // A set of configuration files, checked: which sites it selects, and what it wants at each.
+import { LRUCache } from 'lru-cache';
 import type { Fleet } from '../../fleet/fleet.ts';
 import { carries, consoleLabels, siteLabels } from '../../fleet/labels.ts';
 import { type Controller, type Site, targetOfSite, titleOf } from '../../fleet/model.ts';
@@ -10,7 +11,7 @@ import type { FleetContext } from '../../tool/context.ts';
 import { invalid } from '../../util/errors.ts';
 import { isObject, type Labels } from '../../util/values.ts';
 import { type ConfigDocument, type NamedSite, readDocuments } from './documents.ts';
-import { mergeLayers } from './layers.ts';
+import { labelsUsedBy, mergeLayers } from './layers.ts';
 import { isSecretReference, type SiteConfig } from './model.ts';
 import { ConfigProblems } from './problems.ts';
 import { loadSections } from './sections.ts';
@@ -34,13 +35,17 @@ function isNamed({ console, site: name }: NamedSite, site: Site): boolean {
 
 export class ConfigStandard {
   readonly documents: ConfigDocument[];
+  readonly #numbers: Map<ConfigDocument, number>;
   readonly #general: ConfigDocument[];
   /** By controller, so that a file for each of thousands of sites costs each site little. */
   readonly #named = new Map<string, [NamedSite, ConfigDocument][]>();
   readonly #matched = new Set<NamedSite | ConfigDocument>();
+  /** Most sites are like many others, and share one result. */
+  readonly #merged = new LRUCache<string, SiteConfig>({ max: 256 });
 
   private constructor(documents: ConfigDocument[]) {
     this.documents = documents;
+    this.#numbers = new Map(documents.map((document, number) => [document, number]));
     this.#general = documents.filter(({ select }) => select.rank < 2);
     for (const document of documents) {
       for (const site of namedSitesOf(document)) {
@@ -73,16 +78,11 @@ export class ConfigStandard {
 
   /** Undefined for a site that no document selects. Supplied `secrets` replace their references. */
   wantedAt(site: Site, problems: ConfigProblems, secrets: Record<string, string> = {}) {
-    const labels = siteLabels(site);
     for (const [one] of this.#naming(site)) this.#matched.add(one);
     const documents = this.#documentsFor(site);
     if (documents.size === 0) return undefined;
     for (const document of documents) this.#matched.add(document);
-    const wanted = mergeLayers(
-      [...documents],
-      { labels, title: titleOf(targetOfSite(site)) },
-      problems,
-    );
+    const wanted = this.#merge([...documents], site, problems);
     return Object.keys(secrets).length > 0 ? (withSecrets(wanted, secrets) as SiteConfig) : wanted;
   }
 
@@ -94,6 +94,24 @@ export class ConfigStandard {
 
   selects(site: Site): boolean {
     return this.#documentsFor(site).size > 0;
+  }
+
+  #merge(documents: ConfigDocument[], site: Site, problems: ConfigProblems): SiteConfig {
+    const labels = siteLabels(site);
+    const key = JSON.stringify(
+      documents.map((one) => [
+        this.#numbers.get(one),
+        labelsUsedBy(one).map((name) => labels[name]),
+      ]),
+    );
+    const known = this.#merged.get(key);
+    if (known) return known;
+    const own = new ConfigProblems();
+    const wanted = mergeLayers(documents, { labels, title: titleOf(targetOfSite(site)) }, own);
+    // A problem names its site, so each site finds its own.
+    if (own.sentences.length === 0) this.#merged.set(key, wanted);
+    problems.addSentences(own.sentences);
+    return wanted;
   }
 
   #naming(site: Site): [NamedSite, ConfigDocument][] {

@@ -26,16 +26,23 @@ export class UnsetVariable extends Error {
   }
 }
 
-export function hasVariables(node: YamlNode): boolean {
-  if (node.kind === 'scalar') return node.text.includes('${');
-  return (node.kind === 'list' ? node.items : [...node.entries.values()]).some(hasVariables);
+/** The names of the variables that a value, or a text, uses. */
+export function variablesIn(node: YamlNode | string = ''): string[] {
+  if (typeof node === 'string') {
+    return [...node.matchAll(PLACEHOLDER)].map(([, , name = '']) => name.trim());
+  }
+  if (node.kind === 'scalar') return variablesIn(node.text);
+  return (node.kind === 'list' ? node.items : [...node.entries.values()]).flatMap(variablesIn);
 }
+
+export const labelNamedBy = (variable: string) =>
+  variable.startsWith('labels.') ? variable.slice('labels.'.length) : undefined;
 
 export function expand(root: YamlNode, { labels, vars }: VariableScope): YamlNode {
   let steps = 0;
 
   function valueOf(name: string, depth: number): YamlNode {
-    const label = name.startsWith('labels.') && name.slice('labels.'.length);
+    const label = labelNamedBy(name);
     const text = label && Object.hasOwn(labels, label) ? labels[label] : undefined;
     if (text !== undefined) return { source: root.source, kind: 'scalar', text, value: text };
     const value = vars.get(name);

@@ -76,6 +76,36 @@ describe('layers', () => {
     ]);
   });
 
+  test('sites want the same only if their files and the labels that those use are the same', async () => {
+    const fleet = await openFleet([
+      { name: 'a', labels: { number: '1', town: 'leeds' } },
+      { name: 'b', labels: { number: '1', town: 'york' } },
+      { name: 'c', labels: { number: '2', town: 'york' } },
+      { name: 'd', labels: { number: '2', town: 'york' } },
+      { name: 'e', labels: { number: '2', town: 'york' } },
+      { name: 'f', labels: { number: '2' } },
+      { name: 'g', labels: { number: '2' } },
+    ]);
+    const documents = {
+      all: `${ALL}vars: {net: '\${ labels.town }-net'}\nnetworks: {'\${net}': {}, Office: {vlan: '7\${labels.number}'}}`,
+      d: 'select: {sites: [{controller: d}]}\nnetworks: {Office: {vlan: 99}}',
+    };
+    const { data, errors } = await fleet.call('diff_config', { documents });
+    expect(data.map(({ controller, name, wanted }) => `${controller} ${name} ${wanted}`)).toEqual(
+      [
+        ['a leeds-net present', 'a Office 71'],
+        ['b york-net present', 'b Office 71'],
+        ['c york-net present', 'c Office 72'],
+        ['d york-net present', 'd Office 99'],
+        ['e york-net present', 'e Office 72'],
+      ].flat(),
+    );
+    expect(errors.map(({ message }) => /has no value at (\w)/.exec(message)[1])).toEqual([
+      'f',
+      'g',
+    ]);
+  });
+
   test('two files of equal rank that disagree are both named', async () => {
     const office = (vlan) => `networks:\n  Office: {vlan: ${vlan}}`;
     const [problem] = await problemsIn({ 'a.yaml': ALL + office(2), 'b.yaml': ALL + office(3) });
