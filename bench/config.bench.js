@@ -42,7 +42,7 @@ export default async function (size = SIZE) {
   const distinct = new Set(reads.map(({ target, path }) => `${target} ${path}`));
   const { ours, bare } = await interleave(
     { ours: diff, bare: replaying(fleet, 'diff.json', [reads]) },
-    3,
+    9,
   );
   await cleanUp();
 

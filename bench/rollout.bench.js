@@ -53,7 +53,7 @@ async function oneUpdate(fleet, { controllers }) {
   await plan();
   const reads = await requestsOf(fleet.simulator, plan);
   const waves = inPhases((await requestsOf(fleet.simulator, apply)).slice(reads.length));
-  const planning = await interleave({ plan, bare: replaying(fleet, 'plan.json', [reads]) });
+  const planning = await interleave({ plan, bare: replaying(fleet, 'plan.json', [reads]) }, 9);
   const applying = await interleave(
     { apply, bare: replaying(fleet, 'apply.json', [reads, ...waves]) },
     3,
