@@ -43,7 +43,7 @@ export const EXPECTED_REPLICAS = setting(
   '1',
   'Processes that share the rate limits, workers included. Each keeps to its share.',
 );
-/** With the default limit, this stays under 1,024 open files. */
+/** With the default limit, and one connection to each, this stays under 1,024 open files. */
 export const KEPT_CLIENTS = 512;
 export const MAX_OPEN_CLIENTS = setting(
   'UNIFI_FLEET_MAX_OPEN_CLIENTS',
