@@ -2,7 +2,7 @@
 import { memoize } from '../util/memoize.ts';
 import type { JsonObject } from '../util/values.ts';
 import { operationsOf, type Resource } from './resource.ts';
-import { type Schema, shapeFor } from './schema.ts';
+import { ownShape, type Schema, shapeFor } from './schema.ts';
 import type { IntegrationSchemas, WriteSpec } from './write-spec.ts';
 
 export interface LoadedSpec extends WriteSpec {
@@ -32,8 +32,7 @@ export function operationOf({ resource, update }: LoadedSpec, creating: boolean)
 /** The validators of a classic row. A singleton's depend on its key, which is its `id`. */
 export function rowSchema({ resource, classicValidators }: LoadedSpec, id?: unknown): Schema {
   if (!resource.singleton) return classicValidators ?? ANY_OBJECT;
-  const [byKey, key] = [classicValidators?.fields ?? {}, String(id)];
-  return (Object.hasOwn(byKey, key) ? byKey[key] : undefined) ?? ANY_OBJECT;
+  return ownShape(classicValidators?.fields, String(id)) ?? ANY_OBJECT;
 }
 
 /** The schema of an object as it is shown, and so as a person edits it. */

@@ -75,12 +75,13 @@ const FORMATS = {
   int32: ['that fits in 32 bits', z.int32()],
 } satisfies Record<string, [string, z.ZodType]>;
 
-const own = (shapes: Record<string, Schema> | undefined, key: unknown) =>
+/** A field named `constructor` must not find what every object inherits. */
+export const ownShape = (shapes: Record<string, Schema> | undefined, key: unknown) =>
   shapes && typeof key === 'string' && Object.hasOwn(shapes, key) ? shapes[key] : undefined;
 
 /** The variant that `value` is, or the shape itself where it has no variants. */
 export function variantOf(shape: Schema, value: JsonObject): Schema | undefined {
-  return shape.tag === undefined ? shape : own(shape.variants, value[shape.tag]);
+  return shape.tag === undefined ? shape : ownShape(shape.variants, value[shape.tag]);
 }
 
 /** Every shape that the field at `path` can have, in any variant. */
@@ -90,7 +91,7 @@ export function shapesAt(shape: Schema, [key, ...rest]: Path): Schema[] {
   if (shape.variants) {
     return Object.values(shape.variants).flatMap((variant) => shapesAt(variant, [key, ...rest]));
   }
-  const inner = /^\d+$/.test(key) && shape.items ? shape.items : own(shape.fields, key);
+  const inner = /^\d+$/.test(key) && shape.items ? shape.items : ownShape(shape.fields, key);
   return inner ? shapesAt(inner, rest) : [];
 }
 
@@ -129,7 +130,7 @@ function objectProblems(shape: Schema, value: JsonObject, path: Path): SchemaPro
     });
   const when = tag === undefined ? '' : ` when ${tag} is ${String(value[tag])}`;
   const present = Object.entries(value).flatMap(([key, inner]): SchemaProblem[] => {
-    const field = own(fields, key);
+    const field = ownShape(fields, key);
     if (field) return problemsOf(field, inner, [...path, key]);
     if (shape.open) return [];
     const [guess] = nearest(key, Object.keys(fields), 1);
@@ -209,7 +210,7 @@ export function unlistedWarnings(
   }
   const { fields = {} } = variantOf(shape, value) ?? {};
   return Object.entries(value).flatMap(([key, inner]) => {
-    const [field, earlier] = [own(fields, key), isObject(before) ? before[key] : undefined];
+    const [field, earlier] = [ownShape(fields, key), isObject(before) ? before[key] : undefined];
     if (field) return unlistedWarnings(field, inner, earlier, [...path, key]);
     if (!shape.open || earlier !== undefined) return [];
     const [guess] = nearest(key, Object.keys(fields), 1);

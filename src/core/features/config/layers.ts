@@ -61,9 +61,10 @@ function reporterFor(site: LayeredSite, { vars }: VariableScope, problems: Confi
     }
     const { variable } = fault;
     if (site.mayBeSetElsewhere?.(variable)) return;
-    const advice = variable.startsWith('labels.')
-      ? 'Set the label with `unifi site label`.'
-      : `Define it under vars. ${suggestion(variable, [...vars.keys()])}`;
+    const advice =
+      labelNamedBy(variable) !== undefined
+        ? 'Set the label with `unifi site label`.'
+        : `Define it under vars. ${suggestion(variable, [...vars.keys()])}`;
     problems.add(
       source,
       `${key}: \${${variable}} has no value${site.title && ` at ${site.title}`}. ${advice}`.trim(),

@@ -15,6 +15,7 @@ import { labelsUsedBy, mergeLayers } from './layers.ts';
 import { isSecretReference, type SiteConfig } from './model.ts';
 import { ConfigProblems } from './problems.ts';
 import { loadSections } from './sections.ts';
+import { labelNamedBy } from './variables.ts';
 
 /** A named site that does not exist or, with no controller, labels that no site has. */
 interface Unmatched {
@@ -179,7 +180,8 @@ export class ConfigStandard {
   /** With the documents that apply wherever it does, at a site of which nothing else is known. */
   #checkEachDocument(problems: ConfigProblems): void {
     const defined = new Set(this.documents.flatMap(({ vars }) => [...vars.keys()]));
-    const mayBeSetElsewhere = (name: string) => name.startsWith('labels.') || defined.has(name);
+    const mayBeSetElsewhere = (name: string) =>
+      labelNamedBy(name) !== undefined || defined.has(name);
     for (const document of this.documents) {
       const labels = 'labels' in document.select ? document.select.labels : {};
       const [first] = namedSitesOf(document);

@@ -6,6 +6,7 @@ import type { ToolEntry } from '../../tool/entry.ts';
 import type { Plan } from '../../tool/plan.ts';
 import type { AnyTool } from '../../tool/tool.ts';
 import { invalid } from '../../util/errors.ts';
+import { memoize } from '../../util/memoize.ts';
 import { noteNames } from '../../util/seen-names.ts';
 import type { JsonObject } from '../../util/values.ts';
 import type { Offer } from './offers.ts';
@@ -14,7 +15,7 @@ import type { RemoteTool } from './remote-tool.ts';
 /** Says what is wrong with the arguments, if anything is. */
 type Validator = (input: JsonObject) => string | undefined;
 
-const validators = new WeakMap<RemoteTool, Validator>();
+const validatorOf = memoize((remote: RemoteTool) => compile(remote.inputSchema));
 
 export function toolOf(entry: ToolEntry, offers: Offer[]): AnyTool {
   const { name, module, tier, description, tags, mutates } = entry;
@@ -75,12 +76,6 @@ function planOf(name: string, input: JsonObject, offers: Offer[]): Plan<Offer[]>
     data: offers,
   };
   return { steps: [step], warnings: ['What an upstream tool changes cannot be shown or undone.'] };
-}
-
-function validatorOf(remote: RemoteTool): Validator {
-  const validator = validators.get(remote) ?? compile(remote.inputSchema);
-  validators.set(remote, validator);
-  return validator;
 }
 
 function compile(schema: object): Validator {
